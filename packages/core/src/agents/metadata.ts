@@ -1,0 +1,75 @@
+import type { JsonSchema } from "../json.js";
+import type { TypedSchema } from "./schema.js";
+
+export const OUTPUT_TYPES = ["text", "json", "image", "audio", "video"] as const;
+export type OutputType = (typeof OUTPUT_TYPES)[number];
+
+/** US dollars. The parts that are set add up. */
+export interface Price {
+  readonly perOutput?: number;
+  readonly perSecond?: number;
+  readonly perMillionInputTokens?: number;
+  readonly perMillionOutputTokens?: number;
+}
+
+export interface HandlerContext {
+  /** Aborts when the run is canceled. */
+  readonly signal: AbortSignal;
+  /** With `step`, a key that stays the same across resumes: use it to make side effects safe to repeat. */
+  readonly run: string;
+  readonly step: string;
+}
+
+// biome-ignore lint/suspicious/noExplicitAny: without a typed schema, the caller says what the input is.
+export type Untyped = any;
+
+/** Turns an agent's input into the model's. */
+export type PayloadBuilder<Input = Untyped> = (
+  input: Input,
+) => Record<string, unknown> | Promise<Record<string, unknown>>;
+
+/** Does an agent's work itself, for free, and returns its value. */
+export type Handler<Input = Untyped> = (input: Input, context: HandlerContext) => unknown;
+
+/** Where a definition was written, for error messages and relative paths. */
+export interface Origin {
+  readonly file: string;
+  readonly line: number;
+  /** The lines of its parts, by dotted path as written, such as `with.prompt`. */
+  readonly lines: Readonly<Record<string, number>>;
+}
+
+/** What `agent()`, `AgentBuilder` and YAML all produce. */
+export interface AgentMetadata {
+  readonly safeName: string;
+  /** The first segment of a dotted name. */
+  readonly module?: string;
+  /** Absent only for an agent with a handler. */
+  readonly model?: string;
+  readonly provider: string;
+  /** The name, unless one was given. Listings then prefer the model's own. */
+  readonly description: string;
+  readonly tags: readonly string[];
+  /** `false` turns live tokens off. Unset, text is streamed wherever the model can. */
+  readonly supportsStreaming?: boolean;
+  /** US dollars a call. */
+  readonly estimatedCost?: number;
+  readonly avgLatencyMs?: number;
+  readonly price?: Price;
+  /** Seconds for one attempt, after which its job is canceled. */
+  readonly timeout?: number;
+  /** Checks what the agent is given. */
+  readonly inputSchema?: JsonSchema;
+  /** The zod schema behind `inputSchema`, whose defaults and refinements also apply. */
+  readonly inputParser?: TypedSchema;
+  /** Sent to the model unless the step sets the same key. */
+  readonly defaults?: Readonly<Record<string, unknown>>;
+  /** Fills the model's system input, or else goes before the prompt. */
+  readonly systemPrompt?: string;
+  readonly outputType?: OutputType;
+  /** Told to the model, whose text is then read as JSON of this shape. */
+  readonly outputSchema?: JsonSchema;
+  readonly buildPayload?: PayloadBuilder;
+  readonly handler?: Handler;
+  readonly origin?: Origin;
+}

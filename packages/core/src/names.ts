@@ -1,0 +1,33 @@
+import { DefinitionError } from "./errors.js";
+
+const DOTTED = /^[A-Za-z0-9-]+(\.[A-Za-z0-9-]+)*$/;
+const UNDOTTED = /^[A-Za-z0-9_-]+$/;
+
+/** Function calling and MCP clients refuse longer names. */
+export const MAX_NAME_LENGTH: number = 64;
+
+export function assertName(kind: "agent" | "workflow", name: unknown): asserts name is string {
+  const valid = typeof name === "string" && (DOTTED.test(name) || UNDOTTED.test(name));
+  if (valid && name.length <= MAX_NAME_LENGTH) return;
+  throw new DefinitionError(
+    `${JSON.stringify(name)} is not a valid ${kind} name. A name has at most ${MAX_NAME_LENGTH} characters: ` +
+      `letters, digits and "-", in segments joined by dots. A name without dots may also hold "_".`,
+    { code: "invalid_name" },
+  );
+}
+
+/** The module that owns a dotted name: its first segment. */
+export function moduleOf(name: string): string | undefined {
+  const dot = name.indexOf(".");
+  return dot === -1 ? undefined : name.slice(0, dot);
+}
+
+/** The form of a name in MCP and function calling, where dots are not allowed. */
+export function wireName(name: string): string {
+  return name.replaceAll(".", "_");
+}
+
+/** True of `owner/name`, `owner/name:version` and `deployments/owner/name`; no agent name holds a slash. */
+export function isModelReference(target: string): boolean {
+  return target.includes("/");
+}

@@ -1,0 +1,52 @@
+import { DefinitionError } from "./errors.js";
+import { isPlainObject } from "./json.js";
+import { didYouMean } from "./suggest.js";
+
+/** What an option must be, in words that follow "must be", and the test for it. */
+export type OptionRule = readonly [expected: string, test: (value: unknown) => boolean];
+
+const isAmount = (value: unknown): value is number => Number.isFinite(value) && (value as number) >= 0;
+
+/** Node's timers overflow a little past 24 days. */
+export const MAX_SECONDS: number = 2_000_000;
+
+export const rules = {
+  any: ["anything", () => true],
+  text: ["a string", (value) => typeof value === "string"],
+  flag: ["true or false", (value) => typeof value === "boolean"],
+  amount: ["a number, 0 or more", isAmount],
+  count: ["a whole number, 0 or more", (value) => isAmount(value) && Number.isInteger(value)],
+  delay: [`0 to ${MAX_SECONDS} seconds`, (value) => isAmount(value) && value <= MAX_SECONDS],
+  timeout: [
+    `more than 0 and at most ${MAX_SECONDS} seconds`,
+    (value) => isAmount(value) && value > 0 && value <= MAX_SECONDS,
+  ],
+  object: ["an object", isPlainObject],
+  function: ["a function", (value) => typeof value === "function"],
+} as const satisfies Record<string, OptionRule>;
+
+/** Refuses unknown and ill-typed options, which JavaScript callers can pass. `undefined` means unset. */
+export function assertOptions(
+  label: string,
+  options: object,
+  known: Readonly<Record<string, OptionRule>>,
+): void {
+  if (!isPlainObject(options)) {
+    throw new DefinitionError(`${label}: options must be an object.`, { code: "invalid_option" });
+  }
+  for (const [key, value] of Object.entries(options)) {
+    const rule = Object.hasOwn(known, key) ? known[key] : undefined;
+    if (!rule) {
+      const suggestion = didYouMean(key, Object.keys(known));
+      throw new DefinitionError(`${label}: unknown option "${key}".${suggestion}`, { code: "unknown_key" });
+    }
+    if (value !== undefined && !rule[1](value)) {
+      throw new DefinitionError(`${label}: ${key} must be ${rule[0]}.`, { code: "invalid_option" });
+    }
+  }
+}
+
+/** A copy without the keys whose value is `undefined`. */
+export function compact<T extends object>(object: T): T {
+  return Object.fromEntries(Object.entries(object).filter(([, value]) => value !== undefined)) as T;
+}

@@ -1,0 +1,143 @@
+import type { OutputType } from "../agents/metadata.js";
+import type { ErrorInfo } from "../errors.js";
+import type { FileValue, RemoteCopy } from "../file-value.js";
+import type { Json, JsonSchema } from "../json.js";
+
+/** What a provider knows of a model before calling it. Schemas hold no `$ref`. */
+export interface ModelInfo {
+  /** The reference to call. A run keeps it across resumes, so it names the version where one can be named. */
+  readonly model: string;
+  /** Changes when the model's behaviour may have changed. Part of the cache key. */
+  readonly version?: string;
+  readonly description?: string;
+  /** `format: "uri"` marks a file input, and `format: "password"` a secret. */
+  readonly inputSchema?: JsonSchema;
+  /** The value as the engine will see it (joined tokens are a string). It never fails a call. */
+  readonly outputSchema?: JsonSchema;
+}
+
+/** What a call used, as far as the provider reports it. */
+export interface Usage {
+  readonly outputs?: number;
+  readonly seconds?: number;
+  readonly inputTokens?: number;
+  readonly outputTokens?: number;
+}
+
+export interface CallRequest {
+  readonly model: string;
+  /** JSON values and files. */
+  readonly input: Readonly<Record<string, unknown>>;
+}
+
+export interface NewFile {
+  /** Only its extension is used. */
+  readonly name?: string;
+  readonly mediaType?: string;
+  readonly remote?: RemoteCopy;
+}
+
+/** Streams bytes into the state folder. If `content` throws, so does this, and nothing is left behind. */
+export type SaveFile = (content: Uint8Array | AsyncIterable<Uint8Array>, file: NewFile) => Promise<FileValue>;
+
+export interface Abortable {
+  readonly signal: AbortSignal;
+}
+
+interface ProviderBase {
+  readonly name: string;
+  /** An offline provider answers for every agent, whatever provider the agent names. */
+  readonly offline?: boolean;
+  readonly limits?: {
+    /** Larger input files are refused before anything is spent. */
+    readonly fileBytes?: number;
+    readonly startsPerMinute?: number;
+  };
+}
+
+export interface RunRequest extends CallRequest, Abortable {
+  readonly outputType?: OutputType;
+  readonly outputSchema?: JsonSchema;
+  readonly saveFile: SaveFile;
+  /** Shows text as it arrives. */
+  readonly onChunk: (text: string) => void;
+  readonly reportUsage: (usage: Usage) => void;
+}
+
+/** A provider whose work ends with its request. A call cut short by a crash is made again. */
+export interface RunProvider extends ProviderBase {
+  run(request: RunRequest): unknown;
+  describe?(model: string, context: Abortable): Promise<ModelInfo>;
+}
+
+/** All that is needed to find a job again, from any process. It is journalled, so it holds no secret. */
+export type JobHandle = { readonly id: string; readonly [detail: string]: Json };
+
+export type JobResult =
+  | {
+      readonly status: "succeeded";
+      readonly output: unknown;
+      readonly usage?: Usage;
+      /** The reply ended because it reached its token limit. */
+      readonly truncated?: boolean;
+      /** When the provider drops the output, in milliseconds since the epoch. */
+      readonly expiresAt?: number;
+    }
+  | {
+      readonly status: "failed" | "canceled";
+      readonly error: ErrorInfo;
+      readonly usage?: Usage;
+      /** Whether the provider may bill for the job all the same. */
+      readonly charged: boolean;
+    };
+
+export type JobSuccess = Extract<JobResult, { status: "succeeded" }>;
+
+export interface WaitContext extends Abortable {
+  /** Absent when nobody wants text as it arrives. */
+  readonly onChunk?: (text: string) => void;
+}
+
+/** A start whose reply never arrived. */
+export interface LostStart {
+  readonly model: string;
+  /** When the request was sent, by this machine's clock, in milliseconds since the epoch. */
+  readonly sentAt: number;
+}
+
+export interface RecoverContext extends Abortable {
+  /** Whether a job's input is the one that was sent. */
+  matches(input: Readonly<Record<string, unknown>>): boolean;
+  /** Takes a job for this call. False if another call holds it. */
+  claim(jobId: string): Promise<boolean>;
+  /** Whether any call holds the job. */
+  isClaimed(jobId: string): Promise<boolean>;
+}
+
+/**
+ * A provider whose jobs outlive the process. Failures are `ProviderError`s, whose codes say what the engine does
+ * next. Only `start` may create a job, and it sends its request once.
+ */
+export interface JobProvider extends ProviderBase {
+  /** How long the output of a finished job can be fetched, in seconds. */
+  readonly retention?: number;
+  describe(model: string, context: Abortable): Promise<ModelInfo>;
+  /** Gives the input as it will be sent, for instance with files uploaded. */
+  prepare?(request: CallRequest, context: Abortable): Promise<CallRequest["input"]>;
+  /** Takes no signal: an abandoned start could leave a job whose id nobody knows. */
+  start(request: CallRequest): Promise<JobHandle>;
+  /** Resolves when the job has ended. Aborting stops the wait and leaves the job running. */
+  wait(handle: JobHandle, context: WaitContext): Promise<JobResult>;
+  /** Resolves with the way the job ended, which may be a success. */
+  cancel(handle: JobHandle): Promise<JobResult>;
+  /** Claims the job that a lost start made, or gives `undefined` if there is surely none. */
+  recover(lost: LostStart, context: RecoverContext): Promise<JobHandle | undefined>;
+  /** Gives the output with its files saved. Without it, the output is the value. */
+  collect?(result: JobSuccess, context: Abortable & { readonly saveFile: SaveFile }): Promise<unknown>;
+}
+
+export type Provider = RunProvider | JobProvider;
+
+export function hasJobs(provider: Provider): provider is JobProvider {
+  return "start" in provider;
+}

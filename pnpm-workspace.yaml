@@ -1,0 +1,29 @@
+packages:
+  - packages/*
+  - apps/*
+  - examples
+  - tests
+
+# The next major of most of these needs Node 22; the project runs on Node 20.19.
+catalog:
+  "@cfworker/json-schema": ^4.1.8
+  "@exodus/bytes": ^1.0.0
+  commander: ^14.0.3
+  eventsource-parser: ^3.1.2
+  expr-eval: 2.0.2
+  fast-check: ^4.11.1
+  fastest-levenshtein: ^1.0.16
+  jiti: ^2.7.0
+  libsql: ^0.5.29
+  log-update: ^7.2.0
+  mime: ^4.1.0
+  p-queue: ^9.3.5
+  picocolors: ^1.1.1
+  replicate: 1.4.0
+  string-width: ^8.3.0
+  wrap-ansi: ^9.0.2
+  yaml: ^2.9.1
+  zod: ^4.6.7
+
+ignoredBuiltDependencies:
+  - esbuild
