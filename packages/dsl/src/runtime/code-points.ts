@@ -1,0 +1,61 @@
+// Python counts and orders strings by code point. JavaScript uses UTF-16 units, two for each emoji and the like.
+import type { Evaluation } from "./evaluation.js";
+
+const SURROGATE = /[\ud800-\udfff]/;
+const NO_PAIRS: readonly number[] = [];
+const LONG_TEXT = 256;
+/** Recognising the last indexed string is at worst a memory comparison, this many times quicker than a scan. */
+const RECOGNITION_SPEEDUP = 128;
+
+export function lengthOf(run: Evaluation, text: string): number {
+  return text.length - pairsIn(run, text).length;
+}
+
+/** Gives a function that cuts `text` between two code point indexes. */
+export function cutterFor(run: Evaluation, text: string): (start: number, stop: number) => string {
+  const pairs = pairsIn(run, text);
+  return (start, stop) => text.slice(start + countBelow(pairs, start), stop + countBelow(pairs, stop));
+}
+
+export function compareText(run: Evaluation, left: string, right: string): number {
+  const shared = Math.min(left.length, right.length);
+  let offset = 0;
+  while (offset < shared && left.charCodeAt(offset) === right.charCodeAt(offset)) offset++;
+  run.scan(offset);
+  return (left.codePointAt(offset) ?? -1) - (right.codePointAt(offset) ?? -1);
+}
+
+/** Whether a character that takes two units starts at `offset`. */
+export function isPairAt(text: string, offset: number): boolean {
+  return (text.codePointAt(offset) ?? 0) > 0xffff;
+}
+
+/** The code point index of each character that takes two units, in order. */
+function pairsIn(run: Evaluation, text: string): readonly number[] {
+  if (text.length < LONG_TEXT) return findPairs(run, text);
+  run.scan(text.length / RECOGNITION_SPEEDUP);
+  if (run.lastIndexed?.text !== text) run.lastIndexed = { text, pairs: findPairs(run, text) };
+  return run.lastIndexed.pairs;
+}
+
+function findPairs(run: Evaluation, text: string): readonly number[] {
+  run.scan(text.length);
+  if (!SURROGATE.test(text)) return NO_PAIRS;
+  const pairs: number[] = [];
+  for (let offset = 0; offset < text.length; offset++) {
+    if (isPairAt(text, offset)) pairs.push(offset - pairs.length);
+  }
+  run.spend(pairs.length);
+  return pairs;
+}
+
+function countBelow(sorted: readonly number[], bound: number): number {
+  let low = 0;
+  let high = sorted.length;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if ((sorted[middle] as number) < bound) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
