@@ -1,0 +1,10 @@
+export type { Fault, FaultRoute } from "./stand-in/faults.js";
+export type { FileContent, ModelContext, ModelInput, StandInModel } from "./stand-in/model.js";
+export { imageModel } from "./stand-in/models/image-model.js";
+export { type ModelRecording, recordedModel } from "./stand-in/models/recorded-model.js";
+export { type TextModelOptions, textModel } from "./stand-in/models/text-model.js";
+export type { PredictionRecord, PredictionStatus } from "./stand-in/prediction.js";
+export type { RequestRecord } from "./stand-in/request-handler.js";
+export { type StandIn, type StandInOptions, startStandIn } from "./stand-in/stand-in.js";
+export type { ThrottleLimit } from "./stand-in/throttle.js";
+export type { UploadRecord } from "./stand-in/uploads.js";

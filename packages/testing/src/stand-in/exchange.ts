@@ -1,0 +1,70 @@
+import type { ServerResponse } from "node:http";
+import type { Clock } from "./clock.js";
+import type { Fault } from "./faults.js";
+import { typicalProblem } from "./problems.js";
+import { bytesReply, emptyReply, jsonReply, type Reply, withHeaders } from "./reply.js";
+
+/** A reset discards what the client has not read yet, so a cut first gives it time to read. */
+const CUT_GRACE_MS = 25;
+
+/** The sending side of one request: writes the reply, or misbehaves as a fault says. */
+export class Exchange {
+  readonly #response: ServerResponse;
+  readonly #clock: Clock;
+  readonly #onStatus: (status: number) => void;
+
+  constructor(response: ServerResponse, clock: Clock, onStatus: (status: number) => void) {
+    this.#response = response;
+    this.#clock = clock;
+    this.#onStatus = onStatus;
+  }
+
+  async send(reply: Reply): Promise<void> {
+    await this.#write(reply, false);
+    this.#response.end();
+  }
+
+  /** `work` carries out the request and gives its proper reply. */
+  async misbehave(fault: Fault, work: () => Promise<Reply>): Promise<void> {
+    const done = fault.accepted ? await work() : undefined;
+    if ("delayMs" in fault) {
+      await this.#clock.sleep(fault.delayMs);
+      await this.send(done ?? (await work()));
+    } else if ("status" in fault) {
+      await this.send(withHeaders(statusReply(fault.status, fault.body), fault.headers));
+    } else if ("redirect" in fault) {
+      await this.send(withHeaders(emptyReply(307), { location: fault.redirect }));
+    } else if ("stall" in fault) {
+      await this.#write(done ?? (await work()), true);
+    } else if ("cut" in fault) {
+      await this.#write(done ?? (await work()), true);
+      await this.#clock.sleep(CUT_GRACE_MS);
+      this.reset();
+    } else if ("drop" in fault) {
+      this.reset();
+    }
+    // What remains is `hang`, which does nothing.
+  }
+
+  reset(): void {
+    const { socket } = this.#response;
+    if (socket && !socket.destroyed) socket.resetAndDestroy();
+  }
+
+  async #write(reply: Reply, half: boolean): Promise<void> {
+    const response = this.#response;
+    response.writeHead(reply.status, { date: new Date(this.#clock.now()).toUTCString(), ...reply.headers });
+    this.#onStatus(reply.status);
+    if (half) response.flushHeaders();
+    for await (const chunk of reply.body(half)) {
+      if (response.destroyed) return;
+      // Waiting for each write keeps a huge file out of memory.
+      await new Promise((resolve) => response.write(chunk, resolve));
+    }
+  }
+}
+
+function statusReply(status: number, body: unknown): Reply {
+  if (body === undefined) return typicalProblem(status);
+  return typeof body === "string" ? bytesReply(status, "text/plain", body) : jsonReply(status, body);
+}

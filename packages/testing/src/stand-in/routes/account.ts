@@ -1,0 +1,7 @@
+import { jsonReply, type Reply } from "../reply.js";
+
+export const ACCOUNT = { type: "user", username: "stand-in", name: "Stand-in" } as const;
+
+export function getAccount(): Reply {
+  return jsonReply(200, ACCOUNT);
+}

@@ -1,0 +1,18 @@
+import type { Catalog } from "./catalog.js";
+import type { Clock } from "./clock.js";
+import type { Predictions } from "./predictions.js";
+import type { Throttle } from "./throttle.js";
+import type { Uploads } from "./uploads.js";
+
+/** The settings and state that the routes work on. */
+export interface Service {
+  readonly origin: string;
+  readonly token: string;
+  readonly durationMs: number;
+  readonly listDelayMs: number;
+  readonly clock: Clock;
+  readonly catalog: Catalog;
+  readonly predictions: Predictions;
+  readonly uploads: Uploads;
+  throttle?: Throttle;
+}

@@ -1,0 +1,102 @@
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { Catalog } from "./catalog.js";
+import { Clock } from "./clock.js";
+import { type Fault, Faults } from "./faults.js";
+import type { StandInModel } from "./model.js";
+import type { PredictionRecord } from "./prediction.js";
+import { Predictions } from "./predictions.js";
+import { type RequestRecord, requestHandler } from "./request-handler.js";
+import type { Service } from "./service.js";
+import { Throttle, type ThrottleLimit } from "./throttle.js";
+import { type UploadRecord, Uploads } from "./uploads.js";
+import { waitFor } from "./wait-for.js";
+
+export interface StandInOptions {
+  models?: readonly StandInModel[];
+  /** From a deployment's `owner/name` to that of the model it runs. */
+  deployments?: Record<string, string>;
+  /** The one token that is accepted. Random by default. */
+  token?: string;
+  /** How long a prediction that succeeds runs, at least. Default 20. */
+  durationMs?: number;
+  /** How long a new prediction is missing from the list. Default 0. */
+  listDelayMs?: number;
+  /** How far the server's clock is ahead, or behind if negative. Default 0. */
+  clockSkewMs?: number;
+}
+
+export interface StandIn {
+  /** The origin, without `/v1`. */
+  readonly url: string;
+  readonly token: string;
+  readonly env: { REPLICATE_BASE_URL: string; REPLICATE_API_TOKEN: string };
+  /** Live and oldest first, like `uploads` and `requests`. */
+  readonly predictions: readonly Readonly<PredictionRecord>[];
+  readonly uploads: readonly Readonly<UploadRecord>[];
+  readonly requests: readonly Readonly<RequestRecord>[];
+  /** A name that is already there gets a newer version, and the older ones stay runnable. */
+  addModel(model: StandInModel): void;
+  /** Returns a function that removes the fault. */
+  inject(fault: Fault): () => void;
+  /** Answers creates over the limit with 429. `undefined` lifts the limit. */
+  throttle(limit: ThrottleLimit | undefined): void;
+  /** As if an hour had passed: finished predictions lose their input, output and files. Uploads last. */
+  expire(): void;
+  /** Resolves once the condition holds. Rejects after 30 s, or if the server closes first. */
+  waitFor(condition: () => boolean): Promise<void>;
+  /** Stops the server and ends its sockets and timers. May be called more than once. */
+  close(): Promise<void>;
+}
+
+/** Starts a server on a random loopback port that behaves like Replicate's HTTP API. */
+export async function startStandIn(options: StandInOptions = {}): Promise<StandIn> {
+  const {
+    token = `r8_${randomBytes(19).toString("hex").slice(1)}`,
+    durationMs = 20,
+    listDelayMs = 0,
+  } = options;
+  const clock = new Clock(options.clockSkewMs ?? 0);
+  const catalog = new Catalog(options.deployments ?? {});
+  const addModel = (model: StandInModel): void => catalog.publish(model, clock.now());
+  for (const model of options.models ?? []) addModel(model);
+
+  // Idle connections stay open and the backlog is deep, so that only a fault ever breaks a connection.
+  const server = createServer({ keepAliveTimeout: 0, requestTimeout: 0 });
+  await once(server.listen({ host: "127.0.0.1", port: 0, backlog: 4096 }), "listening");
+  const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+
+  const predictions = new Predictions(clock);
+  const uploads = new Uploads();
+  const service: Service = { origin, token, durationMs, listDelayMs, clock, catalog, predictions, uploads };
+  const faults = new Faults();
+  const requests: RequestRecord[] = [];
+  const closing = new AbortController();
+  server.on("request", requestHandler(service, faults, requests));
+
+  return {
+    url: origin,
+    token,
+    env: { REPLICATE_BASE_URL: origin, REPLICATE_API_TOKEN: token },
+    predictions: predictions.records,
+    uploads: uploads.records,
+    requests,
+    addModel,
+    inject: (fault) => faults.add(fault),
+    throttle: (limit) => {
+      service.throttle = limit && new Throttle(limit);
+    },
+    expire: () => predictions.expireFinished(),
+    waitFor: (condition) => waitFor(condition, closing.signal),
+    close: () =>
+      new Promise((resolve) => {
+        closing.abort();
+        clock.stop();
+        predictions.interruptRunning();
+        server.close(() => resolve());
+        server.closeAllConnections();
+      }),
+  };
+}
