@@ -4,8 +4,11 @@ import type { Fault } from "./faults.js";
 import { typicalProblem } from "./problems.js";
 import { bytesReply, emptyReply, jsonReply, type Reply, withHeaders } from "./reply.js";
 
-/** A reset discards what the client has not read yet, so a cut first gives it time to read. */
-const CUT_GRACE_MS = 25;
+/**
+ * A reset discards what the client has not read yet, so a cut first gives it time to read. Several short
+ * pauses, unlike one long one, guarantee turns of the event loop to a client in the same busy process.
+ */
+const PAUSES_BEFORE_CUT_MS = [5, 5, 5, 5, 5];
 
 /** The sending side of one request: writes the reply, or misbehaves as a fault says. */
 export class Exchange {
@@ -38,7 +41,7 @@ export class Exchange {
       await this.#write(done ?? (await work()), true);
     } else if ("cut" in fault) {
       await this.#write(done ?? (await work()), true);
-      await this.#clock.sleep(CUT_GRACE_MS);
+      for (const ms of PAUSES_BEFORE_CUT_MS) await this.#clock.sleep(ms);
       this.reset();
     } else if ("drop" in fault) {
       this.reset();
