@@ -32,6 +32,15 @@ export function compileCall(node: NodeOf<"call">, scope: Scope, compile: Compile
   if ("call" in builtin) {
     const { call } = builtin;
     const args = nodes.map(compileArgument);
+    const [only] = args;
+    // The commonest shape, as in len(x), is much quicker without the loop over arguments.
+    if (only && args.length === 1 && !receiver) {
+      return (run) => {
+        const value = only(run);
+        run.position = position;
+        return call(run, [value], null);
+      };
+    }
     return (run) => {
       const self = receiver ? receiver(run) : null;
       const values = args.map((argument) => argument?.(run));

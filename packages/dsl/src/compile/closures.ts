@@ -4,7 +4,7 @@ import { COMPARISONS } from "../runtime/comparison.js";
 import { buildDict, readKey } from "../runtime/dicts.js";
 import { slice, subscript } from "../runtime/subscripts.js";
 import { isTruthy } from "../runtime/truth.js";
-import { expectNumber } from "../runtime/values.js";
+import { expectNumber, isDict } from "../runtime/values.js";
 import type { Node, NodeOf } from "../syntax/tree.js";
 import { compileCall } from "./calls.js";
 import { compileComprehension } from "./comprehensions.js";
@@ -121,6 +121,18 @@ function compileComparison(node: NodeOf<"comparison">, scope: Scope): Closure {
     operand: compileNode(operand, scope),
     position,
   }));
+  // Most conditions are one comparison with a constant, which is much quicker without the loop.
+  const [only] = node.links;
+  if (node.links.length === 1 && only?.operand.kind === "literal") {
+    const holds = COMPARISONS[only.operator];
+    const { position } = only;
+    const constant = only.operand.value;
+    return (run) => {
+      const left = first(run);
+      run.position = position;
+      return holds(run, left, constant);
+    };
+  }
   return (run) => {
     let left = first(run);
     for (const { holds, operand, position } of links) {
@@ -133,22 +145,34 @@ function compileComparison(node: NodeOf<"comparison">, scope: Scope): Closure {
   };
 }
 
+/** `and` and `or` are associative, so a chain is split in halves and even a long one stays shallow. */
 function compileLogical(node: NodeOf<"logical">, scope: Scope): Closure {
-  const leading = node.operands.map((operand) => compileNode(operand, scope));
-  const last = leading.pop() as Closure;
+  const compileHalf = (operands: Node[]): Closure =>
+    compileNode(operands.length === 1 ? (operands[0] as Node) : { ...node, operands }, scope);
+  const middle = node.operands.length >> 1;
+  const left = compileHalf(node.operands.slice(0, middle));
+  const right = compileHalf(node.operands.slice(middle));
   const stopsAt = node.operator === "or";
   return (run) => {
-    for (const operand of leading) {
-      const value = operand(run);
-      if (isTruthy(run, value) === stopsAt) return value;
-    }
-    return last(run);
+    const value = left(run);
+    return isTruthy(run, value) === stopsAt ? value : right(run);
   };
 }
 
 function compileSubscript(node: NodeOf<"subscript">, scope: Scope): Closure {
   const { position } = node;
   const object = compileNode(node.object, scope);
+  if (node.key.kind === "literal" && typeof node.key.value === "string") {
+    const name = node.key.value;
+    // A key that is there skips the general case, which is left to explain one that is not.
+    return (run) => {
+      const container = object(run);
+      run.position = position;
+      return (
+        (isDict(container) ? readKey(run, container, name) : undefined) ?? subscript(run, container, name)
+      );
+    };
+  }
   const key = compileNode(node.key, scope);
   return (run) => {
     const container = object(run);

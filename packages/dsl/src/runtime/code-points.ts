@@ -7,14 +7,22 @@ const LONG_TEXT = 256;
 /** Recognising the last indexed string is at worst a memory comparison, this many times quicker than a scan. */
 const RECOGNITION_SPEEDUP = 128;
 
+/** A string whose length and indexes count code points. */
+export interface IndexedText {
+  readonly length: number;
+  readonly cut: (start: number, stop: number) => string;
+}
+
 export function lengthOf(run: Evaluation, text: string): number {
   return text.length - pairsIn(run, text).length;
 }
 
-/** Gives a function that cuts `text` between two code point indexes. */
-export function cutterFor(run: Evaluation, text: string): (start: number, stop: number) => string {
+export function indexText(run: Evaluation, text: string): IndexedText {
   const pairs = pairsIn(run, text);
-  return (start, stop) => text.slice(start + countBelow(pairs, start), stop + countBelow(pairs, stop));
+  return {
+    length: text.length - pairs.length,
+    cut: (start, stop) => text.slice(start + countBelow(pairs, start), stop + countBelow(pairs, stop)),
+  };
 }
 
 export function compareText(run: Evaluation, left: string, right: string): number {
@@ -40,7 +48,10 @@ function pairsIn(run: Evaluation, text: string): readonly number[] {
 
 function findPairs(run: Evaluation, text: string): readonly number[] {
   run.scan(text.length);
-  if (!SURROGATE.test(text)) return NO_PAIRS;
+  return SURROGATE.test(text) ? listPairs(run, text) : NO_PAIRS;
+}
+
+function listPairs(run: Evaluation, text: string): number[] {
   const pairs: number[] = [];
   for (let offset = 0; offset < text.length; offset++) {
     if (isPairAt(text, offset)) pairs.push(offset - pairs.length);

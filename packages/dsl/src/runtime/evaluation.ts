@@ -29,7 +29,7 @@ export class Evaluation implements Location {
 
   /** Pays for reading this many characters. */
   scan(characters: number): void {
-    this.spend(Math.floor(characters / CHARACTERS_PER_STEP));
+    this.spend((characters / CHARACTERS_PER_STEP) >>> 0);
   }
 
   /** Pays for a string before it is built. */

@@ -1,5 +1,5 @@
 import { excerpt } from "../errors.js";
-import { cutterFor, lengthOf } from "./code-points.js";
+import { indexText } from "./code-points.js";
 import { keysOf, lookUp } from "./dicts.js";
 import type { Evaluation } from "./evaluation.js";
 import { buildList, itemAt } from "./lists.js";
@@ -17,8 +17,9 @@ export function subscript(run: Evaluation, object: Value, key: Value): Value {
   }
   if (isList(object)) return itemAt(run, object, resolveIndex(run, key, object.length));
   if (typeof object !== "string") return run.fail("wrong_type", `Cannot index ${describe(object)}`);
-  const index = resolveIndex(run, key, lengthOf(run, object));
-  return cutterFor(run, object)(index, index + 1);
+  const { length, cut } = indexText(run, object);
+  const index = resolveIndex(run, key, length);
+  return cut(index, index + 1);
 }
 
 export function slice(run: Evaluation, object: Value, start: Value, stop: Value, step: Value): Value {
@@ -27,8 +28,8 @@ export function slice(run: Evaluation, object: Value, start: Value, stop: Value,
     return buildList(run, count, (index) => itemAt(run, object, first + index * stride));
   }
   if (typeof object !== "string") return run.fail("wrong_type", `Cannot slice ${describe(object)}`);
-  const { first, stride, count } = resolveSlice(run, lengthOf(run, object), start, stop, step);
-  const cut = cutterFor(run, object);
+  const { length, cut } = indexText(run, object);
+  const { first, stride, count } = resolveSlice(run, length, start, stop, step);
   if (stride === 1) return cut(first, first + count);
   return buildList(run, count, (index) => cut(first + index * stride, first + index * stride + 1)).join("");
 }

@@ -27,7 +27,7 @@ export function admit(run: Evaluation, property: PropertyDescriptor | undefined)
   if (typeof value === "string" || typeof value === "boolean" || value === null) return value;
   if (typeof value === "number" && Number.isFinite(value)) return value;
   if (typeof value === "object" && (isList(value) || isPlainObject(value))) return value;
-  return run.fail("not_json", `Found ${describeForeign(property)}, which is not JSON data`);
+  return failForeign(run, property);
 }
 
 /** The kind of a value, for messages. */
@@ -57,6 +57,10 @@ function isPlainObject(value: object): value is Dict {
   const prototype: unknown = Object.getPrototypeOf(value);
   // The last test lets in objects from another realm, which has its own Object.prototype.
   return prototype === Object.prototype || prototype === null || Object.getPrototypeOf(prototype) === null;
+}
+
+function failForeign(run: Evaluation, property: PropertyDescriptor | undefined): never {
+  return run.fail("not_json", `Found ${describeForeign(property)}, which is not JSON data`);
 }
 
 function describeForeign(property: PropertyDescriptor | undefined): string {
