@@ -99,6 +99,7 @@ describe("runaway expressions are refused", () => {
     "[[[0 for a in range(999)] for b in range(999)] for c in range(999)]",
     '"a" * 10**4 + "b" in "a" * 10**6',
     "sum([[0]] * 10**4, [])",
+    '{"a" * 17_000 + str(n): 0 for n in range(50)}',
     doubled("x == x"),
     doubled("sorted([x, x])"),
   ])("by work: %s", (source) => {

@@ -3,6 +3,8 @@ import { admit, type Dict, describe, expectString, type Value } from "./values.j
 
 /** Listing or adding a key takes several times as long as visiting a list item. */
 const STEPS_PER_KEY = 4;
+/** V8 hashes a longer string by its length alone, so such keys collide and take quadratic time. */
+const LONGEST_HASHED = 16_383;
 
 /** The value under an own, enumerable key. A key that holds `undefined` is missing, as it is in JSON. */
 export function readKey(run: Evaluation, dict: object, key: string): Value | undefined {
@@ -14,7 +16,7 @@ export function readKey(run: Evaluation, dict: object, key: string): Value | und
 export function lookUp(run: Evaluation, dict: Dict, key: Value): Value | undefined {
   if (typeof key === "object" && key !== null) run.fail("wrong_type", `A key cannot be ${describe(key)}`);
   if (typeof key !== "string") return undefined;
-  run.scan(key.length);
+  payForHashing(run, key);
   return readKey(run, dict, key);
 }
 
@@ -35,7 +37,7 @@ export function buildDict(run: Evaluation, pairs: Iterable<readonly [Value, Valu
   for (const [candidate, value] of pairs) {
     const key = expectString(run, candidate, "A dict key");
     run.spend(2 * STEPS_PER_KEY);
-    run.scan(key.length);
+    payForHashing(run, key);
     entries.set(key, value);
     mayBeReordered ||= /^\d/.test(key);
   }
@@ -47,6 +49,11 @@ export function buildDict(run: Evaluation, pairs: Iterable<readonly [Value, Valu
     run.keyOrders.set(dict, [...entries.keys()]);
   }
   return dict;
+}
+
+function payForHashing(run: Evaluation, key: string): void {
+  if (key.length > LONGEST_HASHED) run.spend(key.length * 2);
+  else run.scan(key.length);
 }
 
 function isPresent(property: PropertyDescriptor | undefined): boolean {

@@ -25,7 +25,7 @@ const SYMBOL = /[=!]==|=>|&&|\|\||\?[?.]|\$\{\{|(?:\*\*|\/\/|<<|>>|[-+*/%&|^@<>=
 
 const KEYWORDS = new Set(
   `and or not in is if else for True False None true false null
-   as assert async await break class continue def del elif except finally from global nonlocal
+   as assert async await break class continue del elif except finally from global nonlocal
    pass raise return try while with yield`.split(/\s+/),
 );
 

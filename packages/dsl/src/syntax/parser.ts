@@ -1,5 +1,6 @@
 import { ExpressionSyntaxError, type Location, limitError, UnsafeExpressionError } from "../errors.js";
 import type { Limits } from "../limits.js";
+import { refuseMisleadingComparisons } from "./misleading-comparisons.js";
 import { refuseUnsafeKey } from "./safety.js";
 import { TokenCursor } from "./token-cursor.js";
 import type {
@@ -77,16 +78,7 @@ class Parser {
       () => this.comparisonOperator(),
       () => this.sum(),
     );
-    let left = first;
-    for (const { operator, operand, position } of links) {
-      if (operator.startsWith("is") && !isSingleton(left) && !isSingleton(operand)) {
-        throw new ExpressionSyntaxError(
-          '"is" only works with None, True and False; write "==" or "!="',
-          this.at(position),
-        );
-      }
-      left = operand;
-    }
+    refuseMisleadingComparisons(first, links, this.source);
     return links.length === 0 ? first : { kind: "comparison", first, links, position: first.position };
   }
 
@@ -329,8 +321,4 @@ class Parser {
   private at(position: number): Location {
     return { source: this.source, position };
   }
-}
-
-function isSingleton(node: Node): boolean {
-  return node.kind === "literal" && (node.value === null || typeof node.value === "boolean");
 }

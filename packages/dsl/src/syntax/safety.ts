@@ -1,7 +1,7 @@
 import { excerpt, type Location, UnsafeExpressionError } from "../errors.js";
 import type { Node } from "./tree.js";
 
-const UNSAFE_WORDS = new Set(["import", "lambda", "eval", "exec"]);
+const UNSAFE_WORDS = new Set(["import", "lambda", "def", "eval", "exec"]);
 
 /** After a dot a word is only a key, so `steps.eval.output` is fine. A dunder never is. */
 export function refuseUnsafeName(name: string, afterDot: boolean, location: Location): void {

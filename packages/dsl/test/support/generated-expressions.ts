@@ -22,7 +22,7 @@ const GRAMMAR: Record<string, { leaves: string; forms: string }> = {
   },
   number: {
     leaves: `0 ¦ 1 ¦ 7 ¦ 25 ¦ 1_000 ¦ 0x1F ¦ 0.1 ¦ .5 ¦ 1.5 ¦ 2.5 ¦ 2.675 ¦ 0.125 ¦ 3. ¦ 1e-7 ¦ 1e16 ¦ 1.5e300 ¦ 5e-324 ¦
-      123456.789 ¦ 9007199254740991 ¦ 94906267 ¦ ratio ¦ n ¦ True ¦ data.a`,
+      123456.789 ¦ 9007199254740991 ¦ 4503599627370497 ¦ ratio ¦ n ¦ True ¦ data.a`,
     forms: `<small> ¦ -<number> ¦ +<number> ¦ (<number>) ¦ <number> + <number> ¦ <number> - <number> ¦
       <number> * <number> ¦ <number> / <number> ¦ <number> // <number> ¦ <number> % <number> ¦
       (len(<text>) % 9) ** (len(<text>) % 19 - 3) ¦ -2 ** 2 ** -(0) ¦ abs(<number>) ¦ round(<number>) ¦
@@ -57,12 +57,12 @@ const GRAMMAR: Record<string, { leaves: string; forms: string }> = {
   texts: {
     leaves: 'words ¦ [] ¦ ["a", "b"] ¦ ("",)',
     forms: `<text>.split() ¦ <text>.split(<text>) ¦ <text>.split(None, <small>) ¦ <text>.split(<text>, maxsplit=<small>) ¦
-      sorted(<texts>) ¦ sorted(<text>) ¦ <dict>.keys() ¦ [x for x in <dict>] ¦ [x.upper() for x in <texts> if x]`,
+      sorted(<texts>) ¦ sorted(<text>) ¦ <dict>.keys()[:] ¦ [x for x in <dict>] ¦ [x.upper() for x in <texts> if x]`,
   },
   list: {
     leaves: "[] ¦ () ¦ [[1, 2], [1], []] ¦ [None] ¦ data.c",
     forms: `<numbers> ¦ <texts> ¦ [<any>, <any>,] ¦ (<list> + <list>) ¦ ((<small>) * <list>) ¦ <list>[<slice>] ¦
-      sorted([<list>, <list>]) ¦ <dict>.values() ¦ <dict>.items() ¦ [[v, k] for k, v in <dict>.items()] ¦
+      sorted([<list>, <list>]) ¦ <dict>.values() ¦ <dict>.items()[:] ¦ [[v, k] for k, v in <dict>.items()] ¦
       [a for (a, b) in <list>] ¦ [[n for n in <list>] + [n] for n in range(n % 3)] ¦ sum([<list>, <list>], [])`,
   },
   dict: {

@@ -13,13 +13,20 @@ MAX_EXACT = 2**53 - 1
 LIST_LIKE = (tuple, range, type({}.keys()), type({}.values()), type({}.items()))
 
 
+class LargeFloat(float):
+    """Prints without ".0", as every whole number does when there is one number type."""
+
+    def __repr__(self):
+        return super().__repr__().removesuffix(".0")
+
+
 def as_json(value):
     if isinstance(value, LIST_LIKE):
         return [as_json(item) for item in value]
     if isinstance(value, complex) or (isinstance(value, float) and not math.isfinite(value)):
         raise OverflowError("not a JSON number")
-    if isinstance(value, float) and value.is_integer() and abs(value) <= MAX_EXACT:
-        return int(value)
+    if isinstance(value, float) and value.is_integer():
+        return int(value) if abs(value) <= MAX_EXACT else LargeFloat(value)
     if isinstance(value, int) and abs(value) > MAX_EXACT:
         raise OverflowError("not exact as a double")
     if isinstance(value, dict) and not all(isinstance(key, str) for key in value):
