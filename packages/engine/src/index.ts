@@ -1,1 +1,73 @@
 export * from "@replicate-agent/core";
+export {
+  ExpressionError,
+  ExpressionSyntaxError,
+  SafeEvaluator,
+  UnsafeExpressionError,
+} from "@replicate-agent/dsl";
+export { type AgentNode, AgentWorkflow } from "./builders/agent-workflow.js";
+export type { Workflow, WorkflowHeader } from "./builders/header.js";
+export { WorkflowBuilder } from "./builders/workflow-builder.js";
+export { type Cost, formatUsd } from "./calls/cost.js";
+export { CycleDetectedError } from "./definition/acyclic.js";
+export { toMermaid } from "./definition/mermaid.js";
+export { defaultWorkflowRegistry, registerWorkflow, WorkflowRegistry } from "./definition/registry.js";
+export type { CallOptions, StepOptions } from "./definition/steps.js";
+export { executionLevels } from "./definition/topology.js";
+export {
+  type ConditionFunction,
+  defaultTransformRegistry,
+  registerCondition,
+  registerTransform,
+  type TransformFunction,
+  TransformRegistry,
+} from "./definition/transforms.js";
+export type {
+  CallSpec,
+  Condition,
+  Edge,
+  Step,
+  Transform,
+  WorkflowDefinition,
+} from "./definition/workflow.js";
+export { type MemoryStoreOptions, memoryStore } from "./journal/memory-store.js";
+export type { JournalRecord, RunSettings, RunStatus } from "./journal/records.js";
+export {
+  type CostTotal,
+  type NewRun,
+  type RunHold,
+  type RunStore,
+  runIsHeld,
+  type StoredRun,
+  unknownRun,
+} from "./journal/store.js";
+export {
+  type CallDetail,
+  type CostReport,
+  listRuns,
+  type RunDetail,
+  type RunSummary,
+  reportCosts,
+  type StepDetail,
+  showRun,
+} from "./runs/inspect.js";
+export { type PruneOptions, pruneRuns } from "./runs/prune.js";
+export { setDefaultRuntime } from "./runtime/default-runtime.js";
+export { createRuntime } from "./runtime/runtime.js";
+export { SecretRequiredError } from "./runtime/stored-input.js";
+export type {
+  CheckReport,
+  ResumeOptions,
+  RunControls,
+  RunEvent,
+  RunOptions,
+  RunResult,
+  Runtime,
+  RuntimeOptions,
+  StepResult,
+} from "./runtime/types.js";
+export { file } from "./values/local-file.js";
+export { textOf } from "./values/text.js";
+export type { Definitions } from "./yaml/definitions.js";
+export { type LoadOptions, loadWorkflowsFile } from "./yaml/load.js";
+export { lineAt, readText } from "./yaml/read-text.js";

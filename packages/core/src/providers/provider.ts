@@ -48,11 +48,8 @@ interface ProviderBase {
   readonly name: string;
   /** An offline provider answers for every agent, whatever provider the agent names. */
   readonly offline?: boolean;
-  readonly limits?: {
-    /** Larger input files are refused before anything is spent. */
-    readonly fileBytes?: number;
-    readonly startsPerMinute?: number;
-  };
+  /** Larger input files are refused before anything is spent. */
+  readonly maxFileBytes?: number;
 }
 
 export interface RunRequest extends CallRequest, Abortable {
@@ -67,7 +64,7 @@ export interface RunRequest extends CallRequest, Abortable {
 /** A provider whose work ends with its request. A call cut short by a crash is made again. */
 export interface RunProvider extends ProviderBase {
   run(request: RunRequest): unknown;
-  describe?(model: string, context: Abortable): Promise<ModelInfo>;
+  describe?(model: string): Promise<ModelInfo>;
 }
 
 /** All that is needed to find a job again, from any process. It is journalled, so it holds no secret. */
@@ -121,7 +118,7 @@ export interface RecoverContext extends Abortable {
 export interface JobProvider extends ProviderBase {
   /** How long the output of a finished job can be fetched, in seconds. */
   readonly retention?: number;
-  describe(model: string, context: Abortable): Promise<ModelInfo>;
+  describe(model: string): Promise<ModelInfo>;
   /** Gives the input as it will be sent, for instance with files uploaded. */
   prepare?(request: CallRequest, context: Abortable): Promise<CallRequest["input"]>;
   /** Takes no signal: an abandoned start could leave a job whose id nobody knows. */

@@ -1,0 +1,47 @@
+import {
+  assertName,
+  assertOptions,
+  compact,
+  type Origin,
+  rules,
+  type Schema,
+  toJsonSchema,
+} from "@replicate-agent/core";
+import { compileExpression } from "../dataflow/compile.js";
+import { at } from "../definition/site.js";
+import type { WorkflowDefinition } from "../definition/workflow.js";
+import type { RunOptions, RunResult } from "../runtime/types.js";
+
+/** What a workflow says of itself, apart from its steps. */
+export interface WorkflowHeader {
+  readonly name: string;
+  readonly description?: string;
+  /** Checks the run's input. Without it, the check infers one. */
+  readonly inputSchema?: Schema;
+  /** An expression for the run's value. */
+  readonly output?: string;
+  readonly origin?: Origin;
+}
+
+export interface Workflow extends WorkflowDefinition {
+  /** Runs on the runtime given to `setDefaultRuntime()`, else on the registered providers and a memory store. */
+  run(input?: unknown, options?: RunOptions): Promise<RunResult>;
+}
+
+export function defineHeader(header: WorkflowHeader): Omit<WorkflowDefinition, "shape" | "steps" | "edges"> {
+  const { name, inputSchema, output, origin } = header;
+  const site = { label: `workflow "${name}"`, origin };
+  at(site, "name", () => assertName("workflow", name));
+  assertOptions(site.label, header, {
+    name: rules.text,
+    description: rules.text,
+    inputSchema: rules.any,
+    output: rules.text,
+    origin: rules.object,
+  });
+  if (output !== undefined) at(site, "output", () => compileExpression(output));
+  return compact({
+    ...header,
+    inputSchema: inputSchema && toJsonSchema(inputSchema, `${site.label}: inputSchema`),
+  });
+}

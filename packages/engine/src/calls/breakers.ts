@@ -1,0 +1,28 @@
+const FAILURES_TO_OPEN = 5;
+const OPEN_MS = 30_000;
+
+/** A circuit breaker for each model, so that one that is down is not asked again by every step. */
+export class Breakers {
+  private readonly failing = new Map<string, { failures: number; openUntil: number }>();
+
+  /** Whether a step may call the model. After the wait, one step is let through as a trial. */
+  admits(model: string): boolean {
+    const state = this.failing.get(model);
+    if (!state || state.failures < FAILURES_TO_OPEN) return true;
+    if (Date.now() < state.openUntil) return false;
+    state.openUntil = Date.now() + OPEN_MS;
+    return true;
+  }
+
+  succeeded(model: string): void {
+    this.failing.delete(model);
+  }
+
+  /** Only failures that are the model's fault belong here, not those of one input. */
+  failed(model: string): void {
+    const failures = (this.failing.get(model)?.failures ?? 0) + 1;
+    this.failing.set(model, { failures, openUntil: Date.now() + OPEN_MS });
+  }
+}
+
+export const BREAKER_RULE: string = `failed ${FAILURES_TO_OPEN} times in a row, and is left alone for ${OPEN_MS / 1000} s`;

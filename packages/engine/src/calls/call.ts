@@ -1,0 +1,187 @@
+import { randomUUID } from "node:crypto";
+import { errorInfo, hasJobs, type JobProvider, ReplicateAgentError } from "@replicate-agent/core";
+import type { CallState } from "../journal/history.js";
+import type { CallEnded, Sample } from "../journal/records.js";
+import type { Model } from "../plan/catalog.js";
+import type { Target } from "../plan/target.js";
+import { readStructured } from "../schema/read-json.js";
+import { secretInputs } from "../values/secrets.js";
+import { BREAKER_RULE } from "./breakers.js";
+import type { Settle } from "./budget.js";
+import { readCache, requestOf, writeCache } from "./cache.js";
+import { estimate, outputsAskedFor, pricingOf } from "./cost.js";
+import type { CallEnvironment, CallOutcome } from "./environment.js";
+import { type Attendance, finishJob, recordFailure } from "./finish-job.js";
+import { runRequest } from "./run-request.js";
+import { type Order, recoverJob, startJob } from "./start-job.js";
+import { inTurn } from "./waiting.js";
+
+/** One attempt at a model. `step`, `key` and `attempt` find it again after a resume. */
+export interface Call {
+  readonly step: string;
+  readonly key: string;
+  readonly attempt: number;
+  readonly target: Target;
+  readonly model: Model;
+  /** Asked for only if the call has to be made, so that a reattached call runs no user code. */
+  readonly input: () => Promise<Record<string, unknown>>;
+  readonly onChunk: (text: string) => void;
+}
+
+/** With these, the fault is not the step's, and trying again later loses nothing. */
+const PAUSES = ["over_budget", "insufficient_credit", "unreachable", "doubtful_job", "detached"];
+
+/** The one path to any provider: reuse, reserve, wait for a slot, start, record, wait, fetch, record. */
+export async function callModel(run: CallEnvironment, call: Call): Promise<CallOutcome> {
+  const { history } = run.journal;
+  const journalled = (): CallState | undefined =>
+    history.calls(call.step, call.key).find(({ intent }) => intent.attempt === call.attempt);
+  try {
+    const past = journalled();
+    if (past && !past.end) await reattach(run, call, past);
+    if (!journalled()) {
+      const input = await call.input();
+      const order = orderFor(run, call, input);
+      const cached =
+        (call.target.cache ?? run.settings.cache) && (await reuse(run, call, order.intent.sample));
+      if (cached) return cached;
+      await buy(run, call, order);
+    }
+    const state = journalled();
+    if (state?.end) return await outcomeOf(run, call, state.intent.sample, state.end);
+    throw run.stops.interrupted.reason;
+  } catch (error) {
+    const state = journalled();
+    // While a job may be running, nothing may follow it with another.
+    return stopped(error, state !== undefined && !state.end);
+  }
+}
+
+/** How an error ends a step. */
+export function stopped(thrown: unknown, jobIsOpen: boolean = false): CallOutcome {
+  const error = errorInfo(thrown);
+  if (error.code === "canceled" || error.code === "halted") return { status: "canceled", error };
+  const pauses = jobIsOpen || PAUSES.includes(error.code) || (thrown as Error)?.name === "StoreError";
+  return { status: pauses ? "paused" : "failed", error };
+}
+
+/** Ends a call that a crash cut short on a provider without jobs. Its work may have been charged. */
+export function abandon(run: CallEnvironment, state: CallState): Promise<void> {
+  const error = { code: "interrupted", message: "The process ended during the call.", retryable: true };
+  return recordFailure(run, state, { status: "canceled", error, charged: true });
+}
+
+async function reattach(run: CallEnvironment, call: Call, state: CallState): Promise<void> {
+  const { provider } = call.model;
+  state.reattached = true;
+  const attend = async (jobs: JobProvider): Promise<void> => {
+    if (state.handle || (await recoverJob(run, jobs, state)))
+      await finishJob(run, jobs, state, attendance(run, call));
+  };
+  await settling(run, state.intent, run.budget.reopen(state.intent.reserved), () =>
+    // Paid work goes to the front of the queue, and is fetched even after a failure elsewhere.
+    hasJobs(provider)
+      ? inTurn(run.slots, run.stops.detached, () => attend(provider), 1)
+      : abandon(run, state),
+  );
+}
+
+function orderFor(run: CallEnvironment, call: Call, input: Record<string, unknown>): Order {
+  const { step, key, attempt, target, model } = call;
+  const { journal } = run;
+  const schema = model.info.inputSchema;
+  const secrets = [schema, target.agent.inputSchema].flatMap(secretInputs);
+  for (const name of secrets) journal.secrets.add(input[name]);
+  const pricing = pricingOf(target);
+  const intent = {
+    type: "call.intended",
+    call: randomUUID(),
+    step,
+    key,
+    attempt,
+    agent: target.agent.safeName,
+    provider: model.provider.name,
+    model: model.info.model,
+    input: journal.store(input),
+    sample: journal.history.sample(step, requestOf(model, input, target.agent.outputType)),
+    pricing,
+    reserved: estimate(pricing, outputsAskedFor(input, schema)) ?? 0,
+  } as const;
+  return { intent, input, secrets };
+}
+
+async function reuse(run: CallEnvironment, call: Call, sample: Sample): Promise<CallOutcome | undefined> {
+  const hit = await readCache(run, sample);
+  if (!hit) return undefined;
+  const outcome = accept(call.target, hit.value);
+  if (outcome.status !== "succeeded") return undefined;
+  run.journal.append({ type: "call.cached", step: call.step, sample });
+  return { ...outcome, cached: true };
+}
+
+async function buy(run: CallEnvironment, call: Call, order: Order): Promise<void> {
+  const { provider, info } = call.model;
+  const circuit = `${provider.name} ${info.model}`;
+  const work = async (): Promise<void> => {
+    // The retries that a step asked for are its own to spend, so only a first attempt is turned away.
+    if (call.attempt === 0 && !run.breakers.admits(circuit)) {
+      throw new ReplicateAgentError(`${info.model} has ${BREAKER_RULE}.`, {
+        code: "circuit_open",
+        retryable: true,
+      });
+    }
+    let state: CallState;
+    if (hasJobs(provider)) {
+      state = await startJob(run, provider, order);
+      await finishJob(run, provider, state, attendance(run, call));
+    } else state = await runRequest(run, provider, call.target, order, attendance(run, call));
+    if (state.end?.status === "succeeded") run.breakers.succeeded(circuit);
+    else if (state.end?.error.retryable) run.breakers.failed(circuit);
+  };
+  const settle = await run.budget.reserve(order.intent.reserved);
+  await settling(run, order.intent, settle, () => inTurn(run.slots, run.stops.halted, work));
+}
+
+/** Runs `work`, then settles its reservation with what the journal shows the call to have cost. */
+async function settling(
+  { journal: { history } }: CallEnvironment,
+  { call, reserved }: Order["intent"],
+  settle: Settle,
+  work: () => Promise<void>,
+): Promise<void> {
+  try {
+    await work();
+  } finally {
+    settle(history.openCalls.has(call) ? reserved : history.costOfCall(call));
+  }
+}
+
+function attendance({ settings }: CallEnvironment, { target, onChunk }: Call): Attendance {
+  const timeout = Math.min(target.timeout ?? Infinity, settings.timeout ?? Infinity);
+  return {
+    timeout: timeout === Infinity ? undefined : timeout,
+    onChunk: target.streaming ? onChunk : undefined,
+  };
+}
+
+async function outcomeOf(
+  run: CallEnvironment,
+  { target }: Call,
+  sample: Sample,
+  end: CallEnded,
+): Promise<CallOutcome> {
+  if (end.status !== "succeeded") return { status: "failed", error: end.error };
+  const value = run.journal.load(end.value);
+  const outcome = accept(target, value);
+  if (outcome.status === "succeeded") await writeCache(run, sample, value);
+  return outcome;
+}
+
+/** An answer that does not fit the step's output schema is a failed attempt. */
+export function accept({ outputSchema }: Target, value: unknown): CallOutcome {
+  try {
+    return { status: "succeeded", value: outputSchema ? readStructured(value, outputSchema) : value };
+  } catch (error) {
+    return { status: "failed", error: errorInfo(error) };
+  }
+}

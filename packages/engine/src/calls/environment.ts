@@ -1,0 +1,29 @@
+import type { ErrorInfo } from "@replicate-agent/core";
+import type PQueue from "p-queue";
+import type { Journal } from "../journal/journal.js";
+import type { RunSettings } from "../journal/records.js";
+import type { RunStore } from "../journal/store.js";
+import type { RunFiles } from "../values/run-files.js";
+import type { Breakers } from "./breakers.js";
+import type { Budget } from "./budget.js";
+import type { Stops } from "./stops.js";
+
+/** All that a call needs of its run. */
+export interface CallEnvironment {
+  readonly id: string;
+  readonly journal: Journal;
+  readonly store: RunStore;
+  readonly files: RunFiles;
+  readonly settings: RunSettings;
+  readonly stops: Stops;
+  readonly budget: Budget;
+  readonly slots: PQueue;
+  readonly breakers: Breakers;
+  /** Tells the user something once a run. */
+  notice(message: string, step?: string): void;
+}
+
+/** A pause is a value, never an exception, so that no user code can catch it. */
+export type CallOutcome =
+  | { readonly status: "succeeded"; readonly value: unknown; readonly cached?: boolean }
+  | { readonly status: "failed" | "paused" | "canceled"; readonly error: ErrorInfo };

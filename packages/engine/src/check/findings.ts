@@ -1,0 +1,63 @@
+import { DefinitionError, InputError, type JsonSchema } from "@replicate-agent/core";
+import { describeSite, isExpected, type Site } from "../definition/site.js";
+import type { Target } from "../plan/target.js";
+import { BadInput } from "../schema/conform.js";
+import { Secrets } from "../values/secrets.js";
+
+/** Whether a run will come to a part of the workflow. */
+export type Reach = "surely" | "perhaps" | "never";
+
+/** These are mistakes however the run goes, so a condition does not make warnings of them. */
+const ALWAYS_WRONG = ["unknown_input", "unknown_step", "unreadable_file", "file_too_large", "unpriced"];
+
+/** What the check has learnt so far. */
+export class Findings {
+  readonly warnings: Set<string> = new Set();
+  readonly secrets: Secrets = new Secrets();
+  /** Steps whose value something reads. */
+  readonly read: Set<string> = new Set();
+  private readonly properties = new Map<string, JsonSchema>();
+  private readonly required = new Set<string>();
+
+  /** The input that the workflow needs, as far as the check could tell. */
+  get inputSchema(): JsonSchema {
+    return { type: "object", properties: Object.fromEntries(this.properties), required: [...this.required] };
+  }
+
+  needsInput(key: string, schema: JsonSchema | undefined, required: boolean): void {
+    this.properties.set(key, { ...schema, ...this.properties.get(key) });
+    if (required) this.required.add(key);
+  }
+
+  warn(site: Site, message: string, ...parts: string[]): void {
+    this.warnings.add(this.secrets.hide(`${describeSite(site, ...parts)}: ${message}`));
+  }
+
+  /** Throws `error` with its place, or warns of it if the run may never meet it. */
+  problem(error: unknown, site: Site, reach: Reach, parts: readonly string[]): void {
+    if (!isExpected(error)) throw error;
+    if (reach === "never") return;
+    if (reach === "perhaps" && !ALWAYS_WRONG.includes(error.code)) {
+      this.warn(site, `${error.message} It will fail if it is reached.`, ...parts);
+      return;
+    }
+    const message = this.secrets.hide(`${describeSite(site, ...parts)}: ${error.message}`);
+    const Kind = error instanceof InputError ? InputError : DefinitionError;
+    throw new Kind(message, { code: error.code });
+  }
+
+  /** Like `problem`, pointing at the line that set the input which `error` is about. */
+  inputProblem(error: unknown, target: Target, reach: Reach, input?: string): void {
+    const name = error instanceof BadInput ? error.input : input;
+    const { agent, prefix, site } = target;
+    const parts = [`${prefix}input_map.${name}`, `${prefix}with.${name}`, prefix ? "fallback" : "agent"];
+    const mapped = target.mapping.inputs.some((candidate) => candidate.name === name);
+    if (!mapped && name !== undefined && Object.hasOwn(agent.defaults ?? {}, name)) {
+      this.problem(error, { label: `agent "${agent.safeName}"`, origin: agent.origin }, reach, [
+        `defaults.${name}`,
+      ]);
+    } else if (target.borrowsMapping && error instanceof BadInput && error.code === "unknown_input") {
+      this.problem(new InputError(error.message, { code: "type_mismatch" }), site, reach, parts);
+    } else this.problem(error, site, reach, parts);
+  }
+}

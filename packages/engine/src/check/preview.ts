@@ -1,0 +1,117 @@
+import { DefinitionError, didYouMean, isRecord, type JsonSchema, mapLeaves } from "@replicate-agent/core";
+import type { CompiledExpression, CompiledTemplate } from "@replicate-agent/dsl";
+import type { MappedInput } from "../dataflow/compile.js";
+import { evaluate, hasKey, refuseFiles, render, type Scope, unknownName } from "../dataflow/scope.js";
+import { isText } from "../values/text.js";
+import { ANY_INPUT, ANYTHING, isPending, mayHaveOtherKeys, SOME_TEXT } from "./samples.js";
+
+/** Where a preview reports what an expression reads. */
+export interface Observer {
+  /** A key of the run's input, with the schema of the input that it goes to, if that is known. */
+  readsInput(key: string, schema: JsonSchema | undefined): void;
+  readsStep(id: string): void;
+  readsPrevious(): void;
+  warn(message: string): void;
+}
+
+const MISSING = Symbol("missing");
+
+/** The value of an expression if the check can already know it, and otherwise a sample. */
+export function preview(
+  expression: CompiledExpression,
+  scope: Scope,
+  observer: Observer,
+  { wanted, otherNames }: { wanted?: JsonSchema | undefined; otherNames?: readonly string[] } = {},
+): unknown {
+  const { references, path } = expression;
+  const values = references.map((reference) => lookUp(reference, scope, observer, path && wanted));
+  const missing = references[values.indexOf(MISSING)]?.[0];
+  const pending = values.some((value) => value !== MISSING && isPending(value));
+  // An expression that reads all of `input` may be testing whether the name is there.
+  const guarded = references.some((reference) => reference.join() === "input");
+  if (missing !== undefined && (path || (pending && !guarded))) throw unknownName(missing, scope, otherNames);
+  if (!pending) return evaluate(expression, scope);
+  return path ? values[0] : ANYTHING;
+}
+
+export function previewInput(
+  input: MappedInput,
+  scope: Scope,
+  observer: Observer,
+  wanted?: JsonSchema,
+): unknown {
+  if (input.kind === "expression") return preview(input.expression, scope, observer, { wanted });
+  const previewTemplate = (template: CompiledTemplate, whole: boolean): unknown => {
+    const holes = template.parts.filter((part): part is CompiledExpression => !isText(part));
+    const [only] = holes;
+    if (only && template.parts.length === 1) return preview(only, scope, observer, whole ? { wanted } : {});
+    const values = holes.map((hole) => {
+      const value = preview(hole, scope, observer);
+      refuseFiles(value, hole);
+      return value;
+    });
+    return values.some(isPending) ? SOME_TEXT : render(template, holes, scope);
+  };
+  return mapLeaves(input.value, (leaf) => {
+    const template = isText(leaf) ? input.templates.get(leaf) : undefined;
+    return template ? previewTemplate(template, leaf === input.value) : leaf;
+  });
+}
+
+function lookUp(
+  reference: readonly string[],
+  scope: Scope,
+  observer: Observer,
+  wanted?: JsonSchema,
+): unknown {
+  const { input, flow } = scope;
+  const [name = "", ...keys] = reference;
+  if (name === "steps") return descend(stepsNamed(reference, scope, observer), keys, observer);
+  const path = name === "input" || name === "output" ? keys : reference;
+  const inFlow = hasKey(flow.value, name) || (!hasKey(input, name) && mayHaveOtherKeys(flow.value));
+  const fromFlow = name === "output" || (name !== "input" && inFlow);
+  if (fromFlow) observer.readsPrevious();
+  const root = fromFlow ? flow.value : input;
+  if (root === ANY_INPUT && path[0] !== undefined)
+    observer.readsInput(path[0], path.length === 1 ? wanted : undefined);
+  const surelyAbsent =
+    path === reference && root !== ANY_INPUT && !hasKey(root, name) && !mayHaveOtherKeys(root);
+  return surelyAbsent ? MISSING : descend(root, path, observer);
+}
+
+function stepsNamed([, id, field]: readonly string[], scope: Scope, observer: Observer): unknown {
+  const steps = scope.steps(id === undefined ? undefined : [id]);
+  for (const seen of Object.keys(steps)) observer.readsStep(seen);
+  if (id !== undefined && !hasKey(steps, id)) {
+    const hint = didYouMean(id, Object.keys(scope.steps()));
+    throw new DefinitionError(`No step "${id}" comes before this one.${hint}`, { code: "unknown_step" });
+  }
+  if (field !== undefined && field !== "output" && field !== "status") {
+    throw new DefinitionError(
+      `A step has only "output" and "status". Write steps.${id}.output.${field}, or one of those.`,
+      {
+        code: "unknown_step",
+      },
+    );
+  }
+  return steps;
+}
+
+/** Stops at a known value that lacks a key, so that evaluating the expression gives the real error. */
+function descend(root: unknown, keys: readonly string[], observer: Observer): unknown {
+  let value = root;
+  for (const key of keys) {
+    if (hasKey(value, key)) value = value[key];
+    else if (!isPending(value)) return value;
+    else {
+      const hint = isRecord(value) ? didYouMean(key, Object.keys(value)) : "";
+      if (hint) observer.warn(`The schema of this value has no "${key}".${hint}`);
+      if (value !== SOME_TEXT) return ANYTHING;
+      throw new DefinitionError(
+        `"${key}" is read from a value that will be text. Give the step that makes it an output_schema.`,
+        { code: "type_mismatch" },
+      );
+    }
+  }
+  return value;
+}

@@ -1,0 +1,15 @@
+import type { Flow } from "./scope.js";
+
+/** What arrives over a step's edges, as one flow. A join is keyed by parent, with `None` for an edge that is dead. */
+export function mergeFlows(
+  edges: readonly { readonly from: string }[],
+  flows: readonly (Flow | undefined)[],
+): Flow {
+  if (edges.length === 1) return flows[0] ?? { value: null, fromPerson: false };
+  const members = flows.map((flow) => flow?.value ?? null);
+  return {
+    value: Object.fromEntries(edges.map(({ from }, index) => [from, members[index]])),
+    fromPerson: flows.every((flow) => flow?.fromPerson ?? true),
+    members,
+  };
+}

@@ -1,0 +1,93 @@
+import { dirname, resolve } from "node:path";
+import { findLeaves, isRecord, type JsonSchema, mapLeaves, type Origin } from "@replicate-agent/core";
+import { bind } from "../dataflow/bind.js";
+import type { MappedInput } from "../dataflow/compile.js";
+import { evaluate, readOnlyInput, render, type Scope } from "../dataflow/scope.js";
+import type { Target } from "../plan/target.js";
+import { allows } from "../schema/shape.js";
+import { isText } from "../values/text.js";
+
+/** What a step gives its agent. */
+export interface Given {
+  /** An object of inputs, except for a handler that takes the previous value as it is. */
+  readonly value: unknown;
+  /** The local file that `text` names, if a person or their code wrote it. */
+  pathOf(text: string): string | undefined;
+}
+
+export interface GatherOptions {
+  /** The folder that paths in the run's input are relative to. */
+  readonly cwd: string;
+  readonly notice: (message: string) => void;
+  /** The check passes its own, since it has no step's value yet. */
+  readonly valueOf?: (input: MappedInput, scope: Scope) => unknown;
+}
+
+export function gather(target: Target, scope: Scope, options: GatherOptions): Given {
+  const { agent, mapping } = target;
+  const { cwd, valueOf: mapped = mappedValue } = options;
+  const folders = new Map<string, string>();
+  let allFromPerson = true;
+  const note = (value: unknown, folder: string | undefined): void => {
+    if (folder === undefined) allFromPerson = false;
+    else for (const text of findLeaves(value, isText)) folders.set(text, folder);
+  };
+
+  note(agent.defaults, folderOf(agent.origin, cwd));
+  const explicit = Object.fromEntries(
+    mapping.inputs.map((input) => {
+      const value = mapped(input, scope);
+      if (input.expressions.length === 0) note(value, folderOf(target.site.origin, cwd));
+      else note(value, readOnlyInput(input.expressions, scope) ? cwd : undefined);
+      return [input.name, value];
+    }),
+  );
+
+  let value: unknown = explicit;
+  if (mapping.expressions.length === 0) {
+    const bound = bindPrevious(target, scope, options.notice);
+    note(bound, scope.flow.fromPerson ? cwd : undefined);
+    const replaced = Object.keys(explicit).find((name) => isRecord(bound) && Object.hasOwn(bound, name));
+    if (replaced) options.notice(`"${replaced}" is set by with, so the previous value is not sent as it.`);
+    value = isRecord(bound) ? { ...bound, ...explicit } : bound;
+  }
+  return {
+    value,
+    pathOf(text) {
+      const folder = folders.get(text) ?? (allFromPerson ? cwd : undefined);
+      return folder === undefined ? undefined : resolve(folder, text);
+    },
+  };
+}
+
+/** The schema whose input names a step's mapping uses. */
+export function bindingSchema({ agent, model }: Target): JsonSchema | undefined {
+  return agent.inputSchema ?? model?.info.inputSchema;
+}
+
+export function labelOf({ agent }: Target): string {
+  return agent.inputSchema || !agent.model ? `agent "${agent.safeName}"` : agent.model;
+}
+
+export function mappedValue(input: MappedInput, scope: Scope): unknown {
+  if (input.kind === "expression") return evaluate(input.expression, scope);
+  return mapLeaves(input.value, (leaf) => {
+    const template = isText(leaf) ? input.templates.get(leaf) : undefined;
+    return template ? render(template, input.expressions, scope) : leaf;
+  });
+}
+
+function bindPrevious(target: Target, { flow }: Scope, notice: (message: string) => void): unknown {
+  const { agent, mapping } = target;
+  const schema = bindingSchema(target);
+  const takesAnything = schema ? !allows(schema, "object") : mapping.inputs.length === 0;
+  if (agent.handler && takesAnything) return flow.value;
+  const ownNames = agent.buildPayload && !agent.inputSchema && !flow.members;
+  if (isRecord(flow.value) && (target.spreadsInput || ownNames)) return flow.value;
+  const preset = [...mapping.inputs.map((input) => input.name), ...Object.keys(agent.defaults ?? {})];
+  return bind(flow, { label: labelOf(target), schema, preset, notice });
+}
+
+function folderOf(origin: Origin | undefined, cwd: string): string {
+  return origin ? dirname(resolve(origin.file)) : cwd;
+}

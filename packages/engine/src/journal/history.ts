@@ -1,0 +1,167 @@
+import type { JobHandle } from "@replicate-agent/core";
+import type {
+  CallEnded,
+  CallIntended,
+  JournalRecord,
+  RunCreated,
+  RunSettings,
+  Sample,
+  StepDecided,
+  StepRestored,
+  StepSucceeded,
+} from "./records.js";
+
+export interface CallState {
+  readonly intent: CallIntended & { readonly at: number };
+  handle?: JobHandle;
+  end?: CallEnded;
+  /** A step in this process has taken the call up. Not stored. */
+  reattached?: boolean;
+}
+
+/** What a run's records add up to. The same fold serves a live run and a resumed one. */
+export class History {
+  created: RunCreated | undefined;
+  settings: RunSettings = {};
+  readonly pins: Map<string, string> = new Map();
+  readonly restored: Map<string, StepRestored> = new Map();
+  /** Calls that may have a job running, by id. */
+  readonly openCalls: Map<string, CallState> = new Map();
+  spentNanos = 0;
+  unpricedCalls = 0;
+
+  private readonly costs = new Map<string, number>();
+  private readonly decisions = new Map<string, StepDecided>();
+  private readonly successes = new Map<string, StepSucceeded>();
+  private readonly succeededSteps = new Set<string>();
+  /** Each step's calls since it last had an outcome. */
+  private readonly attempts = new Map<string, Set<CallState>>();
+  private readonly samples = new Map<
+    string,
+    { steps: Map<string, number>; used: Set<number>; next: number }
+  >();
+
+  constructor(records: readonly JournalRecord[] = []) {
+    for (const record of records) this.apply(record);
+  }
+
+  apply(record: JournalRecord): void {
+    switch (record.type) {
+      case "run.created":
+        this.created = record;
+        break;
+      case "run.started":
+        this.settings = record.settings;
+        break;
+      case "model.pinned":
+        this.pins.set(record.name, record.model);
+        break;
+      case "step.restored":
+        this.restored.set(record.step, record);
+        break;
+      case "step.decided":
+        this.decisions.set(`${record.step} ${record.key}`, record);
+        break;
+      case "step.succeeded":
+        this.successes.set(`${record.step} ${record.key}`, record);
+        this.succeededSteps.add(record.step);
+        this.forgetEnded(record.step);
+        break;
+      case "step.failed":
+        this.forgetEnded(record.step);
+        break;
+      case "call.intended":
+        this.open(record);
+        break;
+      case "call.started":
+        Object.assign(this.openCalls.get(record.call) ?? {}, { handle: record.handle });
+        break;
+      case "call.dropped":
+        this.close(record.call);
+        break;
+      case "call.cached":
+        this.noteSample(record.step, record.sample);
+        break;
+      case "call.ended":
+        this.spentNanos += record.cost ?? 0;
+        if (record.cost === null) this.unpricedCalls += 1;
+        else this.costs.set(record.call, record.cost);
+        // A canceled call does not use up an attempt.
+        this.close(record.call, record.status === "canceled" ? undefined : record);
+    }
+  }
+
+  decision(step: string, key: string): StepDecided | undefined {
+    return this.decisions.get(`${step} ${key}`);
+  }
+
+  success(step: string, key: string): StepSucceeded | undefined {
+    return this.successes.get(`${step} ${key}`);
+  }
+
+  costOfCall(call: string): number {
+    return this.costs.get(call) ?? 0;
+  }
+
+  hasSucceeded(step: string): boolean {
+    return this.succeededSteps.has(step) || this.restored.has(step);
+  }
+
+  /** The calls that a step has made, with this definition and these values, since it last had an outcome. */
+  calls(step: string, key: string): CallState[] {
+    return [...(this.attempts.get(step) ?? [])].filter(({ intent }) => intent.key === key);
+  }
+
+  /** The calls of every step that has had no outcome since. */
+  unsettledCalls(): CallState[] {
+    return [...this.attempts.values()].flatMap((calls) => [...calls]);
+  }
+
+  /** Numbers the steps that make the same request, and gives a step the same number each time. */
+  sample(step: string, request: string): Sample {
+    const known = this.samplesOf(request);
+    while (known.used.has(known.next)) known.next += 1;
+    const sample = { request, occurrence: known.steps.get(step) ?? known.next };
+    this.noteSample(step, sample);
+    return sample;
+  }
+
+  private noteSample(step: string, { request, occurrence }: Sample): void {
+    const known = this.samplesOf(request);
+    known.steps.set(step, occurrence);
+    known.used.add(occurrence);
+  }
+
+  private samplesOf(request: string) {
+    const known = this.samples.get(request) ?? {
+      steps: new Map<string, number>(),
+      used: new Set<number>(),
+      next: 0,
+    };
+    this.samples.set(request, known);
+    return known;
+  }
+
+  private open(intent: CallState["intent"]): void {
+    this.close(intent.call);
+    const state = { intent };
+    this.openCalls.set(intent.call, state);
+    this.attempts.set(intent.step, (this.attempts.get(intent.step) ?? new Set<CallState>()).add(state));
+    this.noteSample(intent.step, intent.sample);
+  }
+
+  private close(call: string, end?: CallEnded): void {
+    const state = this.openCalls.get(call);
+    if (!state) return;
+    this.openCalls.delete(call);
+    if (end) state.end = end;
+    else this.attempts.get(state.intent.step)?.delete(state);
+  }
+
+  /** After an outcome the step starts afresh, so a resume tries a failed step again. */
+  private forgetEnded(step: string): void {
+    const calls = this.attempts.get(step);
+    for (const call of calls ?? []) if (call.end) calls?.delete(call);
+    if (calls?.size === 0) this.attempts.delete(step);
+  }
+}

@@ -1,0 +1,124 @@
+import type { ErrorInfo, JobHandle, Json, Price, Usage } from "@replicate-agent/core";
+
+// These shapes are stored. Changing one needs a new format version and a migration in every durable store.
+// Values are encoded by `values/codec.ts`, times are milliseconds since the epoch, and money is in nanodollars.
+
+export type RunStatus = "succeeded" | "failed" | "paused" | "canceled";
+
+/** The options that a resume inherits unless it sets its own. */
+export interface RunSettings {
+  /** US dollars for the whole run, across its resumes. */
+  readonly budget?: number;
+  /** Seconds for one attempt at any model call, after which its job is canceled. */
+  readonly timeout?: number;
+  /** Whether to reuse earlier runs' answers to the same calls. */
+  readonly cache?: boolean;
+  /** Where to write `<workflow>_step_<n>.json` after each step of a sequence. */
+  readonly checkpointDir?: string;
+  /** The caller's own notes, kept with the run. */
+  readonly context?: Json;
+}
+
+export interface Pricing {
+  readonly price?: Price;
+  readonly estimatedCost?: number;
+}
+
+/** Which call this is for the cache: what was asked, and the how-manieth time in the run. */
+export interface Sample {
+  readonly request: string;
+  readonly occurrence: number;
+}
+
+export interface RunCreated {
+  readonly type: "run.created";
+  readonly input: Json;
+  readonly cwd: string;
+  /** Set when the run is one call of this agent or model, with no workflow. */
+  readonly agent?: string;
+}
+
+export interface StepDecided {
+  readonly type: "step.decided";
+  readonly step: string;
+  /** Hash of the conditions and of the values that they read. */
+  readonly key: string;
+  /** The parents whose edges are live. */
+  readonly live: readonly string[];
+  /** Why the step does not run. */
+  readonly skip?: string;
+  /** What a skipped step passes on, if its edges have transformed it. */
+  readonly passes?: Json;
+}
+
+export interface StepSucceeded {
+  readonly type: "step.succeeded";
+  readonly step: string;
+  /** Hash of the definition and of the values that it read. */
+  readonly key: string;
+  readonly value: Json;
+  readonly ms: number;
+  /** Hashes of the local files that it read, by path. */
+  readonly files?: Readonly<Record<string, string>>;
+}
+
+/** Taken from a checkpoint, and never run again in this run. */
+export interface StepRestored {
+  readonly type: "step.restored";
+  readonly step: string;
+  readonly value?: Json;
+  readonly skip?: string;
+}
+
+/** Written, and synced, before each request that could start a job. */
+export interface CallIntended {
+  readonly type: "call.intended";
+  readonly call: string;
+  readonly step: string;
+  readonly key: string;
+  readonly attempt: number;
+  readonly agent: string;
+  readonly provider: string;
+  readonly model: string;
+  readonly input: Json;
+  /** A hash for each input as sent, or `null` where the provider may not show it back unchanged. */
+  readonly sent: Readonly<Record<string, string | null>>;
+  readonly sample: Sample;
+  readonly pricing: Pricing;
+  readonly reserved: number;
+}
+
+export type CallEnded = {
+  readonly type: "call.ended";
+  readonly call: string;
+  readonly model: string;
+  readonly usage?: Usage;
+  /** `null` is unpriced. */
+  readonly cost: number | null;
+} & (
+  | { readonly status: "succeeded"; readonly value: Json }
+  | { readonly status: "failed" | "canceled"; readonly error: ErrorInfo }
+);
+
+export type JournalEntry =
+  | RunCreated
+  | { readonly type: "run.started"; readonly settings: RunSettings }
+  | { readonly type: "model.pinned"; readonly name: string; readonly model: string }
+  | StepDecided
+  | StepSucceeded
+  | StepRestored
+  | { readonly type: "step.failed"; readonly step: string; readonly error: ErrorInfo }
+  | CallIntended
+  | { readonly type: "call.started"; readonly call: string; readonly handle: JobHandle }
+  /** The last intent started no job. */
+  | { readonly type: "call.dropped"; readonly call: string; readonly reason: string }
+  | { readonly type: "call.cached"; readonly step: string; readonly sample: Sample }
+  | CallEnded
+  | {
+      readonly type: "run.finished";
+      readonly status: RunStatus;
+      readonly output?: Json;
+      readonly error?: ErrorInfo;
+    };
+
+export type JournalRecord = JournalEntry & { readonly at: number };

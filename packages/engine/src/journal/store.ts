@@ -1,0 +1,71 @@
+import { type Json, ReplicateAgentError, StoreError } from "@replicate-agent/core";
+import type { JournalRecord, RunStatus } from "./records.js";
+
+export interface NewRun {
+  readonly id: string;
+  readonly workflow: string;
+  readonly offline: boolean;
+}
+
+export interface StoredRun extends NewRun {
+  /** `interrupted` is a run whose process died. */
+  readonly status: RunStatus | "running" | "interrupted";
+  /** Milliseconds since the epoch. */
+  readonly createdAt: number;
+  readonly updatedAt: number;
+}
+
+/** The `call.ended` records of one run and model, added up. */
+export interface CostTotal {
+  readonly run: string;
+  readonly model: string;
+  readonly calls: number;
+  readonly nanos: number;
+  readonly unpriced: number;
+}
+
+/** The right to write a run's journal, which one holder has at a time. */
+export interface RunHold {
+  /** Never throws. The record may be committed later, in a group, but always in order. */
+  append(record: JournalRecord): void;
+  /** Resolves when all that was appended would survive a power cut. */
+  sync(): Promise<void>;
+  cancelRequested(): Promise<boolean>;
+  /** Commits, sets the status and lets the run go. Without a status, the run is left as it was found. */
+  release(status?: RunStatus): Promise<void>;
+}
+
+/** Failures are `StoreError`s. `@replicate-agent/testing` has the suite that every store passes. */
+export interface RunStore {
+  /** Where runs keep their files, each in a folder named by its id. */
+  readonly filesDir: string | undefined;
+  create(run: NewRun): Promise<RunHold>;
+  /** Refuses a run that a live holder has. A dead holder is replaced at once. */
+  hold(id: string): Promise<RunHold>;
+  get(id: string): Promise<StoredRun | undefined>;
+  /** Newest first. */
+  list(): Promise<StoredRun[]>;
+  records(id: string): Promise<JournalRecord[]>;
+  costs(): Promise<CostTotal[]>;
+  /** Asks a run's holder to cancel it. */
+  requestCancel(id: string): Promise<void>;
+  /** Removes a run, with its journal, costs and cache entries. Its claims stay. Refuses a run that is held. */
+  remove(id: string): Promise<void>;
+  /** Gives a job to a call for good. False if another call has it. */
+  claim(job: string, call: string): Promise<boolean>;
+  claimant(job: string): Promise<string | undefined>;
+  cached(key: string): Promise<Json | undefined>;
+  /** Replaces any entry with this key. */
+  cache(key: string, run: string, value: Json): Promise<void>;
+  close(): Promise<void>;
+}
+
+export function unknownRun(id: string): ReplicateAgentError {
+  return new ReplicateAgentError(`There is no run "${id}" in this store.`, { code: "unknown_run" });
+}
+
+export function runIsHeld(id: string): StoreError {
+  return new StoreError(`Run ${id} is already running. Wait for it to stop, or cancel it.`, {
+    code: "run_held",
+  });
+}

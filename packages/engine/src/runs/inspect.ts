@@ -1,0 +1,146 @@
+import type { ErrorInfo, Usage } from "@replicate-agent/core";
+import { type Cost, toUsd } from "../calls/cost.js";
+import { History } from "../journal/history.js";
+import type { JournalRecord, RunSettings } from "../journal/records.js";
+import { type CostTotal, type RunStore, type StoredRun, unknownRun } from "../journal/store.js";
+import { decode } from "../values/codec.js";
+
+export interface RunSummary extends StoredRun {
+  readonly cost: Cost;
+}
+
+export interface CallDetail {
+  readonly model: string;
+  /** `open` may still be running. */
+  readonly status: "succeeded" | "failed" | "canceled" | "open";
+  readonly job?: string;
+  readonly input: unknown;
+  readonly startedAt: number;
+  readonly endedAt?: number;
+  /** `null` is unpriced, or not known yet. */
+  readonly usd: number | null;
+  readonly usage?: Usage;
+  readonly value?: unknown;
+  readonly error?: ErrorInfo;
+}
+
+export interface StepDetail {
+  readonly id: string;
+  readonly status: "succeeded" | "failed" | "skipped" | "unfinished";
+  readonly value?: unknown;
+  readonly reason?: string;
+  readonly error?: ErrorInfo;
+  readonly calls: readonly CallDetail[];
+}
+
+export interface RunDetail extends RunSummary {
+  readonly input: unknown;
+  readonly settings: RunSettings;
+  /** Each step's latest state, in the order in which they began. */
+  readonly steps: readonly StepDetail[];
+  readonly output?: unknown;
+  readonly error?: ErrorInfo;
+}
+
+export interface CostReport {
+  readonly total: Cost;
+  /** Dearest first. */
+  readonly models: readonly ({ readonly model: string; readonly calls: number } & Cost)[];
+}
+
+/** Newest first. */
+export async function listRuns(store: RunStore): Promise<RunSummary[]> {
+  const costs = groupBy(await store.costs(), ({ run }) => run);
+  return (await store.list()).map((run) => ({ ...run, cost: sum(costs.get(run.id) ?? []) }));
+}
+
+/** What was spent, by model. Offline runs spend nothing, and are left out. */
+export async function reportCosts(store: RunStore): Promise<CostReport> {
+  const real = new Set((await store.list()).flatMap(({ id, offline }) => (offline ? [] : [id])));
+  const totals = (await store.costs()).filter(({ run }) => real.has(run));
+  const models = Array.from(
+    groupBy(totals, ({ model }) => model),
+    ([model, group]) => ({
+      model,
+      calls: group.reduce((count, { calls }) => count + calls, 0),
+      ...sum(group),
+    }),
+  );
+  return { total: sum(totals), models: models.sort((a, b) => b.usd - a.usd) };
+}
+
+/** A run as its journal tells it. Secret inputs show as their hashes. */
+export async function showRun(store: RunStore, id: string): Promise<RunDetail> {
+  const run = await store.get(id);
+  if (!run) throw unknownRun(id);
+  const records = await store.records(id);
+  const { created, settings, spentNanos, unpricedCalls } = new History(records);
+  const last = records.at(-1);
+  const finished = last?.type === "run.finished" ? last : undefined;
+  return {
+    ...run,
+    cost: { usd: toUsd(spentNanos), unpriced: unpricedCalls },
+    input: decode(created?.input ?? null, store.filesDir),
+    settings,
+    steps: stepsOf(records, store.filesDir),
+    output: finished?.output === undefined ? undefined : decode(finished.output, store.filesDir),
+    error: finished?.error,
+  };
+}
+
+function stepsOf(records: readonly JournalRecord[], filesDir: string | undefined): StepDetail[] {
+  const steps = new Map<string, Omit<StepDetail, "id" | "calls">>();
+  const calls = new Map<string, CallDetail & { readonly step: string }>();
+  const update = (call: string, change: Partial<CallDetail>): void =>
+    void Object.assign(calls.get(call) ?? {}, change);
+  for (const record of records) {
+    const value =
+      "value" in record && record.value !== undefined ? decode(record.value, filesDir) : undefined;
+    if ("skip" in record && record.skip !== undefined)
+      steps.set(record.step, { status: "skipped", reason: record.skip });
+    else if (record.type === "step.succeeded" || record.type === "step.restored") {
+      steps.set(record.step, { status: "succeeded", value });
+    } else if (record.type === "step.failed")
+      steps.set(record.step, { status: "failed", error: record.error });
+    else if (record.type === "call.intended") {
+      const { step, model, at } = record;
+      steps.set(step, { status: "unfinished" });
+      calls.set(record.call, {
+        step,
+        model,
+        status: "open",
+        input: decode(record.input, filesDir),
+        startedAt: at,
+        usd: null,
+      });
+    } else if (record.type === "call.started") update(record.call, { job: record.handle.id });
+    else if (record.type === "call.dropped") calls.delete(record.call);
+    else if (record.type === "call.ended") {
+      const { status, usage, cost, at } = record;
+      const result = status === "succeeded" ? { value } : { error: record.error };
+      update(record.call, { status, usage, endedAt: at, usd: cost === null ? null : toUsd(cost), ...result });
+    }
+  }
+  const byStep = groupBy([...calls.values()], ({ step }) => step);
+  return Array.from(steps, ([id, state]) => ({
+    id,
+    ...state,
+    calls: (byStep.get(id) ?? []).map(({ step: _step, ...call }) => call),
+  }));
+}
+
+function sum(totals: readonly CostTotal[]): Cost {
+  const add = (field: "nanos" | "unpriced"): number =>
+    totals.reduce((total, entry) => total + entry[field], 0);
+  return { usd: toUsd(add("nanos")), unpriced: add("unpriced") };
+}
+
+function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): Map<string, T[]> {
+  const groups = new Map<string, T[]>();
+  for (const item of items) {
+    const group = groups.get(keyOf(item)) ?? [];
+    groups.set(keyOf(item), group);
+    group.push(item);
+  }
+  return groups;
+}

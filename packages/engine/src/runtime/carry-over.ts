@@ -1,0 +1,42 @@
+import { History } from "../journal/history.js";
+import type { RunStore } from "../journal/store.js";
+import { runIsHeld } from "../journal/store.js";
+import type { RunContext } from "../steps/context.js";
+import type { Restored } from "./checkpoints.js";
+
+/** The latest run that wrote to a checkpoint folder with this workflow and input. */
+export async function previousRun(
+  store: RunStore,
+  like: { workflow: string; offline: boolean; checkpointDir: string },
+  hasSameInput: (history: History) => boolean,
+): Promise<History | undefined> {
+  for (const { id, workflow, offline, status } of await store.list()) {
+    if (workflow !== like.workflow || offline !== like.offline) continue;
+    const history = new History(await store.records(id));
+    if (history.settings.checkpointDir !== like.checkpointDir || !hasSameInput(history)) continue;
+    if (status === "running") throw runIsHeld(id);
+    return history;
+  }
+  return undefined;
+}
+
+/** Gives a new run the steps from its checkpoints, and the calls that the run before it had not finished with. */
+export async function carryOver(
+  run: RunContext,
+  restored: readonly Restored[],
+  previous?: History,
+): Promise<void> {
+  const { journal, files } = run;
+  for (const { step, value, skip } of restored) {
+    const stored = skip === undefined ? { value: journal.store(await files.adopt(value)) } : { skip };
+    journal.append({ type: "step.restored", step, ...stored });
+  }
+  for (const { intent, handle, end } of previous?.unsettledCalls() ?? []) {
+    if (journal.history.restored.has(intent.step) || (end && end.status !== "succeeded")) continue;
+    journal.append(intent, intent.at);
+    if (handle) journal.append({ type: "call.started", call: intent.call, handle });
+    // The earlier run has counted its cost.
+    if (end)
+      journal.append({ ...end, value: journal.store(await files.adopt(journal.load(end.value))), cost: 0 });
+  }
+}

@@ -1,0 +1,168 @@
+import { randomUUID } from "node:crypto";
+import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import {
+  DefinitionError,
+  InputError,
+  isPlainObject,
+  type Json,
+  messageOf,
+  StoreError,
+} from "@replicate-agent/core";
+import type { Plan } from "../plan/plan.js";
+import type { StepOutcome } from "../steps/context.js";
+import { decode, encode } from "../values/codec.js";
+import { hashOf } from "../values/hash.js";
+import { missingFile } from "../values/run-files.js";
+import type { Secrets } from "../values/secrets.js";
+
+const FORMAT = 1;
+
+interface Checkpoint {
+  readonly format: number;
+  readonly workflow: string;
+  readonly run: string;
+  readonly offline: boolean;
+  /** Hash of the run's input. */
+  readonly input: string;
+  readonly index: number;
+  readonly step: string;
+  /** Hash of the previous step's result, so that the files of different runs cannot be mixed. */
+  readonly after: string | null;
+  readonly value?: Json;
+  readonly skip?: string;
+}
+
+export type Restored = {
+  readonly step: string;
+  readonly value?: unknown;
+  readonly skip?: string | undefined;
+};
+
+/** One file for each step of a sequence, from which a later run can restore it. */
+export class Checkpoints {
+  private previous: string | null = null;
+  private readonly inputHash: string;
+
+  constructor(
+    readonly dir: string,
+    private readonly plan: Plan,
+    input: unknown,
+    private readonly offline: boolean,
+  ) {
+    if (plan.workflow.shape !== "sequence") {
+      throw new DefinitionError(
+        `Checkpoints are for sequential workflows, and "${plan.workflow.name}" is a DAG. Any run resumes by its id.`,
+        { code: "not_sequential" },
+      );
+    }
+    this.inputHash = hashOf(input);
+  }
+
+  async prepare(): Promise<void> {
+    await mkdir(this.dir, { recursive: true }).catch((cause) => {
+      throw new InputError(`Cannot write checkpoints to ${this.dir}: ${messageOf(cause)}`, {
+        code: "bad_checkpoint",
+        cause,
+      });
+    });
+  }
+
+  /** To be called for each step in turn. The file appears whole or not at all. */
+  async write(run: string, index: number, outcome: StepOutcome, secrets: Secrets): Promise<void> {
+    const step = this.plan.steps[index]?.id as string;
+    const value = outcome.status === "succeeded" ? secrets.hide(outcome.value) : undefined;
+    const skip = outcome.status === "skipped" ? secrets.hide(outcome.reason) : undefined;
+    const checkpoint: Checkpoint = {
+      format: FORMAT,
+      workflow: this.plan.workflow.name,
+      run,
+      offline: this.offline,
+      input: this.inputHash,
+      index,
+      step,
+      after: this.previous,
+      ...(skip === undefined ? { value: encode(value) } : { skip }),
+    };
+    this.previous = hashOf([this.previous, value]);
+    const partial = join(this.dir, `.${randomUUID()}.part`);
+    try {
+      await writeFile(partial, `${JSON.stringify(checkpoint, null, 2)}\n`, { mode: 0o600, flush: true });
+      await rename(partial, this.path(index));
+    } catch (cause) {
+      throw new StoreError(`Cannot write ${this.path(index)}: ${messageOf(cause)}`, {
+        code: "store_unwritable",
+        cause,
+      });
+    }
+  }
+
+  /** The steps before `count`. Anything missing or out of place is refused. */
+  async restore(count: number): Promise<Restored[]> {
+    const { steps, workflow } = this.plan;
+    if (count >= steps.length) {
+      throw refusal(
+        `Cannot resume from step ${count}: the steps of "${workflow.name}" are 0 to ${steps.length - 1}.`,
+      );
+    }
+    const restored: Restored[] = [];
+    let after: string | null = null;
+    for (let index = 0; index < count; index += 1) {
+      const checkpoint = await this.read(index);
+      const { step, skip } = checkpoint;
+      const value = skip === undefined ? decode(checkpoint.value ?? null) : undefined;
+      const problem = this.problemWith(checkpoint, index, after, value);
+      if (problem) throw refusal(`The checkpoint ${this.path(index)} ${problem}`);
+      restored.push({ step, value, skip });
+      after = hashOf([after, value]);
+    }
+    return restored;
+  }
+
+  private problemWith(
+    checkpoint: Checkpoint,
+    index: number,
+    after: string | null,
+    value: unknown,
+  ): string | undefined {
+    const expected = this.plan.steps[index]?.id;
+    if (checkpoint.format !== FORMAT)
+      return `has format ${checkpoint.format}, and this version reads format ${FORMAT}.`;
+    if (checkpoint.input !== this.inputHash) return "was made with a different input.";
+    if (checkpoint.offline !== this.offline) {
+      return checkpoint.offline
+        ? "holds an offline placeholder, and this run is real."
+        : "is real, and this run is offline.";
+    }
+    if (checkpoint.step !== expected)
+      return `is of step "${checkpoint.step}", but step ${index} is now "${expected}".`;
+    if (checkpoint.after !== after)
+      return `does not follow the one before it, which is newer. Resume from ${index}.`;
+    const missing = missingFile(value);
+    return missing && `needs the file ${missing.path}, which is gone.`;
+  }
+
+  private async read(index: number): Promise<Checkpoint> {
+    const path = this.path(index);
+    try {
+      const checkpoint: unknown = JSON.parse(await readFile(path, "utf8"));
+      if (!isPlainObject(checkpoint) || !("format" in checkpoint)) throw new Error("it is not a checkpoint");
+      return checkpoint as unknown as Checkpoint;
+    } catch (cause) {
+      const missing = (cause as NodeJS.ErrnoException).code === "ENOENT";
+      throw refusal(
+        missing
+          ? `The checkpoint ${path} is missing.`
+          : `Cannot read the checkpoint ${path}: ${messageOf(cause)}`,
+      );
+    }
+  }
+
+  private path(index: number): string {
+    return join(this.dir, `${this.plan.workflow.name}_step_${index}.json`);
+  }
+}
+
+function refusal(message: string): InputError {
+  return new InputError(message, { code: "bad_checkpoint" });
+}

@@ -1,0 +1,132 @@
+import { errorInfo, messageOf } from "@replicate-agent/core";
+import { toUsd } from "../calls/cost.js";
+import { closeLeftovers } from "../calls/leftovers.js";
+import type { RunHold } from "../journal/store.js";
+import { pinKey } from "../plan/describe-models.js";
+import type { Plan } from "../plan/plan.js";
+import { type AfterStep, runGraph } from "../steps/run-graph.js";
+import type { Checkpoints } from "./checkpoints.js";
+import type { LiveRun, Services } from "./context.js";
+import { type Ending, endingOf } from "./result.js";
+import type { RunControls, RunResult } from "./types.js";
+
+const CANCEL_POLL_MS = 250;
+
+/** A run that has passed its check. */
+export interface Execution {
+  readonly plan: Plan;
+  readonly input: unknown;
+  readonly warnings: readonly string[];
+  readonly checkpoints: Checkpoints | undefined;
+  readonly resumed: boolean;
+}
+
+/** Takes a held run as far as it will go, and releases it. */
+export async function execute(
+  { catalog }: Services,
+  run: LiveRun,
+  hold: RunHold,
+  { plan, input, warnings, checkpoints, resumed }: Execution,
+  controls: RunControls,
+): Promise<RunResult> {
+  const { journal, stops } = run;
+  const { history } = journal;
+  const { offline } = catalog;
+  const inherited = [...history.openCalls.values()];
+  journal.append({ type: "run.started", settings: run.settings });
+  pinModels(run, plan);
+  const steps = plan.steps.map(({ id }) => id);
+  const stopListening = listen(run, hold, controls);
+  run.emit({ type: "run.started", workflow: plan.workflow.name, input, steps, offline, resumed });
+  for (const warning of warnings) run.notice(warning);
+
+  let ending: Ending;
+  try {
+    ending = endingOf(
+      run,
+      plan,
+      input,
+      await runGraph(run, plan, input, checkpoints && checkpointer(run, checkpoints)),
+    );
+    const leftovers = inherited.filter(
+      (call) => history.openCalls.get(call.intent.call) === call && !call.reattached,
+    );
+    const how = ending.status === "succeeded" || ending.status === "canceled" ? "cancel" : "finish";
+    if (!stops.detached.aborted) await closeLeftovers(run, leftovers, how, (name) => catalog.provider(name));
+  } catch (error) {
+    await hold.release();
+    throw error;
+  } finally {
+    stopListening();
+  }
+  tellOfOpenJobs(run, catalog);
+
+  const { status, error } = ending;
+  const output = status === "succeeded" ? journal.store(ending.output.value) : undefined;
+  journal.append({ type: "run.finished", status, output, error: error && journal.storeError(error) });
+  await hold
+    .release(status)
+    .catch((cause) => run.notice(`The end of the run was not saved: ${messageOf(cause)}`));
+  const cost = { usd: toUsd(history.spentNanos), unpriced: history.unpricedCalls };
+  const result = { id: run.id, ...ending, cost, offline };
+  run.emit({ type: "run.finished", ...result });
+  return result;
+}
+
+function pinModels({ journal }: LiveRun, plan: Plan): void {
+  for (const target of plan.steps.flatMap((step) => step.targets)) {
+    const model = target.model?.info.model;
+    if (model === undefined || model === target.agent.model || journal.history.pins.has(pinKey(target)))
+      continue;
+    journal.append({ type: "model.pinned", name: pinKey(target), model });
+  }
+}
+
+/** Wires up the ways to stop a run, and returns what undoes that. */
+function listen({ stops }: LiveRun, hold: RunHold, { signal, detach }: RunControls): () => void {
+  const cancel = (): void => stops.cancel();
+  const leave = (): void => stops.detach();
+  if (signal?.aborted) cancel();
+  if (detach?.aborted) leave();
+  signal?.addEventListener("abort", cancel);
+  detach?.addEventListener("abort", leave);
+  const askStore = async (): Promise<void> => {
+    if (await hold.cancelRequested().catch(() => false)) cancel();
+  };
+  const timer = setInterval(askStore, CANCEL_POLL_MS);
+  return () => {
+    signal?.removeEventListener("abort", cancel);
+    detach?.removeEventListener("abort", leave);
+    clearInterval(timer);
+  };
+}
+
+function checkpointer(run: LiveRun, checkpoints: Checkpoints): AfterStep {
+  return async ({ id, position }, outcome) => {
+    try {
+      await checkpoints.write(run.id, position, outcome, run.journal.secrets);
+      return outcome;
+    } catch (thrown) {
+      const error = errorInfo(thrown);
+      run.emit({ type: "step.paused", step: id, error });
+      return { status: "paused", error };
+    }
+  };
+}
+
+function tellOfOpenJobs(run: LiveRun, catalog: Services["catalog"]): void {
+  const open = [...run.journal.history.openCalls.values()];
+  if (open.length === 0) return;
+  // Whether the time runs from a job's start or its end is not known, so this takes the earlier.
+  const deadline = open.reduce(
+    (first, { intent }) =>
+      Math.min(first, intent.at + (catalog.retention(intent.provider) ?? Infinity) * 1000),
+    Infinity,
+  );
+  const jobs = open.length === 1 ? "1 job" : `${open.length} jobs`;
+  const expiry =
+    deadline === Infinity
+      ? ""
+      : ` Outputs expire from ${new Date(deadline).toISOString()}: resume before then.`;
+  run.notice(`${jobs} may still be running. A resume reattaches and pays nothing again.${expiry}`);
+}

@@ -1,0 +1,44 @@
+import { resolve } from "node:path";
+import { assertOptions, compact, type OptionRule, rules } from "@replicate-agent/core";
+import type { RunSettings } from "../journal/records.js";
+import type { RunControls, RuntimeOptions } from "./types.js";
+
+const signal: OptionRule = ["an AbortSignal", (value) => value instanceof AbortSignal];
+
+const CONTROLS: Record<keyof RunControls, OptionRule> = {
+  budget: rules.amount,
+  timeout: rules.timeout,
+  cache: rules.flag,
+  checkpointDir: rules.text,
+  context: rules.any,
+  signal,
+  detach: signal,
+  onEvent: rules.function,
+};
+
+const RUNTIME: Record<keyof RuntimeOptions, OptionRule> = {
+  providers: ["a list of providers", Array.isArray],
+  store: [
+    "a store, such as openSqliteStore(dir)",
+    (store) => typeof (store as { hold?: unknown })?.hold === "function",
+  ],
+  agents: rules.any,
+  workflows: rules.any,
+  transforms: rules.any,
+  concurrency: ["a whole number, 1 or more", (value) => Number.isInteger(value) && (value as number) >= 1],
+};
+
+export function assertRuntimeOptions(options: RuntimeOptions): void {
+  assertOptions("createRuntime", options, RUNTIME);
+}
+
+/** Checks a run's options, and gives those that are kept with the run. */
+export function settingsOf(
+  label: string,
+  options: RunControls,
+  others: Record<string, OptionRule> = {},
+): RunSettings {
+  assertOptions(label, options, { ...CONTROLS, ...others });
+  const { budget, timeout, cache, checkpointDir, context } = options;
+  return compact({ budget, timeout, cache, checkpointDir: checkpointDir && resolve(checkpointDir), context });
+}

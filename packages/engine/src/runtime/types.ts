@@ -1,0 +1,116 @@
+import type {
+  AgentMetadata,
+  AgentRegistry,
+  ErrorInfo,
+  JsonSchema,
+  ModelInfo,
+  Provider,
+  Untyped,
+} from "@replicate-agent/core";
+import type { Cost } from "../calls/cost.js";
+import type { WorkflowRegistry } from "../definition/registry.js";
+import type { TransformRegistry } from "../definition/transforms.js";
+import type { WorkflowDefinition } from "../definition/workflow.js";
+import type { RunSettings, RunStatus } from "../journal/records.js";
+import type { RunStore } from "../journal/store.js";
+import type { StepEvent } from "../steps/events.js";
+
+export interface StepResult {
+  readonly id: string;
+  /** `skipped` only as the `output` of a run in which no step ran. */
+  readonly status: RunStatus | "skipped";
+  /** `null` unless the step succeeded. */
+  readonly value: Untyped;
+  /** The value as people read it: text as it is, files as their paths, anything else as JSON. */
+  readonly text: string;
+  readonly error?: ErrorInfo;
+}
+
+export interface RunResult {
+  readonly id: string;
+  readonly status: RunStatus;
+  readonly output: StepResult;
+  /** The steps that ran, in declared order. */
+  readonly steps: readonly StepResult[];
+  readonly skipped: readonly { readonly id: string; readonly reason: string }[];
+  /** A failure halted the run. */
+  readonly stoppedEarly: boolean;
+  /** For the whole run, across its resumes. Offline, a forecast. */
+  readonly cost: Cost;
+  readonly offline: boolean;
+  /** Why the run did not succeed. */
+  readonly error?: ErrorInfo;
+}
+
+export type RunEventBody =
+  | {
+      readonly type: "run.started";
+      readonly workflow: string;
+      readonly input: unknown;
+      readonly steps: readonly string[];
+      readonly offline: boolean;
+      readonly resumed: boolean;
+    }
+  | StepEvent
+  /** A warning from the check, or something that the user should know. Each is given once a run. */
+  | { readonly type: "notice"; readonly message: string; readonly step?: string }
+  | ({ readonly type: "run.finished" } & RunResult);
+
+/** Secret inputs never appear in an event. */
+export type RunEvent = RunEventBody & { readonly run: string };
+
+export interface RunControls extends RunSettings {
+  /** Cancels the run and its jobs in flight. */
+  readonly signal?: AbortSignal;
+  /** Pauses the run at once and leaves its jobs running, for a resume to reattach to. */
+  readonly detach?: AbortSignal;
+  readonly onEvent?: (event: RunEvent) => void;
+}
+
+export interface RunOptions extends RunControls {
+  /** Restores the steps before this one, counted from 0, from `checkpointDir`, and runs the rest anew. */
+  readonly resumeFrom?: number;
+}
+
+export interface ResumeOptions extends RunControls {
+  /** Needed if the run's workflow is not registered. */
+  readonly workflow?: WorkflowDefinition;
+  /** Gives the run's secret inputs again. Its other values are ignored. */
+  readonly input?: unknown;
+}
+
+export interface CheckReport {
+  readonly warnings: readonly string[];
+  /** The declared schema, or else the one inferred from what the workflow reads. */
+  readonly inputSchema: JsonSchema;
+}
+
+export interface RuntimeOptions {
+  /** These come before the registered providers. */
+  readonly providers?: readonly Provider[];
+  readonly store?: RunStore;
+  readonly agents?: AgentRegistry;
+  readonly workflows?: WorkflowRegistry;
+  readonly transforms?: TransformRegistry;
+  /** How many model calls may be in flight at once, over all runs. Default 32. */
+  readonly concurrency?: number;
+}
+
+/** A run that fails is returned. A wrong definition or input throws, before anything is spent. */
+export interface Runtime {
+  readonly store: RunStore;
+  run(workflow: WorkflowDefinition | string, input?: unknown, options?: RunOptions): Promise<RunResult>;
+  /** Runs one agent or model. The keys of an object input are its inputs; text and files are bound. */
+  runAgent(agent: string, input?: unknown, options?: RunControls): Promise<RunResult>;
+  /** Carries a run on, paying only for what failed, changed or never ran. */
+  resume(id: string, options?: ResumeOptions): Promise<RunResult>;
+  /** Cancels a run and its jobs, whichever process holds it, and resolves when it has stopped. */
+  cancel(id: string, options?: Pick<RunControls, "onEvent">): Promise<void>;
+  /** Does all that a run does before spending. */
+  check(
+    workflow: WorkflowDefinition | string,
+    options?: { input?: unknown; budget?: number },
+  ): Promise<CheckReport>;
+  /** An agent or model, with what its provider knows of it. */
+  describe(agent: string): Promise<{ readonly agent: AgentMetadata; readonly model?: ModelInfo }>;
+}

@@ -1,0 +1,68 @@
+import { type Schema, Validator } from "@cfworker/json-schema";
+import { DefinitionError, isPlainObject, type JsonSchema, messageOf } from "@replicate-agent/core";
+import { excerpt } from "../values/text.js";
+
+const validators = new WeakMap<JsonSchema, Validator>();
+const TYPES = ["string", "number", "integer", "boolean", "array", "object", "null"];
+
+/** Why `value` breaks `schema`, or `undefined` if it does not. */
+export function violation(value: unknown, schema: JsonSchema): string | undefined {
+  const { errors } = validatorFor(schema).validate(value);
+  if (errors.length === 0) return undefined;
+  const deepest = errors.reduce((a, b) => (b.instanceLocation.length > a.instanceLocation.length ? b : a));
+  const path = decodeURI(deepest.instanceLocation.slice(2)).replaceAll("/", ".");
+  const reason = excerpt(deepest.error.replace(/^Instance /, "it "), 300);
+  return path ? `at ${path}, ${reason}` : reason;
+}
+
+/** Finds, before anything is spent, the mistakes that would make a schema throw or refuse every value. */
+export function assertSchema(schema: JsonSchema, label: string): void {
+  try {
+    validatorFor(schema);
+    assertKeywords(schema, schema);
+  } catch (cause) {
+    throw new DefinitionError(`${label} is not a valid JSON Schema: ${messageOf(cause)}`, {
+      code: "invalid_schema",
+      cause,
+    });
+  }
+}
+
+function assertKeywords(schema: unknown, root: JsonSchema): void {
+  if (typeof schema === "boolean") return;
+  if (!isPlainObject(schema))
+    throw new Error(`${JSON.stringify(schema)} stands where a schema, such as { type: string }, belongs.`);
+  const { type = [], pattern, $ref, properties, $defs, items, anyOf, oneOf, allOf } = schema;
+  const wrongType = [type].flat().find((name) => !TYPES.includes(name as string));
+  if (wrongType !== undefined)
+    throw new Error(`type ${JSON.stringify(wrongType)} is not one of ${TYPES.join(", ")}.`);
+  for (const keyword of ["required", "enum", "anyOf", "oneOf", "allOf"]) {
+    if (!Array.isArray(schema[keyword] ?? [])) throw new Error(`${keyword} must be a list.`);
+  }
+  if (typeof pattern === "string") RegExp(pattern, "u");
+  if (typeof $ref === "string" && !resolves($ref, root))
+    throw new Error(`$ref ${$ref} points at nothing in it.`);
+  const named = [properties, $defs].flatMap((group) => Object.values(group ?? {}));
+  for (const child of [named, items, anyOf, oneOf, allOf].flat()) {
+    if (child !== undefined) assertKeywords(child, root);
+  }
+}
+
+function resolves(reference: string, root: JsonSchema): boolean {
+  const [anchor, ...path] = decodeURIComponent(reference).split("/");
+  const target = path.reduce<unknown>(
+    (node, key) => (node as Record<string, unknown> | undefined)?.[key],
+    root,
+  );
+  return anchor === "#" && target !== undefined;
+}
+
+function validatorFor(schema: JsonSchema): Validator {
+  let validator = validators.get(schema);
+  if (!validator) {
+    // The library annotates the schema that it is given, so it gets a copy.
+    validator = new Validator(JSON.parse(JSON.stringify(schema)) as Schema, "2020-12");
+    validators.set(schema, validator);
+  }
+  return validator;
+}

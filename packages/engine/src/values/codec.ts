@@ -1,0 +1,40 @@
+import { join, resolve, sep } from "node:path";
+import { createFileValue, fileDetails, isFile, type Json, type RemoteCopy } from "@replicate-agent/core";
+
+type StoredFile = { path: string; mediaType: string; sha256: string; bytes: number; remote?: RemoteCopy };
+
+/**
+ * A value as JSON. A file becomes `{ "$file": … }`, and every other key that starts with `$` gets one more, so no
+ * data can pose as a file. Paths under `filesDir` are kept relative, so the state folder can be moved.
+ */
+export function encode(value: unknown, filesDir?: string): Json {
+  if (typeof value !== "object" || value === null) return (value ?? null) as Json;
+  if (Array.isArray(value)) return value.map((item) => encode(item, filesDir));
+  if (isFile(value)) {
+    const prefix = filesDir && join(filesDir, sep);
+    const path = prefix && value.path.startsWith(prefix) ? value.path.slice(prefix.length) : value.path;
+    const stored: StoredFile = { ...value, ...fileDetails(value), path };
+    return { $file: stored as unknown as Json };
+  }
+  return Object.fromEntries(
+    Object.entries(value).map(([key, item]) => [
+      key.startsWith("$") ? `$${key}` : key,
+      encode(item, filesDir),
+    ]),
+  );
+}
+
+export function decode(json: Json, filesDir: string = ""): unknown {
+  if (typeof json !== "object" || json === null) return json;
+  if (Array.isArray(json)) return json.map((item) => decode(item, filesDir));
+  if (Object.hasOwn(json, "$file")) {
+    const { path, mediaType, sha256, ...details } = (json as unknown as { $file: StoredFile }).$file;
+    return createFileValue({ path: resolve(filesDir, path), mediaType, sha256 }, details);
+  }
+  return Object.fromEntries(
+    Object.entries(json).map(([key, item]) => [
+      key.startsWith("$") ? key.slice(1) : key,
+      decode(item, filesDir),
+    ]),
+  );
+}

@@ -1,0 +1,58 @@
+import { findLeaves, type JsonSchema, mapLeaves } from "@replicate-agent/core";
+import { hashOf } from "./hash.js";
+import { isText } from "./text.js";
+
+const MARK = /\[secret:[\w-]{43}\]/g;
+
+export function secretInputs(schema: JsonSchema | undefined): string[] {
+  const properties = Object.entries(schema?.properties ?? {});
+  return properties.flatMap(([name, { format }]) => (format === "password" ? [name] : []));
+}
+
+/** The texts that a run sends to secret inputs. Wherever one would be stored or shown, its hash stands in for it. */
+export class Secrets {
+  private readonly byMark = new Map<string, string>();
+  private pattern: RegExp | undefined;
+
+  /** Treats every text in `value` as secret. */
+  add(value: unknown): void {
+    for (const text of findLeaves(value, isText)) {
+      if (text === "") continue;
+      this.byMark.set(markOf(text), text);
+      const longestFirst = [...this.byMark.values()].sort((a, b) => b.length - a.length);
+      this.pattern = new RegExp(
+        longestFirst.map((secret) => secret.replaceAll(/\W/g, "\\$&")).join("|"),
+        "g",
+      );
+    }
+  }
+
+  hide<T>(value: T): T {
+    const { pattern } = this;
+    return pattern ? mapText(value, (text) => text.replaceAll(pattern, markOf)) : value;
+  }
+
+  /** Undoes `hide` for the secrets that are known. */
+  reveal<T>(value: T): T {
+    if (!this.pattern) return value;
+    return mapText(value, (text) => text.replaceAll(MARK, (mark) => this.byMark.get(mark) ?? mark));
+  }
+
+  /** Learns those texts in `offered` whose hashes stand in `hidden`. */
+  recall(hidden: unknown, offered: unknown): void {
+    const marks = new Set(marksIn(hidden));
+    this.add(findLeaves(offered, isText).filter((text) => marks.has(markOf(text))));
+  }
+}
+
+export function marksIn(value: unknown): string[] {
+  return findLeaves(value, isText).flatMap((text) => text.match(MARK) ?? []);
+}
+
+function markOf(secret: string): string {
+  return `[secret:${hashOf(secret)}]`;
+}
+
+function mapText<T>(value: T, change: (text: string) => string): T {
+  return mapLeaves(value, (leaf) => (isText(leaf) ? change(leaf) : leaf)) as T;
+}

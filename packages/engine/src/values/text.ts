@@ -1,0 +1,43 @@
+import { type FileValue, isFile, isRecord } from "@replicate-agent/core";
+
+export function isFileList(value: unknown): value is FileValue[] {
+  return Array.isArray(value) && value.length > 0 && value.every(isFile);
+}
+
+export function isText(value: unknown): value is string {
+  return typeof value === "string";
+}
+
+/** A value as people read it: text as it is, files as their paths, and anything else as JSON. */
+export function textOf(value: unknown): string {
+  if (typeof value === "string") return value;
+  if (value === null || value === undefined) return "";
+  if (isFile(value)) return value.path;
+  return isFileList(value) ? value.map(textOf).join("\n") : JSON.stringify(value);
+}
+
+/** What kind of thing a value is, for error messages. */
+export function describeValue(value: unknown): string {
+  if (value === null || value === undefined) return "nothing";
+  if (typeof value === "string") return "text";
+  if (isFile(value)) return "a file";
+  if (isFileList(value)) return value.length === 1 ? "a file" : `${value.length} files`;
+  if (Array.isArray(value)) return "a list";
+  if (!isRecord(value)) return `a ${typeof value}`;
+  const keys = Object.keys(value);
+  return keys.length === 0 ? "an empty object" : `an object with ${listOf(keys)}`;
+}
+
+/** The first few of `names`, separated by commas. */
+export function listOf(names: readonly unknown[], most: number = 12): string {
+  const more = names.length > most ? ` and ${names.length - most} more` : "";
+  return `${names.slice(0, most).join(", ")}${more}`;
+}
+
+export function excerpt(text: string, length: number = 200): string {
+  return text.length > length ? `${text.slice(0, length)}…` : text;
+}
+
+export function megabytes(bytes: number): string {
+  return `${Number((bytes / 1e6).toFixed(1))} MB`;
+}

@@ -1,0 +1,74 @@
+import { resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import {
+  type AgentRegistry,
+  assertOptions,
+  DefinitionError,
+  defaultAgentRegistry,
+  NameRegistry,
+  type Origin,
+  rules,
+} from "@replicate-agent/core";
+import { defaultWorkflowRegistry, type WorkflowRegistry } from "../definition/registry.js";
+import { at, describeSite } from "../definition/site.js";
+import type { Definitions } from "./definitions.js";
+import { readText } from "./read-text.js";
+
+export interface LoadOptions {
+  readonly agents?: AgentRegistry;
+  readonly workflows?: WorkflowRegistry;
+}
+
+/**
+ * Reads a YAML or JSON file of either shape, and registers its agents and workflows. If anything in it is wrong,
+ * nothing is registered. Loading the same file again replaces what it defined.
+ */
+export async function loadWorkflowsFile(path: string | URL, options: LoadOptions = {}): Promise<Definitions> {
+  assertOptions("loadWorkflowsFile", options, { agents: rules.any, workflows: rules.any });
+  const { agents = defaultAgentRegistry, workflows = defaultWorkflowRegistry } = options;
+  const name = typeof path === "string" ? path : fileURLToPath(path);
+  // The parsers are loaded only by programs that read files.
+  const [text, { readDefinitions }] = await Promise.all([readText(name), import("./definitions.js")]);
+  const definitions = readDefinitions(name, text);
+  assertFree(
+    "agent",
+    agents,
+    definitions.agents.map(({ safeName, origin }) => ({ name: safeName, origin })),
+  );
+  assertFree("workflow", workflows, definitions.workflows);
+  for (const agent of definitions.agents) agents.registerOrUpdate(agent);
+  for (const workflow of definitions.workflows) workflows.register(workflow);
+  return definitions;
+}
+
+type Defined = { readonly origin?: Origin | undefined };
+
+/** A trial registry, which finds every clash before the real one changes. */
+class Trial extends NameRegistry<Defined> {
+  add(name: string, entry: Defined): void {
+    this.put(name, entry);
+  }
+}
+
+function assertFree(
+  kind: string,
+  registry: NameRegistry<Defined>,
+  added: readonly (Defined & { name: string })[],
+): void {
+  const trial = new Trial();
+  const file = resolve(added[0]?.origin?.file ?? "");
+  for (const name of registry.names()) {
+    const entry = registry.get(name) as Defined;
+    if (!entry.origin || resolve(entry.origin.file) !== file) trial.add(name, entry);
+  }
+  for (const { name, origin } of added) {
+    const site = { label: `${kind} "${name}"`, origin };
+    const other = trial.get(name)?.origin;
+    if (other) {
+      throw new DefinitionError(`${describeSite(site)} is already defined at ${other.file}:${other.line}.`, {
+        code: `duplicate_${kind}`,
+      });
+    }
+    at(site, "", () => trial.add(name, { origin }));
+  }
+}

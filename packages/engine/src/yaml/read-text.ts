@@ -1,0 +1,44 @@
+import { createReadStream } from "node:fs";
+import { InputError, messageOf } from "@replicate-agent/core";
+import { megabytes } from "../values/text.js";
+
+export const MAX_FILE_BYTES: number = 10_000_000;
+
+/** The text of a file or a stream: UTF-8, or UTF-16 with a byte order mark. Line ends become `\n`. */
+export async function readText(name: string, source?: AsyncIterable<Uint8Array>): Promise<string> {
+  const refuse = (reason: string, code: string, cause?: unknown): InputError =>
+    new InputError(`${name}: ${reason}`, { code, cause });
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  try {
+    for await (const chunk of source ?? createReadStream(name)) {
+      chunks.push(chunk);
+      size += chunk.length;
+      if (size > MAX_FILE_BYTES) break;
+    }
+  } catch (cause) {
+    const missing = (cause as NodeJS.ErrnoException).code === "ENOENT";
+    throw refuse(
+      missing ? "there is no such file." : `cannot be read (${messageOf(cause)}).`,
+      "unreadable_file",
+      cause,
+    );
+  }
+  if (size > MAX_FILE_BYTES)
+    throw refuse(`it is larger than the limit of ${megabytes(MAX_FILE_BYTES)}.`, "too_large");
+  const { legacyHookDecode } = await import("@exodus/bytes/encoding-lite.js");
+  const text = legacyHookDecode(Buffer.concat(chunks)).replaceAll(/\r\n?/g, "\n");
+  // Garbled text would be sent to a paid model.
+  const garbled = text.search(/[\0\uFFFD]/);
+  if (garbled === -1) return text;
+  throw new InputError(
+    `${name}:${lineAt(text, garbled)}: this line is not valid UTF-8. Save the file as UTF-8.`,
+    {
+      code: "bad_encoding",
+    },
+  );
+}
+
+export function lineAt(text: string, offset: number): number {
+  return text.slice(0, offset).split("\n").length;
+}
