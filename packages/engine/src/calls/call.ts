@@ -5,7 +5,7 @@ import type { CallEnded, Sample } from "../journal/records.js";
 import type { Model } from "../plan/catalog.js";
 import type { Target } from "../plan/target.js";
 import { readStructured } from "../schema/read-json.js";
-import { secretInputs } from "../values/secrets.js";
+import { isSecretInput } from "../values/secrets.js";
 import { BREAKER_RULE } from "./breakers.js";
 import type { Settle } from "./budget.js";
 import { readCache, requestOf, writeCache } from "./cache.js";
@@ -90,7 +90,7 @@ function orderFor(run: CallEnvironment, call: Call, input: Record<string, unknow
   const { step, key, attempt, target, model } = call;
   const { journal } = run;
   const schema = model.info.inputSchema;
-  const secrets = [schema, target.agent.inputSchema].flatMap(secretInputs);
+  const secrets = Object.keys(input).filter((name) => isSecretInput(name, schema, target.agent.inputSchema));
   for (const name of secrets) journal.secrets.add(input[name]);
   const pricing = pricingOf(target);
   const intent = {

@@ -1,13 +1,13 @@
 import { DefinitionError, type FileValue, isRecord, mapLeaves } from "@replicate-agent/core";
 import { estimate, pricingOf } from "../calls/cost.js";
 import type { MappedInput } from "../dataflow/compile.js";
-import { hasKey, type Scope, valuesRead } from "../dataflow/scope.js";
+import { type Scope, valuesRead } from "../dataflow/scope.js";
 import { agentInput, type Inputs, modelInput } from "../inputs/build.js";
 import { bindingSchema, gather, labelOf } from "../inputs/gather.js";
 import type { Target } from "../plan/target.js";
 import { assertKnownInputs } from "../schema/conform.js";
 import { propertyOf } from "../schema/shape.js";
-import { secretInputs } from "../values/secrets.js";
+import { isSecretInput } from "../values/secrets.js";
 import type { Findings, Reach } from "./findings.js";
 import { type Observer, previewInput } from "./preview.js";
 import { ANY_INPUT, conformKnown, isOpaque, isPending, SOME_TEXT } from "./samples.js";
@@ -26,13 +26,18 @@ export async function checkTarget(target: Target, scope: Scope, check: TargetChe
   const { agent, site, prefix } = target;
   const { findings, observer, reach } = check;
   const schema = bindingSchema(target);
-  const secrets = [...secretInputs(agent.inputSchema), ...secretInputs(target.model?.info.inputSchema)];
+  const modelSchema = target.model?.info.inputSchema;
+  const isSecret = (name: string): boolean => isSecretInput(name, agent.inputSchema, modelSchema);
   const keepSecret = (value: unknown): void =>
     findings.secrets.add(mapLeaves(value, (leaf) => (isPending(leaf) ? null : leaf)));
   const keepSecrets = (inputs: unknown): void => {
-    for (const name of secrets) if (hasKey(inputs, name)) keepSecret(inputs[name]);
+    for (const [name, value] of Object.entries(isRecord(inputs) ? inputs : {}))
+      if (isSecret(name)) keepSecret(value);
   };
-  [scope.input, agent.defaults].forEach(keepSecrets);
+  const constants = target.mapping.inputs.flatMap((input) =>
+    input.kind === "with" && input.expressions.length === 0 ? [[input.name, input.value]] : [],
+  );
+  [scope.input, agent.defaults, Object.fromEntries(constants)].forEach(keepSecrets);
 
   if (target.unavailable) {
     const own = agent.origin && { label: `agent "${agent.safeName}"`, origin: agent.origin };
@@ -52,7 +57,7 @@ export async function checkTarget(target: Target, scope: Scope, check: TargetChe
   let current: string | undefined;
   const previewed = (input: MappedInput): unknown => {
     current = input.name;
-    if (secrets.includes(input.name)) keepSecret(valuesRead(input.expressions, scope));
+    if (isSecret(input.name)) keepSecret(valuesRead(input.expressions, scope));
     return previewInput(input, scope, observer, propertyOf(schema, input.name));
   };
   try {
@@ -72,7 +77,8 @@ export async function checkTarget(target: Target, scope: Scope, check: TargetChe
     if (agent.handler && !isRecord(given.value) && isPending(given.value)) return;
     const options = { openFile: check.openFile, conform: conformKnown };
     const accepted = agentInput(target, given, options) as Inputs;
-    if (agent.buildPayload && secrets.length > 0) keepSecrets(await tryPayload(target, accepted));
+    const takesSecrets = Object.keys(modelSchema?.properties ?? {}).some(isSecret);
+    if (agent.buildPayload && takesSecrets) keepSecrets(await tryPayload(target, accepted));
     if (target.model && !agent.buildPayload) modelInput(target, accepted, given, options);
   } catch (error) {
     findings.inputProblem(error, target, reach, current);
@@ -94,13 +100,12 @@ function cannotForesee({ flow: { value, members } }: Scope): boolean {
   return isOpaque(value) || ((members !== undefined || values.length === 1) && values.some(isOpaque));
 }
 
-function conformConstants(target: Target, scope: Scope, { cwd, openFile, findings }: TargetCheck): void {
+function conformConstants(target: Target, scope: Scope, { cwd, openFile }: TargetCheck): void {
   const schema = target.agent.buildPayload ? target.agent.inputSchema : bindingSchema(target);
   if (!schema || target.mapping.inputs.length === 0) return;
   const nothing = { ...scope, flow: { value: {}, fromPerson: true } };
   const given = gather({ ...target, spreadsInput: true }, nothing, { cwd, notice: () => {} });
   const constants = given.value as Inputs;
-  for (const name of secretInputs(schema)) findings.secrets.add(constants[name]);
   conformKnown(constants, schema, {
     label: labelOf(target),
     openFile: (text) => openFile(given.pathOf(text) ?? text),

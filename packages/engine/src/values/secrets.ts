@@ -4,9 +4,13 @@ import { isText } from "./text.js";
 
 const MARK = /\[secret:[\w-]{43}\]/g;
 
-export function secretInputs(schema: JsonSchema | undefined): string[] {
-  const properties = Object.entries(schema?.properties ?? {});
-  return properties.flatMap(([name, { format }]) => (format === "password" ? [name] : []));
+/** Older models take credentials as plain text, and offline no schema says which inputs are secret. */
+const SECRET_NAME = /(^|_)((api|access|auth|hf|huggingface)_?(token|key)|secret|password)$/i;
+
+export function isSecretInput(name: string, ...schemas: (JsonSchema | undefined)[]): boolean {
+  return (
+    SECRET_NAME.test(name) || schemas.some((schema) => schema?.properties?.[name]?.format === "password")
+  );
 }
 
 /** The texts that a run sends to secret inputs. Wherever one would be stored or shown, its hash stands in for it. */

@@ -1,0 +1,12 @@
+import { library } from "../../tsup.base.js";
+
+// Everything but the package's own `dependencies` is bundled, so that the CLI starts quickly and installs from git.
+export default {
+  ...library,
+  entry: ["src/main.ts"],
+  dts: false,
+  // Bundled CommonJS packages call `require` for Node's own modules.
+  banner: {
+    js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
+  },
+};

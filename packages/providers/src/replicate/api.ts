@@ -1,0 +1,74 @@
+import { text as readAll } from "node:stream/consumers";
+import { ProviderError } from "@replicate-agent/core";
+import { IdleDeadline, type Patience, persist, sleep } from "./patience.js";
+import { httpError } from "./problem.js";
+import type { Settings } from "./settings.js";
+
+export interface Request<T> {
+  readonly method?: "GET" | "POST";
+  /** Under `/v1`. */
+  readonly path: string;
+  readonly body?: object | FormData;
+  /** Throws if the reply is not what it should be, which counts as no answer. */
+  readonly read: (json: unknown) => T;
+  readonly idleMs?: number;
+}
+
+/** Replicate allows 3,000 requests a minute besides creates. Polls take 2,400, which leaves room for the rest. */
+const MS_PER_POLL = 25;
+const POLL_BURST = 200;
+
+/** Replicate's HTTP API for one account. The token goes to its origin and nowhere else. */
+export class Api {
+  /** How far the server's clock is ahead of ours, to about a second. */
+  clockSkewMs = 0;
+  private throttledUntil = 0;
+  private pollsBookedUntil = 0;
+
+  constructor(readonly settings: Settings) {}
+
+  /** Sends a request once. */
+  async send<T>({ method = "GET", path, body, read, idleMs }: Request<T>, signal?: AbortSignal): Promise<T> {
+    const { origin, token } = this.settings;
+    const json = body !== undefined && !(body instanceof FormData);
+    const deadline = new IdleDeadline(idleMs ?? this.settings.idleMs, signal);
+    try {
+      const response = await fetch(`${origin}/v1${path}`, {
+        method,
+        headers: { authorization: `Bearer ${token}`, ...(json && { "content-type": "application/json" }) },
+        body: json ? JSON.stringify(body) : (body as FormData | undefined),
+        redirect: "manual",
+        signal: deadline.signal,
+      });
+      this.clockSkewMs = Date.parse(response.headers.get("date") ?? "") - Date.now() || 0;
+      const text = await readAll(deadline.watch(response.body));
+      if (!response.ok) throw httpError(response.status, response.headers, text.replaceAll(token, "[token]"));
+      return read(JSON.parse(text));
+    } finally {
+      deadline.end();
+    }
+  }
+
+  /** Sends a request that is safe to repeat until it is answered. A 429 holds back all such requests. */
+  ask<T>(request: Request<T>, patience: Patience): Promise<T> {
+    return persist(patience, async () => {
+      const wait = this.throttledUntil - Date.now();
+      if (wait > 0) await sleep(wait, patience.signal);
+      try {
+        return await this.send(request, patience.signal);
+      } catch (error) {
+        if (error instanceof ProviderError && error.retryAfterMs !== undefined) {
+          this.throttledUntil = Date.now() + Math.min(error.retryAfterMs, 60_000);
+        }
+        throw error;
+      }
+    });
+  }
+
+  /** Waits until one more poll fits the account's limit, however many predictions are in flight. */
+  async pollTurn(signal: AbortSignal): Promise<void> {
+    const now = Date.now();
+    this.pollsBookedUntil = Math.max(this.pollsBookedUntil, now - POLL_BURST * MS_PER_POLL) + MS_PER_POLL;
+    if (this.pollsBookedUntil > now) await sleep(this.pollsBookedUntil - now, signal);
+  }
+}

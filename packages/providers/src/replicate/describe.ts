@@ -1,0 +1,64 @@
+import { type ModelInfo, ProviderError } from "@replicate-agent/core";
+import type { Api } from "./api.js";
+import { isStatus } from "./problem.js";
+import { parseReference } from "./reference.js";
+import { read, type Version } from "./replies.js";
+import { schemasOf } from "./schemas.js";
+
+/** Someone is waiting for the check, and nothing has been spent. */
+const PATIENCE_MS = 8000;
+
+/** An official model is called by name, and any other by the version that is its latest now. */
+export async function describeModel(api: Api, model: string): Promise<ModelInfo> {
+  const { name, version, deployment } = parseReference(model);
+  const get = <T>(path: string, reader: (json: unknown) => T): Promise<T | undefined> =>
+    api
+      .ask(
+        { path, read: reader },
+        { what: `look up ${model}`, forMs: Math.min(PATIENCE_MS, api.settings.patienceMs) },
+      )
+      .catch((error) => (isStatus(error, 404) ? undefined : Promise.reject(error)));
+
+  const lookUp = async (
+    owned: string,
+    id: string | undefined,
+  ): Promise<{ description?: string; official: boolean; found?: Version } | undefined> => {
+    const reply = await get(`/models/${owned}`, read.model);
+    if (!reply) return undefined;
+    const latest = reply.latest_version ?? undefined;
+    // An official model's versions may not be listed, though its latest is on the model.
+    const found =
+      id === undefined || id === latest?.id
+        ? latest
+        : await get(`/models/${owned}/versions/${id}`, read.version);
+    return { description: reply.description ?? undefined, official: reply.is_official ?? false, found };
+  };
+
+  if (deployment) {
+    const reply = await get(`/deployments/${name}`, read.deployment);
+    if (!reply) throw unknown(`Replicate has no deployment "${name}" for this account.`);
+    const release = reply.current_release;
+    const id = release?.version ?? undefined;
+    const behind = release?.model ? await lookUp(parseReference(release.model).name, id) : undefined;
+    return { model, version: id, description: behind?.description, ...schemasOf(behind?.found) };
+  }
+  const known = await lookUp(name, version);
+  if (!known) throw unknown(`Replicate has no model "${name}".`);
+  const { description, official, found } = known;
+  if (!found && !official) {
+    throw unknown(
+      version ? `The model ${name} has no version ${version}.` : `The model ${name} has no version to run.`,
+    );
+  }
+  const id = version ?? found?.id;
+  return {
+    model: official && !version ? name : `${name}:${id}`,
+    version: id,
+    description,
+    ...schemasOf(found),
+  };
+}
+
+function unknown(message: string): ProviderError {
+  return new ProviderError(message, { code: "unknown_model" });
+}

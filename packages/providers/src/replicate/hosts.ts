@@ -1,0 +1,36 @@
+import { ProviderError } from "@replicate-agent/core";
+
+/** Whether a URL is on the API's origin, or on a host from which Replicate serves output files. */
+export function isFileUrl(url: URL, origin: string): boolean {
+  if (url.origin === origin) return true;
+  return (
+    isPlainHttps(url) &&
+    (within(url, "replicate.delivery") ||
+      // These two serve anyone's files, so only Replicate's own buckets and accounts count.
+      (url.hostname === "storage.googleapis.com" && url.pathname.startsWith("/replicate")) ||
+      /^replicate[a-z0-9]*\.blob\.core\.windows\.net$/.test(url.hostname))
+  );
+}
+
+export function isStreamUrl(url: URL, origin: string): boolean {
+  return (
+    url.origin === origin ||
+    (isPlainHttps(url) && (within(url, "replicate.com") || within(url, "replicate.net")))
+  );
+}
+
+export class LeftAllowedHosts extends ProviderError {
+  constructor(url: URL) {
+    super(`A download was redirected to ${url.host}, which is not one of Replicate's hosts.`, {
+      code: "foreign_host",
+    });
+  }
+}
+
+function isPlainHttps(url: URL): boolean {
+  return url.protocol === "https:" && url.port === "" && url.username === "";
+}
+
+function within({ hostname }: URL, domain: string): boolean {
+  return hostname === domain || hostname.endsWith(`.${domain}`);
+}

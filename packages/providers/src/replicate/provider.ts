@@ -1,0 +1,75 @@
+import type { JobHandle, JobProvider, ModelInfo } from "@replicate-agent/core";
+import { Api } from "./api.js";
+import { describeModel } from "./describe.js";
+import { downloadOutput } from "./downloads.js";
+import { findLostPrediction } from "./recover.js";
+import { read } from "./replies.js";
+import { RETENTION, type Reading } from "./result.js";
+import { assertReplicateOptions, type ReplicateOptions, resolveSettings } from "./settings.js";
+import { createPrediction, handleOf } from "./start.js";
+import { MAX_UPLOAD_BYTES, Uploads } from "./uploads.js";
+import { cancelPrediction, type Job, waitFor } from "./wait.js";
+
+export interface ReplicateProvider extends JobProvider {
+  /** Whose token this is. It costs nothing, so it serves to test the token. */
+  account(): Promise<{ readonly username: string }>;
+}
+
+const TOKEN_LIMITS = ["max_tokens", "max_new_tokens", "max_completion_tokens", "max_output_tokens"];
+
+/** Replicate, over HTTP. The token is first needed when a model is, so a workflow of functions runs without one. */
+export function replicate(options: ReplicateOptions = {}): ReplicateProvider {
+  assertReplicateOptions(options);
+  let connection: { readonly api: Api; readonly uploads: Uploads } | undefined;
+  const connected = (): NonNullable<typeof connection> => {
+    if (!connection) {
+      const api = new Api(resolveSettings(options));
+      connection = { api, uploads: new Uploads(api) };
+    }
+    return connection;
+  };
+  const api = (): Api => connected().api;
+
+  const described = new Map<string, ModelInfo>();
+  const describe = async (model: string): Promise<ModelInfo> => {
+    const info = await describeModel(api(), model);
+    described.set(info.model, info);
+    return info;
+  };
+  const infoOf = async (model: string): Promise<ModelInfo> => described.get(model) ?? describe(model);
+
+  return {
+    name: "replicate",
+    maxFileBytes: MAX_UPLOAD_BYTES,
+    retention: RETENTION,
+    describe,
+    prepare: async ({ input }, { signal }) => connected().uploads.replaceFiles(input, signal),
+    async start(request) {
+      const reading = readingOf(await infoOf(request.model), request.input);
+      return { ...(await createPrediction(api(), request)), ...reading };
+    },
+    wait: async (handle: JobHandle, context) => waitFor(api(), handle as Job, context),
+    cancel: async (handle: JobHandle) => cancelPrediction(api(), handle as Job),
+    async recover(lost, context) {
+      const info = await infoOf(lost.model);
+      const found = await findLostPrediction(api(), lost, context);
+      return found && { ...handleOf(found), ...readingOf(info, found.input ?? {}) };
+    },
+    collect: async (result, context) => downloadOutput(api().settings, result, context),
+    account: async () =>
+      api().ask({ path: "/account", read: read.account }, { what: "reach Replicate", forMs: 3000 }),
+  };
+}
+
+function readingOf(
+  { inputSchema, outputSchema }: ModelInfo,
+  input: Readonly<Record<string, unknown>>,
+): Reading {
+  const limits = TOKEN_LIMITS.map((name) => input[name] ?? inputSchema?.properties?.[name]?.default);
+  return {
+    text: outputSchema?.type === "string" && outputSchema.format !== "uri",
+    untyped: outputSchema === undefined,
+    tokenLimit:
+      (limits.find((limit) => typeof limit === "number" && limit > 0) as number | undefined) ?? null,
+  };
+}

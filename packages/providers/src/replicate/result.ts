@@ -1,0 +1,71 @@
+import { compact, type JobResult, type Usage } from "@replicate-agent/core";
+import type { Prediction } from "./replies.js";
+
+/** Seconds for which Replicate keeps a prediction's input, output and files. */
+export const RETENTION: number = 3600;
+
+/** What is known of the model when its prediction is read. It travels in the job's handle. */
+export type Reading = {
+  /** The output is text, so a list of strings is tokens to join. */
+  readonly text: boolean;
+  /** The model's schema does not say what the output is. */
+  readonly untyped: boolean;
+  readonly tokenLimit: number | null;
+};
+
+/** Stands for an output that Replicate has deleted. */
+export const REMOVED: symbol = Symbol("removed");
+
+/** Out of memory, an empty webhook, an error on start, and content flagged as sensitive. */
+const HOPELESS = /\b(E1001|E4875|E9243|E005)\b/;
+
+/** How a prediction ended, or `undefined` if it has not: output alone, even all of it, does not end one. */
+export function resultOf(
+  prediction: Prediction,
+  reading: Reading,
+  clockSkewMs: number,
+): JobResult | undefined {
+  const { id, status } = prediction;
+  const usage = usageOf(prediction.metrics ?? {});
+  if (status === "succeeded") {
+    const createdAt = Date.parse(prediction.created_at ?? "") - clockSkewMs || Date.now();
+    const truncated = reading.tokenLimit !== null && (usage.outputTokens ?? 0) >= reading.tokenLimit;
+    const output = prediction.data_removed ? REMOVED : joinTokens(prediction.output ?? null, reading, usage);
+    return { status, output, usage, truncated, expiresAt: createdAt + RETENTION * 1000 };
+  }
+  if (status === "failed") {
+    const { error } = prediction;
+    const reason = typeof error === "string" ? error : error ? JSON.stringify(error) : "no reason was given";
+    const message = `Prediction ${id} failed: ${reason}`;
+    // Only a deployment pays for the time of a failed run.
+    const charged = Boolean(prediction.deployment);
+    return {
+      status,
+      usage,
+      charged,
+      error: { code: "prediction_failed", message, retryable: !HOPELESS.test(reason) },
+    };
+  }
+  if (status !== "canceled" && status !== "aborted") return undefined;
+  const message = `Prediction ${id} was ${status === "aborted" ? "aborted before it began" : "canceled"}.`;
+  const error = { code: `prediction_${status}`, message, retryable: status === "aborted" };
+  return { status: "canceled", usage, charged: status === "canceled", error };
+}
+
+function joinTokens(output: unknown, { text, untyped }: Reading, { outputTokens }: Usage): unknown {
+  const isTokens = text || (untyped && outputTokens !== undefined);
+  return isTokens && Array.isArray(output) && output.every((item) => typeof item === "string")
+    ? output.join("")
+    : output;
+}
+
+function usageOf(metrics: Readonly<Record<string, unknown>>): Usage {
+  const first = (...names: string[]): number | undefined =>
+    names.map((name) => Number.parseFloat(String(metrics[name]))).find((value) => value >= 0);
+  return compact({
+    outputs: first("image_count", "image_output_count"),
+    seconds: first("predict_time"),
+    inputTokens: first("input_token_count", "token_input_count"),
+    outputTokens: first("output_token_count", "token_output_count"),
+  });
+}

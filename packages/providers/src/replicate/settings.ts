@@ -1,0 +1,62 @@
+import { assertOptions, DefinitionError, ProviderError, rules } from "@replicate-agent/core";
+
+export interface ReplicateOptions {
+  /** Default: `REPLICATE_API_TOKEN`. */
+  readonly token?: string;
+  /** An origin, without `/v1`. Default: `REPLICATE_BASE_URL`, else Replicate's own. */
+  readonly baseUrl?: string;
+  /** Seconds of silence after which a poll, stream or download is dropped and tried again. Default 15. */
+  readonly idleTimeout?: number;
+  /** Seconds without an answer after which a run pauses. Default 600. */
+  readonly patience?: number;
+}
+
+export interface Settings {
+  readonly token: string;
+  readonly origin: string;
+  readonly idleMs: number;
+  readonly patienceMs: number;
+}
+
+export function assertReplicateOptions(options: ReplicateOptions): void {
+  assertOptions("replicate", options, {
+    token: rules.text,
+    baseUrl: rules.text,
+    idleTimeout: rules.timeout,
+    patience: rules.timeout,
+  });
+}
+
+export function resolveSettings({
+  token,
+  baseUrl,
+  idleTimeout = 15,
+  patience = 600,
+}: ReplicateOptions): Settings {
+  return {
+    token: validToken((token ?? process.env.REPLICATE_API_TOKEN ?? "").trim()),
+    origin: validOrigin((baseUrl ?? process.env.REPLICATE_BASE_URL)?.trim() || "https://api.replicate.com"),
+    idleMs: idleTimeout * 1000,
+    patienceMs: patience * 1000,
+  };
+}
+
+function validToken(token: string): string {
+  if (/^[\x21-\x7e]+$/.test(token)) return token;
+  const problem = token === "" ? "is not set" : "holds spaces or other characters that no token has";
+  throw new ProviderError(
+    `REPLICATE_API_TOKEN ${problem}. Get a token at https://replicate.com/account/api-tokens, or run offline.`,
+    { code: "unauthenticated" },
+  );
+}
+
+function validOrigin(baseUrl: string): string {
+  const url = URL.canParse(baseUrl) ? new URL(baseUrl) : undefined;
+  if (url && /^https?:$/.test(url.protocol) && url.href === `${url.origin}/`) return url.origin;
+  throw new DefinitionError(
+    "REPLICATE_BASE_URL must be an origin, such as https://api.replicate.com, with no /v1.",
+    {
+      code: "invalid_option",
+    },
+  );
+}

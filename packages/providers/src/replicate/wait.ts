@@ -1,0 +1,111 @@
+import type { JobResult, WaitContext } from "@replicate-agent/core";
+import { ProviderError } from "@replicate-agent/core";
+import type { Api } from "./api.js";
+import { sleep } from "./patience.js";
+import { isStatus } from "./problem.js";
+import { type Prediction, read } from "./replies.js";
+import { type Reading, resultOf } from "./result.js";
+import type { PredictionHandle } from "./start.js";
+import { followStream } from "./stream.js";
+
+export type Job = PredictionHandle & Reading;
+
+const SHORTEST_POLL_MS = 50;
+const LONGEST_POLL_MS = 2000;
+/** While a stream is open, polls only guard against its going quiet. */
+const STREAMING_POLL_MS = 2000;
+const CANCEL_PATIENCE_MS = 10_000;
+
+/** Polls until the prediction ends. A stream, where there is one, gives live text and says when to look. */
+export async function waitFor(api: Api, job: Job, { signal, onChunk }: WaitContext): Promise<JobResult> {
+  const startedAt = Date.now();
+  const finished = new AbortController();
+  const stop = (): void => finished.abort(signal.reason);
+  signal.throwIfAborted();
+  signal.addEventListener("abort", stop);
+
+  let shown = "";
+  const show = (text: string): void => {
+    shown += text;
+    onChunk?.(text);
+  };
+  // A file's stream carries the file itself, which is downloaded later anyway.
+  const streamable =
+    job.stream !== null &&
+    onChunk !== undefined &&
+    (job.text || job.untyped) &&
+    !job.stream.includes("/v1/files/");
+  let stream = streamable
+    ? followStream(job.stream as string, api.settings, finished.signal, show).then(() => {
+        stream = undefined;
+      })
+    : undefined;
+
+  try {
+    for (;;) {
+      // Looking after a fifth of the time so far is never more than a fifth late.
+      const pause = Math.min(Math.max((Date.now() - startedAt) / 5, SHORTEST_POLL_MS), LONGEST_POLL_MS);
+      if (stream) await Promise.race([stream, sleep(STREAMING_POLL_MS, finished.signal)]);
+      else await sleep(pause, finished.signal);
+      await api.pollTurn(finished.signal);
+      const prediction = await poll(api, job, api.settings.patienceMs, finished.signal);
+      const result = resultOf(prediction, job, api.clockSkewMs);
+      const soFar =
+        job.text && (result?.status === "succeeded" || !stream)
+          ? [prediction.output ?? []].flat().join("")
+          : "";
+      if (soFar.length > shown.length && soFar.startsWith(shown)) show(soFar.slice(shown.length));
+      if (result) return result;
+    }
+  } finally {
+    signal.removeEventListener("abort", stop);
+    finished.abort();
+  }
+}
+
+/** Cancels a prediction, and reads how it ended, since it may have succeeded first. */
+export async function cancelPrediction(api: Api, job: Job): Promise<JobResult> {
+  const forMs = Math.min(CANCEL_PATIENCE_MS, api.settings.patienceMs);
+  const what = `cancel prediction ${job.id}`;
+  const path = `/predictions/${encodeURIComponent(job.id)}/cancel`;
+  const deadline = Date.now() + forMs;
+  let prediction: Prediction;
+  try {
+    prediction = await api.ask({ method: "POST", path, read: read.prediction }, { what, forMs });
+  } catch (error) {
+    if (isStatus(error, 404)) {
+      return {
+        status: "canceled",
+        charged: true,
+        error: { code: error.code, message: error.message, retryable: false },
+      };
+    }
+    if (!isStatus(error, 400, 409, 422)) throw error;
+    prediction = await poll(api, job, forMs);
+  }
+  for (;;) {
+    const result = resultOf(prediction, job, api.clockSkewMs);
+    if (result) return result;
+    if (Date.now() > deadline) {
+      throw new ProviderError(`Could not ${what}: it is still ${prediction.status}.`, {
+        code: "unreachable",
+        retryable: true,
+      });
+    }
+    await sleep(250);
+    prediction = await poll(api, job, forMs);
+  }
+}
+
+async function poll(api: Api, { id }: Job, forMs: number, signal?: AbortSignal): Promise<Prediction> {
+  const request = { path: `/predictions/${encodeURIComponent(id)}`, read: read.prediction };
+  try {
+    return await api.ask(request, { what: `read prediction ${id}`, forMs, signal });
+  } catch (cause) {
+    if (!isStatus(cause, 404)) throw cause;
+    throw new ProviderError(
+      `Replicate does not know prediction ${id}. Use the token of the account that started it, or cancel the run to give it up.`,
+      { code: "unknown_job", cause },
+    );
+  }
+}

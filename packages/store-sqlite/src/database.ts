@@ -1,0 +1,134 @@
+import { messageOf, ReplicateAgentError, StoreError } from "@replicate-agent/engine";
+import Sqlite from "libsql";
+import { APPLICATION_ID, FORMAT_VERSION, SCHEMA } from "./schema.js";
+
+type Parameter = string | number | null;
+
+const BUSY_TIMEOUT_MS = 30_000;
+
+/** One connection, with prepared statements, transactions, and errors that users can act on. */
+export class Database {
+  private readonly connection: Sqlite.Database;
+  private readonly statements = new Map<string, Sqlite.Statement>();
+  private synced = false;
+  private closed = false;
+
+  /** Refuses a file that is not ours, is newer or is damaged, before anything is written to it. */
+  constructor(private readonly path: string) {
+    this.connection = this.guard(() => new Sqlite(path));
+    try {
+      this.guard(() => this.prepare());
+    } catch (error) {
+      this.close();
+      throw error;
+    }
+  }
+
+  all<Row>(sql: string, ...parameters: Parameter[]): Row[] {
+    return this.guard(() => this.statement(sql).all(parameters) as Row[]);
+  }
+
+  /** Gives the number of rows changed. */
+  run(sql: string, ...parameters: Parameter[]): number {
+    return this.guard(() => this.statement(sql).run(parameters).changes);
+  }
+
+  /** Any transaction survives the death of the process. A synced one, and all before it, also survives a power cut. */
+  transaction<T>(synced: boolean, work: () => T): T {
+    return this.guard(() => {
+      if (synced !== this.synced) this.connection.exec(`PRAGMA synchronous = ${synced ? "FULL" : "NORMAL"}`);
+      this.synced = synced;
+      this.connection.exec("BEGIN IMMEDIATE");
+      try {
+        const result = work();
+        this.connection.exec("COMMIT");
+        return result;
+      } catch (error) {
+        if (this.connection.inTransaction) this.connection.exec("ROLLBACK");
+        // libsql does not reset a statement that has failed, so it would fail for ever.
+        this.statements.clear();
+        throw error;
+      }
+    });
+  }
+
+  close(): void {
+    if (!this.closed) this.connection.close();
+    this.closed = true;
+  }
+
+  damaged(reason: string, cause?: unknown): StoreError {
+    return new StoreError(
+      `The store ${this.path} is damaged (${reason}), and was left as it is. Restore it from a backup, or use another state folder.`,
+      { code: "store_damaged", cause },
+    );
+  }
+
+  private prepare(): void {
+    this.connection.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
+    const isNew = this.isNew();
+    if (isNew) this.enterWalMode();
+    this.connection.exec("PRAGMA synchronous = NORMAL");
+    if (isNew) this.transaction(true, () => this.isNew() && this.connection.exec(SCHEMA));
+  }
+
+  /** Changing the mode does not wait for other processes, which may be opening the new store at the same moment. */
+  private enterWalMode(): void {
+    for (const deadline = Date.now() + BUSY_TIMEOUT_MS; ; ) {
+      try {
+        this.connection.exec("PRAGMA journal_mode = WAL");
+        return;
+      } catch (error) {
+        if (!sqliteCode(error).startsWith("SQLITE_BUSY") || Date.now() > deadline) throw error;
+      }
+    }
+  }
+
+  private isNew(): boolean {
+    const [found] = this.all<{ id: number; version: number; tables: number }>(
+      `SELECT application_id AS id, user_version AS version, (SELECT count(*) FROM sqlite_master) AS tables
+       FROM pragma_application_id, pragma_user_version`,
+    );
+    if (found?.tables === 0 && found.version === 0) return true;
+    if (found?.id !== APPLICATION_ID) throw this.damaged("it is not a replicate-agent store");
+    if (found.version === FORMAT_VERSION) return false;
+    if (found.version < 1) throw this.damaged("it has no format version");
+    throw new StoreError(
+      `The store ${this.path} has format ${found.version}, which is newer than the ${FORMAT_VERSION} that this ` +
+        "version reads. Upgrade replicate-agent. The store was left as it is.",
+      { code: "store_too_new" },
+    );
+  }
+
+  private statement(sql: string): Sqlite.Statement {
+    const statement = this.statements.get(sql) ?? this.connection.prepare(sql);
+    this.statements.set(sql, statement);
+    return statement;
+  }
+
+  private guard<T>(action: () => T): T {
+    if (this.closed) throw new StoreError(`The store ${this.path} is closed.`, { code: "store_closed" });
+    try {
+      return action();
+    } catch (cause) {
+      if (ReplicateAgentError.isInstance(cause)) throw cause;
+      if (/^SQLITE_(CORRUPT|NOTADB)/.test(sqliteCode(cause))) throw this.damaged(messageOf(cause), cause);
+      throw unwritable(this.path, cause);
+    }
+  }
+}
+
+export function unwritable(path: string, cause: unknown): StoreError {
+  return new StoreError(
+    `Cannot use ${path}: ${messageOf(cause)}. Check that the disk has room and the folder is writable.`,
+    {
+      code: "store_unwritable",
+      retryable: true,
+      cause,
+    },
+  );
+}
+
+export function sqliteCode(error: unknown): string {
+  return String((error as { code?: unknown })?.code);
+}

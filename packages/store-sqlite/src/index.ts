@@ -1,0 +1,1 @@
+export { openSqliteStore } from "./store.js";

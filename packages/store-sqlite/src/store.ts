@@ -1,0 +1,190 @@
+import { join, resolve } from "node:path";
+import {
+  type CostTotal,
+  type JournalRecord,
+  type Json,
+  type NewRun,
+  type RunHold,
+  type RunStore,
+  runIsHeld,
+  type StoredRun,
+  unknownRun,
+} from "@replicate-agent/engine";
+import { Database } from "./database.js";
+import { prepareFolder } from "./folder.js";
+import { Holders } from "./holders.js";
+import { Writer } from "./writer.js";
+
+interface RunRow {
+  readonly id: string;
+  readonly workflow: string;
+  readonly offline: number;
+  /** What the run's status is whenever nobody holds it. */
+  readonly status: StoredRun["status"];
+  readonly holder: string | null;
+  readonly cancel_requested: number;
+  readonly created_at: number;
+  readonly updated_at: number;
+}
+
+/** Opens the state folder `dir`, making it if need be. Several processes on one machine may use it at once. */
+export function openSqliteStore(dir: string): RunStore {
+  return new SqliteStore(resolve(dir));
+}
+
+class SqliteStore implements RunStore {
+  readonly filesDir: string;
+  private readonly database: Database;
+  private readonly writer: Writer;
+  private readonly holders: Holders;
+  /** Kept here too, so that a run whose release could not be written is free to this process. */
+  private readonly held = new Set<string>();
+
+  constructor(dir: string) {
+    this.filesDir = join(dir, "files");
+    this.database = new Database(prepareFolder(dir));
+    this.writer = new Writer(this.database);
+    this.holders = new Holders(join(dir, "holders"));
+  }
+
+  async create({ id, workflow, offline }: NewRun): Promise<RunHold> {
+    const now = Date.now();
+    const holder = this.holders.join();
+    const sql = `INSERT INTO runs (id, workflow, offline, status, holder, created_at, updated_at)
+                 VALUES (?, ?, ?, 'interrupted', ?, ?, ?)`;
+    this.writer.commit(false, () => this.database.run(sql, id, workflow, Number(offline), holder, now, now));
+    return this.holdOn(id, "interrupted");
+  }
+
+  async hold(id: string): Promise<RunHold> {
+    const holder = this.holders.join();
+    const found = this.writer.commit(false, () => {
+      const row = this.free(id);
+      const sql = "UPDATE runs SET holder = ?, status = 'interrupted', cancel_requested = 0 WHERE id = ?";
+      this.database.run(sql, holder, id);
+      if (row.holder !== null && row.holder !== holder) this.holders.forget(row.holder);
+      return row.status;
+    });
+    return this.holdOn(id, found);
+  }
+
+  async get(id: string): Promise<StoredRun | undefined> {
+    const row = this.row(id);
+    return row && this.toRun(row);
+  }
+
+  async list(): Promise<StoredRun[]> {
+    return this.database.all<RunRow>("SELECT * FROM runs ORDER BY n DESC").map((row) => this.toRun(row));
+  }
+
+  async records(id: string): Promise<JournalRecord[]> {
+    this.writer.flush();
+    const rows = this.database.all<{ records: string }>(
+      "SELECT records FROM journal WHERE run = ? ORDER BY n",
+      id,
+    );
+    return rows.flatMap(({ records }) => this.parse<JournalRecord[]>(records));
+  }
+
+  async costs(): Promise<CostTotal[]> {
+    this.writer.flush();
+    return this.database.all<CostTotal>("SELECT run, model, calls, nanos, unpriced FROM costs");
+  }
+
+  async requestCancel(id: string): Promise<void> {
+    this.writer.commit(false, () =>
+      this.database.run("UPDATE runs SET cancel_requested = 1 WHERE id = ?", id),
+    );
+  }
+
+  async remove(id: string): Promise<void> {
+    this.writer.commit(false, () => {
+      this.free(id);
+      for (const table of ["journal", "costs", "cache"])
+        this.database.run(`DELETE FROM ${table} WHERE run = ?`, id);
+      this.database.run("DELETE FROM runs WHERE id = ?", id);
+    });
+  }
+
+  async claim(job: string, call: string): Promise<boolean> {
+    this.writer.commit(false, () =>
+      this.database.run("INSERT OR IGNORE INTO claims VALUES (?, ?)", job, call),
+    );
+    return (await this.claimant(job)) === call;
+  }
+
+  async claimant(job: string): Promise<string | undefined> {
+    return this.database.all<{ call: string }>("SELECT call FROM claims WHERE job = ?", job)[0]?.call;
+  }
+
+  async cached(key: string): Promise<Json | undefined> {
+    const [row] = this.database.all<{ value: string }>("SELECT value FROM cache WHERE key = ?", key);
+    return row && this.parse<Json>(row.value);
+  }
+
+  async cache(key: string, run: string, value: Json): Promise<void> {
+    const sql = "INSERT OR REPLACE INTO cache VALUES (?, ?, ?)";
+    this.writer.commit(false, () => this.database.run(sql, key, run, JSON.stringify(value)));
+  }
+
+  async close(): Promise<void> {
+    try {
+      this.writer.flush();
+    } finally {
+      this.database.close();
+      this.holders.leave();
+    }
+  }
+
+  private holdOn(id: string, found: StoredRun["status"]): RunHold {
+    this.held.add(id);
+    return {
+      append: (record) => this.writer.append(id, record),
+      sync: () => this.writer.sync(),
+      cancelRequested: async () => this.row(id)?.cancel_requested === 1,
+      release: async (status) => {
+        this.held.delete(id);
+        const sql =
+          "UPDATE runs SET holder = NULL, status = ?, updated_at = coalesce(?, updated_at) WHERE id = ?";
+        this.writer.commit(false, () =>
+          this.database.run(sql, status ?? found, status ? Date.now() : null, id),
+        );
+      },
+    };
+  }
+
+  private row(id: string): RunRow | undefined {
+    return this.database.all<RunRow>("SELECT * FROM runs WHERE id = ?", id)[0];
+  }
+
+  private free(id: string): RunRow {
+    const row = this.row(id);
+    if (!row) throw unknownRun(id);
+    if (this.isHeld(row)) throw runIsHeld(id);
+    return row;
+  }
+
+  private isHeld({ id, holder }: RunRow): boolean {
+    return this.held.has(id) || (holder !== null && this.holders.isAnotherAlive(holder));
+  }
+
+  private toRun(row: RunRow): StoredRun {
+    const { id, workflow, offline, created_at: createdAt, updated_at: updatedAt } = row;
+    return {
+      id,
+      workflow,
+      offline: offline === 1,
+      status: this.isHeld(row) ? "running" : row.status,
+      createdAt,
+      updatedAt,
+    };
+  }
+
+  private parse<T>(text: string): T {
+    try {
+      return JSON.parse(text);
+    } catch (cause) {
+      throw this.database.damaged("a record cannot be read", cause);
+    }
+  }
+}

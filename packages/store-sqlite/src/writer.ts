@@ -1,0 +1,84 @@
+import type { JournalRecord } from "@replicate-agent/engine";
+import type { Database } from "./database.js";
+
+/** A record that comes this long after the last commit is committed at once. Quicker ones go in groups. */
+const GROUP_MS = 2;
+
+interface Batch {
+  readonly records: string[];
+  readonly costs: { readonly model: string; readonly cost: number | null }[];
+}
+
+/** Commits the journals of all runs that this process holds, in shared transactions. */
+export class Writer {
+  private readonly batches = new Map<string, Batch>();
+  private lastCommit = 0;
+  private scheduled: NodeJS.Immediate | undefined;
+  private syncing: Promise<void> | undefined;
+
+  constructor(private readonly database: Database) {}
+
+  append(run: string, record: JournalRecord): void {
+    const batch = this.batches.get(run) ?? { records: [], costs: [] };
+    this.batches.set(run, batch);
+    batch.records.push(JSON.stringify(record));
+    if (record.type === "call.ended") batch.costs.push({ model: record.model, cost: record.cost });
+    if (performance.now() - this.lastCommit >= GROUP_MS) this.tryCommit();
+    else this.scheduled ??= setImmediate(() => this.tryCommit());
+  }
+
+  /** Calls that ask in the same turn of the event loop share one write to the disk. */
+  sync(): Promise<void> {
+    this.syncing ??= new Promise((resolve) => setImmediate(resolve)).then(() => {
+      this.syncing = undefined;
+      // SQLite syncs only a transaction that writes.
+      this.commit(true, () => this.database.run("UPDATE sqlite_sequence SET seq = seq + 1"));
+    });
+    return this.syncing;
+  }
+
+  /** Commits what is waiting, together with `more`. If that fails, the records stay for the next try. */
+  commit<T>(synced: boolean, more: () => T): T {
+    clearImmediate(this.scheduled);
+    this.scheduled = undefined;
+    try {
+      const result = this.database.transaction(synced, () => {
+        for (const [run, batch] of this.batches) this.write(run, batch);
+        return more();
+      });
+      this.batches.clear();
+      return result;
+    } finally {
+      this.lastCommit = performance.now();
+    }
+  }
+
+  /** So that reads see all that was appended. */
+  flush(): void {
+    if (this.batches.size > 0) this.commit(false, () => {});
+  }
+
+  private tryCommit(): void {
+    try {
+      this.flush();
+    } catch {
+      // The next sync meets the same fault, and stops its run before it spends.
+    }
+    clearImmediate(this.scheduled);
+    this.scheduled = undefined;
+  }
+
+  private write(run: string, { records, costs }: Batch): void {
+    this.database.run("INSERT INTO journal (run, records) VALUES (?, ?)", run, `[${records.join()}]`);
+    for (const { model, cost } of costs) {
+      this.database.run(
+        `INSERT INTO costs VALUES (?, ?, 1, ?, ?) ON CONFLICT DO UPDATE
+         SET calls = calls + 1, nanos = nanos + excluded.nanos, unpriced = unpriced + excluded.unpriced`,
+        run,
+        model,
+        cost ?? 0,
+        cost === null ? 1 : 0,
+      );
+    }
+  }
+}
