@@ -67,6 +67,7 @@ export type {
   StepResult,
 } from "./runtime/types.js";
 export { file } from "./values/local-file.js";
+export { isSecretInput } from "./values/secrets.js";
 export { textOf } from "./values/text.js";
 export type { Definitions } from "./yaml/definitions.js";
 export { type LoadOptions, loadWorkflowsFile } from "./yaml/load.js";

@@ -4,6 +4,11 @@ import { unwritable } from "./database.js";
 
 const DATABASE = "runs.db";
 
+/** Whether `dir` holds a store. Unlike opening one, asking makes nothing. */
+export function hasSqliteStore(dir: string): boolean {
+  return existsSync(join(dir, DATABASE));
+}
+
 /** Makes a state folder that only its owner can read and that git ignores, and gives the path of its database. */
 export function prepareFolder(dir: string): string {
   const database = join(dir, DATABASE);

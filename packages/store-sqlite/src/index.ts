@@ -1,1 +1,2 @@
+export { hasSqliteStore } from "./folder.js";
 export { openSqliteStore } from "./store.js";
