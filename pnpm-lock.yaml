@@ -30,6 +30,9 @@ catalogs:
     jiti:
       specifier: ^2.7.0
       version: 2.7.0
+    jsonc-parser:
+      specifier: ^3.3.1
+      version: 3.3.1
     libsql:
       specifier: ^0.5.29
       version: 0.5.29
@@ -64,6 +67,13 @@ catalogs:
 importers:
 
   .:
+    dependencies:
+      jiti:
+        specifier: ^2.7.0
+        version: 2.7.0
+      libsql:
+        specifier: ^0.5.29
+        version: 0.5.29
     devDependencies:
       '@arethetypeswrong/cli':
         specifier: ^0.18.5
@@ -147,6 +157,9 @@ importers:
       jiti:
         specifier: 'catalog:'
         version: 2.7.0
+      jsonc-parser:
+        specifier: 'catalog:'
+        version: 3.3.1
       log-update:
         specifier: 'catalog:'
         version: 7.2.0
@@ -1400,6 +1413,9 @@ packages:
   js-yaml@4.3.3:
     resolution: {integrity: sha512-Ba8qCsNXxvfnGJyExbqwstn5IFwq8XC2HkzWmJasttDy0B+wDPhZ6CfwcSpSUcgjChic8VBPQG0yumFhofT0rQ==}
     hasBin: true
+
+  jsonc-parser@3.3.1:
+    resolution: {integrity: sha512-HUgH65KyejrUFPvHFPbqOY0rsFip3Bo5wb4ngvdi1EpCYWUQDC5V+Y7mZws+DLkr4M//zQJoanu1SP+87Dv1oQ==}
 
   jsonfile@4.0.0:
     resolution: {integrity: sha512-m6F1R3z8jjlf2imQHS2Qez5sjKWQzbuuhuJ/FKYFRZvPE3PuHcSMVZzfsLhGVOkfd20obL5SWEBew5ShlquNxg==}
@@ -2999,6 +3015,8 @@ snapshots:
   js-yaml@4.3.3:
     dependencies:
       argparse: 2.0.1
+
+  jsonc-parser@3.3.1: {}
 
   jsonfile@4.0.0:
     optionalDependencies:

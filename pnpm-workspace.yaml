@@ -14,6 +14,7 @@ catalog:
   fast-check: ^4.11.1
   fastest-levenshtein: ^1.0.16
   jiti: ^2.7.0
+  jsonc-parser: ^3.3.1
   libsql: ^0.5.29
   log-update: ^7.2.0
   mime: ^4.1.0

@@ -1,0 +1,39 @@
+import { setTimeout } from "node:timers/promises";
+import { type AgentMetadata, defaultAgentRegistry, type ModelInfo } from "@replicate-agent/engine";
+import { EXIT, type ExitCode } from "../../program/exit-codes.js";
+import type { Invocation } from "../../program/invocation.js";
+import { HOW_TO_DEFINE } from "../../project/project.js";
+import { hasOwnDescription, summarize } from "./summary.js";
+
+/** A model's description is a nicety, and not worth a longer wait. */
+const PATIENCE_MS = 1500;
+
+export async function list({ flags, output, project }: Invocation): Promise<ExitCode> {
+  await project.load();
+  const runtime = await project.runtime({ offline: flags.offline });
+  const tooLate = setTimeout(PATIENCE_MS, undefined);
+  const modelOf = async (agent: AgentMetadata): Promise<ModelInfo | undefined> => {
+    if (hasOwnDescription(agent)) return undefined;
+    return (await Promise.race([runtime.describe(agent.safeName).catch(() => undefined), tooLate]))?.model;
+  };
+  const agents = await Promise.all(
+    defaultAgentRegistry.list().map(async (agent) => {
+      // Only the model can say which defaults are secret, so they are left to `agents show`.
+      const { defaults: _defaults, ...summary } = summarize(agent, await modelOf(agent));
+      return summary;
+    }),
+  );
+  output.result(agents, () => {
+    if (agents.length === 0) return output.print(`No agents are defined. ${HOW_TO_DEFINE}`);
+    output.table(
+      agents.map(({ name, model = "(function)", tags, description }) => [
+        name,
+        model,
+        tags.join(", "),
+        description,
+      ]),
+      ["NAME", "MODEL", "TAGS", "DESCRIPTION"],
+    );
+  });
+  return EXIT.succeeded;
+}

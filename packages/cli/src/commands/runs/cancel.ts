@@ -1,0 +1,17 @@
+import { EXIT, type ExitCode } from "../../program/exit-codes.js";
+import type { Invocation } from "../../program/invocation.js";
+
+export async function cancel({ flags, output, project }: Invocation, id: string): Promise<ExitCode> {
+  const before = await project.state.run(id);
+  // Only a job on a provider that a module registers needs any definitions.
+  await project.load(flags.workflowsFile ?? []);
+  const runtime = await project.runtime({ offline: before.offline, store: await project.state.store() });
+  await runtime.cancel(id, { onEvent: (event) => event.type === "notice" && output.notice(event.message) });
+  const run = await project.state.run(id);
+  output.result(run, () =>
+    output.print(
+      run.status === "canceled" ? `Run ${id} is canceled.` : `Run ${id} had already ${run.status}.`,
+    ),
+  );
+  return EXIT.succeeded;
+}

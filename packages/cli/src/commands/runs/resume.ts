@@ -1,0 +1,41 @@
+import { SecretRequiredError, showRun } from "@replicate-agent/engine";
+import { usageError } from "../../program/errors.js";
+import { EXIT, type ExitCode } from "../../program/exit-codes.js";
+import type { Invocation } from "../../program/invocation.js";
+import { readInput } from "../../project/read-input.js";
+import { askSecrets, canAsk } from "../../running/ask-secrets.js";
+import { driveRun } from "../../running/drive-run.js";
+import { runContext } from "../../running/run-context.js";
+
+export async function resume(invocation: Invocation, id: string): Promise<ExitCode> {
+  const { flags, output, project } = invocation;
+  const { offline } = await project.state.run(id);
+  const { settings } = await showRun(await project.state.store(), id);
+  const context = runContext(invocation, settings);
+  await project.load(context.workflowsFiles);
+
+  const attempt = async (input: unknown): Promise<ExitCode> => {
+    try {
+      return await driveRun(invocation, (runtime, controls) => runtime.resume(id, { ...controls, input }), {
+        context,
+        offline: flags.offline ?? offline,
+      });
+    } catch (error) {
+      if (!(error instanceof SecretRequiredError)) throw error;
+      if (input !== undefined || !canAsk()) throw secretsNeeded(error.inputs, input !== undefined);
+      const secrets = await askSecrets(output, error.inputs);
+      return secrets ? attempt(secrets) : EXIT.canceled;
+    }
+  };
+  return attempt(await readInput(flags.input));
+}
+
+function secretsNeeded(names: readonly string[], offered: boolean): Error {
+  const example = JSON.stringify(Object.fromEntries(names.map((name) => [name, "…"])));
+  const problem = offered
+    ? "These are not the secret inputs that the run began with"
+    : "Secret inputs are not stored";
+  return usageError(
+    `${problem}. Pass the same ones with --input, as ${example}. Use @file or - to keep them out of the shell's history.`,
+  );
+}

@@ -1,0 +1,57 @@
+import {
+  type CheckReport,
+  defaultWorkflowRegistry,
+  type ErrorInfo,
+  errorInfo,
+  ProviderError,
+} from "@replicate-agent/engine";
+import { inputRows } from "../../output/inputs.js";
+import type { Output } from "../../output/output.js";
+import { exitCodeOf, usageError } from "../../program/errors.js";
+import { EXIT, type ExitCode } from "../../program/exit-codes.js";
+import type { Invocation } from "../../program/invocation.js";
+import { HOW_TO_DEFINE } from "../../project/project.js";
+import { readInput } from "../../project/read-input.js";
+
+type Verdict = { readonly name: string } & (
+  | ({ readonly ok: true } & CheckReport)
+  | { readonly ok: false; readonly error: ErrorInfo }
+);
+
+export async function check({ flags, output, project }: Invocation, only?: string): Promise<ExitCode> {
+  await (only === undefined ? project.load() : project.workflow(only));
+  const names = only === undefined ? defaultWorkflowRegistry.names() : [only];
+  if (names.length === 0) throw usageError(`No workflows are defined. ${HOW_TO_DEFINE}`);
+  const input = await readInput(flags.input);
+  const runtime = await project.runtime({ offline: flags.offline });
+
+  const judge = async (name: string): Promise<Verdict> => {
+    try {
+      return { name, ok: true, ...(await runtime.check(name, { input, budget: flags.budget })) };
+    } catch (error) {
+      // A missing token or an outage says nothing about the workflow.
+      if (error instanceof ProviderError || exitCodeOf(error) !== EXIT.refused) throw error;
+      return { name, ok: false, error: errorInfo(error) };
+    }
+  };
+  const verdicts = await Promise.all(names.map(judge));
+  output.result(only === undefined ? verdicts : verdicts[0], () => {
+    for (const verdict of verdicts) print(output, verdict, flags.offline);
+  });
+  const errors = verdicts.flatMap((verdict) => (verdict.ok ? [] : [verdict.error.message]));
+  for (const message of errors) output.error(message);
+  return errors.length === 0 ? EXIT.succeeded : EXIT.refused;
+}
+
+function print(output: Output, verdict: Verdict, offline: boolean | undefined): void {
+  if (!verdict.ok) {
+    output.print(`✗ ${verdict.name}`, output.colors.red);
+    return;
+  }
+  output.print(
+    `✓ ${verdict.name}${offline ? " (offline: models and their inputs were not checked)" : ""}`,
+    output.colors.green,
+  );
+  output.table(inputRows(verdict.inputSchema));
+  for (const warning of verdict.warnings) output.notice(warning);
+}

@@ -1,0 +1,2 @@
+export type { Host } from "./host.js";
+export { runCli } from "./program/run-cli.js";

@@ -1,0 +1,57 @@
+import { Writable } from "node:stream";
+import { StringDecoder } from "node:string_decoder";
+import { printable } from "./safe-text.js";
+
+/** The reader has gone, as with `| head` or a closed terminal. A run carries on without it. */
+const READER_GONE = ["EPIPE", "EIO", "ECONNRESET"];
+
+/**
+ * The only way to the process's standard streams. Whatever other code prints, such as a handler's `console.log`,
+ * goes to stderr in whole, printable lines.
+ */
+export class Streams {
+  readonly out: typeof process.stdout.write = process.stdout.write.bind(process.stdout);
+  /** Called before each write to stderr, so that a live display can make room. */
+  beforeErr: (() => void) | undefined;
+  private readonly stderr = process.stderr.write.bind(process.stderr);
+  private unfinishedLine = "";
+  private failure: Error | undefined;
+
+  constructor() {
+    process.stderr.on("error", () => {});
+    process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+      if (!READER_GONE.includes(error.code ?? "")) this.failure ??= error;
+    });
+    const decoder = new StringDecoder();
+    const strays = new Writable({
+      write: (chunk, _encoding, done) => {
+        this.divert(decoder.write(chunk));
+        done();
+      },
+    });
+    // Nobody listens for this stream's `drain`, so it must never ask a writer to wait.
+    const write = (...args: unknown[]): boolean => Reflect.apply(strays.write, strays, args) || true;
+    process.stdout.write = write;
+    process.stderr.write = write;
+  }
+
+  err(text: string): void {
+    this.beforeErr?.();
+    this.stderr(text);
+  }
+
+  /** Waits for slow readers. False if stdout could not be written, as on a full disk. */
+  async flush(): Promise<boolean> {
+    if (this.unfinishedLine) this.divert("\n");
+    await new Promise((done) => this.out("", () => setImmediate(done)));
+    if (this.failure) this.err(`error: Cannot write the output: ${this.failure.message}\n`);
+    await new Promise((done) => this.stderr("", done));
+    return !this.failure;
+  }
+
+  private divert(text: string): void {
+    const end = text.lastIndexOf("\n") + 1;
+    if (end > 0) this.err(printable(this.unfinishedLine + text.slice(0, end)));
+    this.unfinishedLine = (end > 0 ? "" : this.unfinishedLine) + text.slice(end);
+  }
+}

@@ -1,0 +1,132 @@
+import type { Flags } from "./flags.js";
+import type { Action } from "./invocation.js";
+
+export interface CommandSpec {
+  /** The name and operands, as help shows them. */
+  readonly usage: string;
+  readonly summary: string;
+  /** Besides `--json`, which every command takes. */
+  readonly flags: readonly (keyof Flags)[];
+  /** A command's code is loaded only when it runs, so that help is instant. */
+  readonly load: () => Promise<Action>;
+}
+
+export interface GroupSpec {
+  readonly usage: string;
+  readonly summary: string;
+  readonly commands: readonly CommandSpec[];
+}
+
+const PLACES = ["workflowsFile", "stateDir"] as const;
+const RUN = ["input", "out", "offline", "budget", "timeout", "cache", "concurrency", ...PLACES] as const;
+
+export const COMMANDS: readonly (CommandSpec | GroupSpec)[] = [
+  {
+    usage: "init",
+    summary: "write an example replicate-agent.yaml here",
+    flags: [],
+    load: async () => (await import("../commands/init.js")).init,
+  },
+  {
+    usage: "doctor",
+    summary: "check Node, the token, the definitions and the state folder",
+    flags: PLACES,
+    load: async () => (await import("../commands/doctor.js")).doctor,
+  },
+  {
+    usage: "agents",
+    summary: "list, show and run agents",
+    commands: [
+      {
+        usage: "list",
+        summary: "list the agents",
+        flags: ["offline", "workflowsFile"],
+        load: async () => (await import("../commands/agents/list.js")).list,
+      },
+      {
+        usage: "show <name>",
+        summary: "show an agent or a model, with its inputs",
+        flags: ["offline", "workflowsFile"],
+        load: async () => (await import("../commands/agents/show.js")).show,
+      },
+      {
+        usage: "run <name>",
+        summary: "run one agent, or a model named as owner/name",
+        flags: RUN,
+        load: async () => (await import("../commands/agents/run.js")).run,
+      },
+    ],
+  },
+  {
+    usage: "workflows",
+    summary: "list, check, draw and run workflows",
+    commands: [
+      {
+        usage: "list",
+        summary: "list the workflows",
+        flags: ["workflowsFile"],
+        load: async () => (await import("../commands/workflows/list.js")).list,
+      },
+      {
+        usage: "check [name]",
+        summary: "check one workflow or all, spending nothing",
+        flags: ["input", "budget", "offline", "workflowsFile"],
+        load: async () => (await import("../commands/workflows/check.js")).check,
+      },
+      {
+        usage: "graph <name>",
+        summary: "print a workflow as a Mermaid flowchart",
+        flags: ["workflowsFile"],
+        load: async () => (await import("../commands/workflows/graph.js")).graph,
+      },
+      {
+        usage: "run <name>",
+        summary: "run a workflow",
+        flags: [...RUN, "checkpointDir", "resumeFrom"],
+        load: async () => (await import("../commands/workflows/run.js")).run,
+      },
+    ],
+  },
+  {
+    usage: "runs",
+    summary: "inspect, resume, cancel and remove runs",
+    commands: [
+      {
+        usage: "list",
+        summary: "list the runs, newest first",
+        flags: PLACES,
+        load: async () => (await import("../commands/runs/list.js")).list,
+      },
+      {
+        usage: "show <id>",
+        summary: "show a run's steps, calls and cost",
+        flags: PLACES,
+        load: async () => (await import("../commands/runs/show.js")).show,
+      },
+      {
+        usage: "resume <id>",
+        summary: "carry a run on, paying for nothing twice",
+        flags: [...RUN, "checkpointDir"],
+        load: async () => (await import("../commands/runs/resume.js")).resume,
+      },
+      {
+        usage: "cancel <id>",
+        summary: "cancel a run and its jobs",
+        flags: PLACES,
+        load: async () => (await import("../commands/runs/cancel.js")).cancel,
+      },
+      {
+        usage: "costs",
+        summary: "show what was spent, by model",
+        flags: PLACES,
+        load: async () => (await import("../commands/runs/costs.js")).costs,
+      },
+      {
+        usage: "prune",
+        summary: "remove old runs and their files",
+        flags: ["olderThan", "unfinished", "dryRun", ...PLACES],
+        load: async () => (await import("../commands/runs/prune.js")).prune,
+      },
+    ],
+  },
+];

@@ -1,0 +1,26 @@
+import { inspect } from "node:util";
+import { ExpressionError, InputError, ProviderError, ReplicateAgentError } from "@replicate-agent/engine";
+import { EXIT, type ExitCode } from "./exit-codes.js";
+
+/** The provider's errors that the user, and not the service, has to put right. */
+const USER_MISTAKES = ["unauthenticated", "unknown_model"];
+
+export function usageError(message: string, cause?: unknown): InputError {
+  return new InputError(message, { code: "usage", cause });
+}
+
+/** Only a bug gets a stack trace. */
+export function describeError(error: unknown): string {
+  return isExpected(error) ? error.message : inspect(error);
+}
+
+export function exitCodeOf(error: unknown): ExitCode {
+  if (!isExpected(error)) return EXIT.failed;
+  const serviceFailed =
+    error.code === "unreachable" || (error instanceof ProviderError && !USER_MISTAKES.includes(error.code));
+  return serviceFailed ? EXIT.failed : EXIT.refused;
+}
+
+function isExpected(error: unknown): error is ReplicateAgentError | ExpressionError {
+  return ReplicateAgentError.isInstance(error) || error instanceof ExpressionError;
+}

@@ -1,0 +1,72 @@
+import { InvalidArgumentError, Option } from "commander";
+
+/** Every flag, as parsed. Each command accepts some of them. */
+export interface Flags {
+  readonly workflowsFile?: readonly string[];
+  readonly stateDir?: string;
+  readonly input?: string;
+  readonly json?: boolean;
+  readonly offline?: boolean;
+  readonly out?: string;
+  readonly timeout?: number;
+  readonly budget?: number;
+  readonly cache?: boolean;
+  readonly concurrency?: number;
+  readonly checkpointDir?: string;
+  readonly resumeFrom?: number;
+  readonly olderThan?: number;
+  readonly unfinished?: boolean;
+  readonly dryRun?: boolean;
+}
+
+export const OPTIONS: Record<keyof Flags, Option> = {
+  workflowsFile: new Option(
+    "--workflows-file <file>",
+    "YAML, JSON, TS or JS definitions; repeatable (default: replicate-agent.yaml and replicate-agent.config.ts)",
+  ).argParser((file, earlier: string[] = []) => [...earlier, path(file)]),
+  stateDir: new Option(
+    "--state-dir <dir>",
+    "where runs are kept (default: .replicate-agent beside the first workflows file)",
+  ).argParser(path),
+  input: new Option("--input <json>", "the input: JSON, @file, or - for standard input"),
+  json: new Option("--json", "print JSON; for a run, one event a line"),
+  offline: new Option("--offline", "use no model: no token, no network, no cost"),
+  out: new Option("--out <dir>", "copy the result's files here").argParser(path),
+  timeout: new Option("--timeout <seconds>", "cancel a model call that takes longer").argParser(
+    number("a number of seconds above 0", (seconds) => seconds > 0),
+  ),
+  budget: new Option("--budget <usd>", "the most that the whole run may cost").argParser(
+    number("an amount of US dollars, such as 2.50"),
+  ),
+  cache: new Option("--cache", "reuse earlier runs' answers to the same calls"),
+  concurrency: new Option("--concurrency <n>", "model calls in flight at once (default: 32)").argParser(
+    number("a whole number, 1 or more", (count) => Number.isSafeInteger(count) && count >= 1),
+  ),
+  checkpointDir: new Option("--checkpoint-dir <dir>", "write a checkpoint here after each step").argParser(
+    path,
+  ),
+  resumeFrom: new Option(
+    "--resume-from <n>",
+    "restore the steps before n, counted from 0, from --checkpoint-dir",
+  ).argParser(number("a whole number, 0 or more", Number.isSafeInteger)),
+  olderThan: new Option("--older-than <days>", "days since a run last stopped (default: 30)").argParser(
+    number("a number of days, 0 or more"),
+  ),
+  unfinished: new Option("--unfinished", "also remove runs that could still be resumed"),
+  dryRun: new Option("--dry-run", "only say what would be removed"),
+};
+
+/** An empty path is usually an unset shell variable, and would mean the current folder. */
+function path(text: string): string {
+  if (text === "") throw new InvalidArgumentError("It must be a path.");
+  return text;
+}
+
+/** Takes plain decimals only: `Number` alone would read "" as 0 and "0x10" as 16. */
+function number(expected: string, fits: (value: number) => boolean = () => true): (text: string) => number {
+  return (text) => {
+    const value = Number(text);
+    if (/^(\d+\.?\d*|\.\d+)$/.test(text) && Number.isFinite(value) && fits(value)) return value;
+    throw new InvalidArgumentError(`It must be ${expected}.`);
+  };
+}

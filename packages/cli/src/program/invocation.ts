@@ -1,0 +1,16 @@
+import type { Host } from "../host.js";
+import type { Output } from "../output/output.js";
+import type { Project } from "../project/project.js";
+import type { ExitCode } from "./exit-codes.js";
+import type { Flags } from "./flags.js";
+
+/** What a command has to work with. */
+export interface Invocation {
+  readonly flags: Flags;
+  readonly host: Host;
+  readonly output: Output;
+  readonly project: Project;
+}
+
+/** A command. It refuses by throwing. */
+export type Action = (invocation: Invocation, ...operands: string[]) => Promise<ExitCode>;

@@ -1,0 +1,28 @@
+import type { Host } from "../host.js";
+import { Output } from "../output/output.js";
+import type { Streams } from "../output/streams.js";
+import { Project } from "../project/project.js";
+import { describeError, exitCodeOf } from "./errors.js";
+import type { ExitCode } from "./exit-codes.js";
+import type { Flags } from "./flags.js";
+import type { Action } from "./invocation.js";
+
+/** Runs a command, and turns what it throws into one message and an exit code. */
+export async function invoke(
+  action: Action,
+  operands: readonly string[],
+  flags: Flags,
+  host: Host,
+  streams: Streams,
+): Promise<ExitCode> {
+  const output = new Output(streams, flags.json ?? false);
+  const project = new Project(host, flags);
+  try {
+    return await action({ flags, host, output, project }, ...operands);
+  } catch (error) {
+    output.error(describeError(error));
+    return exitCodeOf(error);
+  } finally {
+    await project.state.close();
+  }
+}

@@ -1,0 +1,48 @@
+import { realpath } from "node:fs/promises";
+import { dirname, sep } from "node:path";
+import { fileURLToPath } from "node:url";
+import { DefinitionError, messageOf, readText } from "@replicate-agent/engine";
+
+/** `path:line:column` at the end of a stack frame, or of a syntax error's message. */
+const PLACE = /^\s*(?:at (?:async )?(?:.*? \()?)?((?:file:\/\/|\/|[A-Z]:[\\/]).*):(\d+):\d+\)?$/gm;
+
+/** Deep enough to reach the user's line from inside the engine. */
+const STACK_FRAMES = 50;
+
+export function isModule(file: string): boolean {
+  return /\.[cm]?[jt]s$/i.test(file);
+}
+
+/** Runs a TypeScript or JavaScript module, which may import `virtualModules` without installing them. */
+export async function loadModule(file: string, virtualModules: Record<string, unknown>): Promise<void> {
+  // An unreadable module is refused in the same words as any other file.
+  await readText(file);
+  const path = await realpath(file);
+  const { createJiti } = await import("jiti");
+  Error.stackTraceLimit = Math.max(Error.stackTraceLimit, STACK_FRAMES);
+  try {
+    await createJiti(path, { virtualModules }).import(path);
+  } catch (cause) {
+    const message = messageOf(cause)
+      .replaceAll(PLACE, "")
+      .replace(/\nRequire stack:.*/s, "")
+      .trim();
+    throw new DefinitionError(`${placeOf(cause, file, path)}: ${message}`, { code: "bad_module", cause });
+  }
+}
+
+/** The module's own line that led to the error, else that of a user's file which it imports. */
+function placeOf(error: unknown, file: string, path: string): string {
+  const trace = error instanceof Error ? `${error.message}\n${error.stack}` : "";
+  const places = Array.from(trace.matchAll(PLACE), ([, source = "", line]) => ({
+    source: source.startsWith("file:") ? fileURLToPath(source) : source,
+    line,
+  }));
+  const own = places.find(({ source }) => source === path);
+  if (own) return `${file}:${own.line}`;
+  const cliFolder = dirname(fileURLToPath(import.meta.url)) + sep;
+  const imported = places.find(
+    ({ source }) => !source.includes("node_modules") && !source.startsWith(cliFolder),
+  );
+  return imported ? `${file}: ${imported.source}:${imported.line}` : file;
+}

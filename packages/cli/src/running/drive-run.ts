@@ -1,0 +1,101 @@
+import {
+  messageOf,
+  type RunControls,
+  type RunEvent,
+  type RunResult,
+  type Runtime,
+} from "@replicate-agent/engine";
+import { describeError } from "../program/errors.js";
+import { EXIT, type ExitCode } from "../program/exit-codes.js";
+import type { Invocation } from "../program/invocation.js";
+import { chooseView } from "../views/choose-view.js";
+import type { EventOf, RunView } from "../views/view.js";
+import { explainStop, mentionUnfinished, offerResume } from "./advice.js";
+import { assertOutFolder, copyOut } from "./out-folder.js";
+import { resultFiles } from "./result-files.js";
+import { type RunContext, runContext } from "./run-context.js";
+import { listenForStops } from "./signals.js";
+
+/** Starts or resumes a run. Its result holds secret inputs, so only its events are shown. */
+export type Launch = (runtime: Runtime, controls: RunControls) => Promise<RunResult>;
+
+export interface RunSetup {
+  readonly context?: RunContext;
+  readonly offline?: boolean;
+}
+
+/** Takes a run from the flags to its exit code: shows it, lets signals stop it, and delivers its files. */
+export async function driveRun(
+  invocation: Invocation,
+  launch: Launch,
+  { context = runContext(invocation), offline = invocation.flags.offline }: RunSetup = {},
+): Promise<ExitCode> {
+  const { flags, output, project } = invocation;
+  const { budget, timeout, cache, checkpointDir } = flags;
+  if (context.out !== undefined) assertOutFolder(context.out);
+  const store = await project.state.store();
+  const runtime = await project.runtime({ offline, store, concurrency: context.concurrency });
+  const earlierRuns = await store.list();
+  const view = await chooseView(output);
+
+  let id: string | undefined;
+  let finished: EventOf<"run.finished"> | undefined;
+  const onEvent = (event: RunEvent): void => {
+    id = event.run;
+    if (event.type === "run.finished") finished = event;
+    else view.show(event);
+    if (event.type === "run.started" && !event.resumed && flags.resumeFrom === undefined)
+      mentionUnfinished(invocation, earlierRuns, event.workflow);
+  };
+  const { signal, detach, stopListening } = listenForStops({
+    hasStarted: () => id !== undefined,
+    notice: (message) => output.notice(message),
+    exit(code) {
+      view.close();
+      if (id !== undefined) {
+        output.notice(`Jobs may still be running. To stop them: ${project.state.command("cancel", id)}`);
+        offerResume(invocation, id);
+      }
+      process.exit(code);
+    },
+  });
+
+  try {
+    await launch(runtime, { budget, timeout, cache, checkpointDir, context, signal, detach, onEvent });
+    return await conclude(invocation, view, finished as EventOf<"run.finished">, context.out);
+  } catch (error) {
+    // Once the run has started, money may have been spent, so this is no longer a refusal.
+    if (id === undefined) throw error;
+    output.error(describeError(error));
+    offerResume(invocation, id);
+    return EXIT.failed;
+  } finally {
+    view.close();
+    stopListening();
+  }
+}
+
+async function conclude(
+  invocation: Invocation,
+  view: RunView,
+  result: EventOf<"run.finished">,
+  out: string | undefined,
+): Promise<ExitCode> {
+  const { output } = invocation;
+  const files = resultFiles(result);
+  const originals = files.map(({ file }) => file.path);
+  const copies =
+    out === undefined
+      ? originals
+      : await copyOut(files, out).catch((error) => {
+          output.error(`Cannot copy the files to ${out}: ${messageOf(error)}. Resume with another --out.`);
+        });
+  view.finish({ ...result, files: copies ?? originals });
+  if (!copies) {
+    offerResume(invocation, result.id);
+    return EXIT.failed;
+  }
+  if (result.status !== "succeeded") explainStop(invocation, result);
+  else if (out !== undefined && files.length === 0) output.notice("The run made no files to copy to --out.");
+  return EXIT[result.status];
+}

@@ -1,0 +1,84 @@
+import { createLogUpdate } from "log-update";
+import type { Output, Style } from "../output/output.js";
+import { drawPanel } from "../output/panel.js";
+import { oneLine } from "../output/safe-text.js";
+import type { Block, Layout, Tone } from "./layout.js";
+import { drawLiveSteps, type LiveStep, type Window } from "./live-steps.js";
+
+const FRAME_MS = 80;
+const WIDEST = 120;
+const NARROWEST = 12;
+/** More of a step's text than its live panel can show. */
+const TAIL_LENGTH = 2000;
+
+/** Running steps are redrawn at the bottom of the window, and all else is printed above them, for good. */
+export class TerminalLayout implements Layout {
+  private readonly running = new Map<string, LiveStep>();
+  private readonly styles: Record<Tone, Style>;
+  private readonly live: ReturnType<typeof createLogUpdate>;
+  private liveHeight = 0;
+  private timer: NodeJS.Timeout | undefined;
+
+  constructor(private readonly output: Output) {
+    const { colors, streams } = output;
+    this.styles = { plain: colors.cyan, good: colors.green, bad: colors.red, quiet: colors.dim };
+    // Frames come fitted to the window. The cursor stays visible, so that no way of dying can leave it hidden.
+    const stream = { write: streams.out, isTTY: true, columns: Infinity, rows: Infinity };
+    this.live = createLogUpdate(stream as unknown as NodeJS.WriteStream, { showCursor: true });
+    streams.beforeErr = () => this.erase();
+  }
+
+  block(block: Block): void {
+    this.keep(this.draw(block));
+  }
+
+  stepStarted(heading: string): void {
+    const startedAt = this.running.get(heading)?.startedAt ?? performance.now();
+    this.running.set(heading, { heading, startedAt, text: "" });
+    this.timer ??= setInterval(() => this.redraw(), FRAME_MS).unref();
+  }
+
+  stepText(heading: string, text: string): void {
+    const step = this.running.get(heading);
+    if (step) step.text = (step.text + text).slice(-TAIL_LENGTH);
+  }
+
+  stepEnded(heading: string, block: Block): void {
+    this.running.delete(heading);
+    this.keep([this.output.colors.bold(oneLine(heading)), ...this.draw(block)]);
+  }
+
+  close(): void {
+    clearInterval(this.timer);
+    this.erase();
+  }
+
+  private draw({ title, body, tone }: Block): string[] {
+    const border = this.styles[tone];
+    return body ? drawPanel({ title, body, border, width: window().width }) : [border(oneLine(title))];
+  }
+
+  private keep(lines: readonly string[]): void {
+    this.erase();
+    this.output.streams.out(`${lines.join("\n")}\n\n`);
+  }
+
+  private redraw(): void {
+    const lines = drawLiveSteps([...this.running.values()], window(), performance.now(), this.output.colors);
+    // log-update patches a frame line by line, which is right only while its height stays the same.
+    if (lines.length !== this.liveHeight) this.erase();
+    if (lines.length > 0) this.live(lines.join("\n"));
+    this.liveHeight = lines.length;
+  }
+
+  private erase(): void {
+    this.live.clear();
+    this.liveHeight = 0;
+  }
+}
+
+/** The last column and row stay free: writing there wraps or scrolls. A terminal of unknown size reports 0. */
+function window(): Window {
+  const { columns, rows } = process.stdout;
+  return { width: Math.max(NARROWEST, Math.min((columns || 80) - 1, WIDEST)), height: (rows || 24) - 1 };
+}

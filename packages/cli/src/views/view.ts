@@ -1,0 +1,14 @@
+import type { RunEvent } from "@replicate-agent/engine";
+
+export type EventOf<Type extends RunEvent["type"]> = RunEvent & { readonly type: Type };
+
+/** How a run ended, with the paths of the result's files: the copies, if there is an `--out`. */
+export type Finished = EventOf<"run.finished"> & { readonly files: readonly string[] };
+
+/** Shows one run. It is given only events, because those hide secret inputs. */
+export interface RunView {
+  show(event: Exclude<RunEvent, { type: "run.finished" }>): void;
+  finish(finished: Finished): void;
+  /** Stops drawing, however the run ended. */
+  close(): void;
+}
