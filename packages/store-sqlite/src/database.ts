@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import { messageOf, ReplicateAgentError, StoreError } from "@replicate-agent/engine";
 import Sqlite from "libsql";
 import { APPLICATION_ID, FORMAT_VERSION, SCHEMA } from "./schema.js";
@@ -5,6 +6,8 @@ import { APPLICATION_ID, FORMAT_VERSION, SCHEMA } from "./schema.js";
 type Parameter = string | number | null;
 
 const BUSY_TIMEOUT_MS = 30_000;
+/** A larger store would be slow to open, so damage in it is found when the damaged part is read. */
+const CHECKED_BYTES = 50_000_000;
 
 /** One connection, with prepared statements, transactions, and errors that users can act on. */
 export class Database {
@@ -68,6 +71,7 @@ export class Database {
     this.connection.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
     const isNew = this.isNew();
     if (isNew) this.enterWalMode();
+    else this.assertSound();
     this.connection.exec("PRAGMA synchronous = NORMAL");
     if (isNew) this.transaction(true, () => this.isNew() && this.connection.exec(SCHEMA));
   }
@@ -82,6 +86,12 @@ export class Database {
         if (!sqliteCode(error).startsWith("SQLITE_BUSY") || Date.now() > deadline) throw error;
       }
     }
+  }
+
+  private assertSound(): void {
+    if (statSync(this.path).size > CHECKED_BYTES) return;
+    const [verdict] = this.all<{ quick_check: string }>("SELECT * FROM pragma_quick_check LIMIT 1");
+    if (verdict?.quick_check !== "ok") throw this.damaged("its pages do not add up");
   }
 
   private isNew(): boolean {

@@ -1,3 +1,4 @@
+export { type ConformanceCase, runStoreConformance } from "./conformance/run-store.js";
 export type { Fault, FaultRoute } from "./stand-in/faults.js";
 export type { FileContent, ModelContext, ModelInput, StandInModel } from "./stand-in/model.js";
 export { imageModel } from "./stand-in/models/image-model.js";

@@ -1,16 +1,16 @@
-import { DefinitionError, type FileValue, isRecord, mapLeaves } from "@replicate-agent/core";
+import { DefinitionError, type FileValue, isRecord } from "@replicate-agent/core";
 import { estimate, pricingOf } from "../calls/cost.js";
 import type { MappedInput } from "../dataflow/compile.js";
-import { type Scope, valuesRead } from "../dataflow/scope.js";
+import type { Scope } from "../dataflow/scope.js";
 import { agentInput, type Inputs, modelInput } from "../inputs/build.js";
 import { bindingSchema, gather, labelOf } from "../inputs/gather.js";
 import type { Target } from "../plan/target.js";
 import { assertKnownInputs } from "../schema/conform.js";
 import { propertyOf } from "../schema/shape.js";
-import { isSecretInput } from "../values/secrets.js";
+import { notePayloadSecrets, noteSecrets, noteWrittenSecrets } from "./find-secrets.js";
 import type { Findings, Reach } from "./findings.js";
 import { type Observer, previewInput } from "./preview.js";
-import { ANY_INPUT, conformKnown, isOpaque, isPending, SOME_TEXT } from "./samples.js";
+import { ANY_INPUT, conformKnown, isOpaque, isPending } from "./samples.js";
 
 export interface TargetCheck {
   readonly findings: Findings;
@@ -26,18 +26,7 @@ export async function checkTarget(target: Target, scope: Scope, check: TargetChe
   const { agent, site, prefix } = target;
   const { findings, observer, reach } = check;
   const schema = bindingSchema(target);
-  const modelSchema = target.model?.info.inputSchema;
-  const isSecret = (name: string): boolean => isSecretInput(name, agent.inputSchema, modelSchema);
-  const keepSecret = (value: unknown): void =>
-    findings.secrets.add(mapLeaves(value, (leaf) => (isPending(leaf) ? null : leaf)));
-  const keepSecrets = (inputs: unknown): void => {
-    for (const [name, value] of Object.entries(isRecord(inputs) ? inputs : {}))
-      if (isSecret(name)) keepSecret(value);
-  };
-  const constants = target.mapping.inputs.flatMap((input) =>
-    input.kind === "with" && input.expressions.length === 0 ? [[input.name, input.value]] : [],
-  );
-  [scope.input, agent.defaults, Object.fromEntries(constants)].forEach(keepSecrets);
+  noteWrittenSecrets(findings.secrets, target, scope);
 
   if (target.unavailable) {
     const own = agent.origin && { label: `agent "${agent.safeName}"`, origin: agent.origin };
@@ -57,7 +46,6 @@ export async function checkTarget(target: Target, scope: Scope, check: TargetChe
   let current: string | undefined;
   const previewed = (input: MappedInput): unknown => {
     current = input.name;
-    if (isSecret(input.name)) keepSecret(valuesRead(input.expressions, scope));
     return previewInput(input, scope, observer, propertyOf(schema, input.name));
   };
   try {
@@ -71,14 +59,13 @@ export async function checkTarget(target: Target, scope: Scope, check: TargetChe
       }
     }
     const notice = (message: string): void => findings.warn(site, message);
-    const given = gather(target, scope, { cwd: check.cwd, notice, valueOf: previewed });
+    const given = gather(target, scope, { cwd: check.cwd, notice, read: previewed });
     current = undefined;
-    keepSecrets(given.value);
+    noteSecrets(findings.secrets, target, given.value);
     if (agent.handler && !isRecord(given.value) && isPending(given.value)) return;
     const options = { openFile: check.openFile, conform: conformKnown };
     const accepted = agentInput(target, given, options) as Inputs;
-    const takesSecrets = Object.keys(modelSchema?.properties ?? {}).some(isSecret);
-    if (agent.buildPayload && takesSecrets) keepSecrets(await tryPayload(target, accepted));
+    await notePayloadSecrets(findings.secrets, target, accepted);
     if (target.model && !agent.buildPayload) modelInput(target, accepted, given, options);
   } catch (error) {
     findings.inputProblem(error, target, reach, current);
@@ -121,14 +108,5 @@ function takeWholeInput(target: Target, { findings, reach }: TargetCheck): void 
   for (const [name, property] of Object.entries(schema?.properties ?? {})) {
     const required = (schema?.required?.includes(name) || name === "prompt") && !Object.hasOwn(preset, name);
     findings.needsInput(name, property, required && reach === "surely");
-  }
-}
-
-/** Only a payload function can say which of its inputs ends up in a secret one, so here it is run early. */
-async function tryPayload({ agent }: Target, inputs: Inputs): Promise<unknown> {
-  try {
-    return await agent.buildPayload?.(mapLeaves(inputs, (leaf) => (isOpaque(leaf) ? SOME_TEXT : leaf)));
-  } catch {
-    return undefined;
   }
 }

@@ -37,6 +37,7 @@ export interface CheckResult {
   /** The declared schema, or else the one inferred from what the workflow reads. */
   readonly inputSchema: JsonSchema;
   readonly secrets: Secrets;
+  readonly told: Set<string>;
 }
 
 /** What the check expects of a step. */
@@ -52,8 +53,8 @@ export async function checkPlan(plan: Plan, options: CheckOptions): Promise<Chec
   const walk = new Walk(plan, options);
   for (const position of levelsOf(plan.topology).flat()) await walk.step(plan.steps[position] as PlannedStep);
   walk.finish();
-  const { warnings, inputSchema, secrets } = walk.findings;
-  return { warnings: [...warnings], inputSchema: plan.workflow.inputSchema ?? inputSchema, secrets };
+  const { warnings, inputSchema, secrets, told } = walk.findings;
+  return { warnings: [...warnings], inputSchema: plan.workflow.inputSchema ?? inputSchema, secrets, told };
 }
 
 class Walk {
@@ -93,7 +94,10 @@ class Walk {
       await checkTarget(target, scope, { ...this.options, findings: this.findings, observer, reach });
     }
 
-    const output = targets.map(sampleOutput).reduce((a, b) => either(a, b));
+    const [first = ANYTHING, second = first] = targets
+      .filter(({ unavailable }) => !unavailable)
+      .map(sampleOutput);
+    const output = either(first, second);
     const maybeSkipped = step.guard !== undefined && runs !== "surely";
     const value = maybeSkipped ? either(output, flow.value) : output;
     this.forecasts[position] = { output, flow: { value, fromPerson: false }, reach: arrives };

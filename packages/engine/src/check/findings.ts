@@ -13,6 +13,8 @@ const ALWAYS_WRONG = ["unknown_input", "unknown_step", "unreadable_file", "file_
 /** What the check has learnt so far. */
 export class Findings {
   readonly warnings: Set<string> = new Set();
+  /** The warnings without their places, so that a run does not say the same again. */
+  readonly told: Set<string> = new Set();
   readonly secrets: Secrets = new Secrets();
   /** Steps whose value something reads. */
   readonly read: Set<string> = new Set();
@@ -30,6 +32,7 @@ export class Findings {
   }
 
   warn(site: Site, message: string, ...parts: string[]): void {
+    this.told.add(message);
     this.warnings.add(this.secrets.hide(`${describeSite(site, ...parts)}: ${message}`));
   }
 

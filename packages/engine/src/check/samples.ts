@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import {
   createFileValue,
   type FileValue,
@@ -53,6 +54,7 @@ export function sampleOutput({ agent, model, outputSchema }: Target): unknown {
 
 /** A sample that stands for either of two values. */
 export function either(a: unknown, b: unknown): unknown {
+  if (isDeepStrictEqual(a, b)) return a;
   if (isText(a) && isText(b)) return SOME_TEXT;
   if (isFile(a) && isFile(b)) return SOME_FILE;
   return [a, b].some((value) => isRecord(value) || (isOpaque(value) && value !== NO_KEYS))

@@ -20,12 +20,12 @@ export interface GatherOptions {
   readonly cwd: string;
   readonly notice: (message: string) => void;
   /** The check passes its own, since it has no step's value yet. */
-  readonly valueOf?: (input: MappedInput, scope: Scope) => unknown;
+  readonly read?: (input: MappedInput, scope: Scope) => unknown;
 }
 
 export function gather(target: Target, scope: Scope, options: GatherOptions): Given {
   const { agent, mapping } = target;
-  const { cwd, valueOf: mapped = mappedValue } = options;
+  const { cwd, read = mappedValue } = options;
   const folders = new Map<string, string>();
   let allFromPerson = true;
   const note = (value: unknown, folder: string | undefined): void => {
@@ -36,7 +36,7 @@ export function gather(target: Target, scope: Scope, options: GatherOptions): Gi
   note(agent.defaults, folderOf(agent.origin, cwd));
   const explicit = Object.fromEntries(
     mapping.inputs.map((input) => {
-      const value = mapped(input, scope);
+      const value = read(input, scope);
       if (input.expressions.length === 0) note(value, folderOf(target.site.origin, cwd));
       else note(value, readOnlyInput(input.expressions, scope) ? cwd : undefined);
       return [input.name, value];

@@ -27,7 +27,16 @@ export async function cancelRun(
     const open = [...history.openCalls.values()];
     const last = records.at(-1);
     if (open.length === 0 && last?.type === "run.finished" && last.status !== "paused") return;
-    const held = { id, hold, history, secrets: new Secrets(), settings: {}, cwd: "", openFile: fileOpener() };
+    const held = {
+      id,
+      hold,
+      history,
+      secrets: new Secrets(),
+      told: new Set<string>(),
+      settings: {},
+      cwd: "",
+      openFile: fileOpener(),
+    };
     const run = liveRun(services, held, onEvent);
     await closeLeftovers(run, open, "cancel", (name) => catalog.provider(name));
     if (history.openCalls.size > 0) {

@@ -31,6 +31,8 @@ export interface HeldRun {
   readonly hold: RunHold;
   readonly history: History;
   readonly secrets: Secrets;
+  /** Notices that need not be given again. */
+  readonly told: Set<string>;
   readonly settings: RunSettings;
   readonly cwd: string;
   readonly openFile: (path: string) => FileValue;
@@ -42,8 +44,7 @@ export interface LiveRun extends RunContext {
 
 export function liveRun(services: Services, held: HeldRun, onEvent: RunControls["onEvent"]): LiveRun {
   const { store, slots, breakers } = services;
-  const { id, hold, history, secrets, settings, cwd, openFile } = held;
-  const told = new Set<string>();
+  const { id, hold, history, secrets, told, settings, cwd, openFile } = held;
   const emit = (event: RunEventBody): void => {
     try {
       const { type, ...rest } = event;

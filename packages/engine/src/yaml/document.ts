@@ -58,8 +58,8 @@ export class SourceFile {
     const record = (map: unknown, prefix: string, depth: number): void => {
       for (const { key, value } of isMap(map) && depth > 0 ? map.items : []) {
         if (!isScalar(key)) continue;
-        lines[`${prefix}${key.value}`] = this.lineOf(key.range?.[0] ?? offset);
-        record(value, `${prefix}${key.value}.`, depth - 1);
+        lines[`${prefix}${String(key.value)}`] = this.lineOf(key.range?.[0] ?? offset);
+        record(value, `${prefix}${String(key.value)}.`, depth - 1);
       }
     };
     record(node, "", 3);
@@ -75,7 +75,7 @@ export class SourceFile {
     let offset = this.document.contents?.range[0] ?? 0;
     for (const part of path) {
       const pair = isMap(node)
-        ? node.items.find(({ key }) => isScalar(key) && `${key.value}` === `${String(part)}`)
+        ? node.items.find(({ key }) => isScalar(key) && String(key.value) === String(part))
         : undefined;
       const marker = isSeq(node) ? node.items[part as number] : pair?.key;
       if (!isNode(marker)) break;

@@ -45,7 +45,8 @@ export async function describeModel(api: Api, model: string): Promise<ModelInfo>
   const known = await lookUp(name, version);
   if (!known) throw unknown(`Replicate has no model "${name}".`);
   const { description, official, found } = known;
-  if (!found && !official) {
+  const unlisted = official && (version === undefined || /^[0-9a-f]{64}$/.test(version));
+  if (!found && !unlisted) {
     throw unknown(
       version ? `The model ${name} has no version ${version}.` : `The model ${name} has no version to run.`,
     );

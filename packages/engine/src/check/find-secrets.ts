@@ -1,0 +1,48 @@
+import { isRecord, mapLeaves } from "@replicate-agent/core";
+import { type Scope, valuesRead } from "../dataflow/scope.js";
+import type { Target } from "../plan/target.js";
+import { isSecretInput, type Secrets } from "../values/secrets.js";
+import { isOpaque, isPending, SOME_TEXT } from "./samples.js";
+
+// The run's input is journalled before any step runs, so the check has to find the secrets in it.
+
+/** Those in the run's input, the agent's defaults and the step's mapping. */
+export function noteWrittenSecrets(secrets: Secrets, target: Target, scope: Scope): void {
+  noteSecrets(secrets, target, scope.input);
+  noteSecrets(secrets, target, target.agent.defaults);
+  for (const input of target.mapping.inputs) {
+    if (!isSecret(target, input.name)) continue;
+    const constant = input.kind === "with" && input.expressions.length === 0;
+    noteKnown(secrets, constant ? input.value : valuesRead(input.expressions, scope));
+  }
+}
+
+export function noteSecrets(secrets: Secrets, target: Target, inputs: unknown): void {
+  for (const [name, value] of Object.entries(isRecord(inputs) ? inputs : {})) {
+    if (isSecret(target, name)) noteKnown(secrets, value);
+  }
+}
+
+/** Only a payload function can say which of its inputs ends up in a secret one, so for such a model it is run early. */
+export async function notePayloadSecrets(secrets: Secrets, target: Target, inputs: unknown): Promise<void> {
+  const { buildPayload } = target.agent;
+  const names = Object.keys(target.model?.info.inputSchema?.properties ?? {});
+  if (!buildPayload || !names.some((name) => isSecret(target, name))) return;
+  try {
+    noteSecrets(
+      secrets,
+      target,
+      await buildPayload(mapLeaves(inputs, (leaf) => (isOpaque(leaf) ? SOME_TEXT : leaf))),
+    );
+  } catch {
+    // It was given samples. If it throws on real values too, the step reports that.
+  }
+}
+
+function isSecret({ agent, model }: Target, name: string): boolean {
+  return isSecretInput(name, agent.inputSchema, model?.info.inputSchema);
+}
+
+function noteKnown(secrets: Secrets, value: unknown): void {
+  secrets.add(mapLeaves(value, (leaf) => (isPending(leaf) ? null : leaf)));
+}

@@ -1,0 +1,32 @@
+import { AgentRegistry, agent, createRuntime, TransformRegistry, WorkflowRegistry } from "../src/index.js";
+
+/** A runtime with registries of its own, and these functions as agents. */
+export function local(handlers = {}, options = {}) {
+  const agents = new AgentRegistry();
+  const workflows = new WorkflowRegistry();
+  const transforms = new TransformRegistry();
+  const calls = [];
+  for (const [name, handler] of Object.entries({ echo: (input) => input, ...handlers })) {
+    agent({
+      name,
+      registry: agents,
+      handler: (input, context) => {
+        calls.push(context.step);
+        return handler(input, context);
+      },
+    });
+  }
+  return {
+    agents,
+    workflows,
+    transforms,
+    calls,
+    runtime: createRuntime({ agents, workflows, transforms, ...options }),
+  };
+}
+
+export function failing(message = "broken") {
+  return () => {
+    throw new Error(message);
+  };
+}

@@ -1,0 +1,112 @@
+import { describe, expect, it } from "vitest";
+import { chain, fan } from "../support/chain.js";
+import { PAINTER, WRITER, world } from "../support/world.js";
+
+const UNCLEAR = [
+  { drop: true },
+  { status: 500 },
+  { status: 502 },
+  { cut: true },
+  { status: 201, body: "<html>" },
+  { hang: true },
+];
+
+describe("a create with no clear reply", () => {
+  it.each(UNCLEAR)("is found again after %j, also among identical calls", async (fault) => {
+    const { runtime, standIn } = await world({ provider: { idleTimeout: 0.4 } });
+    standIn.inject({ route: "create", accepted: true, skip: 1, times: 3, ...fault });
+    const result = await runtime.run(fan(6, { modelId: PAINTER }), "same");
+    expect([result.status, standIn.predictions.length]).toEqual(["succeeded", 6]);
+    expect(new Set(result.steps.map(({ value }) => value.sha256)).size).toBe(6);
+  });
+
+  it.each([{ listDelayMs: 1500 }, { clockSkewMs: 600_000 }, { clockSkewMs: -600_000 }])(
+    "is found again with %j",
+    async (options) => {
+      const { runtime, standIn } = await world(options);
+      standIn.inject({ route: "create", accepted: true, drop: true });
+      expect([(await runtime.runAgent(PAINTER, "x")).status, standIn.predictions.length]).toEqual([
+        "succeeded",
+        1,
+      ]);
+    },
+  );
+
+  it("is found behind more than a page of others", async () => {
+    const { runtime, open, standIn } = await world();
+    standIn.inject({ route: "create", accepted: true, drop: true });
+    const restore = standIn.inject({ route: "list", status: 403, times: Infinity });
+    const { id } = await runtime.runAgent(PAINTER, "mine");
+    await runtime.run(fan(120, (n) => ({ modelId: PAINTER, with: { prompt: `other ${n}` } })));
+    restore();
+    expect([(await open().resume(id)).status, standIn.predictions.length]).toEqual(["succeeded", 121]);
+  });
+
+  it("is sent again if it made no job, and takes no other call's job for its own", async () => {
+    const { runtime, standIn } = await world();
+    const earlier = await runtime.runAgent(PAINTER, "same");
+    standIn.inject({ route: "create", status: 503 });
+    const result = await runtime.runAgent(PAINTER, "same");
+    expect([result.status, standIn.predictions.length]).toEqual(["succeeded", 2]);
+    expect(result.output.value.sha256).not.toBe(earlier.output.value.sha256);
+  });
+
+  it("is sent three times at most", async () => {
+    const { runtime, standIn } = await world();
+    standIn.inject({ route: "create", status: 503, times: Infinity });
+    expect((await runtime.runAgent(PAINTER, "x")).error).toMatchObject({
+      code: "start_failed",
+      retryable: true,
+    });
+    expect(standIn.requests.filter(({ route }) => route === "create")).toHaveLength(3);
+  });
+
+  it("pauses without creating while the list cannot be read, with no retry or fallback", async () => {
+    const { runtime, open, standIn } = await world({ provider: { patience: 0.3 } });
+    const workflow = chain([PAINTER, { retries: 2, retryDelay: 0, fallback: WRITER }]);
+    standIn.inject({ route: "create", accepted: true, status: 504 });
+    const restore = standIn.inject({ route: "list", status: 503, times: Infinity });
+    const { id, status } = await runtime.run(workflow, "x");
+    expect([status, (await open().resume(id, { workflow })).status]).toEqual(["paused", "paused"]);
+    restore();
+    expect([(await open().resume(id, { workflow })).status, standIn.predictions.length]).toEqual([
+      "succeeded",
+      1,
+    ]);
+  });
+
+  it("says so before buying again when the list no longer shows inputs", async () => {
+    const { runtime, open, standIn } = await world();
+    standIn.inject({ route: "create", accepted: true, drop: true });
+    standIn.inject({ route: "list", status: 403 });
+    const { id } = await runtime.runAgent(PAINTER, "x");
+    await standIn.waitFor(() => standIn.predictions[0].status === "succeeded");
+    standIn.expire();
+    expect(await open().resume(id)).toMatchObject({ status: "paused", error: { code: "doubtful_job" } });
+    expect(standIn.predictions).toHaveLength(1);
+    expect([(await open().resume(id)).status, standIn.predictions.length]).toEqual(["succeeded", 2]);
+  });
+});
+
+it("waits out 429s without using retries, and says why once", async () => {
+  const { runtime, standIn, onEvent, notices } = await world();
+  standIn.throttle({ creates: 1, perMs: 1000 });
+  const result = await runtime.run(fan(10, { modelId: WRITER, retries: 0 }), "x", { onEvent });
+  expect([result.status, standIn.predictions.length]).toEqual(["succeeded", 10]);
+  expect(notices()).toEqual([expect.stringContaining("limiting how fast")]);
+  expect(standIn.requests.filter(({ status }) => status === 429).length).toBeLessThan(25);
+});
+
+it("pauses on a 402, and goes on once there is credit", async () => {
+  const { runtime, open, standIn } = await world();
+  const workflow = chain(WRITER, [PAINTER, { fallback: WRITER }]);
+  standIn.inject({ route: "create", status: 402, skip: 1 });
+  const first = await runtime.run(workflow, "x");
+  expect(first).toMatchObject({
+    status: "paused",
+    stoppedEarly: false,
+    error: { code: "insufficient_credit" },
+  });
+  await open().resume(first.id, { workflow });
+  expect(standIn.predictions.map(({ model }) => model)).toEqual([WRITER, PAINTER]);
+});

@@ -1,0 +1,300 @@
+import { existsSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { listRuns, pruneRuns, showRun } from "@replicate-agent/engine";
+import { offline } from "@replicate-agent/providers";
+import { openSqliteStore } from "@replicate-agent/store-sqlite";
+import { textModel } from "@replicate-agent/testing";
+import { describe, expect, it, onTestFinished } from "vitest";
+import { chain, fan } from "../support/chain.js";
+import { CRITIC, gate, modelWith, PAINTER, URI, WRITER, world } from "../support/world.js";
+
+const broken = (name) => textModel(name, { run: () => Promise.reject(new Error("down")) });
+const failsOnce = (name) =>
+  textModel(name, { reply: (_, { index }) => (index === 0 ? Promise.reject(new Error("down")) : "fine") });
+const looker = (failures = 0) =>
+  modelWith(
+    "acme/look",
+    { image: URI, prompt: { type: "string" } },
+    (_, { index }) => (index < failures ? Promise.reject(new Error("down")) : "seen"),
+    { required: ["image"] },
+  );
+const modelsOf = ({ predictions }) => predictions.map(({ model }) => model);
+
+describe("a resume", () => {
+  it("does not buy again what a fallback made, or what a transform or condition that reads the clock let through", async () => {
+    const { runtime, open, standIn } = await world({ models: [broken("acme/down"), failsOnce(CRITIC)] });
+    let tested = 0;
+    const workflow = chain(
+      ["acme/down", { fallback: WRITER }],
+      [WRITER, { transform: (text) => `${text} ${performance.now()}`, condition: () => tested++ === 0 }],
+      CRITIC,
+    );
+    const { id } = await runtime.run(workflow, "x");
+    expect((await open().resume(id, { workflow })).status).toBe("succeeded");
+    expect(modelsOf(standIn)).toEqual(["acme/down", WRITER, WRITER, CRITIC, CRITIC]);
+  });
+
+  it("pays for a changed step and what reads it, and not for changed limits or prices", async () => {
+    const { runtime, standIn, agent } = await world();
+    const build = (first, second) =>
+      chain(
+        [WRITER, { id: "a", ...first }],
+        ["judge", second],
+        [PAINTER, { inputMap: { prompt: "steps.a.output" } }],
+        "done",
+      );
+    agent({ name: "done", handler: () => "done" });
+    agent({ name: "judge", model: CRITIC }, ({ prompt }) => ({ prompt }));
+    const { id } = await runtime.run(build(), "x");
+    await runtime.resume(id, {
+      workflow: build({ retries: 3, timeout: 9, estimatedCost: 1, fallback: CRITIC, condition: "True" }),
+    });
+    expect(standIn.predictions).toHaveLength(3);
+    agent({ name: "judge", model: CRITIC }, ({ prompt }) => ({ prompt: `Judge: ${prompt}` }));
+    await runtime.resume(id, { workflow: build() });
+    expect(modelsOf(standIn).slice(3)).toEqual([CRITIC]);
+  });
+
+  it("runs a step again when its local file has other bytes, but not when the file is gone", async () => {
+    const { runtime, standIn, dir } = await world({ models: [looker()], files: { "a.png": "one" } });
+    const { id } = await runtime.runAgent("acme/look", { image: join(dir, "a.png") });
+    writeFileSync(join(dir, "a.png"), "two");
+    await runtime.resume(id);
+    rmSync(join(dir, "a.png"));
+    expect([(await runtime.resume(id)).status, standIn.predictions.length]).toEqual(["succeeded", 2]);
+  });
+
+  it("uploads its own copy of a file whose URL has expired, even from a state folder that has moved", async () => {
+    const { runtime, open, standIn, stateDir } = await world({ models: [looker(1)] });
+    const workflow = chain(PAINTER, "acme/look");
+    const first = await runtime.run(workflow, "x");
+    standIn.expire();
+    await runtime.store.close();
+    renameSync(stateDir, `${stateDir}-moved`);
+    const store = openSqliteStore(`${stateDir}-moved`);
+    onTestFinished(() => store.close());
+    expect((await open({ store }).resume(first.id, { workflow })).output.value).toBe("seen");
+    expect(modelsOf(standIn)).toEqual([PAINTER, "acme/look", "acme/look"]);
+    expect(standIn.uploads.map(({ sha256 }) => sha256)).toEqual([first.steps[0].value.sha256]);
+  });
+
+  it("keeps a community model's version, which a new run does not", async () => {
+    const version = (digit, options = {}) =>
+      textModel("solo/poet", { official: false, version: digit.repeat(64), ...options });
+    const { runtime, open, standIn } = await world({ models: [version("a"), failsOnce(CRITIC)] });
+    const workflow = chain(CRITIC, "solo/poet");
+    const { id } = await runtime.run(workflow, "x");
+    standIn.addModel(version("b"));
+    await open().resume(id, { workflow });
+    await open().run(workflow, "x");
+    expect(
+      standIn.predictions.filter(({ model }) => model === "solo/poet").map(({ version }) => version[0]),
+    ).toEqual(["a", "b"]);
+  });
+
+  it("cancels a job that its changed definition no longer wants", async () => {
+    const { runtime, open, standIn } = await world({
+      models: [textModel(WRITER, { reply: () => gate().opened })],
+    });
+    const controller = new AbortController();
+    const running = runtime.run(chain([WRITER, { id: "a" }]), "x", { detach: controller.signal });
+    await standIn.waitFor(() => standIn.predictions.length === 1);
+    controller.abort();
+    await open().resume((await running).id, { workflow: chain([CRITIC, { id: "a" }]) });
+    expect(standIn.predictions.map(({ status }) => status)).toEqual(["canceled", "succeeded"]);
+  });
+
+  it("refuses the other mode, another workflow and an unknown id, and leaves the run as it was", async () => {
+    const { runtime, open } = await world({ models: [broken(WRITER)] });
+    const { id } = await runtime.run(chain(WRITER), "x");
+    await expect(open({ providers: [offline()] }).resume(id)).rejects.toMatchObject({ code: "wrong_mode" });
+    await expect(runtime.resume(id)).rejects.toMatchObject({ code: "unknown_workflow" });
+    await expect(runtime.resume(id, { workflow: fan(1, { modelId: WRITER }) })).rejects.toMatchObject({
+      code: "wrong_workflow",
+    });
+    await expect(runtime.resume("nope")).rejects.toMatchObject({ code: "unknown_run" });
+    expect(await listRuns(runtime.store)).toMatchObject([{ id, status: "failed" }]);
+  });
+});
+
+describe("the cache", () => {
+  it("is off unless asked for, and then buys only the step that changed", async () => {
+    const { runtime, open, standIn } = await world({ models: [looker()] });
+    const build = (prompt) => chain(WRITER, PAINTER, ["acme/look", { with: { prompt } }]);
+    await runtime.run(build("a"), "x");
+    await runtime.run(build("a"), "x");
+    expect(standIn.predictions).toHaveLength(6);
+    standIn.expire();
+    const result = await open().run(build("b"), "x", { cache: true });
+    expect([modelsOf(standIn).slice(6), standIn.uploads.length, result.cost.unpriced]).toEqual([
+      ["acme/look"],
+      1,
+      1,
+    ]);
+  });
+
+  it("keeps identical calls apart, and lets a step opt in or out", async () => {
+    const { runtime, standIn } = await world();
+    const hashes = ({ steps }) => steps.map(({ value }) => value.sha256);
+    const first = await runtime.run(fan(3, { modelId: PAINTER }), "x", { cache: true });
+    const second = await runtime.run(fan(4, { modelId: PAINTER, cache: true }), "x");
+    expect([hashes(second).slice(0, 3), new Set(hashes(second)).size, standIn.predictions.length]).toEqual([
+      hashes(first),
+      4,
+      4,
+    ]);
+    await runtime.run(fan(1, { modelId: PAINTER, cache: false }), "x", { cache: true });
+    expect(standIn.predictions).toHaveLength(5);
+  });
+
+  it("misses on other bytes under the same name, a new version, a failure and an offline answer", async () => {
+    const { runtime, open, standIn, dir } = await world({ models: [looker(1)], files: { "a.png": "one" } });
+    const run = (on = open()) => on.runAgent("acme/look", { image: join(dir, "a.png") }, { cache: true });
+    await run(open({ providers: [offline()] }));
+    expect([(await run()).status, (await run()).output.value, (await run(runtime)).output.value]).toEqual([
+      "failed",
+      "seen",
+      "seen",
+    ]);
+    expect(standIn.predictions).toHaveLength(2);
+    writeFileSync(join(dir, "a.png"), "two");
+    await run();
+    standIn.addModel({ ...looker(), version: "c".repeat(64) });
+    await run();
+    expect(standIn.predictions).toHaveLength(4);
+  });
+});
+
+describe("checkpoints", () => {
+  const workflow = chain(PAINTER, ["acme/look", { condition: "False" }], ["acme/look", { id: "last" }]);
+
+  it("restore files and skips, even into another store", async () => {
+    const { runtime, open, standIn, dir } = await world({ models: [looker(1)] });
+    const checkpointDir = join(dir, "points");
+    await runtime.run(workflow, "x", { checkpointDir });
+    expect(readdirSync(checkpointDir)).toEqual(["demo_step_0.json", "demo_step_1.json"]);
+    const store = openSqliteStore(join(dir, "other"));
+    onTestFinished(() => store.close());
+    const result = await open({ store }).run(workflow, "x", { checkpointDir, resumeFrom: 2 });
+    expect([result.output.value, result.skipped.length, modelsOf(standIn)]).toEqual([
+      "seen",
+      1,
+      [PAINTER, "acme/look", "acme/look"],
+    ]);
+  });
+
+  it.each([0, 1])("reattach a call still in flight at step %i", async (resumeFrom) => {
+    const { opened, open: finish } = gate();
+    const { runtime, open, standIn, dir } = await world({
+      models: [textModel(CRITIC, { reply: () => opened.then(() => "late") })],
+    });
+    const steps = chain(...[WRITER, CRITIC].slice(1 - resumeFrom));
+    const controller = new AbortController();
+    const running = runtime.run(steps, "x", { checkpointDir: dir, detach: controller.signal });
+    await standIn.waitFor(() => standIn.predictions.length > resumeFrom);
+    await expect(open().run(steps, "x", { checkpointDir: dir, resumeFrom })).rejects.toMatchObject({
+      code: "run_held",
+    });
+    controller.abort();
+    await running;
+    finish();
+    expect((await open().run(steps, "x", { checkpointDir: dir, resumeFrom })).output.value).toBe("late");
+    expect(standIn.predictions).toHaveLength(resumeFrom + 1);
+  });
+
+  it("refuse what is missing, damaged, from another input, mode or run, or out of range", async () => {
+    const { runtime, open, standIn, dir } = await world({ models: [looker()] });
+    const resume = (input, resumeFrom, on = runtime) =>
+      on.run(workflow, input, { checkpointDir: dir, resumeFrom });
+    await expect(resume("x", 1)).rejects.toThrow("demo_step_0.json is missing");
+    await runtime.run(workflow, "x", { checkpointDir: dir });
+    const older = readFileSync(join(dir, "demo_step_1.json"));
+    await runtime.run(workflow, "x", { checkpointDir: dir });
+    await expect(resume("y", 1)).rejects.toThrow("different input");
+    await expect(resume("x", 3)).rejects.toThrow("are 0 to 2");
+    await expect(resume("x", 1, open({ providers: [offline()] }))).rejects.toThrow("this run is offline");
+    writeFileSync(join(dir, "demo_step_1.json"), older);
+    await expect(resume("x", 2)).rejects.toThrow("does not follow");
+    writeFileSync(join(dir, "demo_step_0.json"), "{");
+    await expect(resume("x", 1)).rejects.toThrow("Cannot read the checkpoint");
+    await expect(runtime.run(workflow, "x", { resumeFrom: 1 })).rejects.toThrow("name the folder");
+    await expect(runtime.run(fan(1, { modelId: WRITER }), "x", { checkpointDir: dir })).rejects.toThrow(
+      "is a DAG",
+    );
+    expect(standIn.predictions).toHaveLength(4);
+  });
+});
+
+describe("secret inputs", () => {
+  const SECRET = "s3cret-value.+";
+  const guarded = modelWith(
+    "acme/guarded",
+    { prompt: { type: "string" }, key: { type: "string", format: "password", "x-cog-secret": true } },
+    ({ key }, { index }) => (index === 0 ? Promise.reject(new Error(`bad ${key}`)) : `used ${key}`),
+  );
+  const everythingIn = (dir) =>
+    readdirSync(dir, { recursive: true, withFileTypes: true })
+      .filter((entry) => entry.isFile() && !entry.parentPath.endsWith("holders"))
+      .map((entry) => readFileSync(join(entry.parentPath, entry.name), "latin1"))
+      .join();
+
+  it.each([
+    ["a mapping", () => ["acme/guarded", { inputMap: { prompt: "output", key: "pass_phrase" } }]],
+    [
+      "a template",
+      () => ["acme/guarded", { with: { prompt: "${{ output }}", key: "Bearer ${{ pass_phrase }}" } }],
+    ],
+    [
+      "a payload function",
+      (agent) => [
+        agent({ name: "a", model: "acme/guarded" }, ({ p }) => ({ prompt: "x", key: p })),
+        { inputMap: { p: "pass_phrase" } },
+      ],
+    ],
+  ])("that arrive by %s reach no store, checkpoint or event, and a resume asks again", async (_, step) => {
+    const { runtime, open, standIn, dir, agent, events, onEvent } = await world({ models: [guarded] });
+    const workflow = chain([WRITER, { inputMap: { prompt: "prompt" } }], step(agent));
+    const { id } = await runtime.run(
+      workflow,
+      { prompt: "x", pass_phrase: SECRET },
+      { onEvent, checkpointDir: join(dir, "points") },
+    );
+    await expect(open().resume(id, { workflow })).rejects.toMatchObject({
+      code: "secret_required",
+      inputs: ["pass_phrase"],
+    });
+    await expect(open().resume(id, { workflow, input: { pass_phrase: "other" } })).rejects.toMatchObject({
+      code: "secret_required",
+    });
+    const result = await open().resume(id, { workflow, input: { pass_phrase: SECRET }, onEvent });
+    expect([result.output.value, standIn.predictions.length]).toEqual([expect.stringContaining(SECRET), 3]);
+    for (const text of [everythingIn(dir), JSON.stringify(events)]) {
+      expect(text).toContain("[secret:");
+      expect(text).not.toContain(SECRET);
+      expect(text).not.toContain(standIn.token);
+    }
+  });
+
+  it("are known by their names offline, where there is no schema", async () => {
+    const { open, dir } = await world();
+    await open({ providers: [offline()] }).runAgent(WRITER, { prompt: "x", hf_token: SECRET });
+    expect(everythingIn(dir)).not.toContain(SECRET);
+  });
+});
+
+it("prunes old succeeded runs with their files, and takes nothing from other runs", async () => {
+  const { runtime } = await world({ models: [broken(WRITER)] });
+  const { store } = runtime;
+  const old = await runtime.runAgent(PAINTER, "x");
+  const workflow = chain(PAINTER, [WRITER, { with: { prompt: "p" } }]);
+  const unfinished = await runtime.run(workflow, "x", { cache: true });
+  expect(await pruneRuns(store)).toEqual([]);
+  expect(await pruneRuns(store, { olderThan: 0, unfinished: true, dryRun: true })).toHaveLength(2);
+  expect(await pruneRuns(store, { olderThan: 0 })).toEqual([old.id]);
+  const kept = (await showRun(store, unfinished.id)).steps[0].value;
+  expect([existsSync(old.output.value.path), existsSync(kept.path), kept.sha256]).toEqual([
+    false,
+    true,
+    old.output.value.sha256,
+  ]);
+});
