@@ -1,8 +1,9 @@
-import { defineConfig } from "vitest/config";
+import { configDefaults, defineConfig } from "vitest/config";
 
 export default defineConfig({
   test: {
     include: ["packages/*/test/**/*.test.ts", "tests/**/*.test.ts"],
+    exclude: [...configDefaults.exclude, "tests/packaging/**"],
     testTimeout: 60_000,
     hookTimeout: 60_000,
     // Most tests wait on processes and sockets, so several workers help even on a small machine.

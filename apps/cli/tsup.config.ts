@@ -1,3 +1,4 @@
+import { licenceNotices } from "../../scripts/licence-notices.js";
 import { library } from "../../tsup.base.js";
 
 // Everything but the package's own `dependencies` is bundled, so that the CLI starts quickly and installs from git.
@@ -5,8 +6,13 @@ export default {
   ...library,
   entry: ["src/main.ts"],
   dts: false,
-  // Bundled CommonJS packages call `require` for Node's own modules.
+  esbuildPlugins: [licenceNotices],
   banner: {
-    js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
+    js: [
+      "#!/usr/bin/env node",
+      // Bundled CommonJS packages call `require` for Node's own modules.
+      'import { createRequire as __createRequire } from "node:module";',
+      "const require = __createRequire(import.meta.url);",
+    ].join("\n"),
   },
 };

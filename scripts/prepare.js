@@ -1,0 +1,3 @@
+// npm runs this after `npm install` in a clone, and before it packs a clone for an install from git.
+// pnpm runs it too, at the end of the very install that the build starts.
+if (!process.env.npm_config_user_agent?.startsWith("pnpm/")) await import("./build.js");

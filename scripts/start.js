@@ -1,0 +1,29 @@
+// With arguments this is the CLI, in the same process so that it has the terminal, stdin and exit code to itself.
+import { join } from "node:path";
+import { root } from "./run.js";
+import { deliverSignalsOnce } from "./signals.js";
+
+const EXAMPLE = "workflows run content_creation_pipeline --workflows-file examples/content-pipeline.yaml";
+const INPUT = '{"topic": "spring launch teaser"}';
+
+if (process.argv.length > 2) {
+  process.chdir(process.env.INIT_CWD ?? ".");
+} else {
+  process.chdir(root);
+  process.argv.push(...EXAMPLE.split(" "), "--input", INPUT, "--offline");
+  process.on("exit", (code) => code === 0 && console.log(nextStep()));
+}
+
+process.argv[1] = join(root, "bin/replicate-agent.js");
+await import("./build.js");
+deliverSignalsOnce();
+await import("../bin/replicate-agent.js");
+
+function nextStep() {
+  const input = process.platform === "win32" ? JSON.stringify(INPUT) : `'${INPUT}'`;
+  return `
+That run was offline, so its output is a placeholder. To run it on Replicate, which costs money, and save the
+picture in out/, set REPLICATE_API_TOKEN and run this in ${root}
+
+  npm start -- ${EXAMPLE} --input ${input} --out out`;
+}

@@ -1,0 +1,6 @@
+import "./build.js";
+import { tool } from "./run.js";
+
+tool("@biomejs/biome/bin/biome", "check", "--error-on-warnings");
+tool("typescript/bin/tsc", "-p", "tsconfig.json");
+tool("vitest/vitest.mjs", "run", ...process.argv.slice(2));
