@@ -1,0 +1,39 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect } from "vitest";
+import { tempDir } from "../support/temp.js";
+import { exampleStandIn, run } from "./support.js";
+
+const moduleWith = (parameter: string) => `
+  import { agent, registerWorkflow, WorkflowBuilder } from "@replicate-agent/engine";
+  agent({ name: "shout", handler: (${parameter}) => input.text.toUpperCase() });
+  registerWorkflow(new WorkflowBuilder("loud").then("shout").build());`;
+
+/** Takes a new user's first steps with the command at `bin`, in a folder that has no `node_modules` above it. */
+export async function expectWorkingCli(bin: string) {
+  const dir = tempDir({
+    "typed.ts": moduleWith("input: { text: string }"),
+    "plain.mjs": moduleWith("input"),
+  });
+  const runWorkflow = async (args: string[], env?: Record<string, string>) => {
+    const events = await run(dir, [bin, "workflows", "run", ...args, "--json"], env);
+    return JSON.parse(events.trim().split("\n").at(-1) ?? "");
+  };
+
+  await run(dir, [bin, "init"]);
+  const example = ["content_creation_pipeline", "--input", '{"topic": "tea"}'];
+  expect(await runWorkflow([...example, "--offline"])).toMatchObject({ status: "succeeded" });
+
+  const standIn = await exampleStandIn();
+  expect(await runWorkflow([...example, "--out", "out"], standIn.env)).toMatchObject({ status: "succeeded" });
+  expect(standIn.predictions).toHaveLength(3);
+  const signatures = readdirSync(join(dir, "out")).map((name) =>
+    readFileSync(join(dir, "out", name)).toString("latin1", 1, 4),
+  );
+  expect(signatures).toContain("PNG");
+
+  for (const file of ["typed.ts", "plain.mjs"]) {
+    const result = await runWorkflow(["loud", "--workflows-file", file, "--input", '{"text": "hi"}']);
+    expect(result.output.value, file).toBe("HI");
+  }
+}
