@@ -16,13 +16,11 @@ catalog:
   jiti: ^2.7.0
   jsonc-parser: ^3.3.1
   libsql: ^0.5.29
-  log-update: ^7.2.0
   mime: ^4.1.0
   p-queue: ^9.3.5
   picocolors: ^1.1.1
   replicate: 1.4.0
   string-width: ^8.3.0
-  wrap-ansi: ^9.0.2
   yaml: ^2.9.1
   zod: ^4.6.7
 

@@ -1,7 +1,6 @@
-import stringWidth from "string-width";
 import type { Style } from "./output.js";
 import { oneLine, printable } from "./safe-text.js";
-import { pad, truncate, wrap } from "./width.js";
+import { pad, truncate, widthOf, wrap } from "./width.js";
 
 export interface Panel {
   readonly title: string;
@@ -19,7 +18,7 @@ export function drawPanel({ title, body, width, border, lastLines = Infinity }: 
   const text = printable(body).replace(/^\n+/, "").trimEnd();
   const lines = text === "" ? [] : wrap(text, inner).slice(-lastLines);
   return [
-    border(`╭─ ${label} ${"─".repeat(Math.max(0, inner - 1 - stringWidth(label)))}╮`),
+    border(`╭─ ${label} ${"─".repeat(Math.max(0, inner - 1 - widthOf(label)))}╮`),
     ...lines.map((line) => `${border("│")} ${pad(line, inner)} ${border("│")}`),
     border(`╰${"─".repeat(width - 2)}╯`),
   ];

@@ -23,7 +23,9 @@ export function printable(text: string): string {
 }
 
 export function oneLine(text: string): string {
-  return printable(text).replaceAll(/\s+/g, " ").trim();
+  return printable(text)
+    .replaceAll(/[\n\t]+/g, " ")
+    .trim();
 }
 
 /** JSON without the token. Control characters are kept, as escapes. */

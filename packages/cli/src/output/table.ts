@@ -1,6 +1,5 @@
-import stringWidth from "string-width";
 import { oneLine } from "./safe-text.js";
-import { pad, wrap } from "./width.js";
+import { pad, widthOf, wrap } from "./width.js";
 
 export type Row = readonly string[];
 
@@ -12,10 +11,10 @@ export function alignColumns(rows: readonly Row[], width: number = Infinity): st
   const cells = rows.map((row) => row.map(oneLine));
   const widths = (cells[0] ?? [])
     .slice(0, -1)
-    .map((_, column) => cells.reduce((widest, row) => Math.max(widest, stringWidth(row[column] ?? "")), 0));
+    .map((_, column) => cells.reduce((widest, row) => Math.max(widest, widthOf(row[column] ?? "")), 0));
   return cells.flatMap((row) => {
     const start = widths.map((size, column) => pad(row[column] ?? "", size) + GAP).join("");
-    const indent = stringWidth(start);
+    const indent = widthOf(start);
     const last = row.at(-1) ?? "";
     // A single word may be a path or a URL, which is no use in pieces.
     const wraps = width - indent >= NARROWEST_COLUMN && last.includes(" ");

@@ -15,13 +15,17 @@ export function isModule(file: string): boolean {
 
 /** Runs a TypeScript or JavaScript module, which may import `virtualModules` without installing them. */
 export async function loadModule(file: string, virtualModules: Record<string, unknown>): Promise<void> {
-  // An unreadable module is refused in the same words as any other file.
-  await readText(file);
+  const source = await readText(file);
   const path = await realpath(file);
   const { createJiti } = await import("jiti");
   Error.stackTraceLimit = Math.max(Error.stackTraceLimit, STACK_FRAMES);
   try {
-    await createJiti(path, { virtualModules }).import(path);
+    // Left to choose, jiti tries Node's own import first, and runs the module a second time if that throws.
+    await createJiti(path, { virtualModules }).evalModule(source, {
+      filename: path,
+      async: true,
+      forceTranspile: true,
+    });
   } catch (cause) {
     const message = messageOf(cause)
       .replaceAll(PLACE, "")

@@ -5,7 +5,7 @@ import type { Invocation } from "../program/invocation.js";
 /** What to add to a resume, by the code of the error that stopped the run. */
 const HINTS: Readonly<Record<string, string>> = {
   over_budget: "Add a higher --budget, which is the total for the whole run.",
-  timeout: "To give each call longer, add a higher --timeout, in seconds.",
+  timeout: "To wait longer, add a higher --timeout, in seconds, or raise the timeout in the definition.",
   still_running: "To wait longer, add --timeout, in seconds. A job that outlasts it is canceled.",
 };
 

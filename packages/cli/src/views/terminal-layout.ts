@@ -1,11 +1,11 @@
-import { createLogUpdate } from "log-update";
 import type { Output, Style } from "../output/output.js";
 import { drawPanel } from "../output/panel.js";
 import { oneLine } from "../output/safe-text.js";
 import type { Block, Layout, Tone } from "./layout.js";
 import { drawLiveSteps, type LiveStep, type Window } from "./live-steps.js";
 
-const FRAME_MS = 80;
+const ERASE_LINE_ABOVE = "\x1b[1A\x1b[2K";
+const FRAME_MS = 100;
 const WIDEST = 120;
 const NARROWEST = 12;
 /** More of a step's text than its live panel can show. */
@@ -15,16 +15,12 @@ const TAIL_LENGTH = 2000;
 export class TerminalLayout implements Layout {
   private readonly running = new Map<string, LiveStep>();
   private readonly styles: Record<Tone, Style>;
-  private readonly live: ReturnType<typeof createLogUpdate>;
   private liveHeight = 0;
   private timer: NodeJS.Timeout | undefined;
 
   constructor(private readonly output: Output) {
     const { colors, streams } = output;
     this.styles = { plain: colors.cyan, good: colors.green, bad: colors.red, quiet: colors.dim };
-    // Frames come fitted to the window. The cursor stays visible, so that no way of dying can leave it hidden.
-    const stream = { write: streams.out, isTTY: true, columns: Infinity, rows: Infinity };
-    this.live = createLogUpdate(stream as unknown as NodeJS.WriteStream, { showCursor: true });
     streams.beforeErr = () => this.erase();
   }
 
@@ -64,16 +60,20 @@ export class TerminalLayout implements Layout {
   }
 
   private redraw(): void {
-    const lines = drawLiveSteps([...this.running.values()], window(), performance.now(), this.output.colors);
-    // log-update patches a frame line by line, which is right only while its height stays the same.
-    if (lines.length !== this.liveHeight) this.erase();
-    if (lines.length > 0) this.live(lines.join("\n"));
-    this.liveHeight = lines.length;
+    this.replaceLive(
+      drawLiveSteps([...this.running.values()], window(), performance.now(), this.output.colors),
+    );
   }
 
   private erase(): void {
-    this.live.clear();
-    this.liveHeight = 0;
+    this.replaceLive([]);
+  }
+
+  /** One write, so that nothing flickers. The cursor stays visible, so that no way of dying can leave it hidden. */
+  private replaceLive(lines: readonly string[]): void {
+    const erasure = this.liveHeight > 0 ? `\r\x1b[2K${ERASE_LINE_ABOVE.repeat(this.liveHeight)}` : "";
+    this.output.streams.out(erasure + lines.map((line) => `${line}\n`).join(""));
+    this.liveHeight = lines.length;
   }
 }
 
