@@ -1,0 +1,138 @@
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { stripVTControlCharacters } from "node:util";
+import { textModel } from "@replicate-agent/testing";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { BIN } from "../support/cli.js";
+import { gate, modelWith } from "../support/world.js";
+import { failsOnce, fanOut, forever, HOSTILE, project, RUN, resumeId } from "./support.js";
+
+const hasScript = String(spawnSync("script", ["--version"]).stdout).includes("util-linux");
+const ESC = "\x1b";
+const WAIT = { timeout: 30_000 };
+const FAN = ["workflows", "run", "fan", "--input", '"go"'];
+
+/** Runs the CLI on a pseudo-terminal of this size. */
+function onTerminal({ dir, standIn }, args: string[], { columns = 60, rows = 24, env = {} } = {}) {
+  const words = [process.execPath, BIN, ...args].map((word) => `'${word}'`).join(" ");
+  const child = spawn("script", ["-qec", `stty cols ${columns} rows ${rows}; exec ${words}`, "/dev/null"], {
+    cwd: dir,
+    env: { PATH: process.env.PATH, TERM: "xterm", ...standIn.env, ...env },
+  });
+  onTestFinished(() => void child.kill("SIGKILL"));
+  let raw = "";
+  child.stdout.setEncoding("utf8").on("data", (text) => {
+    raw += text;
+  });
+  return {
+    raw: () => raw,
+    screen: () => screenOf(raw),
+    type: (keys: string) => child.stdin.write(keys),
+    code: once(child, "close").then(([code]) => code),
+  };
+}
+
+/** The lines left on a terminal, which has to obey only erasing a line and moving up or down. */
+function screenOf(raw: string) {
+  const lines = [""];
+  let row = 0;
+  for (const part of raw.replaceAll("\r", "").split(new RegExp(`(\n|${ESC}\\[[?\\d;]*[A-Za-z])`))) {
+    if (part === "\n") row += 1;
+    else if (!part.startsWith(ESC)) lines[row] = (lines[row] ?? "") + part;
+    else if (part.endsWith("2K")) lines[row] = "";
+    else if (/[AB]$/.test(part)) row += Number(part.slice(2, -1)) * (part.endsWith("A") ? -1 : 1);
+  }
+  return lines.join("\n");
+}
+
+describe.skipIf(!hasScript)("on a terminal (needs script, from util-linux)", () => {
+  test("each step has a panel, in which wide characters align", async () => {
+    const context = await project({
+      models: [textModel("acme/writer", { reply: () => `${"春".repeat(50)}\n\tend` })],
+    });
+    const terminal = onTerminal(context, RUN, { columns: 41 });
+    expect(await terminal.code).toBe(0);
+    const screen = terminal.screen();
+    expect(screen).toMatch(/^╭─ Running Workflow ─+╮\n│ Workflow: poster {2}\(3 steps\)/);
+    expect(screen).toMatch(/\[Step 1\/3\] writer\n╭─ ✓ writer {2}\d+\w+ ─+╮\n│ 春/);
+    expect(screen).toMatch(/\nFile: \/.*\.png\nCost: \$0\.07\nRun: {2}\w+ succeeded/);
+    const widths = screen.match(/^[╭│╰].*/gm).map((line) => line.replaceAll("春", "..").length);
+    expect(new Set(widths)).toEqual(new Set([40]));
+    expect(terminal.raw()).toContain(`${ESC}[32m`);
+  });
+
+  test("parallel steps stream in panels of their own, which leave nothing behind", async () => {
+    const models = ["a", "b"].map((id) =>
+      textModel(`acme/${id}`, { reply: () => `${id.repeat(3)} `.repeat(60) }),
+    );
+    const files = { "replicate-agent.yaml": fanOut("a", "b") };
+    const terminal = onTerminal(await project({ models, files, durationMs: 2000 }), FAN);
+    expect(await terminal.code).toBe(0);
+    const shown = stripVTControlCharacters(terminal.raw());
+    for (const word of ["aaa", "bbb"]) expect(shown.slice(0, shown.indexOf("✓"))).toContain(word);
+    expect(shown).not.toMatch(/aaa.*bbb|bbb.*aaa/);
+    expect(terminal.screen().match(/aaa|bbb/g)).toHaveLength(120);
+    expect(terminal.screen().match(/\[Step /g)).toHaveLength(2);
+  });
+
+  test("more steps than rows are counted", async () => {
+    const held = gate();
+    const ids = [..."abcdefghij"];
+    const models = ids.map((id) => textModel(`acme/${id}`, { reply: () => held.opened.then(() => "done") }));
+    const terminal = onTerminal(
+      await project({ models, files: { "replicate-agent.yaml": fanOut(...ids) } }),
+      FAN,
+      { rows: 6 },
+    );
+    await expect.poll(terminal.screen, WAIT).toMatch(/╯\n\n(\[Step .* \d+s\n){4}… and 6 more/);
+    held.open();
+    expect(await terminal.code).toBe(0);
+    expect(terminal.screen()).not.toContain("more");
+  });
+
+  test("NO_COLOR is honoured, and a model's escape sequences are dropped even when split", async () => {
+    const output = { type: "array", items: { type: "string" }, "x-cog-array-type": "iterator" };
+    const models = [modelWith("acme/sly", {}, () => [...HOSTILE], { output, durationMs: 1000 })];
+    const terminal = onTerminal(await project({ models }), ["agents", "run", "acme/sly"], {
+      env: { NO_COLOR: "1" },
+    });
+    expect(await terminal.code).toBe(0);
+    expect(terminal.screen()).toMatch(/│ safe text +│/);
+    expect(terminal.raw()).not.toMatch(new RegExp(`${ESC}(\\[[\\d;]*m|\\])|[\x07\x9b\u202e]`));
+  });
+
+  test("a very long line is wrapped whole", async () => {
+    const source = `import { agent } from "@replicate-agent/core";
+      agent({ name: "long", handler: () => "café ".repeat(50_000) + "春".repeat(100_000) });`;
+    const context = await project({ files: { "replicate-agent.config.ts": source } });
+    const terminal = onTerminal(context, ["agents", "run", "long"]);
+    expect(await terminal.code).toBe(0);
+    expect(terminal.screen().match(/café|春/g)).toHaveLength(150_000);
+  });
+
+  test("Ctrl-C cancels", async () => {
+    const context = await project({ models: [textModel("acme/writer", { reply: forever })] });
+    const terminal = onTerminal(context, RUN);
+    await context.standIn.waitFor(() => context.standIn.predictions.length === 1);
+    terminal.type("\x03");
+    expect(await terminal.code).toBe(130);
+    expect(terminal.screen()).toMatch(/writer {2}canceled.*runs resume/s);
+  });
+
+  test("a resume asks for a secret without echo", async () => {
+    const models = [modelWith("acme/locked", { key: { type: "string", format: "password" } }, failsOnce)];
+    const context = await project({ models });
+    const { stdout } = await context.run(["agents", "run", "acme/locked", "--input", '{"key": "hunter22"}']);
+    const answer = async (keys: string) => {
+      const terminal = onTerminal(context, ["runs", "resume", resumeId(stdout)]);
+      await expect.poll(terminal.raw, WAIT).toContain('Secret input "key"');
+      terminal.type(keys);
+      const code = await terminal.code;
+      expect(terminal.raw()).not.toContain("hunter");
+      return code;
+    };
+    expect(await answer("hunter\x03")).toBe(130);
+    expect(await answer("hunter22\r")).toBe(0);
+    expect(context.standIn.predictions[1].input).toEqual({ key: "hunter22" });
+  });
+});
