@@ -1,0 +1,104 @@
+import { execFile } from "node:child_process";
+import { existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { promisify } from "node:util";
+import { imageModel, recordedModel, textModel } from "@replicate-agent/testing";
+import { describe, expect, it } from "vitest";
+import { cli } from "./support/cli.js";
+import { FIXTURES, sampleModels } from "./support/fixtures.js";
+import { tempDir } from "./support/temp.js";
+import { standInWith } from "./support/world.js";
+
+const ROOT = join(import.meta.dirname, "..");
+const inFolder = (folder) => readdirSync(join(ROOT, folder)).map((name) => `${folder}/${name}`);
+const read = (path) => readFileSync(join(ROOT, path), "utf8");
+
+const pages = [
+  "README.md",
+  "CONTRIBUTING.md",
+  ...inFolder("docs").filter((path) => path.endsWith(".md")),
+  ...[...inFolder("packages"), ...inFolder("apps")].map((folder) => `${folder}/README.md`),
+];
+
+const blocks = (language) =>
+  pages.flatMap((page) =>
+    [...read(page).matchAll(new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\`$`, "gms"))].map(([, code], n) => [
+      `${page} #${n + 1}`,
+      code,
+    ]),
+  );
+
+/** The real schemas where they are at hand, and otherwise look-alikes of the models that the docs use most. */
+const models = () =>
+  FIXTURES
+    ? sampleModels().map((entry) => recordedModel(entry))
+    : [
+        ...["meta/meta-llama-3-70b-instruct", "meta/meta-llama-3.1-405b-instruct"].map((name) =>
+          textModel(name),
+        ),
+        imageModel("black-forest-labs/flux-1.1-pro"),
+      ];
+
+it.each(blocks("ts"))("runs the code in %s", async (_, code) => {
+  const standIn = await standInWith({ models: models() });
+  const cwd = tempDir({ "example.mjs": code });
+  symlinkSync(join(import.meta.dirname, "node_modules"), join(cwd, "node_modules"), "junction");
+  const { stdout } = await promisify(execFile)(process.execPath, ["example.mjs"], { cwd, env: standIn.env });
+  // A comment after a console.log says what it prints, unless it describes it, starting with "the".
+  const promised = [...code.matchAll(/^console\.log\(.*\); \/\/ (?!the )(.*)$/gm)].map(([, text]) => text);
+  const squeeze = (text) => text.replaceAll(/[\s"']/g, "");
+  for (const text of promised) expect(squeeze(stdout)).toContain(squeeze(text));
+});
+
+it.each(blocks("yaml"))("checks the YAML in %s", async (_, yaml) => {
+  const standIn = await standInWith({ models: models() });
+  const options = { cwd: tempDir({ "replicate-agent.yaml": yaml }), env: standIn.env };
+  const command = /^(workflows|edges):/m.test(yaml) ? ["workflows", "check"] : ["agents", "list"];
+  expect(await cli([...command, ...(FIXTURES ? [] : ["--offline"])], options)).toMatchObject({
+    code: 0,
+    stderr: "",
+  });
+});
+
+it.each(pages)("has no dead link in %s", (page) => {
+  const anchorsOf = (text) =>
+    [...text.matchAll(/^#+ (.*)$/gm)].map(([, title]) =>
+      title
+        .toLowerCase()
+        .replaceAll(/[^\w -]/g, "")
+        .replaceAll(" ", "-"),
+    );
+  const prose = read(page).replaceAll(/```.*?```|`[^`\n]*`/gs, "");
+  const dead = [...prose.matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)].filter(([, path, anchor]) => {
+    const target = path ? join(dirname(page), path) : page;
+    return !existsSync(join(ROOT, target)) || (anchor && !anchorsOf(read(target)).includes(anchor));
+  });
+  expect(dead.map(([link]) => link)).toEqual([]);
+});
+
+describe.each(inFolder("examples").filter((path) => /\.(yaml|ts)$/.test(path)))("%s", (path) => {
+  const [, name, input] = /workflows run (\S+) .*--input '(.*)'/.exec(read(path));
+  const command = (verb) => [
+    "workflows",
+    verb,
+    name,
+    "--workflows-file",
+    join(ROOT, path),
+    "--input",
+    input,
+    "--json",
+  ];
+
+  it("runs offline with the command in its first comment", async () => {
+    const { code, stderr } = await cli([...command("run"), "--offline", "--state-dir", "state"], {
+      cwd: tempDir(),
+    });
+    expect([code, stderr]).toEqual([0, ""]);
+  });
+
+  it.skipIf(!FIXTURES)("passes the check against the models' real schemas, with no warning", async () => {
+    const standIn = await standInWith({ models: models() });
+    const { stdout } = await cli(command("check"), { cwd: tempDir(), env: standIn.env });
+    expect(JSON.parse(stdout)).toMatchObject({ ok: true, warnings: [] });
+  });
+});
