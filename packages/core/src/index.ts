@@ -37,6 +37,7 @@ export { isPlainObject, type Json, type JsonSchema } from "./json.js";
 export { NameRegistry } from "./name-registry.js";
 export { assertName, isModelReference, MAX_NAME_LENGTH, moduleOf, wireName } from "./names.js";
 export { assertOptions, compact, MAX_SECONDS, type OptionRule, rules } from "./options.js";
+export type { Chat, ChatReply, ChatTurn, ToolRequest, ToolSpec } from "./providers/chat.js";
 export {
   type Abortable,
   type CallRequest,
@@ -59,4 +60,15 @@ export {
 export { defineProvider, registeredProviders, registerProvider } from "./providers/registry.js";
 export { shared } from "./shared.js";
 export { didYouMean } from "./suggest.js";
+export { type Access, assertAccess, type Sandbox } from "./tools/access.js";
+export {
+  defaultToolRegistry,
+  defineTool,
+  type ToolContext,
+  type ToolDefinition,
+  type ToolFunction,
+  type ToolMetadata,
+  ToolRegistry,
+  tool,
+} from "./tools/tool.js";
 export { filesIn, findLeaves, isRecord, mapLeaves, replaceLeaves } from "./walk.js";

@@ -6,12 +6,16 @@ const UNDOTTED = /^[A-Za-z0-9_-]+$/;
 /** Function calling and MCP clients refuse longer names. */
 export const MAX_NAME_LENGTH: number = 64;
 
-export function assertName(kind: "agent" | "workflow", name: unknown): asserts name is string {
-  const valid = typeof name === "string" && (DOTTED.test(name) || UNDOTTED.test(name));
+export type NameKind = "agent" | "workflow" | "tool" | "pipeline" | "MCP server";
+
+export function assertName(kind: NameKind, name: unknown): asserts name is string {
+  const lenient = kind === "agent" || kind === "workflow";
+  const valid = typeof name === "string" && (DOTTED.test(name) || (lenient && UNDOTTED.test(name)));
   if (valid && name.length <= MAX_NAME_LENGTH) return;
   throw new DefinitionError(
     `${JSON.stringify(name)} is not a valid ${kind} name. A name has at most ${MAX_NAME_LENGTH} characters: ` +
-      `letters, digits and "-", in segments joined by dots. A name without dots may also hold "_".`,
+      `letters, digits and "-", in segments joined by single dots. ` +
+      (lenient ? `Only a name without dots may also hold underscores.` : "It may not hold underscores."),
     { code: "invalid_name" },
   );
 }

@@ -13,9 +13,14 @@ export const MAX_SECONDS: number = 2_000_000;
 export const rules = {
   any: ["anything", () => true],
   text: ["a string", (value) => typeof value === "string"],
+  texts: [
+    "a list of strings",
+    (list) => Array.isArray(list) && list.every((item) => typeof item === "string"),
+  ],
   flag: ["true or false", (value) => typeof value === "boolean"],
   amount: ["a number, 0 or more", isAmount],
   count: ["a whole number, 0 or more", (value) => isAmount(value) && Number.isInteger(value)],
+  positive: ["a whole number, 1 or more", (value) => Number.isInteger(value) && (value as number) >= 1],
   delay: [`0 to ${MAX_SECONDS} seconds`, (value) => isAmount(value) && value <= MAX_SECONDS],
   timeout: [
     `more than 0 and at most ${MAX_SECONDS} seconds`,

@@ -88,7 +88,7 @@ describe("defining an agent", () => {
     [{ timeout: 1e9 }, "timeout must be more than 0 and at most"],
     [{ price: { perImage: 1 } }, 'unknown option "perImage"'],
     [{ tags: "text" }, "tags must be a list of strings"],
-    [{ handler: () => 1, model: "a/b" }, "model would do nothing"],
+    [{ mcpServers: ["*"] }, "wildcard"],
   ])("refuses %o", (options, message) => {
     expect(() => defineAgent({ name: "a", ...options })).toThrow(message);
   });

@@ -1,3 +1,4 @@
+import type { Access } from "../tools/access.js";
 import { type AgentDefinition, defineAgent } from "./define.js";
 import type { AgentMetadata, Handler, OutputType, PayloadBuilder, Price } from "./metadata.js";
 import { type AgentRegistry, defaultAgentRegistry } from "./registry.js";
@@ -67,6 +68,30 @@ export class AgentBuilder {
 
   outputSchema(outputSchema: Schema): this {
     return this.set({ outputSchema });
+  }
+
+  objective(objective: string): this {
+    return this.set({ objective });
+  }
+
+  tools(...tools: string[]): this {
+    return this.set({ tools });
+  }
+
+  skills(...skills: string[]): this {
+    return this.set({ skills });
+  }
+
+  mcpServers(...mcpServers: string[]): this {
+    return this.set({ mcpServers });
+  }
+
+  maxIterations(maxIterations: number): this {
+    return this.set({ maxIterations });
+  }
+
+  access(access: Access): this {
+    return this.set({ access });
   }
 
   handler(handler: Handler): this {

@@ -1,6 +1,7 @@
 import { DefinitionError } from "../errors.js";
 import { assertName, moduleOf } from "../names.js";
 import { assertOptions, compact, type OptionRule, rules } from "../options.js";
+import { assertAccess } from "../tools/access.js";
 import {
   type AgentMetadata,
   type Handler,
@@ -32,7 +33,7 @@ const OPTIONS: Record<keyof AgentDefinition, OptionRule> = {
   model: rules.text,
   provider: rules.text,
   description: rules.text,
-  tags: ["a list of strings", (tags) => Array.isArray(tags) && tags.every((tag) => typeof tag === "string")],
+  tags: rules.texts,
   supportsStreaming: rules.flag,
   estimatedCost: rules.amount,
   avgLatencyMs: rules.amount,
@@ -43,6 +44,12 @@ const OPTIONS: Record<keyof AgentDefinition, OptionRule> = {
   systemPrompt: rules.text,
   outputType: [`one of ${OUTPUT_TYPES.join(", ")}`, (type) => OUTPUT_TYPES.includes(type as OutputType)],
   outputSchema: rules.any,
+  objective: rules.text,
+  tools: rules.texts,
+  skills: rules.texts,
+  mcpServers: rules.texts,
+  maxIterations: rules.positive,
+  access: rules.object,
   handler: rules.function,
   origin: rules.object,
 };
@@ -53,8 +60,6 @@ const PRICE_OPTIONS = {
   perMillionInputTokens: rules.amount,
   perMillionOutputTokens: rules.amount,
 };
-
-const MODEL_ONLY = ["model", "provider", "systemPrompt", "price", "timeout"] as const;
 
 /** Checks a definition and fills in its defaults, without registering it. */
 export function defineAgent<Input = Untyped>(
@@ -72,25 +77,28 @@ export function defineAgent<Input = Untyped>(
   }
   assertName("agent", name);
   const label = `Agent "${name}"`;
+  assertAccess(label, definition);
   assertOptions(label, definition, OPTIONS);
   if (fields.price) assertOptions(`${label}, price`, fields.price, PRICE_OPTIONS);
-  const unused = buildPayload ? "a payload function" : MODEL_ONLY.find((key) => fields[key] !== undefined);
-  if (handler && unused) {
+  if (handler && buildPayload) {
     throw new DefinitionError(
-      `${label} has a handler, which does its own work, so ${unused} would do nothing.`,
+      `${label} has a handler, which does its own work, so it takes no payload function.`,
       {
         code: "invalid_option",
       },
     );
   }
+  for (const tool of fields.tools ?? []) assertName("tool", tool);
   return compact({
     ...fields,
     safeName: name,
     module: moduleOf(name),
-    model: fields.model ?? (handler ? undefined : name),
+    model: fields.model ?? (handler || fields.objective ? undefined : name),
     provider: fields.provider ?? "replicate",
     description: fields.description ?? name,
     tags: [...new Set(fields.tags)],
+    tools: fields.tools && [...new Set(fields.tools)],
+    mcpServers: fields.mcpServers && serverNames(label, fields.mcpServers),
     inputSchema: inputSchema && toJsonSchema(inputSchema, `${label}: inputSchema`),
     inputParser: isTypedSchema(inputSchema) ? inputSchema : undefined,
     outputSchema: outputSchema && toJsonSchema(outputSchema, `${label}: outputSchema`),
@@ -104,4 +112,15 @@ export function agent<Input = Untyped>(
   buildPayload?: PayloadBuilder<Input>,
 ): AgentMetadata {
   return registry.registerOrUpdate(defineAgent(definition, buildPayload));
+}
+
+function serverNames(label: string, servers: readonly string[]): string[] {
+  const names = [...new Set(servers.map((name) => name.trim()))];
+  if (names.includes("*")) {
+    throw new DefinitionError(`${label}: the wildcard "*" is not allowed in mcpServers. Name each server.`, {
+      code: "invalid_option",
+    });
+  }
+  for (const name of names) assertName("MCP server", name);
+  return names;
 }

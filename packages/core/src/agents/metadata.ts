@@ -1,4 +1,6 @@
 import type { JsonSchema } from "../json.js";
+import type { Access } from "../tools/access.js";
+import type { ToolContext } from "../tools/tool.js";
 import type { TypedSchema } from "./schema.js";
 
 export const OUTPUT_TYPES = ["text", "json", "image", "audio", "video"] as const;
@@ -12,12 +14,17 @@ export interface Price {
   readonly perMillionOutputTokens?: number;
 }
 
-export interface HandlerContext {
-  /** Aborts when the run is canceled. */
-  readonly signal: AbortSignal;
-  /** With `step`, a key that stays the same across resumes: use it to make side effects safe to repeat. */
-  readonly run: string;
-  readonly step: string;
+/**
+ * Its calls are journalled: a handler that is resumed or retried gets the recorded answers, and pays nothing again.
+ * A call that fails rejects. One that pauses the run never settles, and the handler runs anew on a resume.
+ */
+export interface HandlerContext extends ToolContext {
+  /** Calls one of the agent's declared tools. */
+  callTool(name: string, input?: unknown): Promise<Untyped>;
+  /** Calls a registered agent, or a model. */
+  callAgent(name: string, input?: unknown): Promise<Untyped>;
+  /** Does what the agent would do with no handler: asks its `model` or `objective`, with its prompt, tools and skills. */
+  callModel(input: unknown): Promise<Untyped>;
 }
 
 // biome-ignore lint/suspicious/noExplicitAny: without a typed schema, the caller says what the input is.
@@ -44,7 +51,7 @@ export interface AgentMetadata {
   readonly safeName: string;
   /** The first segment of a dotted name. */
   readonly module?: string;
-  /** Absent only for an agent with a handler. */
+  /** Absent only for an agent with a handler or an objective. */
   readonly model?: string;
   readonly provider: string;
   /** The name, unless one was given. Listings then prefer the model's own. */
@@ -69,6 +76,17 @@ export interface AgentMetadata {
   readonly outputType?: OutputType;
   /** Told to the model, whose text is then read as JSON of this shape. */
   readonly outputSchema?: JsonSchema;
+  /** A tag by which the router picks a model, for an agent that names none. */
+  readonly objective?: string;
+  /** With tools, skills or MCP servers and no handler, the agent runs a tool-calling loop on its model. */
+  readonly tools?: readonly string[];
+  /** Folders under `skills/`, each with a `SKILL.md`. */
+  readonly skills?: readonly string[];
+  readonly mcpServers?: readonly string[];
+  /** The most model turns in the loop. Default 10. */
+  readonly maxIterations?: number;
+  /** What its handler's context may reach. It also narrows the access of the tools and agents that it calls. */
+  readonly access?: Access;
   readonly buildPayload?: PayloadBuilder;
   readonly handler?: Handler;
   readonly origin?: Origin;

@@ -2,6 +2,7 @@ import type { OutputType } from "../agents/metadata.js";
 import type { ErrorInfo } from "../errors.js";
 import type { FileValue, RemoteCopy } from "../file-value.js";
 import type { Json, JsonSchema } from "../json.js";
+import type { Chat } from "./chat.js";
 
 /** What a provider knows of a model before calling it. Schemas hold no `$ref`. */
 export interface ModelInfo {
@@ -14,6 +15,8 @@ export interface ModelInfo {
   readonly inputSchema?: JsonSchema;
   /** The value as the engine will see it (joined tokens are a string). It never fails a call. */
   readonly outputSchema?: JsonSchema;
+  /** The provider's `run` takes `chat`. Other models are told of tools in their prompt. */
+  readonly callsTools?: boolean;
 }
 
 /** What a call used, as far as the provider reports it. */
@@ -55,10 +58,14 @@ interface ProviderBase {
 export interface RunRequest extends CallRequest, Abortable {
   readonly outputType?: OutputType;
   readonly outputSchema?: JsonSchema;
+  /** Given only to a model that `callsTools`, and then `run` returns a `ChatReply`. */
+  readonly chat?: Chat;
   readonly saveFile: SaveFile;
   /** Shows text as it arrives. */
   readonly onChunk: (text: string) => void;
   readonly reportUsage: (usage: Usage) => void;
+  /** Says that the reply ended because it reached its token limit. */
+  readonly reportTruncated: () => void;
 }
 
 /** A provider whose work ends with its request. A call cut short by a crash is made again. */

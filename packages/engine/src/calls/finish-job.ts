@@ -102,12 +102,7 @@ async function recordResult(
       charged: true,
     });
   }
-  if (result.truncated) {
-    run.notice(
-      `The reply of ${state.intent.model} reached its token limit, so it may be cut short.`,
-      state.intent.step,
-    );
-  }
+  if (result.truncated) run.notice(truncationNotice(state.intent.model), state.intent.step);
   await recordSuccess(run, state, value, result.usage);
 }
 
@@ -148,4 +143,8 @@ export function recordFailure(
     usage,
     cost,
   });
+}
+
+export function truncationNotice(model: string): string {
+  return `The reply of ${model} reached its token limit, so it may be cut short.`;
 }

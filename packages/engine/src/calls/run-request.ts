@@ -5,7 +5,14 @@ import { toData } from "../values/data.js";
 import { Account } from "./account.js";
 import { outputsAskedFor } from "./cost.js";
 import type { CallEnvironment } from "./environment.js";
-import { type Attendance, DEFAULT_TIMEOUT, recordFailure, recordSuccess, timedOut } from "./finish-job.js";
+import {
+  type Attendance,
+  DEFAULT_TIMEOUT,
+  recordFailure,
+  recordSuccess,
+  timedOut,
+  truncationNotice,
+} from "./finish-job.js";
 import { type Order, slowNotice } from "./start-job.js";
 import { hasCode } from "./stops.js";
 import { withDeadline } from "./waiting.js";
@@ -21,6 +28,7 @@ export function runRequest(
   const { journal, stops } = run;
   const { call, model } = intent;
   const request = { model, outputType: agent.outputType, outputSchema, onChunk, saveFile: run.files.save };
+  const reportTruncated = (): void => run.notice(truncationNotice(model), intent.step);
   const send = async (): Promise<CallState> => {
     // Offline, the cost is a forecast for the outputs that were asked for.
     let usage: Usage = provider.offline ? { outputs: outputsAskedFor(input, undefined) } : {};
@@ -38,7 +46,7 @@ export function runRequest(
         timeout,
         () => timedOut(model, timeout),
         stops.interrupted,
-        (signal) => provider.run({ ...request, input, signal, reportUsage }),
+        (signal) => provider.run({ ...request, input, signal, reportUsage, reportTruncated }),
       );
       value = toData(output, `The output of ${model}`);
     } catch (error) {

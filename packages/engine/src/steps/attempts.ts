@@ -98,7 +98,10 @@ async function runHandler(
     // It gets a copy, so that it cannot change what other steps see.
     const input = toData(await candidate.input(), "The input");
     signal.throwIfAborted();
-    const value = await untilAborted(handler(input, { signal, run: run.id, step }), signal);
+    const value = await untilAborted(
+      handler(input, { signal, run: run.id, step } as Parameters<Handler>[1]),
+      signal,
+    );
     return accept(candidate.target, toData(value, `The value of agent "${candidate.target.agent.safeName}"`));
   } catch (error) {
     return signal.aborted
