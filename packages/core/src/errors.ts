@@ -6,6 +6,8 @@ export interface ErrorInfo {
   readonly message: string;
   /** Whether the same request could succeed if it were made again. */
   readonly retryable: boolean;
+  /** The path of the step in which it arose, such as `scenes[2]/picture`. */
+  readonly step?: string;
 }
 
 export interface ErrorDetails {

@@ -6,13 +6,20 @@ export {
   UnsafeExpressionError,
 } from "@replicate-agent/dsl";
 export { type AgentNode, AgentWorkflow } from "./builders/agent-workflow.js";
+export { type Group, parallel, type WorkflowStep, workflow } from "./builders/code-first.js";
 export type { Workflow, WorkflowHeader } from "./builders/header.js";
+export {
+  type PipelineOptions,
+  type PipelineStepDefinition,
+  pipeline,
+  pipelineStep,
+} from "./builders/pipeline.js";
 export { WorkflowBuilder } from "./builders/workflow-builder.js";
 export { type Cost, formatUsd } from "./calls/cost.js";
 export { CycleDetectedError } from "./definition/acyclic.js";
+export type { CallOptions, StepDeclaration, StepLike, StepOptions } from "./definition/declaration.js";
 export { toMermaid } from "./definition/mermaid.js";
 export { defaultWorkflowRegistry, registerWorkflow, WorkflowRegistry } from "./definition/registry.js";
-export type { CallOptions, StepOptions } from "./definition/steps.js";
 export { executionLevels } from "./definition/topology.js";
 export {
   type ConditionFunction,
@@ -23,10 +30,14 @@ export {
   TransformRegistry,
 } from "./definition/transforms.js";
 export type {
+  Action,
   CallSpec,
   Condition,
   Edge,
+  Graph,
   Step,
+  StepCallback,
+  StepResult,
   Transform,
   WorkflowDefinition,
 } from "./definition/workflow.js";
@@ -41,6 +52,9 @@ export {
   type StoredRun,
   unknownRun,
 } from "./journal/store.js";
+export { describeBelief } from "./router/choose.js";
+export type { Belief } from "./router/record.js";
+export { learntOf } from "./router/router.js";
 export {
   type CallDetail,
   type CostReport,
@@ -56,6 +70,7 @@ export { setDefaultRuntime } from "./runtime/default-runtime.js";
 export { createRuntime } from "./runtime/runtime.js";
 export { SecretRequiredError } from "./runtime/stored-input.js";
 export type {
+  AnswerOptions,
   CheckReport,
   ResumeOptions,
   RunControls,
@@ -64,11 +79,11 @@ export type {
   RunResult,
   Runtime,
   RuntimeOptions,
-  StepResult,
 } from "./runtime/types.js";
+export type { Answer, ApprovalRequest, Asker } from "./steps/approvals.js";
 export { file } from "./values/local-file.js";
 export { isSecretInput } from "./values/secrets.js";
 export { textOf } from "./values/text.js";
 export type { Definitions } from "./yaml/definitions.js";
-export { type LoadOptions, loadWorkflowsFile } from "./yaml/load.js";
+export { type LoadOptions, loadWorkflowsFile, type ProviderFactory } from "./yaml/load.js";
 export { lineAt, readText } from "./yaml/read-text.js";

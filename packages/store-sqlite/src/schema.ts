@@ -30,6 +30,7 @@ export const SCHEMA: string = `
   CREATE TABLE claims (job TEXT PRIMARY KEY, call TEXT NOT NULL) WITHOUT ROWID;
   CREATE TABLE cache (key TEXT PRIMARY KEY, run TEXT NOT NULL, value TEXT NOT NULL);
   CREATE INDEX cache_by_run ON cache (run);
+  CREATE TABLE learnt (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
   PRAGMA application_id = ${APPLICATION_ID};
   PRAGMA user_version = ${FORMAT_VERSION};
 `;

@@ -118,13 +118,23 @@ class SqliteStore implements RunStore {
   }
 
   async cached(key: string): Promise<Json | undefined> {
-    const [row] = this.database.all<{ value: string }>("SELECT value FROM cache WHERE key = ?", key);
-    return row && this.parse<Json>(row.value);
+    return this.valueIn("cache", key);
   }
 
   async cache(key: string, run: string, value: Json): Promise<void> {
     const sql = "INSERT OR REPLACE INTO cache VALUES (?, ?, ?)";
     this.writer.commit(false, () => this.database.run(sql, key, run, JSON.stringify(value)));
+  }
+
+  async learnt(key: string): Promise<Json | undefined> {
+    return this.valueIn("learnt", key);
+  }
+
+  async learn(key: string, update: (learnt: Json | undefined) => Json): Promise<void> {
+    const sql = "INSERT OR REPLACE INTO learnt VALUES (?, ?)";
+    this.writer.commit(false, () =>
+      this.database.run(sql, key, JSON.stringify(update(this.valueIn("learnt", key)))),
+    );
   }
 
   async close(): Promise<void> {
@@ -151,6 +161,11 @@ class SqliteStore implements RunStore {
         );
       },
     };
+  }
+
+  private valueIn(table: "cache" | "learnt", key: string): Json | undefined {
+    const [row] = this.database.all<{ value: string }>(`SELECT value FROM ${table} WHERE key = ?`, key);
+    return row && this.parse<Json>(row.value);
   }
 
   private row(id: string): RunRow | undefined {

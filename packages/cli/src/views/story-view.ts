@@ -23,6 +23,9 @@ export class StoryView implements RunView {
   show(event: Parameters<RunView["show"]>[0]): void {
     if (event.type === "run.started") this.begin(event);
     else if (event.type === "notice") this.output.notice(event.message);
+    else if (event.type === "step.routed")
+      this.output.notice(`${event.step} goes to ${event.agent}, ${event.reason}.`);
+    else if (event.type === "approval.requested") this.output.notice(`${event.step} asks: ${event.message}`);
     else if (event.type === "step.started") this.layout.stepStarted(this.heading(event));
     else if (event.type === "step.chunk") this.layout.stepText(this.heading(event), event.text);
     else if (event.type === "step.retrying") {

@@ -1,31 +1,25 @@
 import {
-  type AgentMetadata,
+  type Access,
   DefinitionError,
   didYouMean,
   type JsonSchema,
   type Origin,
 } from "@replicate-agent/core";
 import { AcyclicGraph } from "../definition/acyclic.js";
-import { at, describeSite } from "../definition/site.js";
-import {
-  defineEdge,
-  defineStep,
-  duplicateStep,
-  edgeSite,
-  type StepOptions,
-  stepSite,
-} from "../definition/steps.js";
+import type { DeclaredFields, OneAction, StepDeclaration, StepOptions } from "../definition/declaration.js";
+import { at, describeSite, edgeSite, stepSite } from "../definition/site.js";
+import { StepIds } from "../definition/step-ids.js";
+import { defineEdge, defineSteps } from "../definition/steps.js";
 import { executionLevels } from "../definition/topology.js";
 import type { Edge, Step } from "../definition/workflow.js";
 import { defaultRuntime } from "../runtime/default-runtime.js";
 import type { RunOptions, RunResult } from "../runtime/types.js";
 import { defineHeader, type Workflow, type WorkflowHeader } from "./header.js";
-import { nameOf } from "./workflow-builder.js";
 
 export type AgentNode = Omit<StepOptions, "id"> &
   (
-    | { readonly modelId: string; readonly agent?: undefined }
-    | { readonly agent: string | AgentMetadata; readonly modelId?: undefined }
+    | { readonly modelId: string; readonly agent?: never }
+    | (OneAction<DeclaredFields> & { readonly modelId?: never })
   );
 
 /** A workflow as a directed acyclic graph. Each node starts as soon as its own parents have settled. */
@@ -34,10 +28,12 @@ export class AgentWorkflow implements Workflow {
   declare readonly description?: string;
   declare readonly inputSchema?: JsonSchema;
   declare readonly output?: string;
+  declare readonly access?: Access;
   declare readonly origin?: Origin;
   readonly shape = "dag" as const;
   readonly #steps: Step[] = [];
   readonly #edges: Edge[] = [];
+  readonly #ids = new StepIds();
   readonly #graph = new AcyclicGraph();
 
   constructor(header: WorkflowHeader) {
@@ -52,19 +48,19 @@ export class AgentWorkflow implements Workflow {
     return this.#edges;
   }
 
-  addAgent(id: string, { modelId, agent, ...options }: AgentNode): this {
-    const site = { id, origin: options.origin };
-    if (this.#graph.has(id)) throw duplicateStep(site);
-    const target = modelId ?? agent;
-    if (target === undefined || (modelId !== undefined && agent !== undefined)) {
+  /** Adds a node: a model, a registered agent, or any other kind of step. */
+  addAgent(id: string, { modelId, ...node }: AgentNode): this {
+    if (modelId !== undefined && node.agent !== undefined) {
       throw new DefinitionError(
-        `${describeSite(stepSite(site))} needs either a model or an agent, and not both.`,
+        `${describeSite(stepSite({ id, origin: node.origin }))} has both a model and an agent.`,
         {
           code: "invalid_option",
         },
       );
     }
-    this.#steps.push(defineStep(id, nameOf(target), options));
+    this.#steps.push(
+      ...defineSteps([{ ...node, id, agent: modelId ?? node.agent } as StepDeclaration], this.#ids),
+    );
     this.#graph.add(id);
     return this;
   }

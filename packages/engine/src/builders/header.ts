@@ -1,4 +1,6 @@
 import {
+  type Access,
+  assertAccess,
   assertName,
   assertOptions,
   compact,
@@ -8,7 +10,7 @@ import {
   toJsonSchema,
 } from "@replicate-agent/core";
 import { compileExpression } from "../dataflow/compile.js";
-import { at } from "../definition/site.js";
+import { at, describeSite } from "../definition/site.js";
 import type { WorkflowDefinition } from "../definition/workflow.js";
 import type { RunOptions, RunResult } from "../runtime/types.js";
 
@@ -20,6 +22,8 @@ export interface WorkflowHeader {
   readonly inputSchema?: Schema;
   /** An expression for the run's value. */
   readonly output?: string;
+  /** Narrows the access of every tool and handler that it calls. */
+  readonly access?: Access;
   readonly origin?: Origin;
 }
 
@@ -32,11 +36,13 @@ export function defineHeader(header: WorkflowHeader): Omit<WorkflowDefinition, "
   const { name, inputSchema, output, origin } = header;
   const site = { label: `workflow "${name}"`, origin };
   at(site, "name", () => assertName("workflow", name));
+  assertAccess(describeSite(site, "access"), header);
   assertOptions(site.label, header, {
     name: rules.text,
     description: rules.text,
     inputSchema: rules.any,
     output: rules.text,
+    access: rules.object,
     origin: rules.object,
   });
   if (output !== undefined) at(site, "output", () => compileExpression(output));

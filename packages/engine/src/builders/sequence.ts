@@ -1,18 +1,13 @@
-import { defineSteps, type StepOptions } from "../definition/steps.js";
+import type { StepLike } from "../definition/declaration.js";
+import { defineSteps } from "../definition/steps.js";
+import { chainOf } from "../definition/workflow.js";
 import { defaultRuntime } from "../runtime/default-runtime.js";
 import { defineHeader, type Workflow, type WorkflowHeader } from "./header.js";
 
-export type SequenceEntry = readonly [agent: string, options: StepOptions];
-
-/** A sequence is a graph whose edges form a chain. */
-export function sequence(header: WorkflowHeader, entries: readonly SequenceEntry[]): Workflow {
-  const described = defineHeader(header);
-  const steps = defineSteps(entries);
+export function sequence(header: WorkflowHeader, steps: readonly StepLike[]): Workflow {
   const workflow: Workflow = {
-    ...described,
-    shape: "sequence",
-    steps,
-    edges: steps.slice(1).map((step, index) => ({ from: steps[index]?.id as string, to: step.id })),
+    ...defineHeader(header),
+    ...chainOf(defineSteps(steps)),
     run: (input, options) => defaultRuntime().run(workflow, input, options),
   };
   return workflow;

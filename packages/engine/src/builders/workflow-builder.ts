@@ -1,12 +1,13 @@
-import { type AgentMetadata, DefinitionError, type Schema } from "@replicate-agent/core";
-import type { StepOptions } from "../definition/steps.js";
+import { DefinitionError, type Schema } from "@replicate-agent/core";
+import type { StepDeclaration, StepLike, StepOptions } from "../definition/declaration.js";
+import { type Group, toDeclaration } from "./code-first.js";
 import type { Workflow, WorkflowHeader } from "./header.js";
-import { type SequenceEntry, sequence } from "./sequence.js";
+import { sequence } from "./sequence.js";
 
 /** Builds a sequential workflow, in which each step gets the value of the one before. */
 export class WorkflowBuilder {
   private header: WorkflowHeader;
-  private readonly entries: SequenceEntry[] = [];
+  private readonly steps: StepDeclaration[] = [];
 
   constructor(name: string) {
     this.header = { name };
@@ -25,10 +26,10 @@ export class WorkflowBuilder {
     return this.set({ output });
   }
 
-  /** Appends a step that calls a registered agent or a Replicate model. */
+  /** Appends a step: an agent, a model, a tool, a workflow, a group, or a declaration such as `{ loop }`. */
   // biome-ignore lint/suspicious/noThenProperty: the public name. An `await` is refused below.
-  then(agent: string | AgentMetadata, options: StepOptions = {}): this {
-    if (typeof agent === "function") {
+  then(step: StepLike | Group, options: StepOptions = {}): this {
+    if (typeof step === "function") {
       // `await` calls `then(resolve, reject)`, and would wait for ever. It turns this throw into a rejection.
       throw new DefinitionError(
         `The WorkflowBuilder of "${this.header.name}" was awaited, or given a function as a step. ` +
@@ -36,22 +37,16 @@ export class WorkflowBuilder {
         { code: "not_built" },
       );
     }
-    this.entries.push([nameOf(agent), options]);
+    this.steps.push({ ...toDeclaration(step), ...options });
     return this;
   }
 
   build(): Workflow {
-    return sequence(this.header, this.entries);
+    return sequence(this.header, this.steps);
   }
 
   private set(fields: Partial<WorkflowHeader>): this {
     this.header = { ...this.header, ...fields };
     return this;
   }
-}
-
-export function nameOf(agent: string | AgentMetadata): string {
-  const name = typeof agent === "string" ? agent : agent?.safeName;
-  if (typeof name === "string") return name;
-  throw new DefinitionError("A step needs an agent, an agent's name or a model.", { code: "invalid_option" });
 }

@@ -1,3 +1,5 @@
+import type { Model } from "../plan/catalog.js";
+
 const FAILURES_TO_OPEN = 5;
 const OPEN_MS = 30_000;
 
@@ -5,12 +7,16 @@ const OPEN_MS = 30_000;
 export class Breakers {
   private readonly failing = new Map<string, { failures: number; openUntil: number }>();
 
+  isOpen(model: string): boolean {
+    const state = this.failing.get(model);
+    return state !== undefined && state.failures >= FAILURES_TO_OPEN && Date.now() < state.openUntil;
+  }
+
   /** Whether a step may call the model. After the wait, one step is let through as a trial. */
   admits(model: string): boolean {
+    if (this.isOpen(model)) return false;
     const state = this.failing.get(model);
-    if (!state || state.failures < FAILURES_TO_OPEN) return true;
-    if (Date.now() < state.openUntil) return false;
-    state.openUntil = Date.now() + OPEN_MS;
+    if (state) state.openUntil = Date.now() + OPEN_MS;
     return true;
   }
 
@@ -26,3 +32,7 @@ export class Breakers {
 }
 
 export const BREAKER_RULE: string = `failed ${FAILURES_TO_OPEN} times in a row, and is left alone for ${OPEN_MS / 1000} s`;
+
+export function circuitOf({ provider, info }: Model): string {
+  return `${provider.name} ${info.model}`;
+}

@@ -15,11 +15,19 @@ export class Budget {
   private open = 0;
   private readonly waiting = new Set<Request>();
 
-  /** @param used What is spent, and reserved for calls that are still open. */
+  private change = 0;
+  private base: number | undefined;
+
+  /** @param before What was spent, and reserved for calls still open. It is asked once, when the first call needs it. */
   constructor(
     private readonly limit: number,
-    private used: number,
+    private readonly before: () => number,
   ) {}
+
+  private get used(): number {
+    this.base ??= this.before();
+    return this.base + this.change;
+  }
 
   /** Waits while open reservations could make room, and rejects once none is left and it still does not fit. */
   reserve(nanos: number): Promise<Settle> {
@@ -31,10 +39,11 @@ export class Budget {
 
   /** Takes up a reservation that `used` already counts. */
   reopen(nanos: number): Settle {
+    this.base ??= this.before();
     this.open += 1;
     return (spent) => {
       this.open -= 1;
-      this.used += spent - nanos;
+      this.change += spent - nanos;
       this.serve();
     };
   }
@@ -45,7 +54,7 @@ export class Budget {
       if (!fits && this.open > 0) return;
       this.waiting.delete(request);
       if (fits) {
-        this.used += request.nanos;
+        this.change += request.nanos;
         request.grant(this.reopen(request.nanos));
       } else request.refuse(this.exhausted(request.nanos));
     }

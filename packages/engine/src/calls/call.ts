@@ -6,11 +6,11 @@ import type { Model } from "../plan/catalog.js";
 import type { Target } from "../plan/target.js";
 import { readStructured } from "../schema/read-json.js";
 import { isSecretInput } from "../values/secrets.js";
-import { BREAKER_RULE } from "./breakers.js";
+import { BREAKER_RULE, circuitOf } from "./breakers.js";
 import type { Settle } from "./budget.js";
 import { readCache, requestOf, writeCache } from "./cache.js";
 import { estimate, outputsAskedFor, pricingOf } from "./cost.js";
-import type { CallEnvironment, CallOutcome } from "./environment.js";
+import type { CallEnvironment, CallOutcome, CallStop } from "./environment.js";
 import { type Attendance, finishJob, recordFailure } from "./finish-job.js";
 import { runRequest } from "./run-request.js";
 import { type Order, recoverJob, startJob } from "./start-job.js";
@@ -29,7 +29,14 @@ export interface Call {
 }
 
 /** With these, the fault is not the step's, and trying again later loses nothing. */
-const PAUSES = ["over_budget", "insufficient_credit", "unreachable", "doubtful_job", "detached"];
+const PAUSES = [
+  "over_budget",
+  "insufficient_credit",
+  "unreachable",
+  "doubtful_job",
+  "detached",
+  "awaiting_approval",
+];
 
 /** The one path to any provider: reuse, reserve, wait for a slot, start, record, wait, fetch, record. */
 export async function callModel(run: CallEnvironment, call: Call): Promise<CallOutcome> {
@@ -38,7 +45,8 @@ export async function callModel(run: CallEnvironment, call: Call): Promise<CallO
     history.calls(call.step, call.key).find(({ intent }) => intent.attempt === call.attempt);
   try {
     const past = journalled();
-    if (past && !past.end) await reattach(run, call, past);
+    const replayed = past?.end !== undefined;
+    if (past && !replayed) await reattach(run, call, past);
     if (!journalled()) {
       const input = await call.input();
       const order = orderFor(run, call, input);
@@ -48,6 +56,7 @@ export async function callModel(run: CallEnvironment, call: Call): Promise<CallO
       await buy(run, call, order);
     }
     const state = journalled();
+    if (state?.end && !replayed) run.meter({ nanos: state.end.cost, ms: state.end.at - state.intent.at });
     if (state?.end) return await outcomeOf(run, call, state.intent.sample, state.end);
     throw run.stops.interrupted.reason;
   } catch (error) {
@@ -58,7 +67,7 @@ export async function callModel(run: CallEnvironment, call: Call): Promise<CallO
 }
 
 /** How an error ends a step. */
-export function stopped(thrown: unknown, jobIsOpen: boolean = false): CallOutcome {
+export function stopped(thrown: unknown, jobIsOpen: boolean = false): CallStop {
   const error = errorInfo(thrown);
   if (error.code === "canceled" || error.code === "halted") return { status: "canceled", error };
   const pauses = jobIsOpen || PAUSES.includes(error.code) || (thrown as Error)?.name === "StoreError";
@@ -103,7 +112,7 @@ function orderFor(run: CallEnvironment, call: Call, input: Record<string, unknow
     provider: model.provider.name,
     model: model.info.model,
     input: journal.store(input),
-    sample: journal.history.sample(step, requestOf(model, input, target.agent.outputType)),
+    sample: journal.history.sample(step, requestOf(model, [input, target.chat], target.agent.outputType)),
     pricing,
     reserved: estimate(pricing, outputsAskedFor(input, schema)) ?? 0,
   } as const;
@@ -121,7 +130,7 @@ async function reuse(run: CallEnvironment, call: Call, sample: Sample): Promise<
 
 async function buy(run: CallEnvironment, call: Call, order: Order): Promise<void> {
   const { provider, info } = call.model;
-  const circuit = `${provider.name} ${info.model}`;
+  const circuit = circuitOf(call.model);
   const work = async (): Promise<void> => {
     // The retries that a step asked for are its own to spend, so only a first attempt is turned away.
     if (call.attempt === 0 && !run.breakers.admits(circuit)) {

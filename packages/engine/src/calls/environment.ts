@@ -19,11 +19,17 @@ export interface CallEnvironment {
   readonly budget: Budget;
   readonly slots: PQueue;
   readonly breakers: Breakers;
+  /** Hears of each call that ends here and now. `null` is unpriced. */
+  meter(call: { readonly nanos: number | null; readonly ms: number }): void;
   /** Tells the user something once a run. */
   notice(message: string, step?: string): void;
 }
 
 /** A pause is a value, never an exception, so that no user code can catch it. */
 export type CallOutcome =
-  | { readonly status: "succeeded"; readonly value: unknown; readonly cached?: boolean }
-  | { readonly status: "failed" | "paused" | "canceled"; readonly error: ErrorInfo };
+  { readonly status: "succeeded"; readonly value: unknown; readonly cached?: boolean } | CallStop;
+
+export interface CallStop {
+  readonly status: "failed" | "paused" | "canceled";
+  readonly error: ErrorInfo;
+}

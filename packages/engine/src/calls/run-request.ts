@@ -21,13 +21,20 @@ import { withDeadline } from "./waiting.js";
 export function runRequest(
   run: CallEnvironment,
   provider: RunProvider,
-  { agent, outputSchema }: Target,
+  { agent, outputSchema, chat }: Target,
   { intent, input }: Order,
   { timeout = DEFAULT_TIMEOUT, onChunk = () => {} }: Attendance,
 ): Promise<CallState> {
   const { journal, stops } = run;
   const { call, model } = intent;
-  const request = { model, outputType: agent.outputType, outputSchema, onChunk, saveFile: run.files.save };
+  const request = {
+    model,
+    outputType: agent.outputType,
+    outputSchema,
+    chat,
+    onChunk,
+    saveFile: run.files.save,
+  };
   const reportTruncated = (): void => run.notice(truncationNotice(model), intent.step);
   const send = async (): Promise<CallState> => {
     // Offline, the cost is a forecast for the outputs that were asked for.
@@ -55,7 +62,10 @@ export function runRequest(
         throw error;
       }
       const status = hasCode(error, "canceled", "detached") ? "canceled" : "failed";
-      const charged = status === "canceled" || hasCode(error, "timeout", "not_data");
+      const charged =
+        status === "canceled" ||
+        hasCode(error, "timeout", "not_data") ||
+        (!provider.offline && Object.keys(usage).length > 0);
       await recordFailure(run, state, { status, error: errorInfo(error, "provider_error"), usage, charged });
       return state;
     }

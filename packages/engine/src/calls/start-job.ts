@@ -116,7 +116,7 @@ export async function recoverJob(
 export function slowNotice({ name }: { name: string }): string {
   return (
     `${name} is limiting how fast this account may start calls, so they are waiting their turn. ` +
-    "Nothing is lost or charged for it. An account with little credit gets the lowest limit."
+    "Nothing is lost or charged for it. Low credit is a common cause."
   );
 }
 

@@ -1,30 +1,22 @@
-import { DefinitionError, type FileValue, isRecord } from "@replicate-agent/core";
+import { DefinitionError, isRecord } from "@replicate-agent/core";
 import { estimate, pricingOf } from "../calls/cost.js";
 import type { MappedInput } from "../dataflow/compile.js";
 import type { Scope } from "../dataflow/scope.js";
 import { agentInput, type Inputs, modelInput } from "../inputs/build.js";
-import { bindingSchema, gather, labelOf } from "../inputs/gather.js";
+import { bindingSchema, type Given, gather, labelOf } from "../inputs/gather.js";
 import type { Target } from "../plan/target.js";
 import { assertKnownInputs } from "../schema/conform.js";
 import { propertyOf } from "../schema/shape.js";
 import { notePayloadSecrets, noteSecrets, noteWrittenSecrets } from "./find-secrets.js";
-import type { Findings, Reach } from "./findings.js";
-import { type Observer, previewInput } from "./preview.js";
+import { previewInput } from "./preview.js";
 import { ANY_INPUT, conformKnown, isOpaque, isPending } from "./samples.js";
+import { attempt, observerOf, type Walk } from "./walk.js";
 
-export interface TargetCheck {
-  readonly findings: Findings;
-  readonly observer: Observer;
-  readonly reach: Reach;
-  readonly cwd: string;
-  readonly budgeted: boolean;
-  readonly openFile: (path: string) => FileValue;
-}
-
-/** Builds a target's input from samples, the way a run would, without calling anything. */
-export async function checkTarget(target: Target, scope: Scope, check: TargetCheck): Promise<void> {
+/** Builds a target's input from samples, the way a run would, without calling anything. Gives it if it can be foreseen. */
+export async function checkTarget(target: Target, scope: Scope, walk: Walk): Promise<Given | undefined> {
   const { agent, site, prefix } = target;
-  const { findings, observer, reach } = check;
+  const { findings, reach } = walk;
+  const observer = observerOf(walk, site);
   const schema = bindingSchema(target);
   noteWrittenSecrets(findings.secrets, target, scope);
 
@@ -32,16 +24,7 @@ export async function checkTarget(target: Target, scope: Scope, check: TargetChe
     const own = agent.origin && { label: `agent "${agent.safeName}"`, origin: agent.origin };
     findings.problem(target.unavailable, own ?? site, reach, [prefix ? "fallback" : "agent", "model"]);
   }
-  if (agent.handler && target.timeout !== undefined && !prefix) {
-    findings.warn(site, "A timeout covers a model call, so it does not stop this function.", "timeout");
-  }
-  if (check.budgeted && target.model && estimate(pricingOf(target), 1) === undefined) {
-    const advice = "Give it an estimated_cost, or a price with per_output.";
-    const error = new DefinitionError(`A budget cannot be kept: ${agent.model} has no estimate. ${advice}`, {
-      code: "unpriced",
-    });
-    findings.problem(error, site, reach, []);
-  }
+  if (walk.budgeted) attempt(walk, site, "", () => assertPriced(target));
 
   let current: string | undefined;
   const previewed = (input: MappedInput): unknown => {
@@ -52,24 +35,34 @@ export async function checkTarget(target: Target, scope: Scope, check: TargetChe
     assertNames(target);
     if (target.mapping.expressions.length === 0) {
       observer.readsPrevious();
-      if (scope.flow.value === ANY_INPUT) takeWholeInput(target, check);
+      if (scope.flow.value === ANY_INPUT) takeWholeInput(target, walk);
       if (cannotForesee(scope) || target.unavailable) {
-        conformConstants(target, scope, check);
-        return;
+        conformConstants(target, scope, walk);
+        return undefined;
       }
     }
     const notice = (message: string): void => findings.warn(site, message);
-    const given = gather(target, scope, { cwd: check.cwd, notice, read: previewed });
+    const given = gather(target, scope, { cwd: walk.cwd, notice, read: previewed });
     current = undefined;
     noteSecrets(findings.secrets, target, given.value);
-    if (agent.handler && !isRecord(given.value) && isPending(given.value)) return;
-    const options = { openFile: check.openFile, conform: conformKnown };
+    if (agent.handler && !isRecord(given.value) && isPending(given.value)) return given;
+    const options = { openFile: walk.openFile, conform: conformKnown };
     const accepted = agentInput(target, given, options) as Inputs;
     await notePayloadSecrets(findings.secrets, target, accepted);
     if (target.model && !agent.buildPayload) modelInput(target, accepted, given, options);
+    return { ...given, value: accepted };
   } catch (error) {
     findings.inputProblem(error, target, reach, current);
+    return undefined;
   }
+}
+
+export function assertPriced(target: Target): void {
+  if (!target.model || estimate(pricingOf(target), 1) !== undefined) return;
+  const advice = "Give it an estimated_cost, or a price with per_output.";
+  throw new DefinitionError(`A budget cannot be kept: ${target.agent.model} has no estimate. ${advice}`, {
+    code: "unpriced",
+  });
 }
 
 /** The names that are written down can be checked whatever their values will be. */
@@ -84,10 +77,11 @@ function assertNames(target: Target): void {
 
 function cannotForesee({ flow: { value, members } }: Scope): boolean {
   const values = isRecord(value) ? Object.values(value) : [];
-  return isOpaque(value) || ((members !== undefined || values.length === 1) && values.some(isOpaque));
+  const parts = members ?? (Array.isArray(value) ? value : values.length === 1 ? values : []);
+  return isOpaque(value) || parts.some(isOpaque);
 }
 
-function conformConstants(target: Target, scope: Scope, { cwd, openFile }: TargetCheck): void {
+function conformConstants(target: Target, scope: Scope, { cwd, openFile }: Walk): void {
   const schema = target.agent.buildPayload ? target.agent.inputSchema : bindingSchema(target);
   if (!schema || target.mapping.inputs.length === 0) return;
   const nothing = { ...scope, flow: { value: {}, fromPerson: true } };
@@ -99,7 +93,7 @@ function conformConstants(target: Target, scope: Scope, { cwd, openFile }: Targe
   });
 }
 
-function takeWholeInput(target: Target, { findings, reach }: TargetCheck): void {
+function takeWholeInput(target: Target, { findings, reach }: Walk): void {
   const schema = bindingSchema(target);
   const preset = {
     ...target.agent.defaults,

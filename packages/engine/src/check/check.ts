@@ -1,36 +1,16 @@
-import { type FileValue, isRecord, type JsonSchema } from "@replicate-agent/core";
+import { resolve } from "node:path";
+import type { JsonSchema } from "@replicate-agent/core";
 import { mergeFlows } from "../dataflow/merge.js";
-import { type Flow, isTrue, type Scope } from "../dataflow/scope.js";
-import type { Site } from "../definition/site.js";
+import { type Scope, type StepView, startScope } from "../dataflow/scope.js";
 import { levelsOf } from "../definition/topology.js";
-import { isBuiltInTransform } from "../definition/transforms.js";
-import type { Passage, Plan, PlannedStep } from "../plan/plan.js";
+import { calleesOf, type Plan, type PlannedGraph, type PlannedStep } from "../plan/types.js";
 import type { Secrets } from "../values/secrets.js";
-import { checkTarget } from "./check-target.js";
+import { checkWork } from "./check-work.js";
 import { Findings, type Reach } from "./findings.js";
-import { type Observer, preview } from "./preview.js";
-import {
-  ANY_INPUT,
-  ANYTHING,
-  either,
-  isOpaque,
-  isPending,
-  SOME_TEXT,
-  sampleOf,
-  sampleOutput,
-} from "./samples.js";
-
-export interface CheckOptions {
-  /** Without an input, the check works out what input is needed. */
-  readonly input?: unknown;
-  readonly cwd: string;
-  readonly budgeted: boolean;
-  readonly openFile: (path: string) => FileValue;
-  /** For suggestions. */
-  readonly conditionNames: readonly string[];
-  /** A step that is already paid for cannot stop a resume. */
-  readonly isDone?: (step: string) => boolean;
-}
+import { pastGuard, pastTransform } from "./passages.js";
+import { preview } from "./preview.js";
+import { ANY_INPUT, ANYTHING, either, SOME_TEXT, sampleOf } from "./samples.js";
+import { atMost, attempt, type CheckOptions, type Forecast, mostOf, type Walk } from "./walk.js";
 
 export interface CheckResult {
   readonly warnings: readonly string[];
@@ -40,159 +20,136 @@ export interface CheckResult {
   readonly told: Set<string>;
 }
 
-/** What the check expects of a step. */
-interface Forecast {
-  readonly output: unknown;
-  readonly flow: Flow;
-  /** Whether anything will flow out of it. */
-  readonly reach: Reach;
-}
-
 /** Walks the whole workflow with samples for values, and throws the first problem that a run would surely meet. */
 export async function checkPlan(plan: Plan, options: CheckOptions): Promise<CheckResult> {
-  const walk = new Walk(plan, options);
-  for (const position of levelsOf(plan.topology).flat()) await walk.step(plan.steps[position] as PlannedStep);
-  walk.finish();
-  const { warnings, inputSchema, secrets, told } = walk.findings;
-  return { warnings: [...warnings], inputSchema: plan.workflow.inputSchema ?? inputSchema, secrets, told };
+  const declared = plan.workflow.inputSchema;
+  const input = "input" in options ? options.input : declared ? sampleOf(declared) : ANY_INPUT;
+  const findings = new Findings();
+  const walkers = { graph: walkGraph, step: walkStep, workflow: walkWorkflow };
+  const walk: Walk = {
+    ...options,
+    ...walkers,
+    findings,
+    read: new Set(),
+    reach: "surely",
+    prefix: "",
+    parents: [],
+  };
+  await walkWorkflow(
+    walk,
+    plan,
+    startScope(input, (text) => resolve(options.cwd, text)),
+  );
+  const { warnings, inputSchema, secrets, told } = findings;
+  return { warnings: [...warnings], inputSchema: declared ?? inputSchema, secrets, told };
 }
 
-class Walk {
-  readonly findings = new Findings();
-  private readonly forecasts: Forecast[] = [];
-  private readonly input: unknown;
+/** Gives a sample of the workflow's value. */
+async function walkWorkflow(outer: Walk, plan: Plan, around: Scope): Promise<unknown> {
+  const { output, site } = plan;
+  const walk = { ...outer, read: new Set<string>(), parents: [] };
+  const { flow, views } = await walkGraph(walk, plan, around, output === undefined);
+  const scope: Scope = { ...around, flow, steps: (ids) => pick(views, ids) };
+  const parents = lastOf(plan).map(({ id }) => id);
+  const value = output
+    ? attempt({ ...walk, parents }, site, "output", (observer) => preview(output, scope, observer))
+    : flow.value;
+  warnOfUnread(walk, plan);
+  return value;
+}
 
-  constructor(
-    private readonly plan: Plan,
-    private readonly options: CheckOptions,
-  ) {
-    const declared = plan.workflow.inputSchema;
-    this.input = "input" in options ? options.input : declared ? sampleOf(declared) : ANY_INPUT;
-  }
+async function walkGraph(
+  walk: Walk,
+  graph: PlannedGraph,
+  around: Scope,
+  lastIsRead: boolean = true,
+): Promise<Forecast> {
+  const forecasts: (Forecast & { readonly reach: Reach })[] = [];
+  const viewsAt = (position: number, ids?: readonly string[]): Record<string, StepView> =>
+    Object.fromEntries(
+      graph.ancestry.visible(position, ids).map(([id, at]) => [id, forecasts[at]?.views[id] ?? UNKNOWN_STEP]),
+    );
 
-  async step(step: PlannedStep): Promise<void> {
-    const { position, incoming, targets } = step;
-    const parents = incoming.map((edge) => edge.from);
+  for (const position of levelsOf(graph.topology).flat()) {
+    const step = graph.steps[position] as PlannedStep;
+    const { incoming } = step;
+    const scope: Scope = { ...around, steps: (ids) => ({ ...around.steps(ids), ...viewsAt(position, ids) }) };
     const arrivals = incoming.map((edge) => {
-      const parent = this.forecasts[edge.parent] as Forecast;
-      const reach = this.guard(edge, position, parent.flow, parent.reach, [edge.from]);
-      return { reach, flow: this.transform(edge, parent.flow, reach, [edge.from]) };
+      const { flow, reach } = forecasts[edge.parent] as (typeof forecasts)[number];
+      const beyond = pastGuard({ ...walk, reach, parents: [edge.from] }, edge.guard, edge.site, {
+        ...scope,
+        flow,
+      });
+      return { reach: beyond.reach, flow: pastTransform(beyond, edge, { ...scope, flow }) };
     });
-    const reaches = arrivals.map(({ reach }) => reach);
-    const arrives =
-      reaches.length === 0 ? "surely" : (REACHES.find((reach) => reaches.includes(reach)) as Reach);
-    const flows = arrivals.map(({ flow }) => flow);
-    const flow =
-      incoming.length === 0 ? { value: this.input, fromPerson: true } : mergeFlows(incoming, flows);
-
-    const runs = this.guard(step, position, flow, arrives, parents);
-    const checked = this.options.isDone?.(step.id) ? "never" : runs;
-    const scope = this.scope(position, this.transform(step, flow, checked, parents));
-    for (const target of targets) {
-      const reach = target.prefix ? leastOf(checked, "perhaps") : checked;
-      const observer = this.observer(target.site, reach, parents);
-      await checkTarget(target, scope, { ...this.options, findings: this.findings, observer, reach });
-    }
-
-    const [first = ANYTHING, second = first] = targets
-      .filter(({ unavailable }) => !unavailable)
-      .map(sampleOutput);
-    const output = either(first, second);
-    const maybeSkipped = step.guard !== undefined && runs !== "surely";
-    const value = maybeSkipped ? either(output, flow.value) : output;
-    this.forecasts[position] = { output, flow: { value, fromPerson: false }, reach: arrives };
-    if (maybeSkipped) for (const parent of parents) this.findings.read.add(parent);
+    const isRoot = incoming.length === 0;
+    const here = isRoot
+      ? walk
+      : {
+          ...walk,
+          reach: mostOf(arrivals.map(({ reach }) => reach)),
+          parents: incoming.map(({ from }) => from),
+        };
+    const flow = isRoot
+      ? around.flow
+      : mergeFlows(
+          incoming,
+          arrivals.map((arrival) => arrival.flow),
+        );
+    forecasts[position] = { ...(await walkStep(here, step, { ...scope, flow })), reach: here.reach };
   }
 
-  finish(): void {
-    const { steps, topology, output, site } = this.plan;
-    const last = steps.filter(({ position }) => topology[position]?.children.length === 0);
-    const observer = this.observer(
-      site,
-      "surely",
-      last.map(({ id }) => id),
-    );
-    if (output) {
-      const only = this.plan.workflow.shape === "sequence" ? this.forecasts.at(-1)?.flow : undefined;
-      const scope = this.scope(steps.length, only ?? { value: ANYTHING, fromPerson: false });
-      this.attempt(site, "surely", "output", () => preview(output, scope, observer));
-    } else observer.readsPrevious();
-    for (const { id, site: stepSite, targets } of steps) {
-      if (targets[0]?.agent.handler || this.findings.read.has(id)) continue;
-      this.findings.warn(stepSite, "It is paid for, but nothing reads its result.");
-    }
-  }
-
-  /** Whether the run goes on past a condition. */
-  private guard(
-    { guard, site }: Passage,
-    position: number,
-    flow: Flow,
-    reach: Reach,
-    parents: string[],
-  ): Reach {
-    if (!guard) return reach;
-    const observer = this.observer(site, reach, parents);
-    const { expression } = guard;
-    if (!expression) {
-      observer.readsPrevious();
-      return guard.name === "always" ? reach : leastOf(reach, "perhaps");
-    }
-    const otherNames = this.options.conditionNames;
-    const verdict = this.attempt(site, reach, "condition", () =>
-      preview(expression, this.scope(position, flow), observer, { otherNames }),
-    );
-    if (isPending(verdict)) return leastOf(reach, "perhaps");
-    return isTrue(verdict) ? reach : "never";
-  }
-
-  private transform({ transform, site }: Passage, flow: Flow, reach: Reach, parents: string[]): Flow {
-    if (!transform) return flow;
-    for (const parent of parents) this.findings.read.add(parent);
-    const { value: given, fromPerson } = flow;
-    const foreseeable =
-      isBuiltInTransform(transform) && !isOpaque(given) && !(isRecord(given) && isPending(given));
-    const value = foreseeable ? this.attempt(site, reach, "transform", () => transform(given)) : ANYTHING;
-    return { value, fromPerson };
-  }
-
-  private attempt(site: Site, reach: Reach, part: string, action: () => unknown): unknown {
-    try {
-      return action();
-    } catch (error) {
-      this.findings.problem(error, site, reach, [part]);
-      return ANYTHING;
-    }
-  }
-
-  private scope(position: number, flow: Flow): Scope {
-    return {
-      input: this.input,
-      flow,
-      steps: (ids) =>
-        Object.fromEntries(
-          this.plan.ancestry
-            .visible(position, ids)
-            .map(([id, ancestor]) => [id, { output: this.forecasts[ancestor]?.output, status: SOME_TEXT }]),
-        ),
-    };
-  }
-
-  private observer(site: Site, reach: Reach, parents: readonly string[]): Observer {
-    const { findings } = this;
-    return {
-      readsInput: (key, schema) => findings.needsInput(key, schema, reach === "surely"),
-      readsStep: (id) => findings.read.add(id),
-      readsPrevious: () => {
-        for (const parent of parents) findings.read.add(parent);
-      },
-      warn: (message) => findings.warn(site, message),
-    };
-  }
+  if (lastIsRead) for (const { id } of lastOf(graph)) walk.read.add(id);
+  const flow = graph.shape === "sequence" ? forecasts.at(-1)?.flow : undefined;
+  return { flow: flow ?? { value: ANYTHING, fromPerson: false }, views: viewsAt(graph.steps.length) };
 }
 
-const REACHES: readonly Reach[] = ["surely", "perhaps", "never"];
+async function walkStep(walk: Walk, step: PlannedStep, arriving: Scope): Promise<Forecast> {
+  const { id, site, guard } = step;
+  const path = walk.prefix + id;
+  const runs = pastGuard(walk, guard, site, arriving);
+  const checked = walk.isDone?.(path) ? atMost(runs, "never") : runs;
+  const scope = { ...arriving, flow: pastTransform(checked, step, arriving) };
+  const [own, fallback] = step.works;
+  const isCovered = fallback && own.target.unavailable?.code === "unreachable";
+  const first = await checkWork(isCovered ? atMost(checked, "perhaps") : checked, path, own, scope);
+  const second = fallback && (await checkWork(atMost(checked, "perhaps"), path, fallback, scope));
+  const [{ flow, views } = ANY_FORECAST, other] = [first, second].filter(
+    (forecast) => forecast !== undefined,
+  );
+  const output = other ? either(flow.value, other.flow.value) : flow.value;
+  const maySkip = guard !== undefined && runs.reach !== "surely";
+  if (maySkip) for (const parent of walk.parents) walk.read.add(parent);
+  const passed = maySkip ? either(output, arriving.flow.value) : output;
+  return {
+    flow:
+      maySkip || other ? { value: passed, fromPerson: flow.fromPerson && arriving.flow.fromPerson } : flow,
+    views: { ...views, [id]: { output, status: SOME_TEXT } },
+  };
+}
 
-function leastOf(a: Reach, b: Reach): Reach {
-  return REACHES.indexOf(a) > REACHES.indexOf(b) ? a : b;
+const UNKNOWN_STEP: StepView = { output: ANYTHING, status: SOME_TEXT };
+const ANY_FORECAST: Forecast = { flow: { value: ANYTHING, fromPerson: false }, views: {} };
+
+function lastOf({ steps, topology }: PlannedGraph): PlannedStep[] {
+  return steps.filter(({ position }) => topology[position]?.children.length === 0);
+}
+
+function pick(views: Forecast["views"], ids: readonly string[] | undefined): Forecast["views"] {
+  return ids
+    ? Object.fromEntries(ids.flatMap((id) => (Object.hasOwn(views, id) ? [[id, views[id] as StepView]] : [])))
+    : views;
+}
+
+function warnOfUnread(walk: Walk, { steps }: PlannedGraph): void {
+  for (const {
+    id,
+    site,
+    works: [work],
+  } of steps) {
+    if ("body" in work) warnOfUnread(walk, work.body);
+    // An agent with tools may be called for what they do.
+    const paid = calleesOf(work).some(({ model, toolbox }) => model && !toolbox);
+    if (paid && !walk.read.has(id)) walk.findings.warn(site, "It is paid for, but nothing reads its result.");
+  }
 }

@@ -15,11 +15,14 @@ export class Findings {
   readonly warnings: Set<string> = new Set();
   /** The warnings without their places, so that a run does not say the same again. */
   readonly told: Set<string> = new Set();
-  readonly secrets: Secrets = new Secrets();
-  /** Steps whose value something reads. */
-  readonly read: Set<string> = new Set();
   private readonly properties = new Map<string, JsonSchema>();
   private readonly required = new Set<string>();
+
+  /** @param placed Whether messages start with their place in the definitions. */
+  constructor(
+    readonly secrets: Secrets = new Secrets(),
+    private readonly placed: boolean = true,
+  ) {}
 
   /** The input that the workflow needs, as far as the check could tell. */
   get inputSchema(): JsonSchema {
@@ -44,7 +47,9 @@ export class Findings {
       this.warn(site, `${error.message} It will fail if it is reached.`, ...parts);
       return;
     }
-    const message = this.secrets.hide(`${describeSite(site, ...parts)}: ${error.message}`);
+    const message = this.secrets.hide(
+      this.placed ? `${describeSite(site, ...parts)}: ${error.message}` : error.message,
+    );
     const Kind = error instanceof InputError ? InputError : DefinitionError;
     throw new Kind(message, { code: error.code });
   }

@@ -8,7 +8,7 @@ import { ANY_INPUT, ANYTHING, isPending, mayHaveOtherKeys, SOME_TEXT } from "./s
 /** Where a preview reports what an expression reads. */
 export interface Observer {
   /** A key of the run's input, with the schema of the input that it goes to, if that is known. */
-  readsInput(key: string, schema: JsonSchema | undefined): void;
+  readsInput(key: string, schema: JsonSchema | undefined, surely: boolean): void;
   readsStep(id: string): void;
   readsPrevious(): void;
   warn(message: string): void;
@@ -24,11 +24,15 @@ export function preview(
   { wanted, otherNames }: { wanted?: JsonSchema | undefined; otherNames?: readonly string[] } = {},
 ): unknown {
   const { references, path } = expression;
-  const values = references.map((reference) => lookUp(reference, scope, observer, path && wanted));
+  // One that reads the round may take each branch in different rounds, and one that reads all of `input` may be
+  // testing whether a name is there.
+  const byRound = "iteration" in scope.locals && references.some(([name]) => name === "iteration");
+  const guarded = byRound || references.some((reference) => reference.join() === "input");
+  const values = references.map((reference) =>
+    lookUp(reference, scope, observer, { wanted: path && wanted, guarded }),
+  );
   const missing = references[values.indexOf(MISSING)]?.[0];
   const pending = values.some((value) => value !== MISSING && isPending(value));
-  // An expression that reads all of `input` may be testing whether the name is there.
-  const guarded = references.some((reference) => reference.join() === "input");
   if (missing !== undefined && (path || (pending && !guarded))) throw unknownName(missing, scope, otherNames);
   if (!pending) return evaluate(expression, scope);
   return path ? values[0] : ANYTHING;
@@ -62,21 +66,26 @@ function lookUp(
   reference: readonly string[],
   scope: Scope,
   observer: Observer,
-  wanted?: JsonSchema,
+  { wanted, guarded }: { wanted: JsonSchema | undefined; guarded: boolean },
 ): unknown {
-  const { input, flow } = scope;
+  const { input, flow, locals } = scope;
   const [name = "", ...keys] = reference;
-  if (name === "steps") return descend(stepsNamed(reference, scope, observer), keys, observer);
+  if (name === "steps") return descend(stepsNamed(reference, scope, observer), keys, observer, guarded);
+  if (Object.hasOwn(locals, name)) return descend(locals[name]?.value, keys, observer, guarded);
   const path = name === "input" || name === "output" ? keys : reference;
-  const inFlow = hasKey(flow.value, name) || (!hasKey(input, name) && mayHaveOtherKeys(flow.value));
+  // With no input to look in, a name that the previous value's schema lacks is taken to be the input's.
+  const perhapsInFlow =
+    input === ANY_INPUT ? flow.value === ANYTHING : !hasKey(input, name) && mayHaveOtherKeys(flow.value);
+  const inFlow = hasKey(flow.value, name) || perhapsInFlow;
+  if (perhapsInFlow && input === ANY_INPUT && path === reference) observer.readsInput(name, undefined, false);
   const fromFlow = name === "output" || (name !== "input" && inFlow);
   if (fromFlow) observer.readsPrevious();
   const root = fromFlow ? flow.value : input;
   if (root === ANY_INPUT && path[0] !== undefined)
-    observer.readsInput(path[0], path.length === 1 ? wanted : undefined);
+    observer.readsInput(path[0], path.length === 1 ? wanted : undefined, !guarded);
   const surelyAbsent =
     path === reference && root !== ANY_INPUT && !hasKey(root, name) && !mayHaveOtherKeys(root);
-  return surelyAbsent ? MISSING : descend(root, path, observer);
+  return surelyAbsent ? MISSING : descend(root, path, observer, guarded);
 }
 
 function stepsNamed([, id, field]: readonly string[], scope: Scope, observer: Observer): unknown {
@@ -98,7 +107,7 @@ function stepsNamed([, id, field]: readonly string[], scope: Scope, observer: Ob
 }
 
 /** Stops at a known value that lacks a key, so that evaluating the expression gives the real error. */
-function descend(root: unknown, keys: readonly string[], observer: Observer): unknown {
+function descend(root: unknown, keys: readonly string[], observer: Observer, guarded: boolean): unknown {
   let value = root;
   for (const key of keys) {
     if (hasKey(value, key)) value = value[key];
@@ -106,7 +115,7 @@ function descend(root: unknown, keys: readonly string[], observer: Observer): un
     else {
       const hint = isRecord(value) ? didYouMean(key, Object.keys(value)) : "";
       if (hint) observer.warn(`The schema of this value has no "${key}".${hint}`);
-      if (value !== SOME_TEXT) return ANYTHING;
+      if (value !== SOME_TEXT || guarded) return ANYTHING;
       throw new DefinitionError(
         `"${key}" is read from a value that will be text. Give the step that makes it an output_schema.`,
         { code: "type_mismatch" },

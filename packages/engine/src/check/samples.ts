@@ -41,6 +41,7 @@ export function sampleOf(schema: JsonSchema | undefined): unknown {
   if (!schema || schema.anyOf) return ANYTHING;
   if (takesFiles(schema)) return isFileInput(schema) ? SOME_FILE : [SOME_FILE];
   if (schema.type === "string") return SOME_TEXT;
+  if (schema.type === "array") return [sampleOf(schema.items)];
   const keys = new Set([...Object.keys(schema.properties ?? {}), ...(schema.required ?? [])]);
   if (keys.size === 0) return ANYTHING;
   return Object.fromEntries([...keys].map((key) => [key, sampleOf(propertyOf(schema, key))]));
@@ -80,7 +81,7 @@ export function conformKnown(
 }
 
 function couldFit(value: unknown, schema: JsonSchema): boolean {
-  if (isOpaque(value)) return true;
+  if (isOpaque(value) || (Array.isArray(value) && value.some(isOpaque))) return true;
   if (isFile(value) || isFileList(value)) return takesFiles(schema) || allows(schema, "object", "array");
   if (isText(value)) return takesFiles(schema) || allows(schema, "string", "number", "integer", "boolean");
   return allows(schema, Array.isArray(value) ? "array" : "object");

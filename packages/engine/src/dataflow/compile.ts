@@ -29,6 +29,10 @@ export function compileExpression(source: string): CompiledExpression {
   return evaluator.compile(source);
 }
 
+export function compileTemplate(text: string): CompiledTemplate {
+  return evaluator.compileTemplate(text);
+}
+
 /** @param prefix Where the mapping sits in the step, for line numbers. */
 export function compileMapping(
   call: Pick<CallSpec, "inputMap" | "with">,
@@ -60,9 +64,9 @@ function compileMapped(source: string): CompiledExpression {
   });
 }
 
-function compileWith(name: string, value: unknown): MappedInput {
+export function compileWith(name: string, value: unknown): MappedInput {
   const texts = findLeaves(value, isText).filter((text) => text.includes("${{"));
-  const templates = new Map(texts.map((text) => [text, evaluator.compileTemplate(text)]));
+  const templates = new Map(texts.map((text) => [text, compileTemplate(text)]));
   const expressions = [...templates.values()].flatMap(({ parts }) => parts.filter((part) => !isText(part)));
   return { kind: "with", name, value, templates, expressions: expressions as CompiledExpression[] };
 }

@@ -6,10 +6,9 @@ export function mergeFlows(
   flows: readonly (Flow | undefined)[],
 ): Flow {
   if (edges.length === 1) return flows[0] ?? { value: null, fromPerson: false };
-  const members = flows.map((flow) => flow?.value ?? null);
   return {
-    value: Object.fromEntries(edges.map(({ from }, index) => [from, members[index]])),
+    value: Object.fromEntries(edges.map(({ from }, index) => [from, flows[index]?.value ?? null])),
     fromPerson: flows.every((flow) => flow?.fromPerson ?? true),
-    members,
+    members: flows.flatMap((flow) => (flow ? (flow.members ?? [flow.value]) : [])),
   };
 }

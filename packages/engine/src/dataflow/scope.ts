@@ -8,8 +8,10 @@ export interface Flow {
   readonly value: unknown;
   /** It is the run's input, or their own code made it from that. Only such text may name a local file. */
   readonly fromPerson: boolean;
-  /** The members of a join, in declared order. */
+  /** The members of a join or a group, in declared order. */
   readonly members?: readonly unknown[];
+  /** The id of the step that made it. */
+  readonly step?: string;
 }
 
 export interface StepView {
@@ -21,11 +23,20 @@ export interface StepView {
 export interface Scope {
   readonly input: unknown;
   readonly flow: Flow;
+  /** `item`, `index` and `iteration`, where there are any. */
+  readonly locals: Readonly<Record<string, Flow>>;
+  /** The local file that a text in the input names, if a person or their code wrote it. */
+  pathOf(text: string): string | undefined;
   /** The ancestors with these ids, or all of them. */
   steps(ids?: readonly string[]): Record<string, StepView>;
 }
 
 const BUILT_IN = ["input", "output", "steps"];
+
+/** What the first steps of a workflow see. */
+export function startScope(input: unknown, pathOf: Scope["pathOf"]): Scope {
+  return { input, flow: { value: input, fromPerson: true }, locals: {}, pathOf, steps: () => ({}) };
+}
 
 /** Python's truth, in which empty lists and objects are false too. */
 export function isTrue(value: unknown): boolean {
@@ -45,8 +56,9 @@ export function render(
   template: CompiledTemplate,
   expressions: readonly CompiledExpression[],
   scope: Scope,
+  format: Format = refuseFiles,
 ): unknown {
-  return explainNames(scope, () => template.render(contextFor(expressions, scope), { format: refuseFiles }));
+  return explainNames(scope, () => template.render(contextFor(expressions, scope), { format }));
 }
 
 /** The values that expressions read, each as narrowly as its reference names it. */
@@ -65,10 +77,14 @@ export function valuesRead(expressions: readonly CompiledExpression[], scope: Sc
 }
 
 /** Whether expressions read nothing that a model wrote. */
-export function readOnlyInput(expressions: readonly CompiledExpression[], { input, flow }: Scope): boolean {
+export function readOnlyInput(
+  expressions: readonly CompiledExpression[],
+  { input, flow, locals }: Scope,
+): boolean {
   return expressions.every(({ references }) =>
     references.every(([name = ""]) => {
       if (name === "steps") return false;
+      if (Object.hasOwn(locals, name)) return locals[name]?.fromPerson;
       if (name === "output") return flow.fromPerson;
       return name === "input" || flow.fromPerson || hasKey(input, name) || !hasKey(flow.value, name);
     }),
@@ -96,7 +112,7 @@ export function unknownName(
 
 /** Holds just the names that are read. One that is unknown or ambiguous is left out, and fails only if it is reached. */
 function contextFor(expressions: readonly CompiledExpression[], scope: Scope): Record<string, unknown> {
-  const { input, flow } = scope;
+  const { input, flow, locals } = scope;
   const context: Record<string, unknown> = Object.create(null);
   const stepIds: (string | undefined)[] = [];
   for (const { references } of expressions) {
@@ -104,6 +120,7 @@ function contextFor(expressions: readonly CompiledExpression[], scope: Scope): R
       if (name === "steps") stepIds.push(key);
       else if (name === "input") context.input = input;
       else if (name === "output") context.output = flow.value;
+      else if (Object.hasOwn(locals, name)) context[name] = locals[name]?.value;
       else if (isAmbiguous(name, scope)) continue;
       else if (hasKey(flow.value, name)) context[name] = flow.value[name];
       else if (hasKey(input, name)) context[name] = input[name];
@@ -147,3 +164,6 @@ export function refuseFiles(value: unknown, { source }: CompiledExpression): und
     },
   );
 }
+
+/** How a value is written inside text. `undefined` leaves it to the template. */
+export type Format = (value: unknown, expression: CompiledExpression) => string | undefined;

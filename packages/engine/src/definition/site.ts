@@ -1,5 +1,6 @@
 import { type Origin, ReplicateAgentError } from "@replicate-agent/core";
 import { ExpressionError } from "@replicate-agent/dsl";
+import type { Edge, Step } from "./workflow.js";
 
 /** A place in a definition, as error messages name it. */
 export interface Site {
@@ -28,4 +29,12 @@ export function at<T>(site: Site, part: string, action: () => T): T {
     if (isExpected(error)) error.message = `${describeSite(site, part)}: ${error.message}`;
     throw error;
   }
+}
+
+export function stepSite({ id, origin }: Pick<Step, "id" | "origin">): Site {
+  return { label: `step "${id}"`, origin };
+}
+
+export function edgeSite({ from, to, origin }: Edge): Site {
+  return { label: `edge from "${from}" to "${to}"`, origin };
 }

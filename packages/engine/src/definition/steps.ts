@@ -1,142 +1,190 @@
-import {
-  assertOptions,
-  compact,
-  DefinitionError,
-  isModelReference,
-  isPlainObject,
-  type OptionRule,
-  rules,
-  type Schema,
-  toJsonSchema,
-} from "@replicate-agent/core";
-import { compileExpression, compileMapping } from "../dataflow/compile.js";
-import { at, describeSite, type Site } from "./site.js";
-import type { CallSpec, Condition, Edge, Step } from "./workflow.js";
+import { assertOptions, compact, DefinitionError, didYouMean, toJsonSchema } from "@replicate-agent/core";
+import { compileExpression, compileMapping, compileTemplate } from "../dataflow/compile.js";
+import { declarationOf, type StepDeclaration, type StepLike } from "./declaration.js";
+import { at, describeSite, edgeSite, type Site, stepSite } from "./site.js";
+import { StepIds } from "./step-ids.js";
+import { ACTION_RULES, EDGE_RULES, LOOP_RULES, ROUTE_RULES, STEP_RULES } from "./step-rules.js";
+import { type Action, type CallSpec, type Condition, chainOf, type Edge, type Step } from "./workflow.js";
 
-export interface CallOptions extends Omit<CallSpec, "agent" | "outputSchema"> {
-  readonly outputSchema?: Schema;
-}
+const KINDS = Object.keys(ACTION_RULES) as Action["kind"][];
+const FALLBACK_KINDS = ["agent", "tool", "workflow", "route", "value"];
+const DEFAULT_ROUNDS = 3;
 
-export interface StepOptions
-  extends CallOptions,
-    Pick<Step, "condition" | "transform" | "role" | "streaming" | "origin"> {
-  /** Defaults to the target's name. */
-  readonly id?: string;
-  /** Tried when the step has failed. Without a mapping of its own, it gets the step's. */
-  readonly fallback?: string | (CallOptions & { readonly agent: string });
-}
-
-const ID = /^[A-Za-z0-9_-][A-Za-z0-9_.-]*$/;
-
-const nameOrFunction: OptionRule = [
-  "a string or a function",
-  (value) => typeof value === "string" || typeof value === "function",
-];
-
-const CALL_OPTIONS: Record<keyof CallOptions, OptionRule> = {
-  inputMap: [
-    "an object of expressions, each a string",
-    (map) => isPlainObject(map) && Object.values(map).every((source) => typeof source === "string"),
-  ],
-  with: rules.object,
-  outputSchema: rules.any,
-  retries: rules.count,
-  retryDelay: rules.delay,
-  timeout: rules.timeout,
-  estimatedCost: rules.amount,
-  cache: rules.flag,
-};
-
-const STEP_OPTIONS: Record<keyof StepOptions, OptionRule> = {
-  ...CALL_OPTIONS,
-  id: [`made of letters, digits, "_", "-" and "."`, (id) => typeof id === "string" && ID.test(id)],
-  condition: nameOrFunction,
-  transform: nameOrFunction,
-  fallback: [
-    "an agent, a model or a step",
-    (value) => typeof value === "string" || (isPlainObject(value) && typeof value.agent === "string"),
-  ],
-  role: rules.text,
-  streaming: rules.flag,
-  origin: rules.object,
-};
-
-const EDGE_OPTIONS: Record<keyof Edge, OptionRule> = {
-  from: rules.text,
-  to: rules.text,
-  condition: nameOrFunction,
-  transform: nameOrFunction,
-  origin: rules.object,
-};
-
-export function stepSite({ id, origin }: Pick<Step, "id" | "origin">): Site {
-  return { label: `step "${id}"`, origin };
-}
-
-export function edgeSite({ from, to, origin }: Edge): Site {
-  return { label: `edge from "${from}" to "${to}"`, origin };
-}
-
-/** Checks a step's options and the syntax of its expressions. Names are resolved later, by the check. */
-export function defineStep(id: string, agent: string, options: StepOptions): Step {
-  const site = stepSite({ id, origin: options.origin });
-  assertOptions(describeSite(site, "id"), { ...options, id }, STEP_OPTIONS);
-  assertCondition(site, options.condition);
-  const { fallback, ...rest } = options;
-  const step = { ...defineCall(site, "", { ...rest, agent }), id };
-  if (fallback === undefined) return step;
-  const own = typeof fallback === "string" ? { agent: fallback } : fallback;
-  assertOptions(`${describeSite(site, "fallback")}, fallback`, own, { ...CALL_OPTIONS, agent: rules.text });
-  return { ...step, fallback: defineCall(site, "fallback.", own) };
+/** Checks steps' options and the syntax of their expressions. Names are resolved later, by the check. */
+export function defineSteps(steps: readonly StepLike[], ids: StepIds = new StepIds()): Step[] {
+  ids.reserve(steps);
+  return steps.map((step) => defineStep(declarationOf(step), ids));
 }
 
 export function defineEdge(edge: Edge): Edge {
-  assertOptions(describeSite(edgeSite(edge)), edge, EDGE_OPTIONS);
-  assertCondition(edgeSite(edge), edge.condition);
+  assertOptions(describeSite(edgeSite(edge)), edge, EDGE_RULES);
+  assertCondition(edgeSite(edge), "condition", edge.condition);
   return compact(edge);
 }
 
-/** Gives each step of a sequence its id: the one it asks for, else its target's name, numbered if that is taken. */
-export function defineSteps(entries: readonly (readonly [agent: string, options: StepOptions])[]): Step[] {
-  const taken = new Set<string>();
-  for (const [, { id, origin }] of entries) {
-    if (id === undefined) continue;
-    if (taken.has(id)) throw duplicateStep({ id, origin });
-    taken.add(id);
-  }
-  const uses = new Map<string, number>();
-  const freeId = (base: string): string => {
-    let count = uses.get(base) ?? 1;
-    const numbered = (): string => (count === 1 ? base : `${base}_${count}`);
-    while (taken.has(numbered())) count += 1;
-    uses.set(base, count);
-    taken.add(numbered());
-    return numbered();
+function defineStep(declaration: StepDeclaration, ids: StepIds): Step {
+  const { condition, transform, fallback, role, streaming, origin } = declaration;
+  const kind = kindOf(
+    declaration,
+    { label: declaration.id ? `step "${declaration.id}"` : "a step", origin },
+    KINDS,
+  );
+  const id = declaration.id ?? ids.next(targetName(declaration, kind));
+  const site = stepSite({ id, origin });
+  assertRules(site, declaration, kind, STEP_RULES);
+  assertCondition(site, "condition", condition);
+  const step = {
+    id,
+    ...defineCall(declaration, kind, site, "", ids),
+    condition,
+    transform,
+    role,
+    streaming,
+    origin,
   };
-  return entries.map(([agent, options]) =>
-    defineStep(options.id ?? freeId(defaultId(agent)), agent, options),
+  if (fallback === undefined) return compact(step);
+  const own = declarationOf(fallback);
+  const fallbackSite = { label: `fallback of step "${id}"`, origin };
+  const fallbackKind = kindOf(own, fallbackSite, FALLBACK_KINDS);
+  assertRules(fallbackSite, own, fallbackKind, {});
+  return compact({ ...step, fallback: defineCall(own, fallbackKind, site, "fallback.", ids) });
+}
+
+function kindOf(declaration: StepDeclaration, site: Site, allowed: readonly string[]): Action["kind"] {
+  const kinds = KINDS.filter((kind) => declaration[kind] !== undefined);
+  const [kind] = kinds;
+  if (kind && kinds.length === 1 && allowed.includes(kind)) return kind;
+  const found = kinds.length > 0 ? `, but has ${kinds.join(" and ")}` : "";
+  const hint =
+    kinds.length === 0
+      ? Object.keys(declaration)
+          .map((key) => didYouMean(key, allowed))
+          .find(Boolean)
+      : "";
+  throw new DefinitionError(
+    `${describeSite(site)} needs exactly one of ${allowed.join(", ")}${found}.${hint ?? ""}`,
+    {
+      code: "invalid_option",
+    },
   );
 }
 
-export function defaultId(target: string): string {
-  if (!isModelReference(target)) return target.replaceAll(/[^A-Za-z0-9_.-]|^\.|^$/g, "_");
-  const name = target.split(":")[0]?.split("/").at(-1);
-  return name ? name.replaceAll(/[^A-Za-z0-9]/g, "_") : "model";
+/** An option that belongs to another kind of step is refused as such, since here it would do nothing. */
+function assertRules(site: Site, declaration: StepDeclaration, kind: Action["kind"], more: object): void {
+  const known = { ...ACTION_RULES[kind], ...more };
+  const given = compact(declaration);
+  const misplaced = Object.keys(given).find(
+    (key) => !(key in known) && KINDS.some((other) => key in ACTION_RULES[other]),
+  );
+  if (misplaced === undefined) {
+    assertOptions(describeSite(site), given, known);
+    return;
+  }
+  const written = site.origin
+    ? misplaced.replaceAll(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`)
+    : misplaced;
+  throw new DefinitionError(
+    `${describeSite(site, written)}: ${written} does nothing on a step of the kind "${kind}".`,
+    {
+      code: "invalid_option",
+    },
+  );
 }
 
-export function duplicateStep(step: Pick<Step, "id" | "origin">): DefinitionError {
-  return new DefinitionError(`${describeSite(stepSite(step), "id")}: another step has this id.`, {
-    code: "duplicate_step",
+function targetName({ agent, tool, workflow }: StepDeclaration, kind: string): string {
+  const target = agent ?? tool ?? workflow ?? kind;
+  if (typeof target !== "object") return typeof target === "string" ? target : kind;
+  return String(target && ("safeName" in target ? target.safeName : target.name));
+}
+
+function defineCall(
+  declaration: StepDeclaration,
+  kind: Action["kind"],
+  site: Site,
+  prefix: string,
+  ids: StepIds,
+): CallSpec {
+  const {
+    inputMap,
+    with: constants,
+    outputSchema,
+    retries,
+    retryDelay,
+    timeout,
+    estimatedCost,
+    cache,
+  } = declaration;
+  compileMapping(declaration, site, prefix);
+  return compact({
+    action: compact(defineAction(declaration, kind, site, ids)),
+    inputMap,
+    with: constants,
+    outputSchema: outputSchema && toJsonSchema(outputSchema, `${describeSite(site)}: outputSchema`),
+    retries,
+    retryDelay,
+    timeout,
+    estimatedCost,
+    cache,
   });
 }
 
-function defineCall<T extends CallOptions & { agent: string }>(site: Site, prefix: string, call: T) {
-  const { outputSchema, ...rest } = call;
-  compileMapping(call, site, prefix);
-  const label = `${describeSite(site)}: outputSchema`;
-  return compact({ ...rest, outputSchema: outputSchema && toJsonSchema(outputSchema, label) });
+function defineAction(declaration: StepDeclaration, kind: Action["kind"], site: Site, ids: StepIds): Action {
+  const {
+    agent = "",
+    tool = "",
+    workflow = "",
+    value = "",
+    approval = "",
+    foreach = "",
+    choose,
+  } = declaration;
+  const group = {
+    errorPolicy: declaration.errorPolicy ?? "fail_fast",
+    maxConcurrency: declaration.maxConcurrency,
+  };
+  const inner = (steps: readonly StepLike[] | undefined): Step[] => {
+    if (steps) return steps.map((step) => defineStep(declarationOf(step), ids));
+    throw new DefinitionError(`${describeSite(site)}: a ${kind} needs steps.`, { code: "invalid_option" });
+  };
+  const expression = (part: string, source: string): string => {
+    at(site, part, () => compileExpression(source));
+    return source;
+  };
+  switch (kind) {
+    case "agent":
+      return { kind, agent };
+    case "tool":
+      return { kind, tool };
+    case "workflow":
+      return { kind, workflow };
+    case "route": {
+      const route = { tags: [], ...declaration.route };
+      assertOptions(`${describeSite(site, kind)}, route`, route, ROUTE_RULES);
+      return { kind, tags: route.tags, optimize: route.optimize ?? "balanced" };
+    }
+    case "value":
+      return { kind, value: expression(kind, value) };
+    case "approval":
+      at(site, kind, () => compileTemplate(approval));
+      return {
+        kind,
+        message: approval,
+        choose: choose === undefined ? undefined : expression("choose", choose),
+      };
+    case "parallel":
+      return { kind, body: { shape: "dag", steps: inner(declaration.parallel), edges: [] }, ...group };
+    case "foreach":
+      return { kind, items: expression(kind, foreach), body: chainOf(inner(declaration.steps)), ...group };
+    case "loop": {
+      const { steps, until, maxIterations = DEFAULT_ROUNDS, best } = declaration.loop ?? {};
+      assertOptions(`${describeSite(site, kind)}, loop`, declaration.loop ?? {}, LOOP_RULES);
+      assertCondition(site, "loop.until", until);
+      const score = best === undefined ? undefined : expression("loop.best", best);
+      return { kind, body: chainOf(inner(steps)), until, maxIterations, best: score };
+    }
+  }
 }
 
-function assertCondition(site: Site, condition: Condition | undefined): void {
-  if (typeof condition === "string") at(site, "condition", () => compileExpression(condition));
+function assertCondition(site: Site, part: string, condition: Condition | undefined): void {
+  if (typeof condition === "string") at(site, part, () => compileExpression(condition));
 }

@@ -76,7 +76,7 @@ function assertEntry(kind: string, name: string, entry: unknown): void {
 }
 
 /** The built-in transforms have no effects, so the check may run them. */
-export function isBuiltInTransform(transform: TransformFunction): boolean {
+export function isBuiltInTransform(transform: unknown): boolean {
   return transform === passthrough || transform === extractPrompt;
 }
 

@@ -1,5 +1,4 @@
 import {
-  type AgentMetadata,
   type FileValue,
   fileDetails,
   filesIn,
@@ -25,7 +24,7 @@ import { allows, propertyOf } from "../schema/shape.js";
 import { violation } from "../schema/validate.js";
 import { toData } from "../values/data.js";
 import { describeValue, excerpt, isText, megabytes } from "../values/text.js";
-import type { Given } from "./gather.js";
+import { type Given, labelOf } from "./gather.js";
 
 export type Inputs = Record<string, unknown>;
 
@@ -40,7 +39,7 @@ const SYSTEM_INPUTS = ["system_prompt", "system_instruction", "system"];
 /** What a handler is called with, or a model is sent. */
 export async function buildInput(target: Target, given: Given, options: BuildOptions): Promise<unknown> {
   const { agent } = target;
-  const accepted = await parse(agent, agentInput(target, given, options));
+  const accepted = await parse(target, agentInput(target, given, options));
   if (agent.handler) return accepted;
   if (!agent.buildPayload) return modelInput(target, accepted as Inputs, given, options);
   const payload = toData(await agent.buildPayload(toData(accepted, "The input")), "The payload");
@@ -57,14 +56,15 @@ export async function buildInput(target: Target, given: Given, options: BuildOpt
 }
 
 /** What the step gives, held to the agent's own schema. */
-export function agentInput({ agent }: Target, given: Given, options: BuildOptions): unknown {
+export function agentInput(target: Target, given: Given, options: BuildOptions): unknown {
+  const { agent } = target;
   const schema = agent.inputSchema;
   const defaults = Object.entries(agent.defaults ?? {}).filter(
     ([name]) => agent.handler || propertyOf(schema, name),
   );
   const value = isRecord(given.value) ? { ...Object.fromEntries(defaults), ...given.value } : given.value;
   if (!schema) return value;
-  const recipient = recipientFor(`agent "${agent.safeName}"`, given, options);
+  const recipient = recipientFor(labelOf(target), given, options);
   if (!isRecord(value) || !allows(schema, "object")) return conformInput("input", value, schema, recipient);
   const inputs = { ...schemaDefaults(schema), ...withoutUnset(value, schema) };
   // Other keys go on to the model, whose schema knows them or not. A function would drop them in silence.
@@ -105,13 +105,11 @@ export function schemaDefaults(schema: JsonSchema): Inputs {
 }
 
 /** Applies the rules that span inputs, and a zod schema's refinements and transforms. */
-async function parse(
-  { safeName, inputSchema, inputParser }: AgentMetadata,
-  value: unknown,
-): Promise<unknown> {
+async function parse(target: Target, value: unknown): Promise<unknown> {
+  const { inputSchema, inputParser } = target.agent;
   if (!inputSchema) return value;
   const refuse = (reason: string): InputError =>
-    new InputError(`The input of agent "${safeName}" is not valid: ${reason}`, { code: "type_mismatch" });
+    new InputError(`The input of ${labelOf(target)} is not valid: ${reason}`, { code: "type_mismatch" });
   const checkable = forValidation(value, inputSchema);
   if (!inputParser) {
     const reason = violation(checkable, inputSchema);

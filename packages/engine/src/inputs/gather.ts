@@ -2,7 +2,7 @@ import { dirname, resolve } from "node:path";
 import { findLeaves, isRecord, type JsonSchema, mapLeaves, type Origin } from "@replicate-agent/core";
 import { bind } from "../dataflow/bind.js";
 import type { MappedInput } from "../dataflow/compile.js";
-import { evaluate, readOnlyInput, render, type Scope } from "../dataflow/scope.js";
+import { evaluate, type Format, readOnlyInput, render, type Scope } from "../dataflow/scope.js";
 import type { Target } from "../plan/target.js";
 import { allows } from "../schema/shape.js";
 import { isText } from "../values/text.js";
@@ -11,12 +11,14 @@ import { isText } from "../values/text.js";
 export interface Given {
   /** An object of inputs, except for a handler that takes the previous value as it is. */
   readonly value: unknown;
+  /** No model wrote any of it. */
+  readonly fromPerson: boolean;
   /** The local file that `text` names, if a person or their code wrote it. */
   pathOf(text: string): string | undefined;
 }
 
 export interface GatherOptions {
-  /** The folder that paths in the run's input are relative to. */
+  /** The folder that constants written in code are relative to. */
   readonly cwd: string;
   readonly notice: (message: string) => void;
   /** The check passes its own, since it has no step's value yet. */
@@ -26,19 +28,21 @@ export interface GatherOptions {
 export function gather(target: Target, scope: Scope, options: GatherOptions): Given {
   const { agent, mapping } = target;
   const { cwd, read = mappedValue } = options;
-  const folders = new Map<string, string>();
-  let allFromPerson = true;
-  const note = (value: unknown, folder: string | undefined): void => {
-    if (folder === undefined) allFromPerson = false;
-    else for (const text of findLeaves(value, isText)) folders.set(text, folder);
+  const resolvers = new Map<string, Scope["pathOf"]>();
+  let fromPerson = true;
+  const note = (value: unknown, resolver: Scope["pathOf"] | undefined): void => {
+    if (resolver === undefined) fromPerson = false;
+    else for (const text of findLeaves(value, isText)) resolvers.set(text, resolver);
   };
+  const beside = (origin: Origin | undefined) => (text: string) =>
+    resolve(origin ? dirname(resolve(origin.file)) : cwd, text);
 
-  note(agent.defaults, folderOf(agent.origin, cwd));
+  note(agent.defaults, beside(agent.origin));
   const explicit = Object.fromEntries(
     mapping.inputs.map((input) => {
       const value = read(input, scope);
-      if (input.expressions.length === 0) note(value, folderOf(target.site.origin, cwd));
-      else note(value, readOnlyInput(input.expressions, scope) ? cwd : undefined);
+      if (input.expressions.length === 0) note(value, beside(target.site.origin));
+      else note(value, readOnlyInput(input.expressions, scope) ? scope.pathOf : undefined);
       return [input.name, value];
     }),
   );
@@ -46,18 +50,14 @@ export function gather(target: Target, scope: Scope, options: GatherOptions): Gi
   let value: unknown = explicit;
   if (mapping.expressions.length === 0) {
     const bound = bindPrevious(target, scope, options.notice);
-    note(bound, scope.flow.fromPerson ? cwd : undefined);
+    note(bound, scope.flow.fromPerson ? scope.pathOf : undefined);
     const replaced = Object.keys(explicit).find((name) => isRecord(bound) && Object.hasOwn(bound, name));
     if (replaced) options.notice(`"${replaced}" is set by with, so the previous value is not sent as it.`);
     value = isRecord(bound) ? { ...bound, ...explicit } : bound;
   }
-  return {
-    value,
-    pathOf(text) {
-      const folder = folders.get(text) ?? (allFromPerson ? cwd : undefined);
-      return folder === undefined ? undefined : resolve(folder, text);
-    },
-  };
+  const pathOf = (text: string): string | undefined =>
+    (resolvers.get(text) ?? (fromPerson ? scope.pathOf : undefined))?.(text);
+  return { value, fromPerson, pathOf };
 }
 
 /** The schema whose input names a step's mapping uses. */
@@ -65,15 +65,16 @@ export function bindingSchema({ agent, model }: Target): JsonSchema | undefined 
   return agent.inputSchema ?? model?.info.inputSchema;
 }
 
-export function labelOf({ agent }: Target): string {
+export function labelOf({ agent, tool }: Target): string {
+  if (tool) return `tool "${tool.name}"`;
   return agent.inputSchema || !agent.model ? `agent "${agent.safeName}"` : agent.model;
 }
 
-export function mappedValue(input: MappedInput, scope: Scope): unknown {
+export function mappedValue(input: MappedInput, scope: Scope, format?: Format): unknown {
   if (input.kind === "expression") return evaluate(input.expression, scope);
   return mapLeaves(input.value, (leaf) => {
     const template = isText(leaf) ? input.templates.get(leaf) : undefined;
-    return template ? render(template, input.expressions, scope) : leaf;
+    return template ? render(template, input.expressions, scope, format) : leaf;
   });
 }
 
@@ -86,8 +87,4 @@ function bindPrevious(target: Target, { flow }: Scope, notice: (message: string)
   if (isRecord(flow.value) && (target.spreadsInput || ownNames)) return flow.value;
   const preset = [...mapping.inputs.map((input) => input.name), ...Object.keys(agent.defaults ?? {})];
   return bind(flow, { label: labelOf(target), schema, preset, notice });
-}
-
-function folderOf(origin: Origin | undefined, cwd: string): string {
-  return origin ? dirname(resolve(origin.file)) : cwd;
 }

@@ -1,6 +1,6 @@
 import { InputError, isRecord } from "@replicate-agent/core";
 import { at } from "../definition/site.js";
-import type { Plan } from "../plan/plan.js";
+import type { Plan } from "../plan/types.js";
 import {
   assertKnownInputs,
   assertRequiredInputs,

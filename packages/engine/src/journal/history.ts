@@ -1,5 +1,7 @@
-import type { JobHandle } from "@replicate-agent/core";
+import type { ErrorInfo, JobHandle, Json } from "@replicate-agent/core";
 import type {
+  ApprovalAnswered,
+  ApprovalRequested,
   CallEnded,
   CallIntended,
   JournalRecord,
@@ -7,14 +9,17 @@ import type {
   RunSettings,
   Sample,
   StepDecided,
+  StepFailed,
   StepRestored,
+  StepRetrying,
+  StepRouted,
   StepSucceeded,
 } from "./records.js";
 
 export interface CallState {
   readonly intent: CallIntended & { readonly at: number };
   handle?: JobHandle;
-  end?: CallEnded;
+  end?: CallEnded & { readonly at: number };
   /** A step in this process has taken the call up. Not stored. */
   reattached?: boolean;
 }
@@ -27,12 +32,19 @@ export class History {
   readonly restored: Map<string, StepRestored> = new Map();
   /** Calls that may have a job running, by id. */
   readonly openCalls: Map<string, CallState> = new Map();
+  /** The latest question of each step that has asked one. */
+  readonly questions: Map<string, ApprovalRequested> = new Map();
   spentNanos = 0;
   unpricedCalls = 0;
 
   private readonly costs = new Map<string, number>();
   private readonly decisions = new Map<string, StepDecided>();
   private readonly successes = new Map<string, StepSucceeded>();
+  private readonly notes = new Map<string, Json>();
+  private readonly answers = new Map<string, ApprovalAnswered>();
+  private readonly tolerated = new Map<string, StepFailed>();
+  private readonly retries = new Map<string, StepRetrying>();
+  private readonly routes = new Map<string, StepRouted>();
   private readonly succeededSteps = new Set<string>();
   /** Each step's calls since it last had an outcome. */
   private readonly attempts = new Map<string, Set<CallState>>();
@@ -65,11 +77,37 @@ export class History {
       case "step.succeeded":
         this.successes.set(`${record.step} ${record.key}`, record);
         this.succeededSteps.add(record.step);
+        this.tolerated.delete(record.step);
         this.forgetEnded(record.step);
         break;
       case "step.failed":
         this.forgetEnded(record.step);
+        if (record.tolerance) this.tolerated.set(record.step, record);
+        else this.reopen(record.step);
         break;
+      case "step.retrying":
+        this.reopen(record.step);
+        this.retries.set(record.step, record);
+        break;
+      case "step.routed":
+        this.routes.set(record.step, record);
+        break;
+      case "step.noted":
+        this.notes.set(`${record.step} ${record.key}`, record.value);
+        break;
+      case "approval.requested":
+        this.questions.set(record.step, record);
+        break;
+      case "approval.answered":
+        this.answers.set(`${record.step} ${record.key}`, record);
+        break;
+      case "run.finished": {
+        const waiting = new Set(record.waiting);
+        for (const { step } of this.openQuestions()) if (!waiting.has(step)) this.questions.delete(step);
+        // To resume a run that has succeeded is to ask for what failed in it.
+        if (record.status === "succeeded") this.forgive(() => true);
+        break;
+      }
       case "call.intended":
         this.open(record);
         break;
@@ -97,6 +135,36 @@ export class History {
 
   success(step: string, key: string): StepSucceeded | undefined {
     return this.successes.get(`${step} ${key}`);
+  }
+
+  note(step: string, key: string): Json | undefined {
+    return this.notes.get(`${step} ${key}`);
+  }
+
+  answer(step: string, key: string): ApprovalAnswered | undefined {
+    return this.answers.get(`${step} ${key}`);
+  }
+
+  openQuestions(): ApprovalRequested[] {
+    return [...this.questions.values()].filter(({ step, key }) => !this.answer(step, key));
+  }
+
+  toleratedFailure(step: string, key: string): ErrorInfo | undefined {
+    const failure = this.tolerated.get(step);
+    return failure?.key === key ? failure.error : undefined;
+  }
+
+  retrying(step: string): StepRetrying | undefined {
+    return this.retries.get(step);
+  }
+
+  routed(step: string, attempt: number): StepRouted | undefined {
+    const route = this.routes.get(step);
+    return route?.attempt === attempt ? route : undefined;
+  }
+
+  reservedNanos(): number {
+    return [...this.openCalls.values()].reduce((sum, { intent }) => sum + intent.reserved, 0);
   }
 
   costOfCall(call: string): number {
@@ -150,7 +218,7 @@ export class History {
     this.noteSample(intent.step, intent.sample);
   }
 
-  private close(call: string, end?: CallEnded): void {
+  private close(call: string, end?: CallState["end"]): void {
     const state = this.openCalls.get(call);
     if (!state) return;
     this.openCalls.delete(call);
@@ -158,8 +226,23 @@ export class History {
     else this.attempts.get(state.intent.step)?.delete(state);
   }
 
+  /** A step that is tried again tries again what failed inside it. */
+  private reopen(step: string): void {
+    this.retries.delete(step);
+    this.forgive((path) => path.startsWith(`${step}/`) || path.startsWith(`${step}[`));
+  }
+
+  private forgive(isMeant: (path: string) => boolean): void {
+    for (const [path, { tolerance }] of this.tolerated) {
+      if (tolerance === "for_good" || !isMeant(path)) continue;
+      this.tolerated.delete(path);
+      this.retries.delete(path);
+    }
+  }
+
   /** After an outcome the step starts afresh, so a resume tries a failed step again. */
   private forgetEnded(step: string): void {
+    this.routes.delete(step);
     const calls = this.attempts.get(step);
     for (const call of calls ?? []) if (call.end) calls?.delete(call);
     if (calls?.size === 0) this.attempts.delete(step);

@@ -27,6 +27,16 @@ export class Journal {
     return this.hold.sync();
   }
 
+  /** Keeps what user code gave, for `recall`. */
+  note(step: string, key: string, value: unknown): void {
+    this.append({ type: "step.noted", step, key, value: this.store(value) });
+  }
+
+  recall(step: string, key: string): { readonly value: unknown } | undefined {
+    const noted = this.history.note(step, key);
+    return noted === undefined ? undefined : { value: this.load(noted) };
+  }
+
   store(value: unknown): Json {
     return encode(this.secrets.hide(value), this.filesDir);
   }

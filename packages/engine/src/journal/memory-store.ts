@@ -29,6 +29,7 @@ export function memoryStore(options: MemoryStoreOptions = {}): RunStore {
   assertOptions("memoryStore", options, { filesDir: rules.text, keep: rules.count });
   const entries = new Map<string, Entry>();
   const succeeded = new Set<string>();
+  const learnt = new Map<string, Json>();
   const claims = new Map<string, string>();
   const cache = new Map<string, { readonly run: string; readonly value: Json }>();
 
@@ -91,6 +92,8 @@ export function memoryStore(options: MemoryStoreOptions = {}): RunStore {
       cache.set(key, { run, value });
       entries.get(run)?.cacheKeys.add(key);
     },
+    learnt: async (key) => learnt.get(key),
+    learn: async (key, update) => void learnt.set(key, update(learnt.get(key))),
     close: async () => {},
   };
 }

@@ -34,8 +34,56 @@ export interface RunCreated {
   readonly type: "run.created";
   readonly input: Json;
   readonly cwd: string;
-  /** Set when the run is one call of this agent or model, with no workflow. */
-  readonly agent?: string;
+  /** Set when the run is one call, with no workflow. */
+  readonly call?: LoneCall;
+}
+
+export type LoneCall =
+  { readonly kind: "agent"; readonly agent: string } | { readonly kind: "tool"; readonly tool: string };
+
+/** How long a failure that the run went on from stands: until a step around it is tried again, or always. */
+export type Tolerance = "until_retried" | "for_good";
+
+export interface StepFailed {
+  readonly type: "step.failed";
+  readonly step: string;
+  readonly error: ErrorInfo;
+  readonly key?: string;
+  readonly tolerance?: Tolerance;
+}
+
+/** The step goes on to another attempt, of its own work (0) or its fallback's (1). */
+export interface StepRetrying {
+  readonly type: "step.retrying";
+  readonly step: string;
+  readonly key: string;
+  readonly work: number;
+  readonly attempt: number;
+}
+
+export interface StepRouted {
+  readonly type: "step.routed";
+  readonly step: string;
+  readonly key: string;
+  readonly attempt: number;
+  readonly agent: string;
+  readonly reason: string;
+}
+
+export interface ApprovalRequested {
+  readonly type: "approval.requested";
+  readonly step: string;
+  /** Hash of what the person is shown. */
+  readonly key: string;
+  readonly question: Json;
+}
+
+export interface ApprovalAnswered {
+  readonly type: "approval.answered";
+  readonly step: string;
+  readonly key: string;
+  readonly approved: boolean;
+  readonly pick?: number;
 }
 
 export interface StepDecided {
@@ -67,6 +115,8 @@ export interface StepRestored {
   readonly type: "step.restored";
   readonly step: string;
   readonly value?: Json;
+  /** What a group shows of its members. */
+  readonly group?: Json;
   readonly skip?: string;
 }
 
@@ -107,7 +157,13 @@ export type JournalEntry =
   | StepDecided
   | StepSucceeded
   | StepRestored
-  | { readonly type: "step.failed"; readonly step: string; readonly error: ErrorInfo }
+  | StepFailed
+  | StepRetrying
+  | StepRouted
+  /** What user code gave, kept because it might give something else on a resume. */
+  | { readonly type: "step.noted"; readonly step: string; readonly key: string; readonly value: Json }
+  | ApprovalRequested
+  | ApprovalAnswered
   | CallIntended
   | { readonly type: "call.started"; readonly call: string; readonly handle: JobHandle }
   /** The last intent started no job. */
@@ -119,6 +175,8 @@ export type JournalEntry =
       readonly status: RunStatus;
       readonly output?: Json;
       readonly error?: ErrorInfo;
+      /** The steps that wait for a person. */
+      readonly waiting?: readonly string[];
     };
 
 export type JournalRecord = JournalEntry & { readonly at: number };

@@ -57,6 +57,10 @@ export interface RunStore {
   cached(key: string): Promise<Json | undefined>;
   /** Replaces any entry with this key. */
   cache(key: string, run: string, value: Json): Promise<void>;
+  /** What the router has learnt of an agent. */
+  learnt(key: string): Promise<Json | undefined>;
+  /** Replaces that with what `update` makes of it, losing no other process's update. */
+  learn(key: string, update: (learnt: Json | undefined) => Json): Promise<void>;
   close(): Promise<void>;
 }
 

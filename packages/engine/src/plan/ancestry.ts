@@ -1,20 +1,23 @@
-import type { WorkflowDefinition } from "../definition/workflow.js";
+import type { Graph, Step } from "../definition/workflow.js";
 import type { Topology } from "../scheduler/schedule.js";
 
-/** Which steps a step can see. The position after the last step stands for the workflow's `output`, which sees all. */
+/** Which steps a step can see. The position after the last step stands for the end of the graph, which sees all. */
 export class Ancestry {
+  /** A step inside a loop or a parallel group is seen from outside, at the group's position. */
   private readonly positions: ReadonlyMap<string, number>;
   private readonly descendants = new Map<number, ReadonlySet<number>>();
 
   constructor(
-    private readonly workflow: WorkflowDefinition,
+    private readonly graph: Graph,
     private readonly topology: Topology,
   ) {
-    this.positions = new Map(workflow.steps.map((step, position) => [step.id, position]));
+    this.positions = new Map(
+      graph.steps.flatMap((step, position) => idsShownBy(step).map((id) => [id, position] as const)),
+    );
   }
 
-  position(id: string): number | undefined {
-    return this.positions.get(id);
+  position(id: string): number {
+    return this.positions.get(id) as number;
   }
 
   /** The ancestors of the step at `position`, among `ids` or among all. */
@@ -26,7 +29,7 @@ export class Ancestry {
   }
 
   private leadsTo(ancestor: number, position: number): boolean {
-    if (this.workflow.shape === "sequence" || position === this.topology.length) return ancestor < position;
+    if (this.graph.shape === "sequence" || position === this.topology.length) return ancestor < position;
     const children = this.topology[ancestor]?.children ?? [];
     if (children.length < 16 && children.includes(position)) return true;
     let reached = this.descendants.get(ancestor);
@@ -38,4 +41,10 @@ export class Ancestry {
     }
     return reached.has(position);
   }
+}
+
+function idsShownBy({ id, action }: Step): string[] {
+  return action.kind === "loop" || action.kind === "parallel"
+    ? [id, ...action.body.steps.flatMap(idsShownBy)]
+    : [id];
 }

@@ -1,26 +1,39 @@
 import {
   type AgentMetadata,
   type AgentRegistry,
+  type Chat,
   isModelReference,
   type JsonSchema,
   type ReplicateAgentError,
+  type ToolMetadata,
 } from "@replicate-agent/core";
 import { compileMapping, type Mapping } from "../dataflow/compile.js";
 import { at, type Site } from "../definition/site.js";
-import { stepSite } from "../definition/steps.js";
-import type { CallSpec, Step } from "../definition/workflow.js";
+import type { CallSpec } from "../definition/workflow.js";
 import { assertSchema } from "../schema/validate.js";
+import type { Toolbox } from "../tools/toolbox.js";
 import { hashOf } from "../values/hash.js";
 import type { Model } from "./catalog.js";
+
+/** How a step calls whatever it calls. */
+export interface Calling extends Omit<CallSpec, "action"> {
+  readonly site: Site;
+  /** Where its options sit in the step, for line numbers. */
+  readonly prefix?: "" | "fallback.";
+  /** The mapping was written for the step's own agent, and this is its fallback. */
+  readonly borrowsMapping?: boolean;
+  readonly spreadsInput?: boolean | undefined;
+  readonly streaming?: boolean | undefined;
+}
 
 /** An agent that a step may call, with the step's settings laid over the agent's. */
 export interface Target {
   readonly site: Site;
-  /** Where its options sit in the step, for line numbers. */
   readonly prefix: "" | "fallback.";
+  /** For a tool or a group, an agent with a handler that stands for it while its input is built. */
   readonly agent: AgentMetadata;
+  readonly tool?: ToolMetadata;
   readonly mapping: Mapping;
-  /** The mapping was written for the step's own agent, and this is its fallback. */
   readonly borrowsMapping: boolean;
   readonly spreadsInput: boolean;
   readonly outputSchema: JsonSchema | undefined;
@@ -30,56 +43,61 @@ export interface Target {
   readonly estimatedCost: number | undefined;
   readonly cache: boolean | undefined;
   readonly streaming: boolean;
+  /** The tagged agent whose record the router keeps of this one's calls. */
+  readonly learnsAs: AgentMetadata | undefined;
+  /** Set on one turn of a tool-calling loop. */
+  readonly chat?: Chat;
   /** Changes with anything that could change the answer, and with nothing else: not prices, limits or labels. */
-  readonly definition: string;
-  /** Once models are described, an agent without a handler has one of these two. */
+  definition: string;
+  /** Once the plan is equipped, an agent without a handler has one of these two. */
   model?: Model;
   unavailable?: ReplicateAgentError;
+  toolbox?: Toolbox;
 }
 
 /** A registered agent, or one made for a Replicate model. */
-export function resolveAgent(name: string, agents: AgentRegistry): AgentMetadata {
-  if (!isModelReference(name)) return agents.require(name);
-  return { safeName: name, model: name, provider: "replicate", description: name, tags: [] };
+export function resolveAgent(agent: string | AgentMetadata, agents: AgentRegistry): AgentMetadata {
+  if (typeof agent !== "string") return agent;
+  return isModelReference(agent) ? bareAgent(agent, { model: agent }) : agents.require(agent);
 }
 
-/** The step's own agent, then its fallback. */
-export function targetsOf(step: Step, agents: AgentRegistry): Target[] {
-  const primary = targetFor(step, step, "", agents);
-  if (!step.fallback) return [primary];
-  const { inputMap, with: constants, outputSchema, timeout, cache, fallback } = step;
-  const borrowsMapping = !fallback.inputMap && !fallback.with;
-  const spec = {
-    outputSchema,
-    timeout,
-    cache,
-    ...(borrowsMapping && { inputMap, with: constants }),
-    ...fallback,
-  };
-  return [primary, { ...targetFor(step, spec, "fallback.", agents), borrowsMapping }];
+export function bareAgent(safeName: string, fields: Partial<AgentMetadata>): AgentMetadata {
+  return { safeName, provider: "replicate", description: safeName, tags: [], ...fields };
 }
 
-function targetFor(step: Step, spec: CallSpec, prefix: Target["prefix"], agents: AgentRegistry): Target {
-  const site = { ...stepSite(step), ...(prefix && { label: `fallback of step "${step.id}"` }) };
-  const agent = at(site, prefix ? "fallback" : "agent", () => resolveAgent(spec.agent, agents));
-  const outputSchema = spec.outputSchema ?? agent.outputSchema;
+export function targetFor(agent: AgentMetadata, calling: Calling): Target {
+  const { site, prefix = "" } = calling;
+  const outputSchema = calling.outputSchema ?? agent.outputSchema;
   if (outputSchema) at(site, `${prefix}output_schema`, () => assertSchema(outputSchema, "The output schema"));
+  const mapped = calling.inputMap ?? calling.with ?? outputSchema;
   return {
     site,
     prefix,
     agent,
-    mapping: compileMapping(spec, site, prefix),
-    borrowsMapping: false,
-    spreadsInput: step.spreadsInput ?? false,
+    mapping: compileMapping(calling, site, prefix),
+    borrowsMapping: calling.borrowsMapping ?? false,
+    spreadsInput: calling.spreadsInput ?? false,
     outputSchema,
-    retries: spec.retries ?? 0,
-    retryDelay: spec.retryDelay ?? 1,
-    timeout: spec.timeout ?? agent.timeout,
-    estimatedCost: spec.estimatedCost ?? agent.estimatedCost,
-    cache: spec.cache,
-    streaming: step.streaming ?? agent.supportsStreaming ?? true,
-    definition: agentDefinition(agent) + hashOf([spec.inputMap, spec.with, outputSchema]),
+    retries: calling.retries ?? 0,
+    retryDelay: calling.retryDelay ?? 1,
+    timeout: calling.timeout ?? agent.timeout,
+    estimatedCost: calling.estimatedCost ?? agent.estimatedCost,
+    cache: calling.cache,
+    streaming: calling.streaming ?? agent.supportsStreaming ?? true,
+    learnsAs: agent.tags.length > 0 ? agent : undefined,
+    definition:
+      agentDefinition(agent) + (mapped ? hashOf([calling.inputMap, calling.with, outputSchema]) : ""),
   };
+}
+
+export function toolTarget(tool: ToolMetadata, calling: Calling): Target {
+  const { name, inputSchema, declaresInput, inputParser, handler } = tool;
+  const agent = bareAgent(name, {
+    handler,
+    inputParser,
+    inputSchema: declaresInput ? inputSchema : undefined,
+  });
+  return { ...targetFor(agent, calling), tool };
 }
 
 const agentDefinitions = new WeakMap<AgentMetadata, string>();
@@ -87,12 +105,23 @@ const agentDefinitions = new WeakMap<AgentMetadata, string>();
 function agentDefinition(agent: AgentMetadata): string {
   let definition = agentDefinitions.get(agent);
   if (definition === undefined) {
-    const { provider, model, defaults, systemPrompt, inputSchema, buildPayload, handler, origin } = agent;
+    const { provider, model, objective, defaults, systemPrompt, inputSchema, buildPayload, handler, origin } =
+      agent;
     const site = { label: `agent "${agent.safeName}"`, origin };
     if (inputSchema) at(site, "input_schema", () => assertSchema(inputSchema, "The input schema"));
     // Handlers made by one factory share their source, and only their names tell them apart.
     const name = handler && agent.safeName;
-    definition = hashOf([name, provider, model, defaults, systemPrompt, inputSchema, buildPayload, handler]);
+    definition = hashOf([
+      name,
+      provider,
+      model,
+      objective,
+      defaults,
+      systemPrompt,
+      inputSchema,
+      buildPayload,
+      handler,
+    ]);
     agentDefinitions.set(agent, definition);
   }
   return definition;

@@ -3,6 +3,7 @@ import { type Cost, toUsd } from "../calls/cost.js";
 import { History } from "../journal/history.js";
 import type { JournalRecord, RunSettings } from "../journal/records.js";
 import { type CostTotal, type RunStore, type StoredRun, unknownRun } from "../journal/store.js";
+import type { ApprovalRequest } from "../steps/approvals.js";
 import { decode } from "../values/codec.js";
 
 export interface RunSummary extends StoredRun {
@@ -30,6 +31,8 @@ export interface StepDetail {
   readonly value?: unknown;
   readonly reason?: string;
   readonly error?: ErrorInfo;
+  /** The router's latest choice. */
+  readonly route?: { readonly agent: string; readonly reason: string };
   readonly calls: readonly CallDetail[];
 }
 
@@ -38,6 +41,8 @@ export interface RunDetail extends RunSummary {
   readonly settings: RunSettings;
   /** Each step's latest state, in the order in which they began. */
   readonly steps: readonly StepDetail[];
+  /** The questions that wait for a person. */
+  readonly approvals: readonly ApprovalRequest[];
   readonly output?: unknown;
   readonly error?: ErrorInfo;
 }
@@ -74,7 +79,8 @@ export async function showRun(store: RunStore, id: string): Promise<RunDetail> {
   const run = await store.get(id);
   if (!run) throw unknownRun(id);
   const records = await store.records(id);
-  const { created, settings, spentNanos, unpricedCalls } = new History(records);
+  const history = new History(records);
+  const { created, settings, spentNanos, unpricedCalls } = history;
   const last = records.at(-1);
   const finished = last?.type === "run.finished" ? last : undefined;
   return {
@@ -82,6 +88,10 @@ export async function showRun(store: RunStore, id: string): Promise<RunDetail> {
     cost: { usd: toUsd(spentNanos), unpriced: unpricedCalls },
     input: decode(created?.input ?? null, store.filesDir),
     settings,
+    approvals: history.openQuestions().map(({ step, question }) => ({
+      step,
+      ...(decode(question, store.filesDir) as Omit<ApprovalRequest, "step">),
+    })),
     steps: stepsOf(records, store.filesDir),
     output: finished?.output === undefined ? undefined : decode(finished.output, store.filesDir),
     error: finished?.error,
@@ -91,6 +101,7 @@ export async function showRun(store: RunStore, id: string): Promise<RunDetail> {
 function stepsOf(records: readonly JournalRecord[], filesDir: string | undefined): StepDetail[] {
   const steps = new Map<string, Omit<StepDetail, "id" | "calls">>();
   const calls = new Map<string, CallDetail & { readonly step: string }>();
+  const routes = new Map<string, StepDetail["route"]>();
   const update = (call: string, change: Partial<CallDetail>): void =>
     void Object.assign(calls.get(call) ?? {}, change);
   for (const record of records) {
@@ -102,6 +113,9 @@ function stepsOf(records: readonly JournalRecord[], filesDir: string | undefined
       steps.set(record.step, { status: "succeeded", value });
     } else if (record.type === "step.failed")
       steps.set(record.step, { status: "failed", error: record.error });
+    else if (record.type === "approval.requested") steps.set(record.step, { status: "unfinished" });
+    else if (record.type === "step.routed")
+      routes.set(record.step, { agent: record.agent, reason: record.reason });
     else if (record.type === "call.intended") {
       const { step, model, at } = record;
       steps.set(step, { status: "unfinished" });
@@ -125,6 +139,7 @@ function stepsOf(records: readonly JournalRecord[], filesDir: string | undefined
   return Array.from(steps, ([id, state]) => ({
     id,
     ...state,
+    route: routes.get(id),
     calls: (byStep.get(id) ?? []).map(({ step: _step, ...call }) => call),
   }));
 }

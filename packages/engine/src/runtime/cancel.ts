@@ -1,5 +1,5 @@
 import { setTimeout } from "node:timers/promises";
-import { ReplicateAgentError } from "@replicate-agent/core";
+import { type Provider, ReplicateAgentError } from "@replicate-agent/core";
 import { closeLeftovers } from "../calls/leftovers.js";
 import { hasCode } from "../calls/stops.js";
 import { History } from "../journal/history.js";
@@ -37,7 +37,10 @@ export async function cancelRun(
       cwd: "",
       openFile: fileOpener(),
     };
-    const run = liveRun(services, held, onEvent);
+    const run = liveRun(services, held, { onEvent });
+    // A provider that cannot be used at all, as without a token, is a refusal and not a job that would not stop.
+    const models = new Map(open.map(({ intent }) => [intent.provider, intent.model]));
+    for (const [name, model] of models) await assertUsable(catalog.provider(name), model);
     await closeLeftovers(run, open, "cancel", (name) => catalog.provider(name));
     if (history.openCalls.size > 0) {
       throw new ReplicateAgentError(
@@ -67,4 +70,10 @@ async function takeOver(store: RunStore, id: string): Promise<RunHold> {
       await setTimeout(100);
     }
   }
+}
+
+async function assertUsable(provider: Provider, model: string): Promise<void> {
+  await provider.describe?.(model).catch((error) => {
+    if (hasCode(error, "unauthenticated")) throw error;
+  });
 }

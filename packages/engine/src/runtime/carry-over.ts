@@ -1,3 +1,4 @@
+import type { Json } from "@replicate-agent/core";
 import { History } from "../journal/history.js";
 import type { RunStore } from "../journal/store.js";
 import { runIsHeld } from "../journal/store.js";
@@ -27,16 +28,23 @@ export async function carryOver(
   previous?: History,
 ): Promise<void> {
   const { journal, files } = run;
-  for (const { step, value, skip } of restored) {
-    const stored = skip === undefined ? { value: journal.store(await files.adopt(value)) } : { skip };
+  const adopt = async (value: unknown): Promise<Json> => journal.store(await files.adopt(value));
+  for (const { step, value, group, skip } of restored) {
+    const stored =
+      skip === undefined
+        ? { value: await adopt(value), group: group === undefined ? undefined : await adopt(group) }
+        : { skip };
     journal.append({ type: "step.restored", step, ...stored });
   }
   for (const { intent, handle, end } of previous?.unsettledCalls() ?? []) {
-    if (journal.history.restored.has(intent.step) || (end && end.status !== "succeeded")) continue;
+    if (
+      journal.history.restored.has(intent.step.split(/[/[]/)[0] as string) ||
+      (end && end.status !== "succeeded")
+    )
+      continue;
     journal.append(intent, intent.at);
     if (handle) journal.append({ type: "call.started", call: intent.call, handle });
     // The earlier run has counted its cost.
-    if (end)
-      journal.append({ ...end, value: journal.store(await files.adopt(journal.load(end.value))), cost: 0 });
+    if (end) journal.append({ ...end, value: await adopt(journal.load(end.value)), cost: 0 });
   }
 }

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import {
+  compact,
   DefinitionError,
   InputError,
   isPlainObject,
@@ -9,7 +10,7 @@ import {
   messageOf,
   StoreError,
 } from "@replicate-agent/core";
-import type { Plan } from "../plan/plan.js";
+import type { Plan } from "../plan/types.js";
 import type { StepOutcome } from "../steps/context.js";
 import { decode, encode } from "../values/codec.js";
 import { hashOf } from "../values/hash.js";
@@ -30,12 +31,14 @@ interface Checkpoint {
   /** Hash of the previous step's result, so that the files of different runs cannot be mixed. */
   readonly after: string | null;
   readonly value?: Json;
+  readonly group?: Json;
   readonly skip?: string;
 }
 
 export type Restored = {
   readonly step: string;
   readonly value?: unknown;
+  readonly group?: unknown;
   readonly skip?: string | undefined;
 };
 
@@ -72,6 +75,8 @@ export class Checkpoints {
   async write(run: string, index: number, outcome: StepOutcome, secrets: Secrets): Promise<void> {
     const step = this.plan.steps[index]?.id as string;
     const value = outcome.status === "succeeded" ? secrets.hide(outcome.value) : undefined;
+    const isGroup = outcome.status === "succeeded" && (outcome.members ?? outcome.inner);
+    const group = isGroup ? compact({ members: outcome.members, inner: outcome.inner }) : undefined;
     const skip = outcome.status === "skipped" ? secrets.hide(outcome.reason) : undefined;
     const checkpoint: Checkpoint = {
       format: FORMAT,
@@ -82,7 +87,9 @@ export class Checkpoints {
       index,
       step,
       after: this.previous,
-      ...(skip === undefined ? { value: encode(value) } : { skip }),
+      ...(skip === undefined
+        ? { value: encode(value), group: group && encode(secrets.hide(group)) }
+        : { skip }),
     };
     this.previous = hashOf([this.previous, value]);
     const partial = join(this.dir, `.${randomUUID()}.part`);
@@ -113,7 +120,7 @@ export class Checkpoints {
       const value = skip === undefined ? decode(checkpoint.value ?? null) : undefined;
       const problem = this.problemWith(checkpoint, index, after, value);
       if (problem) throw refusal(`The checkpoint ${this.path(index)} ${problem}`);
-      restored.push({ step, value, skip });
+      restored.push({ step, value, skip, group: checkpoint.group && decode(checkpoint.group) });
       after = hashOf([after, value]);
     }
     return restored;

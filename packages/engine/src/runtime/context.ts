@@ -1,27 +1,34 @@
 import { randomUUID } from "node:crypto";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { type FileValue, messageOf } from "@replicate-agent/core";
+import { DefinitionError, type FileValue, hasJobs } from "@replicate-agent/core";
 import type PQueue from "p-queue";
 import type { Breakers } from "../calls/breakers.js";
 import { Budget } from "../calls/budget.js";
 import { toNanos } from "../calls/cost.js";
 import { Stops } from "../calls/stops.js";
+import { assertPriced } from "../check/check-target.js";
 import type { History } from "../journal/history.js";
 import { Journal } from "../journal/journal.js";
 import type { RunSettings } from "../journal/records.js";
 import type { RunHold, RunStore } from "../journal/store.js";
-import type { Catalog } from "../plan/catalog.js";
-import { once, type RunContext } from "../steps/context.js";
+import { agentWork } from "../plan/agent-work.js";
+import { type Equipment, equip, pinKey } from "../plan/equip.js";
+import { resolveAgent, type Target } from "../plan/target.js";
+import { calleesOf, type Registries } from "../plan/types.js";
+import { Router } from "../router/router.js";
+import { Approvals } from "../steps/approvals.js";
+import type { RunContext } from "../steps/context.js";
+import { runStep } from "../steps/run-step.js";
 import { file } from "../values/local-file.js";
 import { RunFiles } from "../values/run-files.js";
 import type { Secrets } from "../values/secrets.js";
+import { announcer } from "./announcer.js";
 import type { RunControls, RunEventBody } from "./types.js";
 
 /** What the runs of one runtime share. */
-export interface Services {
+export interface Services extends Registries, Equipment {
   readonly store: RunStore;
-  readonly catalog: Catalog;
   readonly slots: PQueue;
   readonly breakers: Breakers;
 }
@@ -42,26 +49,12 @@ export interface LiveRun extends RunContext {
   emit(event: RunEventBody): void;
 }
 
-export function liveRun(services: Services, held: HeldRun, onEvent: RunControls["onEvent"]): LiveRun {
-  const { store, slots, breakers } = services;
+export function liveRun(services: Services, held: HeldRun, { onEvent, onApproval }: RunControls): LiveRun {
+  const { store, slots, breakers, catalog, agents } = services;
   const { id, hold, history, secrets, told, settings, cwd, openFile } = held;
-  const emit = (event: RunEventBody): void => {
-    try {
-      const { type, ...rest } = event;
-      onEvent?.({ type, run: id, ...secrets.hide(rest) } as Parameters<NonNullable<typeof onEvent>>[0]);
-    } catch (error) {
-      // A faulty listener must not cost a paid call.
-      if (isNew(told, "onEvent"))
-        process.emitWarning(`onEvent threw, and the run goes on: ${messageOf(error)}`);
-    }
-  };
-  const budget = once(() => {
-    const reserved = [...history.openCalls.values()].reduce((sum, { intent }) => sum + intent.reserved, 0);
-    return new Budget(
-      settings.budget === undefined ? Infinity : toNanos(settings.budget),
-      history.spentNanos + reserved,
-    );
-  });
+  const emit = announcer(id, secrets, onEvent);
+  const journal = new Journal(hold, history, secrets, store.filesDir);
+  const limit = settings.budget === undefined ? Infinity : toNanos(settings.budget);
   return {
     id,
     store,
@@ -71,19 +64,53 @@ export function liveRun(services: Services, held: HeldRun, onEvent: RunControls[
     cwd,
     openFile,
     emit,
-    journal: new Journal(hold, history, secrets, store.filesDir),
+    journal,
+    runStep,
+    prefix: "",
+    tolerance: undefined,
+    grants: [],
+    meter: () => {},
     files: new RunFiles(
       store.filesDir ? join(store.filesDir, id) : join(tmpdir(), `replicate-agent-${randomUUID()}`),
     ),
     stops: new Stops(),
-    // Made at the first call, when any calls carried over from another run are in the history.
-    get budget() {
-      return budget();
-    },
+    budget: new Budget(limit, () => history.spentNanos + history.reservedNanos()),
+    router: new Router(store, catalog.offline),
+    approvals: new Approvals(journal, emit, onApproval),
     notice(message, step) {
-      if (isNew(told, message)) emit({ type: "notice", message, step });
+      if (told.size < told.add(message).size) emit({ type: "notice", message, step });
+    },
+    async planAgent(agent, calling) {
+      const work = agentWork(resolveAgent(agent, agents), calling, agents);
+      const callees = calleesOf(work);
+      assertStoreFor(services, callees);
+      await equip(callees, services, history.pins);
+      if (settings.budget !== undefined && work.kind === "call") assertPriced(work.target);
+      pinModels(journal, callees);
+      return work;
     },
   };
+}
+
+export function pinModels(journal: Journal, targets: readonly Target[]): void {
+  for (const target of targets) {
+    const model = target.model?.info.model;
+    if (model === undefined || model === target.agent.model || journal.history.pins.has(pinKey(target)))
+      continue;
+    journal.append({ type: "model.pinned", name: pinKey(target), model });
+  }
+}
+
+export function assertStoreFor({ store, catalog }: Services, targets: readonly Target[]): void {
+  if (store.filesDir !== undefined) return;
+  const names = new Set(targets.flatMap(({ agent }) => (agent.model ? [agent.provider] : [])));
+  const remote = [...names].find((name) => hasJobs(catalog.provider(name)));
+  if (remote === undefined) return;
+  throw new DefinitionError(
+    `The provider "${remote}" runs paid jobs, so choose where they are recorded: createRuntime({ store }) with ` +
+      "openSqliteStore(dir), which survives a crash, or memoryStore({ filesDir }), which does not.",
+    { code: "store_required" },
+  );
 }
 
 /** Reads and hashes each local file once. */
@@ -94,8 +121,4 @@ export function fileOpener(): (path: string) => FileValue {
     opened.set(path, value);
     return value;
   };
-}
-
-function isNew(seen: Set<string>, key: string): boolean {
-  return seen.size < seen.add(key).size;
 }

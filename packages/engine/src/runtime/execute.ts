@@ -1,12 +1,14 @@
+import { resolve } from "node:path";
 import { errorInfo, messageOf } from "@replicate-agent/core";
 import { toUsd } from "../calls/cost.js";
 import { closeLeftovers } from "../calls/leftovers.js";
+import { startScope } from "../dataflow/scope.js";
 import type { RunHold } from "../journal/store.js";
-import { pinKey } from "../plan/describe-models.js";
-import type { Plan } from "../plan/plan.js";
-import { type AfterStep, runGraph } from "../steps/run-graph.js";
+import { allCallees, type Plan } from "../plan/types.js";
+import { withGrant } from "../steps/nesting.js";
+import { type GraphOptions, runGraph } from "../steps/run-graph.js";
 import type { Checkpoints } from "./checkpoints.js";
-import type { LiveRun, Services } from "./context.js";
+import { type LiveRun, pinModels, type Services } from "./context.js";
 import { type Ending, endingOf } from "./result.js";
 import type { RunControls, RunResult } from "./types.js";
 
@@ -34,7 +36,7 @@ export async function execute(
   const { offline } = catalog;
   const inherited = [...history.openCalls.values()];
   journal.append({ type: "run.started", settings: run.settings });
-  pinModels(run, plan);
+  pinModels(journal, allCallees(plan));
   const steps = plan.steps.map(({ id }) => id);
   const stopListening = listen(run, hold, controls);
   run.emit({ type: "run.started", workflow: plan.workflow.name, input, steps, offline, resumed });
@@ -42,12 +44,12 @@ export async function execute(
 
   let ending: Ending;
   try {
-    ending = endingOf(
-      run,
-      plan,
-      input,
-      await runGraph(run, plan, input, checkpoints && checkpointer(run, checkpoints)),
-    );
+    const around = startScope(input, (text) => resolve(run.cwd, text));
+    const afterStep = checkpoints && checkpointer(run, checkpoints);
+    const outcomes = await runGraph(withGrant(run, plan.site, plan.workflow.access), plan, around, {
+      afterStep,
+    });
+    ending = endingOf(run, plan, around, outcomes);
     const leftovers = inherited.filter(
       (call) => history.openCalls.get(call.intent.call) === call && !call.reattached,
     );
@@ -63,7 +65,13 @@ export async function execute(
 
   const { status, error } = ending;
   const output = status === "succeeded" ? journal.store(ending.output.value) : undefined;
-  journal.append({ type: "run.finished", status, output, error: error && journal.storeError(error) });
+  journal.append({
+    type: "run.finished",
+    status,
+    output,
+    error: error && journal.storeError(error),
+    waiting: ending.approvals?.map(({ step }) => step),
+  });
   await hold
     .release(status)
     .catch((cause) => run.notice(`The end of the run was not saved: ${messageOf(cause)}`));
@@ -73,12 +81,12 @@ export async function execute(
   return result;
 }
 
-function pinModels({ journal }: LiveRun, plan: Plan): void {
-  for (const target of plan.steps.flatMap((step) => step.targets)) {
-    const model = target.model?.info.model;
-    if (model === undefined || model === target.agent.model || journal.history.pins.has(pinKey(target)))
-      continue;
-    journal.append({ type: "model.pinned", name: pinKey(target), model });
+export async function releasingOnError<T>(hold: RunHold, action: () => Promise<T>): Promise<T> {
+  try {
+    return await action();
+  } catch (error) {
+    await hold.release();
+    throw error;
   }
 }
 
@@ -101,7 +109,7 @@ function listen({ stops }: LiveRun, hold: RunHold, { signal, detach }: RunContro
   };
 }
 
-function checkpointer(run: LiveRun, checkpoints: Checkpoints): AfterStep {
+function checkpointer(run: LiveRun, checkpoints: Checkpoints): GraphOptions["afterStep"] {
   return async ({ id, position }, outcome) => {
     try {
       await checkpoints.write(run.id, position, outcome, run.journal.secrets);

@@ -14,6 +14,7 @@ const CONTROLS: Record<keyof RunControls, OptionRule> = {
   signal,
   detach: signal,
   onEvent: rules.function,
+  onApproval: rules.function,
 };
 
 const RUNTIME: Record<keyof RuntimeOptions, OptionRule> = {
@@ -23,9 +24,11 @@ const RUNTIME: Record<keyof RuntimeOptions, OptionRule> = {
     (store) => typeof (store as { hold?: unknown })?.hold === "function",
   ],
   agents: rules.any,
+  tools: rules.any,
   workflows: rules.any,
+  skillsDirs: rules.texts,
   transforms: rules.any,
-  concurrency: ["a whole number, 1 or more", (value) => Number.isInteger(value) && (value as number) >= 1],
+  concurrency: rules.positive,
 };
 
 export function assertRuntimeOptions(options: RuntimeOptions): void {

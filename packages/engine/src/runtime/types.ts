@@ -5,32 +5,22 @@ import type {
   JsonSchema,
   ModelInfo,
   Provider,
-  Untyped,
+  ToolRegistry,
 } from "@replicate-agent/core";
 import type { Cost } from "../calls/cost.js";
 import type { WorkflowRegistry } from "../definition/registry.js";
 import type { TransformRegistry } from "../definition/transforms.js";
-import type { WorkflowDefinition } from "../definition/workflow.js";
+import type { StepResult, WorkflowDefinition } from "../definition/workflow.js";
 import type { RunSettings, RunStatus } from "../journal/records.js";
 import type { RunStore } from "../journal/store.js";
+import type { ApprovalRequest, Asker } from "../steps/approvals.js";
 import type { StepEvent } from "../steps/events.js";
-
-export interface StepResult {
-  readonly id: string;
-  /** `skipped` only as the `output` of a run in which no step ran. */
-  readonly status: RunStatus | "skipped";
-  /** `null` unless the step succeeded. */
-  readonly value: Untyped;
-  /** The value as people read it: text as it is, files as their paths, anything else as JSON. */
-  readonly text: string;
-  readonly error?: ErrorInfo;
-}
 
 export interface RunResult {
   readonly id: string;
   readonly status: RunStatus;
   readonly output: StepResult;
-  /** The steps that ran, in declared order. */
+  /** The top-level steps that ran, in declared order. */
   readonly steps: readonly StepResult[];
   readonly skipped: readonly { readonly id: string; readonly reason: string }[];
   /** A failure halted the run. */
@@ -40,6 +30,8 @@ export interface RunResult {
   readonly offline: boolean;
   /** Why the run did not succeed. */
   readonly error?: ErrorInfo;
+  /** The questions that wait for a person, if there are any. */
+  readonly approvals?: readonly ApprovalRequest[];
 }
 
 export type RunEventBody =
@@ -65,6 +57,8 @@ export interface RunControls extends RunSettings {
   /** Pauses the run at once and leaves its jobs running, for a resume to reattach to. */
   readonly detach?: AbortSignal;
   readonly onEvent?: (event: RunEvent) => void;
+  /** Asks a person there and then. Without it, an approval or a confirmation pauses the run. */
+  readonly onApproval?: Asker;
 }
 
 export interface RunOptions extends RunControls {
@@ -79,6 +73,11 @@ export interface ResumeOptions extends RunControls {
   readonly input?: unknown;
 }
 
+export interface AnswerOptions extends ResumeOptions {
+  /** The path of the step to answer. Needed when several wait. */
+  readonly step?: string;
+}
+
 export interface CheckReport {
   readonly warnings: readonly string[];
   /** The declared schema, or else the one inferred from what the workflow reads. */
@@ -90,9 +89,12 @@ export interface RuntimeOptions {
   readonly providers?: readonly Provider[];
   readonly store?: RunStore;
   readonly agents?: AgentRegistry;
+  readonly tools?: ToolRegistry;
   readonly workflows?: WorkflowRegistry;
   readonly transforms?: TransformRegistry;
-  /** How many model calls may be in flight at once, over all runs. Default 32. */
+  /** Where skills are looked for, after `skills/` beside an agent's YAML file. Default: `skills` in the working folder. */
+  readonly skillsDirs?: readonly string[];
+  /** How many model and tool calls may be in flight at once, over all runs. Default 32. */
   readonly concurrency?: number;
 }
 
@@ -102,8 +104,13 @@ export interface Runtime {
   run(workflow: WorkflowDefinition | string, input?: unknown, options?: RunOptions): Promise<RunResult>;
   /** Runs one agent or model. The keys of an object input are its inputs; text and files are bound. */
   runAgent(agent: string, input?: unknown, options?: RunControls): Promise<RunResult>;
+  runTool(tool: string, input?: unknown, options?: RunControls): Promise<RunResult>;
   /** Carries a run on, paying only for what failed, changed or never ran. */
   resume(id: string, options?: ResumeOptions): Promise<RunResult>;
+  /** Approves a waiting step, and carries the run on. `pick` counts from 1. */
+  approve(id: string, options?: AnswerOptions & { readonly pick?: number }): Promise<RunResult>;
+  /** Fails a waiting step, and carries the run on. */
+  reject(id: string, options?: AnswerOptions): Promise<RunResult>;
   /** Cancels a run and its jobs, whichever process holds it, and resolves when it has stopped. */
   cancel(id: string, options?: Pick<RunControls, "onEvent">): Promise<void>;
   /** Does all that a run does before spending. */

@@ -7,44 +7,50 @@ export type Topology = readonly {
   readonly children: readonly number[];
 }[];
 
-/** What a node's outcome means for the others: its children may go on, or nothing more may start. */
-export type Verdict = "settled" | "halt";
+/** What a node's outcome means for the others: its children may go on, they must wait, or nothing more may start. */
+export type Verdict = "settled" | "held" | "halt";
 
 /**
- * Starts each node as soon as its own parents have settled, and resolves when nothing is running. If `runNode`
- * rejects, nothing more starts, and the rejection is passed on once the running nodes have ended.
+ * Starts each node as soon as its own parents have settled, at most `limit` at once, and resolves when nothing is
+ * running. If `runNode` rejects, nothing more starts, and the rejection is passed on once the running nodes have ended.
  */
-export function schedule(topology: Topology, runNode: (position: number) => Promise<Verdict>): Promise<void> {
+export function schedule(
+  topology: Topology,
+  runNode: (position: number) => Promise<Verdict>,
+  limit: number = Infinity,
+): Promise<void> {
   return new Promise((resolve, reject) => {
     const waiting = topology.map((node) => node.parents.length);
+    const ready = waiting.flatMap((count, position) => (count === 0 ? [position] : []));
+    let started = 0;
     let running = 0;
     let halted = false;
     let finish: () => void = resolve;
 
     const end = (position: number, verdict: Verdict): void => {
+      running -= 1;
       halted ||= verdict === "halt";
-      if (!halted) {
-        for (const child of topology[position]?.children ?? []) {
-          if (--(waiting[child] as number) === 0) start(child);
-        }
+      for (const child of verdict === "settled" ? (topology[position]?.children ?? []) : []) {
+        if (--(waiting[child] as number) === 0) ready.push(child);
       }
-      if (--running === 0) finish();
+      advance();
     };
 
-    const start = (position: number): void => {
-      running += 1;
-      runNode(position).then(
-        (verdict) => end(position, verdict),
-        (error) => {
-          finish = () => reject(error);
-          end(position, "halt");
-        },
-      );
+    const advance = (): void => {
+      while (!halted && running < limit && started < ready.length) {
+        const position = ready[started++] as number;
+        running += 1;
+        runNode(position).then(
+          (verdict) => end(position, verdict),
+          (error) => {
+            finish = () => reject(error);
+            end(position, "halt");
+          },
+        );
+      }
+      if (running === 0) finish();
     };
 
-    topology.forEach((node, position) => {
-      if (node.parents.length === 0) start(position);
-    });
-    if (running === 0) finish();
+    advance();
   });
 }

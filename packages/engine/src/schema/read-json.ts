@@ -24,7 +24,7 @@ export function readStructured(answer: unknown, schema: JsonSchema): unknown {
 }
 
 /** The JSON values in a text, last first, since models show examples and drafts before their answer. */
-function jsonIn(text: string): unknown[] {
+export function jsonIn(text: string): unknown[] {
   const whole = parse(text);
   if (whole.length > 0) return whole;
   const fenced = text.split(/```(?:json)?/i).filter((_, index) => index % 2 === 1);

@@ -1,111 +1,102 @@
-import { errorInfo, type Handler, InputError, messageOf } from "@replicate-agent/core";
-import { accept, callModel, stopped } from "../calls/call.js";
-import type { CallOutcome } from "../calls/environment.js";
-import { sleep, untilAborted } from "../calls/waiting.js";
+import { attemptTarget } from "../agents/attempt-target.js";
+import { attemptRoute } from "../agents/route.js";
+import { stopped } from "../calls/call.js";
+import { sleep } from "../calls/waiting.js";
+import { attemptConstruct } from "../constructs/construct.js";
 import type { Target } from "../plan/target.js";
-import { toData } from "../values/data.js";
-import type { RunContext } from "./context.js";
+import { calleesOf, type PlannedStep, type Work } from "../plan/types.js";
+import type { RunContext, Stop, Success } from "./context.js";
+import type { Visit } from "./visit.js";
 
-/** A target with the values that this run gives it. */
-export interface Candidate {
+export interface Attempt {
+  readonly outcome: Success | Stop;
   readonly target: Target;
-  readonly key: string;
-  /** Built at most once, however many attempts there are. */
-  readonly input: () => Promise<unknown>;
+  /** The fault is in the workflow and not in the agent, so no retry or fallback follows. */
+  readonly final?: boolean;
 }
 
 /** After these, no retry or fallback may spend: the user has to hear of them first. */
 const FINAL = ["output_expired", "unauthenticated"];
 
-/** Tries the step's agent as often as it may, then its fallback. */
+/** Tries the step's own work as often as it may, then its fallback. */
 export async function attemptAll(
   run: RunContext,
-  step: string,
-  candidates: readonly Candidate[],
-): Promise<{ readonly outcome: CallOutcome; readonly candidate: Candidate }> {
-  // A resume carries on with the candidate that it had come to.
-  let index = Math.max(
-    0,
-    candidates.findLastIndex(({ key }) => run.journal.history.calls(step, key).length > 0),
-  );
+  visit: Visit,
+  works: PlannedStep["works"],
+): Promise<Attempt & { readonly work: Work }> {
+  const { journal, stops } = run;
+  const { path } = visit;
+  const failed = new Set<Target>();
+  let { index, attempt } = resumePoint(run, visit, works);
   let before = "";
-  for (; ; index += 1) {
-    const candidate = candidates[index] as Candidate;
-    const { outcome, final } = await retry(run, step, candidate);
-    if (outcome.status !== "failed") return { outcome, candidate };
+  for (;;) {
+    const work = works[index] as Work;
+    const { retries, retryDelay } = work.target;
+    const mayFollow = attempt < retries || index + 1 < works.length;
+    // While another attempt may follow, a failure inside this one must not halt the steps around it.
+    const result = await attemptOnce(
+      mayFollow ? { ...run, stops: stops.scoped() } : run,
+      visit,
+      work,
+      attempt,
+      failed,
+    );
+    const { outcome, target } = result;
+    if (outcome.status !== "failed") return { ...result, work };
     const error = { ...outcome.error, message: before + outcome.error.message };
-    const next = candidates[index + 1]?.target.agent.safeName;
-    if (final || next === undefined) return { outcome: { status: "failed", error }, candidate };
-    run.emit({ type: "step.retrying", step, agent: next, error });
-    before = `${error.message}\nThe fallback ${next} failed too: `;
-  }
-}
+    const failure = { outcome: { status: "failed", error }, target, work } as const;
+    const again =
+      attempt < retries && error.retryable && (error.code !== "circuit_open" || work.kind !== "call");
+    const next = again ? work : works[index + 1];
+    if (!next || result.final || FINAL.includes(error.code) || stops.isHalted) return failure;
 
-async function retry(
-  run: RunContext,
-  step: string,
-  candidate: Candidate,
-): Promise<{ outcome: CallOutcome; final: boolean }> {
-  const { target, key } = candidate;
-  let badInput = false;
-  const input = (): Promise<unknown> =>
-    candidate.input().catch((error) => {
-      badInput = true;
-      throw new InputError(messageOf(error), { code: errorInfo(error, "bad_input").code, cause: error });
+    failed.add(target);
+    [index, attempt] = again ? [index, attempt + 1] : [index + 1, 0];
+    const agent = next.target.agent.safeName;
+    if (!again) before = `${error.message}\nThe fallback ${agent} failed too: `;
+    journal.append({
+      type: "step.retrying",
+      step: path,
+      key: visit.keyOf(next.target),
+      work: index,
+      attempt,
     });
-  const latest = Math.max(0, ...run.journal.history.calls(step, key).map(({ intent }) => intent.attempt));
-  for (let attempt = latest; ; attempt += 1) {
-    const outcome = await attemptOnce(run, step, { ...candidate, input }, attempt);
-    if (outcome.status !== "failed") return { outcome, final: true };
-    const { error } = outcome;
-    // A fallback is for an agent that fails, not for a mistake in the workflow.
-    const final = badInput || target.unavailable !== undefined || FINAL.includes(error.code);
-    const again = error.retryable && error.code !== "circuit_open" && attempt < target.retries;
-    if (final || run.stops.halted.aborted || !again)
-      return { outcome, final: final || run.stops.halted.aborted };
-    run.emit({ type: "step.retrying", step, agent: target.agent.safeName, error });
+    run.emit({ type: "step.retrying", step: path, agent, error });
     try {
-      await sleep(target.retryDelay * 1000, run.stops.halted);
+      if (again) await sleep(retryDelay * 1000, stops.halted);
     } catch (reason) {
-      return { outcome: run.stops.interrupted.aborted ? stopped(reason) : outcome, final: true };
+      return stops.interrupted.aborted ? { ...failure, outcome: stopped(reason) } : failure;
     }
   }
 }
 
 function attemptOnce(
   run: RunContext,
-  step: string,
-  candidate: Candidate,
+  visit: Visit,
+  work: Work,
   attempt: number,
-): Promise<CallOutcome> {
-  const { target, key } = candidate;
-  const { model, agent } = target;
-  if (agent.handler) return runHandler(run, step, candidate, agent.handler);
-  if (!model) return Promise.resolve(stopped(target.unavailable));
-  const input = candidate.input as () => Promise<Record<string, unknown>>;
-  const onChunk = (text: string): void => run.emit({ type: "step.chunk", step, text });
-  return callModel(run, { step, key, attempt, target, model, input, onChunk });
+  failed: ReadonlySet<Target>,
+): Promise<Attempt> {
+  if (work.kind === "call") return attemptTarget(run, visit, work.target, attempt);
+  return work.kind === "route"
+    ? attemptRoute(run, visit, work, attempt, failed)
+    : attemptConstruct(run, visit, work);
 }
 
-async function runHandler(
-  run: RunContext,
-  step: string,
-  candidate: Candidate,
-  handler: Handler,
-): Promise<CallOutcome> {
-  const signal = run.stops.interrupted;
-  try {
-    // It gets a copy, so that it cannot change what other steps see.
-    const input = toData(await candidate.input(), "The input");
-    signal.throwIfAborted();
-    const value = await untilAborted(
-      handler(input, { signal, run: run.id, step } as Parameters<Handler>[1]),
-      signal,
+/** A resume carries on with the attempt that the step had come to, or with a call that it has in the journal. */
+function resumePoint(
+  { journal: { history } }: RunContext,
+  visit: Visit,
+  works: readonly Work[],
+): { index: number; attempt: number } {
+  const reached = history.retrying(visit.path);
+  for (let index = works.length - 1; index >= 0; index -= 1) {
+    const work = works[index] as Work;
+    const attempts = calleesOf(work).flatMap((target) =>
+      history.calls(visit.path, visit.keyOf(target)).map(({ intent }) => intent.attempt),
     );
-    return accept(candidate.target, toData(value, `The value of agent "${candidate.target.agent.safeName}"`));
-  } catch (error) {
-    return signal.aborted
-      ? stopped(signal.reason)
-      : { status: "failed", error: errorInfo(error, "handler_error") };
+    if (reached?.work === index && reached.key === visit.keyOf(work.target)) attempts.push(reached.attempt);
+    if (attempts.length > 0) return { index, attempt: Math.max(...attempts) };
   }
+  return { index: 0, attempt: 0 };
 }

@@ -1,21 +1,65 @@
-import type { ErrorInfo, FileValue } from "@replicate-agent/core";
+import type { AgentMetadata, ErrorInfo, FileValue } from "@replicate-agent/core";
 import type { CallEnvironment } from "../calls/environment.js";
-import type { Flow } from "../dataflow/scope.js";
+import type { Flow, Scope, StepView } from "../dataflow/scope.js";
+import type { Tolerance } from "../journal/records.js";
+import type { Calling } from "../plan/target.js";
+import type { PlannedStep, Work } from "../plan/types.js";
+import type { Router } from "../router/router.js";
+import type { Grant } from "../tools/sandbox.js";
+import type { Approvals } from "./approvals.js";
 import type { StepEvent } from "./events.js";
 
-/** All that a step needs of its run. */
+/** What a step needs of its run, as seen from where the step is nested. */
 export interface RunContext extends CallEnvironment {
+  /** What goes before a step's id in its path, such as `scenes[2]/`. */
+  readonly prefix: string;
+  /** Set where the run goes on after a failure, which must then stand on a resume. */
+  readonly tolerance: Tolerance | undefined;
+  /** The access rules of the agents and pipelines around the step. */
+  readonly grants: readonly Grant[];
   readonly cwd: string;
+  readonly router: Router;
+  readonly approvals: Approvals;
   /** Reads each local file once a run. */
   readonly openFile: (path: string) => FileValue;
   emit(event: StepEvent): void;
+  /** Steps run steps, so the step runner is handed in and not imported. */
+  runStep(run: RunContext, step: PlannedStep, arrival: Arrival): Promise<StepOutcome>;
+  /** Plans a call that a handler asks for. */
+  planAgent(agent: string | AgentMetadata, calling: Calling): Promise<Work>;
+}
+
+/** What comes to a step. */
+export interface Arrival {
+  /** One for each incoming edge; `undefined` where the parent passed nothing on. */
+  readonly flows: readonly (Flow | undefined)[];
+  /** What a step with no parents gets. */
+  readonly start: Flow;
+  scope(flow: Flow): Scope;
+}
+
+export interface Success extends Partial<Omit<Flow, "value">> {
+  readonly status: "succeeded";
+  readonly value: unknown;
+  /** The steps inside a loop or a parallel group, as later steps see them. */
+  readonly inner?: Readonly<Record<string, StepView>>;
+  readonly cached?: boolean;
+}
+
+export interface Stop {
+  readonly status: "failed" | "paused" | "canceled";
+  readonly error: ErrorInfo;
 }
 
 export type StepOutcome =
-  | { readonly status: "succeeded"; readonly value: unknown }
+  | Success
+  | Stop
   /** With no flow to pass on, the step's own edges are dead. */
-  | { readonly status: "skipped"; readonly reason: string; readonly passes: Flow | undefined }
-  | { readonly status: "failed" | "paused" | "canceled"; readonly error: ErrorInfo };
+  | { readonly status: "skipped"; readonly reason: string; readonly passes: Flow | undefined };
+
+export function isStop(outcome: StepOutcome | undefined): outcome is Stop {
+  return outcome !== undefined && "error" in outcome;
+}
 
 /** Gives the result of the first call again on every later one. */
 export function once<T>(make: () => T): () => T {
@@ -24,4 +68,26 @@ export function once<T>(make: () => T): () => T {
     made ??= { value: make() };
     return made.value;
   };
+}
+
+/** The context of the steps inside the one at `path`. A failure among them halts them, and nothing outside. */
+export function isolated(
+  run: RunContext,
+  path: string,
+  tolerance: Tolerance | undefined = run.tolerance,
+): RunContext {
+  return { ...run, prefix: `${path}/`, stops: run.stops.scoped(), tolerance };
+}
+
+/** Runs a step that is in no graph, on this input. None of its text may name a local file. */
+export async function runAlone(run: RunContext, step: PlannedStep, input: unknown): Promise<Success | Stop> {
+  const start = { value: input, fromPerson: false };
+  const scope = (flow: Flow): Scope => ({
+    input,
+    flow,
+    locals: {},
+    pathOf: () => undefined,
+    steps: () => ({}),
+  });
+  return (await run.runStep(run, step, { flows: [], start, scope })) as Success | Stop;
 }

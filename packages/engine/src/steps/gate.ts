@@ -1,20 +1,11 @@
 import { mergeFlows } from "../dataflow/merge.js";
 import { evaluate, type Flow, isTrue, type Scope, valuesRead } from "../dataflow/scope.js";
-import type { TransformFunction } from "../definition/transforms.js";
 import type { StepDecided } from "../journal/records.js";
-import type { Guard, PlannedStep } from "../plan/plan.js";
+import type { Guard, Hook } from "../plan/hooks.js";
+import type { PlannedStep } from "../plan/types.js";
 import { toData } from "../values/data.js";
 import { hashOf } from "../values/hash.js";
-import { once, type RunContext } from "./context.js";
-
-/** What comes to a step. */
-export interface Arrival {
-  /** One for each incoming edge; `undefined` where the parent passed nothing on. */
-  readonly flows: readonly (Flow | undefined)[];
-  /** What a step with no parents gets. */
-  readonly start: Flow;
-  scope(flow: Flow): Scope;
-}
+import { type Arrival, once, type RunContext } from "./context.js";
 
 export type Entry =
   | { readonly skip: string; readonly passes: Flow | undefined }
@@ -27,12 +18,17 @@ export type Entry =
     };
 
 /** Decides whether a step runs. A decision is journalled, and stands on a resume while what it read is unchanged. */
-export async function enter(run: RunContext, step: PlannedStep, arrival: Arrival): Promise<Entry> {
+export async function enter(
+  run: RunContext,
+  path: string,
+  step: PlannedStep,
+  arrival: Arrival,
+): Promise<Entry> {
   const { journal } = run;
   const { incoming } = step;
   const gated = step.guard !== undefined || incoming.some((edge) => edge.guard);
   const key = gated ? decisionKey(step, arrival) : undefined;
-  const past = key === undefined ? undefined : journal.history.decision(step.id, key);
+  const past = key === undefined ? undefined : journal.history.decision(path, key);
 
   const wasLive = past && new Set(past.live);
   const flows: (Flow | undefined)[] = [];
@@ -48,8 +44,8 @@ export async function enter(run: RunContext, step: PlannedStep, arrival: Arrival
   const transforms = incoming.some((edge) => edge.transform);
   const flow = once(async () => {
     if (!transforms) return raw;
-    const transformed = incoming.map(
-      ({ transform }, index) => flows[index] && applyTransform(transform, flows[index]),
+    const transformed = flows.map(
+      (each, index) => each && applyTransform(incoming[index]?.transform, arrival.scope(each)),
     );
     return mergeFlows(incoming, await Promise.all(transformed));
   });
@@ -61,8 +57,10 @@ export async function enter(run: RunContext, step: PlannedStep, arrival: Arrival
       skip: dead ? (refusal ?? "no step before it ran") : own,
       passes: own !== undefined && transforms ? journal.store((await flow()).value) : undefined,
     };
-    const live = incoming.flatMap(({ from }, index) => (flows[index] ? [from] : []));
-    if (key !== undefined) journal.append({ type: "step.decided", step: step.id, key, live, ...decision });
+    if (key !== undefined || dead) {
+      const live = incoming.flatMap(({ from }, index) => (flows[index] ? [from] : []));
+      journal.append({ type: "step.decided", step: path, key: key ?? "", live, ...decision });
+    }
   }
   const { skip, passes } = decision;
   if (skip === undefined) return { raw, flow };
@@ -73,36 +71,41 @@ export async function enter(run: RunContext, step: PlannedStep, arrival: Arrival
   };
 }
 
-export async function applyTransform(transform: TransformFunction | undefined, flow: Flow): Promise<Flow> {
-  if (!transform) return flow;
-  // It gets a copy, so that it cannot change what other steps see.
-  const value = toData(await transform(toData(flow.value, "The value")), "The result of the transform");
-  return { value, fromPerson: flow.fromPerson };
+export async function applyTransform(transform: Hook | undefined, scope: Scope): Promise<Flow> {
+  if (!transform) return scope.flow;
+  const value = toData(await transform.call(scope), "The result of the transform");
+  return { value, fromPerson: scope.flow.fromPerson };
 }
 
 /** Why the condition is false, or `undefined` if it is true. */
-async function refusalOf({ name, expression, test }: Guard, scope: Scope): Promise<string | undefined> {
+export async function refusalOf(
+  { name, expression, hook }: Guard,
+  scope: Scope,
+): Promise<string | undefined> {
   let detail = "";
   const explain = (reason: string): void => {
     detail = `: ${reason}`;
   };
-  const passed = expression
-    ? isTrue(evaluate(expression, scope))
-    : await test(toData(scope.flow.value, "The value"), explain);
+  const passed = expression ? isTrue(evaluate(expression, scope)) : await hook.call(scope, explain);
   return passed ? undefined : `${name} is false${detail}`;
 }
 
+/** A condition and the values that it reads. */
+export function readingOf({ name, expression, hook }: Guard, scope: Scope): unknown {
+  return expression ? [name, valuesRead([expression], scope)] : [hook.source, hook.reads(scope)];
+}
+
 function decisionKey({ guard, incoming }: PlannedStep, { flows, start, scope }: Arrival): string {
-  const reads = (condition: Guard | undefined, flow: Flow | undefined): unknown => {
-    if (!condition || !flow) return flow !== undefined;
-    const { name, expression, test } = condition;
-    return expression ? [name, valuesRead([expression], scope(flow))] : [test, flow.value];
-  };
   const merged = incoming.length === 0 ? start : mergeFlows(incoming, flows);
-  const edges = incoming.map((edge, index) => [
-    edge.from,
-    reads(edge.guard, flows[index]),
-    edge.transform && [edge.transform, flows[index]?.value],
-  ]);
-  return hashOf([reads(guard, merged), edges]);
+  const edges = incoming.map(({ from, guard: edgeGuard, transform }, index) => {
+    const flow = flows[index];
+    return (
+      flow && [
+        from,
+        edgeGuard && readingOf(edgeGuard, scope(flow)),
+        transform && [transform.source, flow.value],
+      ]
+    );
+  });
+  return hashOf([guard && readingOf(guard, scope(merged)), edges]);
 }

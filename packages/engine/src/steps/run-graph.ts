@@ -1,62 +1,90 @@
 import type { Flow, Scope, StepView } from "../dataflow/scope.js";
-import type { Plan, PlannedStep } from "../plan/plan.js";
+import type { PlannedGraph, PlannedStep } from "../plan/types.js";
 import { schedule, type Verdict } from "../scheduler/schedule.js";
-import type { RunContext, StepOutcome } from "./context.js";
-import { runStep } from "./run-step.js";
+import { AWAITING_APPROVAL } from "./approvals.js";
+import { isStop, type RunContext, type StepOutcome } from "./context.js";
 
 /** By position. A step that was never reached has none. */
 export type Outcomes = readonly (StepOutcome | undefined)[];
 
-/** Called when a step has succeeded or been skipped, before its children start. It may put another outcome in place. */
-export type AfterStep = (step: PlannedStep, outcome: StepOutcome) => Promise<StepOutcome>;
+export interface GraphOptions {
+  /** The most steps to run at once. */
+  readonly limit?: number | undefined;
+  /** Each step has a context of its own, and its failure halts no other. */
+  readonly contextOf?: (() => RunContext) | undefined;
+  /** Called when a step has succeeded or been skipped, before its children start. It may put another outcome in place. */
+  readonly afterStep?: ((step: PlannedStep, outcome: StepOutcome) => Promise<StepOutcome>) | undefined;
+}
 
-/** Joins the scheduler, which decides, to the step runner, which acts. */
+/** Joins the scheduler, which decides, to the step runner, which acts. The roots get `around.flow`. */
 export async function runGraph(
   run: RunContext,
-  plan: Plan,
-  input: unknown,
-  afterStep?: AfterStep,
+  graph: PlannedGraph,
+  around: Scope,
+  { limit, contextOf, afterStep }: GraphOptions = {},
 ): Promise<Outcomes> {
-  const outcomes: (StepOutcome | undefined)[] = plan.steps.map(() => undefined);
-  const start = { value: input, fromPerson: true };
-
-  await schedule(plan.topology, async (position): Promise<Verdict> => {
-    if (run.stops.halted.aborted) return "halt";
-    const step = plan.steps[position] as PlannedStep;
-    let outcome = await runStep(run, step, {
-      flows: step.incoming.map(({ parent }) => flowOutOf(outcomes[parent])),
-      start,
-      scope: (flow) => scopeAt(plan, outcomes, position, input, flow),
+  const outcomes: (StepOutcome | undefined)[] = graph.steps.map(() => undefined);
+  const runNode = async (position: number): Promise<Verdict> => {
+    if (run.stops.isHalted) return "halt";
+    const step = graph.steps[position] as PlannedStep;
+    const own = contextOf?.() ?? run;
+    let outcome = await run.runStep(own, step, {
+      flows: step.incoming.map(({ parent, from }) => flowOutOf(outcomes[parent], from)),
+      start: around.flow,
+      scope: (flow) => scopeAt(graph, outcomes, position, around, flow),
     });
-    if (afterStep && isSettled(outcome)) outcome = await afterStep(step, outcome);
+    if (afterStep && !isStop(outcome)) outcome = await afterStep(step, outcome);
     outcomes[position] = outcome;
-    if (isSettled(outcome)) return "settled";
-    run.stops.haltNewWork();
-    return "halt";
-  });
+    if (!isStop(outcome)) return "settled";
+    if (outcome.status === "failed") own.stops.haltHere();
+    // A person's answer is awaited by one branch. Any other pause would meet every branch.
+    else if (outcome.status === "paused" && outcome.error.code !== AWAITING_APPROVAL) run.stops.haltRun();
+    return "held";
+  };
+  await schedule(graph.topology, runNode, limit);
   return outcomes;
 }
 
-export function isSettled(outcome: StepOutcome | undefined): boolean {
-  return outcome?.status === "succeeded" || outcome?.status === "skipped";
-}
-
-export function scopeAt(plan: Plan, outcomes: Outcomes, position: number, input: unknown, flow: Flow): Scope {
-  const view = (outcome: StepOutcome | undefined): StepView => ({
-    output: outcome?.status === "succeeded" ? outcome.value : null,
-    status: outcome?.status ?? "skipped",
-  });
+export function scopeAt(
+  graph: PlannedGraph,
+  outcomes: Outcomes,
+  position: number,
+  around: Scope,
+  flow: Flow,
+): Scope {
   return {
-    input,
+    ...around,
     flow,
-    steps: (ids) =>
-      Object.fromEntries(
-        plan.ancestry.visible(position, ids).map(([id, ancestor]) => [id, view(outcomes[ancestor])]),
-      ),
+    steps: (ids) => ({ ...around.steps(ids), ...viewsAt(graph, outcomes, position, ids) }),
   };
 }
 
-function flowOutOf(outcome: StepOutcome | undefined): Flow | undefined {
-  if (outcome?.status === "succeeded") return { value: outcome.value, fromPerson: false };
-  return outcome?.status === "skipped" ? outcome.passes : undefined;
+/** The steps of a graph that are seen from a position in it. Those that have no outcome count as skipped. */
+export function viewsAt(
+  graph: PlannedGraph,
+  outcomes: Outcomes,
+  position: number,
+  ids?: readonly string[],
+): Record<string, StepView> {
+  const view = (id: string, ancestor: number): StepView => {
+    const outcome = outcomes[ancestor];
+    const success = outcome?.status === "succeeded" ? outcome : undefined;
+    if (graph.steps[ancestor]?.id === id)
+      return { output: success ? success.value : null, status: outcome?.status ?? "skipped" };
+    return (
+      (success?.inner && Object.hasOwn(success.inner, id) && success.inner[id]) || {
+        output: null,
+        status: "skipped",
+      }
+    );
+  };
+  return Object.fromEntries(
+    graph.ancestry.visible(position, ids).map(([id, ancestor]) => [id, view(id, ancestor)]),
+  );
+}
+
+export function flowOutOf(outcome: StepOutcome | undefined, step: string): Flow | undefined {
+  if (outcome?.status === "skipped") return outcome.passes;
+  if (outcome?.status !== "succeeded") return undefined;
+  return { value: outcome.value, fromPerson: outcome.fromPerson ?? false, members: outcome.members, step };
 }

@@ -1,97 +1,109 @@
-import { errorInfo, type FileValue } from "@replicate-agent/core";
-import { type Flow, valuesRead } from "../dataflow/scope.js";
-import { buildInput } from "../inputs/build.js";
-import { gather } from "../inputs/gather.js";
+import { errorInfo } from "@replicate-agent/core";
 import type { StepSucceeded } from "../journal/records.js";
-import type { PlannedStep } from "../plan/plan.js";
-import type { Target } from "../plan/target.js";
+import { calleesOf, isConstruct, type PlannedStep } from "../plan/types.js";
 import { hashOf } from "../values/hash.js";
-import { textOf } from "../values/text.js";
-import { attemptAll, type Candidate } from "./attempts.js";
-import { once, type RunContext, type StepOutcome } from "./context.js";
+import { textOfGroup } from "../values/text.js";
+import { attemptAll } from "./attempts.js";
+import type { Arrival, RunContext, StepOutcome, Stop, Success } from "./context.js";
 import type { Reuse } from "./events.js";
-import { type Arrival, applyTransform, enter } from "./gate.js";
+import { enter } from "./gate.js";
+import { Visit } from "./visit.js";
 
 /** Decides, replays or runs one step, and journals and announces its outcome. */
 export async function runStep(run: RunContext, step: PlannedStep, arrival: Arrival): Promise<StepOutcome> {
-  const outcome = await outcomeOf(run, step, arrival).catch(
-    (error): StepOutcome => ({ status: "failed", error: { ...errorInfo(error), retryable: false } }),
-  );
-  if (outcome.status === "succeeded") return outcome;
-  if (outcome.status === "skipped") {
-    run.emit({ type: "step.skipped", step: step.id, reason: outcome.reason });
-    return outcome;
+  const path = run.prefix + step.id;
+  try {
+    return await outcomeOf(run, path, step, arrival);
+  } catch (error) {
+    return stop(run, path, { status: "failed", error: { ...errorInfo(error), retryable: false } }, undefined);
   }
-  const { status, error } = outcome;
-  if (status === "failed")
-    run.journal.append({ type: "step.failed", step: step.id, error: run.journal.storeError(error) });
-  run.emit({ type: `step.${status}`, step: step.id, error });
-  return outcome;
 }
 
-async function outcomeOf(run: RunContext, step: PlannedStep, arrival: Arrival): Promise<StepOutcome> {
+async function outcomeOf(
+  run: RunContext,
+  path: string,
+  step: PlannedStep,
+  arrival: Arrival,
+): Promise<StepOutcome> {
   const { journal } = run;
-  const { id } = step;
-  const succeed = (value: unknown, durationMs: number, reused?: Reuse): StepOutcome => {
-    run.emit({ type: "step.succeeded", step: id, value, text: textOf(value), durationMs, reused });
-    return { status: "succeeded", value };
+  const { history } = journal;
+  const { works } = step;
+  const kind = works[0].kind;
+  const succeed = (success: Success, durationMs: number, reused?: Reuse): Success => {
+    run.emit({
+      type: "step.succeeded",
+      step: path,
+      kind,
+      value: success.value,
+      text: textOfGroup(success),
+      durationMs,
+      reused,
+    });
+    return success;
   };
 
-  const restored = journal.history.restored.get(id);
-  if (restored?.skip !== undefined) {
-    return { status: "skipped", reason: restored.skip, passes: arrival.flows[0] ?? arrival.start };
+  const restored = history.restored.get(path);
+  if (restored && restored.skip === undefined) {
+    const group = journal.load(restored.group ?? {}) as Pick<Success, "members" | "inner">;
+    return succeed(
+      { status: "succeeded", value: journal.load(restored.value ?? null), ...group },
+      0,
+      "checkpoint",
+    );
   }
-  if (restored) return succeed(journal.load(restored.value ?? null), 0, "checkpoint");
-
-  const entry = await enter(run, step, arrival);
-  if (entry.skip !== undefined) return { status: "skipped", reason: entry.skip, passes: entry.passes };
-
-  const files: Record<string, string> = {};
-  const openFile = (path: string): FileValue => {
-    const file = run.openFile(path);
-    files[path] = file.sha256;
-    return file;
-  };
-  const scope = once(async () => arrival.scope(await applyTransform(step.transform, await entry.flow())));
-  const notice = (message: string): void => run.notice(message, id);
-  const candidates = step.targets.map(
-    (target): Candidate => ({
-      target,
-      key: keyOf(step, target, entry.raw, arrival),
-      input: once(async () =>
-        buildInput(target, gather(target, await scope(), { cwd: run.cwd, notice }), { openFile }),
-      ),
-    }),
-  );
-  for (const { key } of candidates) {
-    const past = journal.history.success(id, key);
-    if (past && filesUnchanged(run, past)) return succeed(journal.load(past.value), past.ms, "journal");
+  const entry =
+    restored?.skip === undefined
+      ? await enter(run, path, step, arrival)
+      : { skip: restored.skip, passes: arrival.flows[0] ?? arrival.start };
+  if (entry.skip !== undefined) {
+    run.emit({ type: "step.skipped", step: path, reason: entry.skip });
+    return { status: "skipped", reason: entry.skip, passes: entry.passes };
   }
 
-  run.emit({ type: "step.started", step: id, agent: step.targets[0]?.agent.safeName as string });
+  const visit = new Visit(run, path, step, entry, arrival);
+  const keys = works.flatMap(calleesOf).map((target) => visit.keyOf(target));
+  for (const key of keys) {
+    const past = history.success(path, key);
+    if (past && filesUnchanged(run, past))
+      return succeed({ status: "succeeded", value: journal.load(past.value) }, past.ms, "journal");
+  }
+  const stood = keys.length > 0 && run.tolerance ? history.toleratedFailure(path, keys.join()) : undefined;
+  if (stood) {
+    run.emit({ type: "step.failed", step: path, error: stood });
+    return { status: "failed", error: stood };
+  }
+
+  run.emit({ type: "step.started", step: path, kind, agent: works[0].target.agent.safeName });
   const startedAt = performance.now();
-  const { outcome, candidate } = await attemptAll(run, id, candidates);
-  if (outcome.status !== "succeeded") return outcome;
+  const { outcome, target, work } = await attemptAll(run, visit, works);
+  if (outcome.status !== "succeeded") return stop(run, path, outcome, keys.join());
   const ms = Math.round(performance.now() - startedAt);
-  const read = Object.keys(files).length > 0 ? { files } : undefined;
-  journal.append({
-    type: "step.succeeded",
-    step: id,
-    key: candidate.key,
-    value: journal.store(outcome.value),
-    ms,
-    ...read,
-  });
-  return succeed(outcome.value, ms, outcome.cached ? "cache" : undefined);
+  // A construct is worked out again from the steps inside it, so its record is only for people to read.
+  const key = isConstruct(work) ? hashOf(outcome.value) : visit.keyOf(target);
+  if (!isConstruct(work) || !history.success(path, key)) {
+    const files = Object.keys(visit.files).length > 0 ? visit.files : undefined;
+    const record = {
+      type: "step.succeeded",
+      step: path,
+      key,
+      value: journal.store(outcome.value),
+      ms,
+      files,
+    } as const;
+    // A tool may have changed the world, so it is on disk before anything follows. If that fails, the next call pauses.
+    if (target.tool) await journal.commit(record).catch(() => {});
+    else journal.append(record);
+  }
+  return succeed(outcome, ms, outcome.cached ? "cache" : undefined);
 }
 
-/** Changes when the target's definition does, or a value that it reads. */
-function keyOf(step: PlannedStep, { definition, mapping }: Target, raw: Flow, arrival: Arrival): string {
-  const transforms = [...step.incoming, step].flatMap(({ transform }) => transform ?? []);
-  const readsAll = transforms.length > 0 || mapping.expressions.length === 0;
-  const read =
-    mapping.expressions.length > 0 ? valuesRead(mapping.expressions, arrival.scope(raw)) : undefined;
-  return hashOf([definition, transforms, read, readsAll ? raw.value : undefined]);
+function stop(run: RunContext, path: string, { status, error: cause }: Stop, key: string | undefined): Stop {
+  const { journal, tolerance } = run;
+  const error = { ...cause, step: cause.step ?? path };
+  if (status === "failed")
+    journal.append({ type: "step.failed", step: path, error: journal.storeError(error), key, tolerance });
+  run.emit({ type: `step.${status}`, step: path, error });
+  return { status, error };
 }
 
 /** A file that has since been removed does not make paid work stale; one with other content does. */

@@ -36,6 +36,17 @@ export class Secrets {
     return pattern ? mapText(value, (text) => text.replaceAll(pattern, markOf)) : value;
   }
 
+  /** How much of the start of `text` cannot turn out to be part of a secret when more follows. */
+  safeLength(text: string): number {
+    let safe = text.length;
+    for (const secret of this.byMark.values()) {
+      for (let start = Math.max(0, text.length - secret.length + 1); start < safe; start += 1) {
+        if (secret.startsWith(text.slice(start))) safe = start;
+      }
+    }
+    return safe;
+  }
+
   /** Undoes `hide` for the secrets that are known. */
   reveal<T>(value: T): T {
     if (!this.pattern) return value;

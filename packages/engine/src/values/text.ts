@@ -41,3 +41,16 @@ export function excerpt(text: string, length: number = 200): string {
 export function megabytes(bytes: number): string {
   return `${Number((bytes / 1e6).toFixed(1))} MB`;
 }
+
+/** Like `textOf`, but a group or a join is its members, one to a line. */
+export function textOfGroup({
+  value,
+  members,
+}: {
+  readonly value: unknown;
+  readonly members?: readonly unknown[] | undefined;
+}): string {
+  return members
+    ? members.flatMap((member) => (member === null ? [] : [textOf(member)])).join("\n")
+    : textOf(value);
+}

@@ -1,16 +1,33 @@
-import { type AgentDefinition, type AgentMetadata, defineAgent, isPlainObject } from "@replicate-agent/core";
+import {
+  type AgentDefinition,
+  type AgentMetadata,
+  defineAgent,
+  isPlainObject,
+  type Origin,
+} from "@replicate-agent/core";
 import { type AgentNode, AgentWorkflow } from "../builders/agent-workflow.js";
 import type { Workflow, WorkflowHeader } from "../builders/header.js";
 import { sequence } from "../builders/sequence.js";
+import type { StepDeclaration } from "../definition/declaration.js";
 import { at } from "../definition/site.js";
-import type { StepOptions } from "../definition/steps.js";
-import { SourceFile } from "./document.js";
-import { type CatalogFile, catalogFile, type DagFile, dagFile } from "./format.js";
+import { type Path, SourceFile } from "./document.js";
+import { type CatalogFile, catalogFile, type DagFile, dagFile, type StepFields } from "./format.js";
 import { parseFile } from "./parse.js";
 
 export interface Definitions {
   readonly agents: readonly AgentMetadata[];
   readonly workflows: readonly Workflow[];
+  readonly providers: readonly ProviderSettings[];
+}
+
+/** An entry under `providers`. */
+export interface ProviderSettings {
+  readonly name: string;
+  readonly type: string;
+  readonly baseUrl: string;
+  readonly apiKeyEnv?: string;
+  readonly probe?: boolean;
+  readonly origin: Origin;
 }
 
 /** Builds what a file defines through the same builders that code uses. */
@@ -28,7 +45,7 @@ export function readDefinitions(name: string, text: string): Definitions {
     );
   }
   const isDag = !has("workflows") && (has("name") || has("edges"));
-  if (isDag) return { agents: [], workflows: [readDag(source, parseFile(source, dagFile))] };
+  if (isDag) return { agents: [], providers: [], workflows: [readDag(source, parseFile(source, dagFile))] };
   return readCatalog(source, parseFile(source, catalogFile));
 }
 
@@ -46,25 +63,24 @@ function readCatalog(source: SourceFile, file: CatalogFile): Definitions {
   });
   const workflows = (file.workflows ?? []).map(({ steps, ...header }, index) => {
     const path = ["workflows", index];
+    const origin = source.origin(path);
     return sequence(
-      { ...camelKeys<WorkflowHeader>(header), origin: source.origin(path) },
-      steps.map(({ agent, ...options }, position) => [
-        agent,
-        { ...stepOptions(options), origin: source.origin([...path, "steps", position]) },
-      ]),
+      { ...camelKeys<WorkflowHeader>(header), origin },
+      declarations(source, [...path, "steps"], steps),
     );
   });
-  return { agents, workflows };
+  const providers = Object.entries(file.providers ?? {}).map(([name, fields]) => ({
+    ...camelKeys<ProviderSettings>(fields),
+    name,
+    origin: source.origin(["providers", name]),
+  }));
+  return { agents, workflows, providers };
 }
 
-function readDag(source: SourceFile, { agents, edges = [], ...header }: DagFile): Workflow {
+function readDag(source: SourceFile, { $schema: _schema, agents, edges = [], ...header }: DagFile): Workflow {
   const workflow = new AgentWorkflow({ ...camelKeys<WorkflowHeader>(header), origin: source.origin([]) });
-  agents.forEach(({ id, model, ...options }, index) => {
-    workflow.addAgent(id, {
-      ...stepOptions(options),
-      modelId: model,
-      origin: source.origin(["agents", index]),
-    } as AgentNode);
+  agents.forEach(({ id, model, ...fields }, index) => {
+    workflow.addAgent(id, { ...declaration(source, ["agents", index], fields), modelId: model } as AgentNode);
   });
   edges.forEach((edge, index) => {
     workflow.addEdge({ ...edge, origin: source.origin(["edges", index]) });
@@ -72,9 +88,22 @@ function readDag(source: SourceFile, { agents, edges = [], ...header }: DagFile)
   return workflow;
 }
 
-function stepOptions(options: { readonly fallback?: string | object | undefined }): StepOptions {
-  const { fallback } = options;
-  return camelKeys({ ...options, fallback: typeof fallback === "object" ? camelKeys(fallback) : fallback });
+function declarations(source: SourceFile, path: Path, steps: unknown): StepDeclaration[] {
+  return (steps as StepFields[]).map((fields, index) => declaration(source, [...path, index], fields));
+}
+
+function declaration(source: SourceFile, path: Path, fields: StepFields): StepDeclaration {
+  const { fallback, parallel, steps, loop } = fields;
+  return camelKeys({
+    ...fields,
+    fallback: isPlainObject(fallback) ? camelKeys(fallback) : fallback,
+    parallel: parallel && declarations(source, [...path, "parallel"], parallel),
+    steps: steps && declarations(source, [...path, "steps"], steps),
+    loop: isPlainObject(loop)
+      ? camelKeys({ ...loop, steps: declarations(source, [...path, "loop", "steps"], loop.steps) })
+      : undefined,
+    origin: source.origin(path),
+  });
 }
 
 /** YAML's snake_case as TypeScript's camelCase, at the top level only: deeper keys are the user's own. */

@@ -5,26 +5,39 @@ import {
   assertOptions,
   DefinitionError,
   defaultAgentRegistry,
+  messageOf,
   NameRegistry,
   type Origin,
+  type Provider,
+  registerProvider,
   rules,
 } from "@replicate-agent/core";
 import { defaultWorkflowRegistry, type WorkflowRegistry } from "../definition/registry.js";
 import { at, describeSite } from "../definition/site.js";
-import type { Definitions } from "./definitions.js";
+import type { Definitions, ProviderSettings } from "./definitions.js";
 import { readText } from "./read-text.js";
 
 export interface LoadOptions {
   readonly agents?: AgentRegistry;
   readonly workflows?: WorkflowRegistry;
+  /** Makes the file's providers, by their `type`: `{ "openai-compatible": openaiCompatible }`. */
+  readonly providers?: Readonly<Record<string, ProviderFactory>>;
 }
 
+export type ProviderFactory = (
+  settings: Omit<ProviderSettings, "type" | "origin">,
+) => Provider | Promise<Provider>;
+
 /**
- * Reads a YAML or JSON file of either shape, and registers its agents and workflows. If anything in it is wrong,
+ * Reads a YAML or JSON file of either shape, and registers its providers, agents and workflows. If anything in it is wrong,
  * nothing is registered. Loading the same file again replaces what it defined.
  */
 export async function loadWorkflowsFile(path: string | URL, options: LoadOptions = {}): Promise<Definitions> {
-  assertOptions("loadWorkflowsFile", options, { agents: rules.any, workflows: rules.any });
+  assertOptions("loadWorkflowsFile", options, {
+    agents: rules.any,
+    workflows: rules.any,
+    providers: rules.object,
+  });
   const { agents = defaultAgentRegistry, workflows = defaultWorkflowRegistry } = options;
   const name = typeof path === "string" ? path : fileURLToPath(path);
   // The parsers are loaded only by programs that read files.
@@ -36,9 +49,29 @@ export async function loadWorkflowsFile(path: string | URL, options: LoadOptions
     definitions.agents.map(({ safeName, origin }) => ({ name: safeName, origin })),
   );
   assertFree("workflow", workflows, definitions.workflows);
+  const providers = await Promise.all(
+    definitions.providers.map((settings) => makeProvider(settings, options)),
+  );
+  for (const provider of providers) registerProvider(provider);
   for (const agent of definitions.agents) agents.registerOrUpdate(agent);
   for (const workflow of definitions.workflows) workflows.register(workflow);
   return definitions;
+}
+
+async function makeProvider(
+  { type, origin, ...settings }: ProviderSettings,
+  { providers = {} }: LoadOptions,
+): Promise<Provider> {
+  try {
+    const make = providers[type];
+    if (make) return await make(settings);
+    throw new Error(
+      `pass loadWorkflowsFile() a factory for it, as { providers: { "${type}": openaiCompatible } }.`,
+    );
+  } catch (cause) {
+    const site = describeSite({ label: `provider "${settings.name}"`, origin });
+    throw new DefinitionError(`${site}: ${messageOf(cause)}`, { code: "invalid_provider", cause });
+  }
 }
 
 type Defined = { readonly origin?: Origin | undefined };

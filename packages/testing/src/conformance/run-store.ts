@@ -101,6 +101,12 @@ const CASES: Record<string, (store: RunStore) => Promise<void>> = {
     assert.deepEqual(await store.cached("key"), { list: [1.5, "two"] });
   },
 
+  async "keeps what the router learns, losing no update"(store) {
+    assert.equal(await store.learnt("agent"), undefined);
+    await Promise.all([1, 2, 3].map((n) => store.learn("agent", (sum = 0) => Number(sum) + n)));
+    assert.equal(await store.learnt("agent"), 6);
+  },
+
   async "adds up costs by run and model, counting unpriced calls apart"(store) {
     const hold = await store.create(newRun("a"));
     for (const record of [ended("m", 4_000_000_000), ended("m", 1), ended("m", null), ended("n", 0)])

@@ -1,0 +1,204 @@
+import { DefinitionError, isFile, isRecord, messageOf } from "@replicate-agent/core";
+import { listFrom } from "../constructs/groups.js";
+import { type Flow, readOnlyInput, type Scope, type StepView, startScope } from "../dataflow/scope.js";
+import type { Target } from "../plan/target.js";
+import { type Construct, isConstruct, type PlannedStep, type Work, type WorkOf } from "../plan/types.js";
+import { isText } from "../values/text.js";
+import { checkTarget } from "./check-target.js";
+import { Findings } from "./findings.js";
+import { pastGuard } from "./passages.js";
+import { preview } from "./preview.js";
+import { ANYTHING, either, isOpaque, isPending, SOME_TEXT, sampleOf, sampleOutput } from "./samples.js";
+import { atMost, attempt, type Forecast, observerOf, type Walk } from "./walk.js";
+
+/** Checks what a step or its fallback does. Gives nothing for an agent that could never answer. */
+export async function checkWork(
+  walk: Walk,
+  path: string,
+  work: Work,
+  scope: Scope,
+): Promise<Forecast | undefined> {
+  const { target } = work;
+  if (work.kind === "route") return made(await checkRoute(walk, work, scope));
+  if (work.kind === "call") {
+    await checkTarget(target, scope, walk);
+    return target.unavailable ? undefined : made(sampleOutput(target));
+  }
+  const forecast = await checkConstruct({ ...walk, prefix: `${path}/` }, path, work, scope);
+  return target.outputSchema ? { ...forecast, flow: made(sampleOf(target.outputSchema)).flow } : forecast;
+}
+
+function made(value: unknown, more: Partial<Flow> = {}): Forecast {
+  return { flow: { value, fromPerson: false, ...more }, views: {} };
+}
+
+/** At least one agent must accept the input. The others are only passed over. */
+async function checkRoute(
+  walk: Walk,
+  { candidates, tags, target }: WorkOf<"route">,
+  scope: Scope,
+): Promise<unknown> {
+  const objections: string[] = [];
+  const able: Target[] = [];
+  for (const candidate of candidates) {
+    try {
+      await checkTarget(candidate, scope, {
+        ...walk,
+        reach: "surely",
+        findings: new Findings(walk.findings.secrets, false),
+      });
+      able.push(candidate);
+    } catch (error) {
+      objections.push(`${(candidate.learnsAs ?? candidate.agent).safeName}: ${messageOf(error)}`);
+    }
+  }
+  const [first] = able;
+  if (first) {
+    await checkTarget(first, scope, walk);
+    return able.map(sampleOutput).reduce((a, b) => either(a, b));
+  }
+  const error = new DefinitionError(
+    `No agent tagged ${tags.join(", ")} can take this step. ${objections.join(" ")}`,
+    { code: "no_route" },
+  );
+  walk.findings.problem(error, target.site, walk.reach, ["route"]);
+  return ANYTHING;
+}
+
+async function checkConstruct(walk: Walk, path: string, work: Construct, arriving: Scope): Promise<Forecast> {
+  const { target } = work;
+  const { site } = target;
+  const asItIs = target.mapping.inputs.length === 0 && !target.agent.inputSchema;
+  const given = asItIs && work.kind !== "workflow" ? undefined : await checkTarget(target, arriving, walk);
+  const flow = asItIs
+    ? arriving.flow
+    : { value: given?.value ?? ANYTHING, fromPerson: given?.fromPerson ?? false };
+  const scope = { ...arriving, flow };
+  switch (work.kind) {
+    case "workflow": {
+      const around = startScope(flow.value, given?.pathOf ?? arriving.pathOf);
+      return made(await walk.workflow(walk, work.plan, around));
+    }
+    case "value": {
+      const value = attempt(walk, site, "value", (observer) => preview(work.expression, scope, observer));
+      return made(value, { fromPerson: readOnlyInput([work.expression], scope) });
+    }
+    case "approval":
+      return checkApproval(walk, work, scope);
+    case "parallel": {
+      const { views } = await walk.graph(walk, work.body, scope);
+      const entries = work.body.steps.map(({ id }) => [id, views[id]?.output] as const);
+      // Any member may turn out to be missing, and a group's members are those of the groups in it.
+      const foreseeable = work.body.steps.every(({ guard, works }) => !guard && !isConstruct(works[0]));
+      const members = foreseeable ? entries.map(([, output]) => output) : [ANYTHING];
+      return { flow: { value: Object.fromEntries(entries), fromPerson: false, members }, views };
+    }
+    case "foreach":
+      return checkForeach(walk, path, work, scope);
+    case "loop":
+      return checkLoop(walk, path, work, scope);
+  }
+}
+
+function checkApproval(
+  walk: Walk,
+  { message, choose, target: { site } }: WorkOf<"approval">,
+  scope: Scope,
+): Forecast {
+  for (const hole of message.expressions)
+    attempt(walk, site, "approval", (observer) => preview(hole, scope, observer));
+  if (choose)
+    return made(
+      itemOf(
+        attempt(walk, site, "choose", (observer) =>
+          asList(preview(choose, scope, observer), choose.source, "choose"),
+        ),
+      ),
+    );
+  observerOf(walk, site).readsPrevious();
+  return { flow: scope.flow, views: {} };
+}
+
+/** A list that is already known is checked item by item, so that a bad row is found before the first is paid for. */
+async function checkForeach(
+  outer: Walk,
+  path: string,
+  { items, body, errorPolicy, target }: WorkOf<"foreach">,
+  scope: Scope,
+): Promise<Forecast> {
+  const list = attempt(outer, target.site, "foreach", (observer) =>
+    asList(preview(items, scope, observer), items.source, "foreach"),
+  );
+  const known = Array.isArray(list) && list.length > 0 && !isPending(list) ? list : undefined;
+  const isEmpty = Array.isArray(list) && list.length === 0;
+  const walk = {
+    ...(errorPolicy === "collect_errors" || isEmpty ? atMost(outer, "perhaps") : outer),
+    parents: [],
+  };
+  const fromPerson = readOnlyInput([items], scope);
+  let result: unknown;
+  for (const [index, value] of (known ?? [itemOf(list)]).entries()) {
+    const flow = { value, fromPerson };
+    const locals = {
+      ...scope.locals,
+      item: flow,
+      index: { value: known ? index : ANYTHING, fromPerson: true },
+    };
+    const last = (
+      await walk.graph({ ...walk, prefix: `${path}[${index}]/` }, body, { ...scope, flow, locals })
+    ).flow.value;
+    result = index === 0 ? last : either(result, last);
+  }
+  // How many there will be is not known, so a result that is known must not pass for the whole list.
+  const sample = isPending(result) ? result : ANYTHING;
+  return made([sample], { members: [sample] });
+}
+
+async function checkLoop(
+  outer: Walk,
+  path: string,
+  { body, until, best, maxIterations, target }: WorkOf<"loop">,
+  scope: Scope,
+): Promise<Forecast> {
+  const { site } = target;
+  const walk = { ...outer, prefix: `${path}[0]/` };
+  const withViews = (view: (id: string) => StepView | undefined, flow: Flow): Scope => ({
+    ...scope,
+    flow,
+    locals: { ...scope.locals, iteration: { value: ANYTHING, fromPerson: true } },
+    steps: (ids) => ({
+      ...scope.steps(ids),
+      ...Object.fromEntries(
+        body.ancestry.visible(body.steps.length, ids).map(([id]) => [id, view(id) as StepView]),
+      ),
+    }),
+  });
+  const round = await walk.graph(
+    walk,
+    body,
+    withViews(() => ({ output: ANYTHING, status: SOME_TEXT }), scope.flow),
+  );
+  // What is known of the first round need not hold for the last.
+  const later = (value: unknown): unknown => (isPending(value) ? value : ANYTHING);
+  const views = Object.fromEntries(
+    Object.entries(round.views).map(([id, view]) => [id, { ...view, output: later(view.output) }]),
+  );
+  const flow = { ...round.flow, value: later(round.flow.value) };
+  const after = withViews((id) => views[id], flow);
+  pastGuard(walk, until, site, after, "loop.until");
+  if (best) attempt(walk, site, "loop.best", (observer) => preview(best, after, observer));
+  const first = body.steps[0] as PlannedStep;
+  if (maxIterations > 1 && !isConstruct(first.works[0]))
+    await walk.step(atMost(walk, "perhaps"), first, after);
+  return { flow, views };
+}
+
+function asList(value: unknown, source: string, key: string): unknown {
+  const surelyNot = isText(value) || isFile(value) || isRecord(value) || !isPending(value);
+  return surelyNot ? listFrom(value, source, key) : value;
+}
+
+function itemOf(list: unknown): unknown {
+  const item = Array.isArray(list) && list.length > 0 ? list.reduce((a, b) => either(a, b)) : ANYTHING;
+  return isOpaque(item) || isPending(item) ? item : ANYTHING;
+}

@@ -1,0 +1,47 @@
+import { isRecord } from "@replicate-agent/core";
+import { type Flow, isTrue, type Scope } from "../dataflow/scope.js";
+import type { Site } from "../definition/site.js";
+import { isBuiltInTransform } from "../definition/transforms.js";
+import type { Guard } from "../plan/hooks.js";
+import type { Passage } from "../plan/types.js";
+import { preview } from "./preview.js";
+import { ANYTHING, isOpaque, isPending } from "./samples.js";
+import { atMost, attempt, observerOf, type Walk } from "./walk.js";
+
+/** The walk beyond a condition. */
+export function pastGuard(
+  walk: Walk,
+  guard: Guard | undefined,
+  site: Site,
+  scope: Scope,
+  part: string = "condition",
+): Walk {
+  if (!guard) return walk;
+  const { expression } = guard;
+  if (!expression) {
+    noteHook(walk, site, scope, guard.hook.readsSteps);
+    return guard.name === "always" ? walk : atMost(walk, "perhaps");
+  }
+  const verdict = attempt(walk, site, part, (observer) =>
+    preview(expression, scope, observer, { otherNames: walk.conditionNames }),
+  );
+  if (isPending(verdict)) return atMost(walk, "perhaps");
+  return isTrue(verdict) ? walk : atMost(walk, "never");
+}
+
+export function pastTransform(walk: Walk, { transform, site }: Passage, scope: Scope): Flow {
+  if (!transform) return scope.flow;
+  noteHook(walk, site, scope, transform.readsSteps);
+  const { value: given, fromPerson } = scope.flow;
+  const foreseeable =
+    isBuiltInTransform(transform.source) && !isOpaque(given) && !(isRecord(given) && isPending(given));
+  const value = foreseeable
+    ? attempt(walk, site, "transform", () => transform.call({ ...scope, flow: { value: given, fromPerson } }))
+    : ANYTHING;
+  return { value, fromPerson };
+}
+
+function noteHook(walk: Walk, site: Site, scope: Scope, readsSteps: boolean): void {
+  observerOf(walk, site).readsPrevious();
+  if (readsSteps) for (const id of Object.keys(scope.steps())) walk.read.add(id);
+}

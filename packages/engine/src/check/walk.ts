@@ -1,0 +1,79 @@
+import type { FileValue } from "@replicate-agent/core";
+import type { Flow, Scope, StepView } from "../dataflow/scope.js";
+import type { Site } from "../definition/site.js";
+import type { Plan, PlannedGraph, PlannedStep } from "../plan/types.js";
+import type { Findings, Reach } from "./findings.js";
+import type { Observer } from "./preview.js";
+import { ANYTHING } from "./samples.js";
+
+export interface CheckOptions {
+  /** Without an input, the check works out what input is needed. */
+  readonly input?: unknown;
+  readonly cwd: string;
+  readonly budgeted: boolean;
+  readonly openFile: (path: string) => FileValue;
+  /** For suggestions. */
+  readonly conditionNames: readonly string[];
+  /** A step that is already paid for cannot stop a resume. */
+  readonly isDone?: (path: string) => boolean;
+}
+
+/** What the check expects of a step or a graph. */
+export interface Forecast {
+  readonly flow: Flow;
+  /** What later steps will see of the steps in it. */
+  readonly views: Readonly<Record<string, StepView>>;
+}
+
+/** Where the check has come to in one workflow. */
+export interface Walk extends CheckOptions {
+  readonly findings: Findings;
+  /** The ids of this workflow's steps whose value something reads. */
+  readonly read: Set<string>;
+  readonly reach: Reach;
+  /** What goes before a step's id in its path. */
+  readonly prefix: string;
+  /** The steps whose value is flowing in. */
+  readonly parents: readonly string[];
+  /** Graphs hold graphs, so these are handed in and not imported. */
+  graph(walk: Walk, graph: PlannedGraph, around: Scope): Promise<Forecast>;
+  step(walk: Walk, step: PlannedStep, scope: Scope): Promise<Forecast>;
+  workflow(walk: Walk, plan: Plan, around: Scope): Promise<unknown>;
+}
+
+const REACHES: readonly Reach[] = ["surely", "perhaps", "never"];
+
+export function mostOf(reaches: readonly Reach[]): Reach {
+  return REACHES.find((reach) => reaches.includes(reach)) ?? "never";
+}
+
+/** The same walk, no surer of being reached than `reach`. */
+export function atMost(walk: Walk, reach: Reach): Walk {
+  return REACHES.indexOf(reach) > REACHES.indexOf(walk.reach) ? { ...walk, reach } : walk;
+}
+
+export function observerOf({ findings, read, reach, parents }: Walk, site: Site): Observer {
+  return {
+    readsInput: (key, schema, surely) => findings.needsInput(key, schema, surely && reach === "surely"),
+    readsStep: (id) => read.add(id),
+    readsPrevious: () => {
+      for (const parent of parents) read.add(parent);
+    },
+    warn: (message) => findings.warn(site, message),
+  };
+}
+
+/** The sample that `action` gives, or, if it finds a problem that is only a warning, anything. */
+export function attempt(
+  walk: Walk,
+  site: Site,
+  part: string,
+  action: (observer: Observer) => unknown,
+): unknown {
+  try {
+    return action(observerOf(walk, site));
+  } catch (error) {
+    walk.findings.problem(error, site, walk.reach, [part]);
+    return ANYTHING;
+  }
+}

@@ -1,0 +1,36 @@
+import { InputError } from "@replicate-agent/core";
+import { evaluate, type Scope, valuesRead } from "../dataflow/scope.js";
+import { mappedValue } from "../inputs/gather.js";
+import type { WorkOf } from "../plan/types.js";
+import { successOf } from "../steps/conclude.js";
+import type { RunContext, Success } from "../steps/context.js";
+import { hashOf } from "../values/hash.js";
+import { describeValue, textOf } from "../values/text.js";
+
+/** Passes the value through, or the item that is picked, once a person has approved. */
+export async function runApproval(
+  run: RunContext,
+  step: string,
+  { message, choose }: WorkOf<"approval">,
+  scope: Scope,
+): Promise<Success> {
+  const choices = choose && evaluate(choose, scope);
+  if (choose && !(Array.isArray(choices) && choices.length > 0)) {
+    const got = Array.isArray(choices) ? "an empty list" : describeValue(choices);
+    throw new InputError(`choose needs a list to pick from, but ${choose.source} is ${got}.`, {
+      code: "type_mismatch",
+    });
+  }
+  // A person can open a file, so here it may stand inside text, as its path.
+  const shown = mappedValue(message, scope, textOf);
+  const request = { step, message: textOf(shown), choices: choices as unknown[] | undefined };
+  const key = hashOf([
+    message.kind === "with" && message.value,
+    request.choices ?? scope.flow.value,
+    valuesRead(message.expressions, scope),
+  ]);
+  const pick = await run.approvals.obtain(request, key, run.stops.halted);
+  return pick === undefined
+    ? successOf(scope.flow)
+    : { status: "succeeded", value: request.choices?.[pick - 1] };
+}

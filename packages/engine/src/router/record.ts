@@ -1,0 +1,87 @@
+import type { AgentMetadata } from "@replicate-agent/core";
+
+/** One finished call. */
+export interface Observation {
+  readonly succeeded: boolean;
+  /** `undefined` is unpriced. */
+  readonly usd: number | undefined;
+  readonly ms: number;
+}
+
+/** What the store keeps of an agent. All but `calls` and `at` are sums in which older calls count for less. */
+export type AgentRecord = {
+  readonly calls: number;
+  readonly at: number;
+  readonly weight: number;
+  readonly failures: number;
+  /** Cost and time are those of the successes; `priced` is the weight of those that had a price. */
+  readonly priced: number;
+  readonly usd: number;
+  readonly ms: number;
+};
+
+/** An agent's estimates, corrected by its calls. */
+export interface Belief {
+  readonly calls: number;
+  /** For one call. `undefined` if there is neither an estimate nor a measurement. */
+  readonly usd: number | undefined;
+  readonly latencyMs: number | undefined;
+  readonly failureRate: number;
+}
+
+/** What is left of a call's weight after the agent's next call. */
+const RETAINED = 0.95;
+const HALF_LIFE_MS = 30 * 86_400_000;
+/** An estimate counts as this many calls. */
+const ESTIMATE_WEIGHT = 0.1;
+
+const NONE: AgentRecord = { calls: 0, at: 0, weight: 0, failures: 0, priced: 0, usd: 0, ms: 0 };
+
+export function withObservation(
+  record: AgentRecord = NONE,
+  { succeeded, usd, ms }: Observation,
+  now: number,
+): AgentRecord {
+  const old = faded(record, RETAINED * fade(record, now));
+  const priced = succeeded && usd !== undefined;
+  return {
+    calls: record.calls + 1,
+    at: now,
+    weight: old.weight + 1,
+    failures: old.failures + (succeeded ? 0 : 1),
+    priced: old.priced + (priced ? 1 : 0),
+    usd: old.usd + (priced ? usd : 0),
+    ms: old.ms + (succeeded ? ms : 0),
+  };
+}
+
+export function beliefAbout(agent: AgentMetadata, record: AgentRecord = NONE, now: number): Belief {
+  const { calls, weight, failures, priced, usd, ms } = faded(record, fade(record, now));
+  const mean = (sum: number, count: number, estimate: number | undefined): number | undefined => {
+    if (estimate !== undefined) return (sum + estimate * ESTIMATE_WEIGHT) / (count + ESTIMATE_WEIGHT);
+    return count > 1e-9 ? sum / count : undefined;
+  };
+  return {
+    calls,
+    usd: mean(usd, priced, agent.estimatedCost ?? agent.price?.perOutput),
+    latencyMs: mean(ms, weight - failures, agent.avgLatencyMs),
+    // One imagined success, so that a single failure does not rule an agent out.
+    failureRate: failures / (weight + 1),
+  };
+}
+
+function fade({ at }: AgentRecord, now: number): number {
+  return 0.5 ** (Math.max(0, now - at) / HALF_LIFE_MS);
+}
+
+function faded({ calls, at, weight, failures, priced, usd, ms }: AgentRecord, by: number): AgentRecord {
+  return {
+    calls,
+    at,
+    weight: weight * by,
+    failures: failures * by,
+    priced: priced * by,
+    usd: usd * by,
+    ms: ms * by,
+  };
+}

@@ -1,0 +1,38 @@
+import { messageOf } from "@replicate-agent/core";
+import type { Secrets } from "../values/secrets.js";
+import type { RunControls, RunEvent, RunEventBody } from "./types.js";
+
+/** Gives a run's events to its listener, with secrets hidden. */
+export function announcer(
+  run: string,
+  secrets: Secrets,
+  onEvent: RunControls["onEvent"],
+): (event: RunEventBody) => void {
+  if (!onEvent) return () => {};
+  let warned = false;
+  const send = ({ type, ...rest }: RunEventBody): void => {
+    try {
+      onEvent({ type, run, ...secrets.hide(rest) } as RunEvent);
+    } catch (error) {
+      // A faulty listener must not cost a paid call.
+      if (!warned) process.emitWarning(`onEvent threw, and the run goes on: ${messageOf(error)}`);
+      warned = true;
+    }
+  };
+  // A secret may come in pieces, so streamed text that could be the start of one waits for the next.
+  const heldBack = new Map<string, string>();
+  return (event) => {
+    if (!("step" in event) || event.step === undefined || event.type === "notice") return send(event);
+    const { step } = event;
+    const before = heldBack.get(step) ?? "";
+    heldBack.delete(step);
+    if (event.type !== "step.chunk") {
+      if (before && event.type === "step.succeeded") send({ type: "step.chunk", step, text: before });
+      return send(event);
+    }
+    const text = secrets.hide(before + event.text);
+    const safe = secrets.safeLength(text);
+    if (safe < text.length) heldBack.set(step, text.slice(safe));
+    if (safe > 0) send({ ...event, text: text.slice(0, safe) });
+  };
+}

@@ -1,0 +1,71 @@
+import type { FileValue } from "@replicate-agent/core";
+import { type CheckResult, checkPlan } from "../check/check.js";
+import type { CheckOptions } from "../check/walk.js";
+import { defaultId } from "../definition/step-ids.js";
+import { nameOfAction, type WorkflowDefinition } from "../definition/workflow.js";
+import type { LoneCall, RunSettings } from "../journal/records.js";
+import { equip, type Pins } from "../plan/equip.js";
+import { planWorkflow } from "../plan/plan.js";
+import { resolveAgent } from "../plan/target.js";
+import { allCallees, type Plan } from "../plan/types.js";
+import { Checkpoints } from "./checkpoints.js";
+import { fileOpener, type Services } from "./context.js";
+
+// What a new run and a resume both do before they spend.
+
+export interface Checked extends CheckResult {
+  readonly openFile: (path: string) => FileValue;
+}
+
+export function planFor(services: Services, workflow: WorkflowDefinition | string): Plan {
+  return planWorkflow(
+    typeof workflow === "string" ? services.workflows.require(workflow) : workflow,
+    services,
+  );
+}
+
+/** A workflow of one step, which takes the keys of an object input as its inputs. */
+export function planLoneCall(services: Services, action: LoneCall): Plan {
+  // Looked up first, so that the error for an unknown name speaks of no step.
+  if (action.kind === "agent") resolveAgent(action.agent, services.agents);
+  else services.tools.require(action.tool);
+  const name = nameOfAction(action);
+  return planFor(services, {
+    name,
+    shape: "sequence",
+    steps: [{ id: defaultId(name), action, spreadsInput: true }],
+    edges: [],
+  });
+}
+
+export async function equipAndCheck(
+  services: Services,
+  plan: Plan,
+  {
+    pins,
+    budget,
+    ...options
+  }: Pick<CheckOptions, "input" | "cwd" | "isDone"> & {
+    pins?: Pins | undefined;
+    budget?: number | undefined;
+  },
+): Promise<Checked> {
+  await equip(allCallees(plan), services, pins);
+  const openFile = fileOpener();
+  const conditionNames = services.transforms.conditionNames();
+  return {
+    ...(await checkPlan(plan, { ...options, budgeted: budget !== undefined, openFile, conditionNames })),
+    openFile,
+  };
+}
+
+export function checkpointsFor(
+  { catalog }: Services,
+  plan: Plan,
+  input: unknown,
+  { checkpointDir }: RunSettings,
+): Checkpoints | undefined {
+  return checkpointDir === undefined
+    ? undefined
+    : new Checkpoints(checkpointDir, plan, input, catalog.offline);
+}

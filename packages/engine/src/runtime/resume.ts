@@ -1,0 +1,89 @@
+import { InputError } from "@replicate-agent/core";
+import { History } from "../journal/history.js";
+import type { Journal } from "../journal/journal.js";
+import type { RunSettings } from "../journal/records.js";
+import { unknownRun } from "../journal/store.js";
+import { allCallees } from "../plan/types.js";
+import { type Answer, type ApprovalRequest, validAnswer } from "../steps/approvals.js";
+import { listOf } from "../values/text.js";
+import { assertStoreFor, liveRun, type Services } from "./context.js";
+import { execute, releasingOnError } from "./execute.js";
+import { checkpointsFor, equipAndCheck, planFor, planLoneCall } from "./prepare.js";
+import { recallInput } from "./stored-input.js";
+import type { ResumeOptions, RunResult } from "./types.js";
+
+/** A person's answer to a waiting step, which need not be named if it is the only one. */
+export interface Reply extends Answer {
+  readonly step?: string | undefined;
+}
+
+/** Takes a stored run over, checks it against today's definitions and carries it on. A refusal leaves it as it was. */
+export async function resumeRun(
+  services: Services,
+  id: string,
+  overrides: RunSettings,
+  options: ResumeOptions,
+  reply?: Reply,
+): Promise<RunResult> {
+  const { store, catalog } = services;
+  const stored = await store.get(id);
+  if (!stored) throw unknownRun(id);
+  if (stored.offline !== catalog.offline) {
+    const [was, is] = stored.offline ? ["offline", "real"] : ["real", "offline"];
+    throw new InputError(`Run ${id} was ${was}, so it cannot go on as ${is}. Start a new run.`, {
+      code: "wrong_mode",
+    });
+  }
+  const hold = await store.hold(id);
+  const { run, execution } = await releasingOnError(hold, async () => {
+    const history = new History(await store.records(id));
+    if (!history.created)
+      throw new InputError(`Run ${id} stopped before it began. Start it again.`, { code: "unknown_run" });
+    const { call, cwd } = history.created;
+    const plan = call ? planLoneCall(services, call) : planFor(services, options.workflow ?? stored.workflow);
+    if (plan.workflow.name !== stored.workflow) {
+      throw new InputError(`Run ${id} is of "${stored.workflow}", not "${plan.workflow.name}".`, {
+        code: "wrong_workflow",
+      });
+    }
+    const input = recallInput(history.created.input, store.filesDir, options.input);
+    const settings = { ...history.settings, ...overrides };
+    const checkpoints = checkpointsFor(services, plan, input, settings);
+    assertStoreFor(services, allCallees(plan));
+    const isDone = (step: string): boolean => history.hasSucceeded(step);
+    const checked = await equipAndCheck(services, plan, {
+      input,
+      cwd,
+      budget: settings.budget,
+      pins: history.pins,
+      isDone,
+    });
+    await checkpoints?.prepare();
+    const live = liveRun(services, { ...checked, id, hold, history, settings, cwd }, options);
+    if (reply) await recordReply(live.journal, id, reply);
+    return { run: live, execution: { plan, input, warnings: checked.warnings, checkpoints, resumed: true } };
+  });
+  return execute(services, run, hold, execution, options);
+}
+
+/** A step that was rejected can still be approved, by naming it. */
+function recordReply(journal: Journal, id: string, reply: Reply): Promise<void> {
+  const { history } = journal;
+  const waiting = history.openQuestions();
+  const named = reply.step === undefined ? undefined : history.questions.get(reply.step);
+  const question = reply.step === undefined && waiting.length === 1 ? waiting[0] : named;
+  if (!question || history.answer(question.step, question.key)?.approved) {
+    const steps = listOf(waiting.map(({ step }) => step));
+    const problem =
+      reply.step === undefined
+        ? "Several steps are waiting, so name one"
+        : `Step ${reply.step} is not waiting. These are`;
+    throw new InputError(
+      waiting.length === 0 ? `Run ${id} is not waiting for approval.` : `${problem}: ${steps}.`,
+      { code: "bad_answer" },
+    );
+  }
+  const { step, key } = question;
+  const request = { step, ...(journal.load(question.question) as Omit<ApprovalRequest, "step">) };
+  return journal.commit({ type: "approval.answered", step, key, ...validAnswer(reply, request) });
+}

@@ -1,0 +1,65 @@
+import { randomBytes } from "node:crypto";
+import { InputError } from "@replicate-agent/core";
+import { acceptRunInput } from "../inputs/run-input.js";
+import { History } from "../journal/history.js";
+import type { LoneCall, RunSettings } from "../journal/records.js";
+import { allCallees, type Plan } from "../plan/types.js";
+import { carryOver, previousRun } from "./carry-over.js";
+import { assertStoreFor, liveRun, type Services } from "./context.js";
+import { execute, releasingOnError } from "./execute.js";
+import { checkpointsFor, equipAndCheck } from "./prepare.js";
+import { hasInput } from "./stored-input.js";
+import type { RunOptions, RunResult } from "./types.js";
+
+/** Checks a new run, and only then creates it in the store. */
+export async function startRun(
+  services: Services,
+  plan: Plan,
+  given: unknown,
+  settings: RunSettings,
+  options: RunOptions,
+  call?: LoneCall,
+): Promise<RunResult> {
+  const {
+    store,
+    catalog: { offline },
+  } = services;
+  const { resumeFrom } = options;
+  const workflow = plan.workflow.name;
+  const cwd = process.cwd();
+  const input = acceptRunInput(plan, given);
+  const checkpoints = checkpointsFor(services, plan, input, settings);
+  if (resumeFrom !== undefined && !checkpoints) {
+    throw new InputError("To resume from a step, name the folder that holds its checkpoints.", {
+      code: "bad_checkpoint",
+    });
+  }
+  const source = resumeFrom === undefined ? undefined : checkpoints;
+  const restored = (await source?.restore(resumeFrom ?? 0)) ?? [];
+  const sameInput = ({ created }: History): boolean => hasInput(created?.input, store.filesDir, input);
+  const previous =
+    source && (await previousRun(store, { workflow, offline, checkpointDir: source.dir }, sameInput));
+  const done = new Set(restored.map(({ step }) => step));
+  assertStoreFor(services, allCallees(plan));
+  const checked = await equipAndCheck(services, plan, {
+    input,
+    cwd,
+    budget: settings.budget,
+    pins: previous?.pins,
+    isDone: (step) => done.has(step),
+  });
+  await checkpoints?.prepare();
+
+  const id = randomBytes(6).toString("hex");
+  const hold = await store.create({ id, workflow, offline });
+  const run = liveRun(services, { ...checked, id, hold, history: new History(), settings, cwd }, options);
+  run.journal.append({ type: "run.created", input: run.journal.store(input), cwd, call });
+  if (source) await releasingOnError(hold, () => carryOver(run, restored, previous));
+  return execute(
+    services,
+    run,
+    hold,
+    { plan, input, warnings: checked.warnings, checkpoints, resumed: false },
+    options,
+  );
+}

@@ -1,0 +1,27 @@
+import { dirname, resolve } from "node:path";
+import type { Access } from "@replicate-agent/core";
+import type { Site } from "../definition/site.js";
+import type { Target } from "../plan/target.js";
+import type { RunContext } from "./context.js";
+
+/** The context of the steps inside the one at `path`, which inherit its `timeout` and `cache`. */
+export function inside(run: RunContext, path: string, { timeout, cache }: Target): RunContext {
+  const { settings } = run;
+  const shortest = Math.min(timeout ?? Infinity, settings.timeout ?? Infinity);
+  return {
+    ...run,
+    prefix: `${path}/`,
+    settings: {
+      ...settings,
+      timeout: shortest === Infinity ? undefined : shortest,
+      cache: cache ?? settings.cache,
+    },
+  };
+}
+
+/** Narrows what the calls made in a context may reach. No rules narrow nothing. */
+export function withGrant(run: RunContext, { label, origin }: Site, access: Access | undefined): RunContext {
+  if (!access) return run;
+  const dir = origin ? dirname(resolve(origin.file)) : run.cwd;
+  return { ...run, grants: [...run.grants, { owner: label, access, dir }] };
+}
