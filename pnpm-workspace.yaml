@@ -17,6 +17,7 @@ catalog:
   jsonc-parser: ^3.3.1
   libsql: ^0.5.29
   mime: ^4.1.0
+  openai: ^6.49.0
   p-queue: ^9.3.5
   picocolors: ^1.1.1
   replicate: 1.4.0

@@ -1,0 +1,50 @@
+import { didYouMean, ProviderError } from "@replicate-agent/core";
+import type { OpenAI } from "openai";
+import { z } from "zod";
+import { problemOf, providerError } from "./problem.js";
+import type { Settings } from "./settings.js";
+
+/** Someone is waiting for the check, and nothing has been spent. */
+const PATIENCE_MS = 10_000;
+
+const modelList = z.object({ data: z.array(z.object({ id: z.string(), owned_by: z.unknown().optional() })) });
+type Listed = z.infer<typeof modelList>["data"];
+
+/**
+ * Throws if a call is sure to fail, and gives the names that the server lists. A name missing from the list proves
+ * nothing by itself: llama.cpp ignores the name, and hosted services take aliases that they do not list.
+ */
+export async function probeModel(client: OpenAI, settings: Settings, model: string): Promise<string[]> {
+  const listed = await listModels(client, settings);
+  const names = listed.map(({ id }) => id);
+  if (names.length === 0 || names.includes(model)) return names;
+  const listIsComplete = listed.every(({ owned_by }) => owned_by === "vllm");
+  if (!listIsComplete && !(await deniesModel(client, model))) return names;
+  const hint = didYouMean(model, names) || ` Its models include ${names.slice(0, 10).join(", ")}.`;
+  throw new ProviderError(`Provider "${settings.name}" has no model "${model}".${hint}`, {
+    code: "unknown_model",
+  });
+}
+
+/** Empty if the server is there but gives no list. */
+async function listModels(client: OpenAI, settings: Settings): Promise<Listed> {
+  const signal = AbortSignal.timeout(PATIENCE_MS);
+  try {
+    return modelList.safeParse(await client.get("/models", { signal })).data?.data ?? [];
+  } catch (thrown) {
+    const silence = signal.aborted && new Error(`nothing arrived for ${PATIENCE_MS / 1000} s`);
+    const error = providerError(silence || thrown, settings);
+    if (error.code === "no_answer")
+      throw new ProviderError(error.message, { code: "unreachable", retryable: true });
+    if (error.code === "unauthenticated" || error.code === "redirected") throw error;
+    return [];
+  }
+}
+
+/** A server that lacks the route answers 404 too, but speaks of the path or of nothing, not of the model. */
+async function deniesModel(client: OpenAI, model: string): Promise<boolean> {
+  const signal = AbortSignal.timeout(PATIENCE_MS);
+  const problem = await client.models.retrieve(model, { signal }).then(() => undefined, problemOf);
+  if (problem?.status !== 404) return false;
+  return problem.kinds.includes("model_not_found") || problem.detail.startsWith(`model '${model}' not found`);
+}

@@ -1,0 +1,86 @@
+import { messageOf, ProviderError, ReplicateAgentError } from "@replicate-agent/core";
+import type { APIError } from "openai";
+import type { Settings } from "./settings.js";
+
+/** What a server said went wrong. */
+export interface Problem {
+  /** Absent if it was said in the middle of a stream. */
+  readonly status: number | undefined;
+  readonly headers: Headers | undefined;
+  /** The body's `code` and `type`. */
+  readonly kinds: readonly unknown[];
+  readonly detail: string;
+}
+
+const QUOTA_KINDS: readonly unknown[] = [
+  "insufficient_quota",
+  "billing_hard_limit_reached",
+  "budget_exceeded",
+  "exceeded_current_quota_error",
+];
+const LONGEST_DETAIL = 500;
+
+/** Gives `undefined` for an error that is not the server's answer, such as a lost connection. */
+export function problemOf(thrown: unknown): Problem | undefined {
+  const { status, headers, error } = Object(thrown) as Partial<APIError>;
+  if (error === undefined) return undefined;
+  const { code, type, message, detail } = Object(error);
+  const said = message ?? detail ?? error;
+  return {
+    status,
+    headers,
+    kinds: [code, type],
+    detail: typeof said === "string" ? said : JSON.stringify(said),
+  };
+}
+
+/** Says what the engine should do about an error of the client. It has no `cause`, which could hold the key. */
+export function providerError(thrown: unknown, { name, baseUrl, key }: Settings): ReplicateAgentError {
+  if (ReplicateAgentError.isInstance(thrown)) return thrown;
+  const quote = (text: string): string =>
+    (key === undefined ? text : text.replaceAll(key, "[key]")).trim().slice(0, LONGEST_DETAIL) ||
+    "no details";
+  const error = (what: string, code: string, retryable = false, retryAfterMs?: number): ProviderError =>
+    new ProviderError(`Provider "${name}" at ${baseUrl} ${what}`, { code, retryable, retryAfterMs });
+
+  if (thrown instanceof SyntaxError) return error("sent a reply that is not JSON.", "broken_reply", true);
+  const problem = problemOf(thrown);
+  if (!problem) return error(`gave no whole answer: ${quote(rootCauseOf(thrown))}`, "no_answer", true);
+  const { status, headers, kinds } = problem;
+  const detail = quote(problem.detail);
+  // Work has begun by now, so this is never one of the codes that say that nothing was started.
+  if (status === undefined) return error(`broke off: ${detail}`, "broken_reply", !kinds.some(isRefusal));
+  if (status < 400) {
+    const target = quote(headers?.get("location") ?? "");
+    return error(`answered with a redirect (${target}), which is never followed.`, "redirected");
+  }
+  // The text of a 401 often quotes part of the key.
+  if (status === 401)
+    return error(key === undefined ? "needs a key." : "refused the key.", "unauthenticated");
+  const answered = `answered ${status}: ${detail}`;
+  if (status === 402 || kinds.some((kind) => QUOTA_KINDS.includes(kind)))
+    return error(answered, "insufficient_credit");
+  if (status === 429) return error(answered, "rate_limited", true, retryAfterMsOf(headers));
+  if (status === 404) return error(answered, "not_found");
+  return isRefusal(status) ? error(answered, "rejected") : error(answered, "unavailable", true);
+}
+
+/** Whether a status says that the same request would be refused again. */
+function isRefusal(status: unknown): boolean {
+  return typeof status === "number" && status >= 400 && status < 500 && ![408, 409, 429].includes(status);
+}
+
+function retryAfterMsOf(headers: Headers | undefined): number | undefined {
+  const after = headers?.get("retry-after") || undefined;
+  return [
+    Number(headers?.get("retry-after-ms") || undefined),
+    Number(after) * 1000,
+    Math.max(0, Date.parse(after ?? "") - Date.now()),
+  ].find((ms) => ms >= 0);
+}
+
+/** The client says only "Connection error", and `fetch` only "fetch failed". */
+function rootCauseOf(error: unknown): string {
+  const { cause, code } = Object(error) as NodeJS.ErrnoException;
+  return cause ? rootCauseOf(cause) : messageOf(error) || (code ?? "");
+}

@@ -1,0 +1,52 @@
+import type { ChatReply, ModelInfo, RunProvider, RunRequest } from "@replicate-agent/core";
+import { openClient } from "./client.js";
+import { probeModel } from "./probe.js";
+import { providerError } from "./problem.js";
+import { readReply } from "./reply.js";
+import { INPUT_SCHEMA, requestBody } from "./request.js";
+import {
+  assertOpenAICompatibleOptions,
+  DEFAULT_NAME,
+  type OpenAICompatibleOptions,
+  resolveSettings,
+  type Settings,
+} from "./settings.js";
+
+/** A picture is held in memory and sent inside the request. */
+const MAX_IMAGE_BYTES = 50_000_000;
+
+/** A server that speaks OpenAI's chat completions, such as Ollama, llama.cpp, vLLM or a hosted service. */
+export function openaiCompatible(options: OpenAICompatibleOptions): RunProvider {
+  assertOpenAICompatibleOptions(options);
+  return {
+    name: options.name ?? DEFAULT_NAME,
+    maxFileBytes: MAX_IMAGE_BYTES,
+    describe: async (model) => describe(resolveSettings(options), model, options.probe ?? true),
+    run: async (request) => run(resolveSettings(options), request),
+  };
+}
+
+async function describe(settings: Settings, model: string, probe: boolean): Promise<ModelInfo> {
+  const listed = probe ? await probeModel(await openClient(settings), settings, model) : [];
+  // A name means nothing without its server, and one with a single model answers with it whatever it is called.
+  const served = listed.length === 1 ? listed[0] : model;
+  return {
+    model,
+    version: `${served} at ${settings.baseUrl}`,
+    inputSchema: INPUT_SCHEMA,
+    outputSchema: { type: "string" },
+    callsTools: true,
+  };
+}
+
+async function run(settings: Settings, request: RunRequest): Promise<ChatReply | string> {
+  const { signal, chat } = request;
+  const [client, body] = await Promise.all([openClient(settings), requestBody(request)]);
+  try {
+    const reply = await readReply(await client.chat.completions.create(body, { signal }), request);
+    return chat ? reply : reply.text;
+  } catch (error) {
+    signal.throwIfAborted();
+    throw providerError(error, settings);
+  }
+}

@@ -1,0 +1,46 @@
+import { type ChatReply, compact, ProviderError, type RunRequest } from "@replicate-agent/core";
+import type { ChatCompletionChunk } from "openai/resources/chat/completions";
+import { type Fragment, joinToolCalls } from "./tool-calls.js";
+
+/** Reads a streamed reply to its end. Only a finish reason shows that it is whole. */
+export async function readReply(
+  chunks: AsyncIterable<Partial<ChatCompletionChunk>>,
+  { model, chat, onChunk, reportUsage, reportTruncated }: RunRequest,
+): Promise<ChatReply> {
+  const fragments: Fragment[] = [];
+  let text = "";
+  let refusal = "";
+  let finish: string | undefined;
+  try {
+    for await (const { choices, usage } of chunks) {
+      if (usage) {
+        const inputTokens = usage.prompt_tokens ?? undefined;
+        reportUsage(compact({ inputTokens, outputTokens: usage.completion_tokens ?? undefined }));
+      }
+      const { delta, finish_reason } = choices?.find(({ index }) => !index) ?? {};
+      if (delta?.content) {
+        text += delta.content;
+        onChunk(delta.content);
+      }
+      refusal += delta?.refusal ?? "";
+      fragments.push(...(delta?.tool_calls ?? []));
+      finish = finish_reason || finish;
+    }
+  } catch (error) {
+    // After the finish reason only the usage can be lost, and the answer has been paid for.
+    if (finish === undefined) throw error;
+  }
+  if (finish === undefined || finish === "error" || finish === "abort") {
+    throw new ProviderError(`The reply of ${model} ended before it was finished.`, {
+      code: "broken_reply",
+      retryable: true,
+    });
+  }
+  if (refusal || finish === "content_filter") {
+    throw new ProviderError(`${model} declined to answer: ${refusal || "a content filter stopped it."}`, {
+      code: "declined",
+    });
+  }
+  if (finish === "length") reportTruncated();
+  return { text, calls: joinToolCalls(fragments, chat?.turns.length ?? 0) };
+}
