@@ -1,4 +1,7 @@
-export { type ConformanceCase, runStoreConformance } from "./conformance/run-store.js";
+export type { ConformanceCase } from "./conformance/case.js";
+export type { ProviderSubject } from "./conformance/provider/subject.js";
+export { providerConformance } from "./conformance/provider/suite.js";
+export { runStoreConformance } from "./conformance/run-store.js";
 export type { Fault, FaultRoute } from "./stand-in/faults.js";
 export type { FileContent, ModelContext, ModelInput, StandInModel } from "./stand-in/model.js";
 export { imageModel } from "./stand-in/models/image-model.js";

@@ -1,11 +1,6 @@
 import assert from "node:assert/strict";
 import type { JournalRecord, RunStore } from "@replicate-agent/engine";
-
-/** One behaviour that every implementation of a contract has. `run` rejects if it does not. */
-export interface ConformanceCase {
-  readonly name: string;
-  run(): Promise<void>;
-}
+import type { ConformanceCase } from "./case.js";
 
 const newRun = (id: string) => ({ id, workflow: "demo", offline: false });
 
