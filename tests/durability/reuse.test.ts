@@ -275,6 +275,21 @@ describe("secret inputs", () => {
     }
   });
 
+  it("stay hidden when a model streams them back in pieces", async () => {
+    const { open, events, onEvent } = await world();
+    const run = ({ onChunk }) => {
+      for (const piece of ["a s3c", "ret-val", "ue.+ and s3"]) onChunk(piece);
+      return "done";
+    };
+    await open({ providers: [{ name: "replicate", run }] }).runAgent(
+      WRITER,
+      { prompt: "x", api_key: SECRET },
+      { onEvent },
+    );
+    const streamed = events.filter(({ type }) => type === "step.chunk").map(({ text }) => text);
+    expect(streamed.join("")).toMatch(/^a \[secret:[\w-]+\] and s3$/);
+  });
+
   it("are known by their names offline, where there is no schema", async () => {
     const { open, dir } = await world();
     await open({ providers: [offline()] }).runAgent(WRITER, { prompt: "x", hf_token: SECRET });

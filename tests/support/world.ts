@@ -4,7 +4,9 @@ import {
   agent,
   createRuntime,
   loadWorkflowsFile,
+  ToolRegistry,
   TransformRegistry,
+  tool,
   WorkflowRegistry,
 } from "@replicate-agent/engine";
 import { replicate } from "@replicate-agent/providers";
@@ -35,12 +37,13 @@ export async function world({ files = {}, provider = {}, concurrency = undefined
   const stateDir = join(dir, "state");
   const agents = new AgentRegistry();
   const workflows = new WorkflowRegistry();
+  const tools = new ToolRegistry();
   const transforms = new TransformRegistry();
   const open = (options = {}) => {
     const store = openSqliteStore(stateDir);
     onTestFinished(() => store.close());
     const providers = [replicate({ baseUrl: standIn.url, token: standIn.token, ...provider })];
-    return createRuntime({ providers, store, agents, workflows, transforms, concurrency, ...options });
+    return createRuntime({ providers, store, agents, tools, workflows, transforms, concurrency, ...options });
   };
   const events = [];
   return {
@@ -57,6 +60,7 @@ export async function world({ files = {}, provider = {}, concurrency = undefined
     notices: () => events.filter(({ type }) => type === "notice").map(({ message }) => message),
     inputs: () => standIn.predictions.map(({ input }) => input),
     agent: (options, build?) => agent({ ...options, registry: agents }, build),
+    tool: (options, handler) => tool({ ...options, registry: tools }, handler),
     load: (name) => loadWorkflowsFile(join(dir, name), { agents, workflows }),
   };
 }

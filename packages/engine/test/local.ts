@@ -1,10 +1,18 @@
-import { AgentRegistry, agent, createRuntime, TransformRegistry, WorkflowRegistry } from "../src/index.js";
+import {
+  AgentRegistry,
+  agent,
+  createRuntime,
+  ToolRegistry,
+  TransformRegistry,
+  WorkflowRegistry,
+} from "../src/index.js";
 
 /** A runtime with registries of its own, and these functions as agents. */
 export function local(handlers = {}, options = {}) {
   const agents = new AgentRegistry();
   const workflows = new WorkflowRegistry();
   const transforms = new TransformRegistry();
+  const tools = new ToolRegistry();
   const calls = [];
   for (const [name, handler] of Object.entries({ echo: (input) => input, ...handlers })) {
     agent({
@@ -20,8 +28,9 @@ export function local(handlers = {}, options = {}) {
     agents,
     workflows,
     transforms,
+    tools,
     calls,
-    runtime: createRuntime({ agents, workflows, transforms, ...options }),
+    runtime: createRuntime({ agents, tools, workflows, transforms, ...options }),
   };
 }
 

@@ -228,7 +228,8 @@ describe("WorkflowBuilder", () => {
     registerProvider(
       defineProvider({ name: "mine", run: ({ model, input }) => `${model}: ${input.prompt}` }),
     );
-    const built = flow([agent({ name: "local-model", provider: "mine" })]);
+    agent({ name: "local-model", provider: "mine" });
+    const built = flow(["local-model"]);
     expect((await built.run("hi")).output.text).toBe("local-model: hi");
     setDefaultRuntime(local({ "local-model": () => "other" }).runtime);
     expect((await built.run("hi")).output.text).toBe("other");

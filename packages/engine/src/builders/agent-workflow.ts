@@ -6,7 +6,7 @@ import {
   type Origin,
 } from "@replicate-agent/core";
 import { AcyclicGraph } from "../definition/acyclic.js";
-import type { DeclaredFields, OneAction, StepDeclaration, StepOptions } from "../definition/declaration.js";
+import type { ActionDeclaration, StepDeclaration, StepOptions } from "../definition/declaration.js";
 import { at, describeSite, edgeSite, stepSite } from "../definition/site.js";
 import { StepIds } from "../definition/step-ids.js";
 import { defineEdge, defineSteps } from "../definition/steps.js";
@@ -17,10 +17,7 @@ import type { RunOptions, RunResult } from "../runtime/types.js";
 import { defineHeader, type Workflow, type WorkflowHeader } from "./header.js";
 
 export type AgentNode = Omit<StepOptions, "id"> &
-  (
-    | { readonly modelId: string; readonly agent?: never }
-    | (OneAction<DeclaredFields> & { readonly modelId?: never })
-  );
+  ({ readonly modelId: string; readonly agent?: never } | (ActionDeclaration & { readonly modelId?: never }));
 
 /** A workflow as a directed acyclic graph. Each node starts as soon as its own parents have settled. */
 export class AgentWorkflow implements Workflow {

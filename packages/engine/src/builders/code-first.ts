@@ -8,9 +8,12 @@ import {
   type ToolMetadata,
 } from "@replicate-agent/core";
 import {
-  type ActionFields,
   declarationOf,
-  type OneAction,
+  type FlatAction,
+  type ForeachAction,
+  type LoopAction,
+  type Only,
+  type ParallelAction,
   type StepDeclaration,
   type StepLike,
   type StepOptions,
@@ -36,11 +39,16 @@ interface CodeOptions extends Omit<StepOptions, "condition" | "transform"> {
 }
 
 /** A step of `workflow([...])`: the thing to call, or that with options, or any other kind of step. */
-export type WorkflowStep = Callee | (CodeOptions & OneAction<CodeFields>);
+export type WorkflowStep = Callee | CodeStep;
 
-interface CodeFields extends Omit<ActionFields<WorkflowStep>, "agent"> {
-  readonly agent: Callee;
-}
+type CodeStep = CodeOptions &
+  (
+    | ({ readonly agent: Callee } & Only<"agent">)
+    | FlatAction
+    | ParallelAction<WorkflowStep>
+    | ForeachAction<WorkflowStep>
+    | LoopAction<WorkflowStep>
+  );
 
 /** A sequence written in code. It needs no name, and is not registered. */
 export function workflow(steps: readonly WorkflowStep[], header: Partial<WorkflowHeader> = {}): Workflow {
@@ -79,15 +87,7 @@ function fromCode(step: WorkflowStep): StepDeclaration {
       code: "unknown_key",
     });
   }
-  const {
-    when,
-    transform,
-    agent,
-    parallel: members,
-    steps,
-    loop,
-    ...rest
-  } = step as CodeOptions & Partial<CodeFields>;
+  const { when, transform, agent, parallel: members, steps, loop, ...rest } = step as CodeStep;
   const callback = (given: StepCallback | string | undefined) =>
     typeof given === "function" ? { onResult: given } : given;
   const nested = compact({

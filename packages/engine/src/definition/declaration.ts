@@ -1,5 +1,13 @@
 import type { AgentMetadata, Schema, ToolMetadata } from "@replicate-agent/core";
-import type { CallSpec, Condition, GroupSettings, Optimize, Step, WorkflowDefinition } from "./workflow.js";
+import type {
+  Action,
+  CallSpec,
+  Condition,
+  GroupSettings,
+  Optimize,
+  Step,
+  WorkflowDefinition,
+} from "./workflow.js";
 
 // Steps as people write them: YAML's keys, in camelCase.
 
@@ -13,56 +21,55 @@ export interface StepOptions
   /** Defaults to the target's name. */
   readonly id?: string;
   /** Tried when the step has failed. Without a mapping of its own, it gets the step's. */
-  readonly fallback?: string | AgentMetadata | (OneSimpleAction<SimpleActions> & CallOptions);
+  readonly fallback?: string | AgentMetadata | (SimpleAction & CallOptions);
 }
 
-interface SimpleActions {
-  readonly agent: string | AgentMetadata;
-  readonly tool: string | ToolMetadata;
-  readonly workflow: string | WorkflowDefinition;
-  readonly route: { readonly tags: readonly string[]; readonly optimize?: Optimize };
-  readonly value: string;
-}
+type ActionKey = Action["kind"] | "choose" | "steps" | keyof GroupSettings;
 
-export interface LoopDeclaration<Inner> {
-  readonly steps: readonly Inner[];
-  /** Tested after each round. */
-  readonly until?: Condition;
-  /** Default 3. */
-  readonly maxIterations?: number;
-  /** An expression that scores a round. Later steps see the highest, and not the last. */
-  readonly best?: string;
-}
+/** Refuses the keys of every other kind of step, so that a step cannot do two things. */
+export type Only<Own extends ActionKey> = { readonly [Key in Exclude<ActionKey, Own>]?: never };
 
-/** The keys that say what a step does, with `Inner` for the steps nested in it. */
-export interface ActionFields<Inner> extends SimpleActions, Required<GroupSettings> {
-  readonly approval: string;
-  readonly choose: string;
+type SimpleAction =
+  | ({ readonly agent: string | AgentMetadata } & Only<"agent">)
+  | ({ readonly tool: string | ToolMetadata } & Only<"tool">)
+  | ({ readonly workflow: string | WorkflowDefinition } & Only<"workflow">)
+  | ({ readonly route: { readonly tags: readonly string[]; readonly optimize?: Optimize } } & Only<"route">)
+  | ({ readonly value: string } & Only<"value">);
+
+/** The kinds of step that hold no others. */
+export type FlatAction =
+  SimpleAction | ({ readonly approval: string; readonly choose?: string } & Only<"approval" | "choose">);
+
+export interface ParallelAction<Inner>
+  extends Partial<GroupSettings>,
+    Only<"parallel" | keyof GroupSettings> {
   readonly parallel: readonly Inner[];
+}
+
+export interface ForeachAction<Inner>
+  extends Partial<GroupSettings>,
+    Only<"foreach" | "steps" | keyof GroupSettings> {
+  /** An expression that gives a list. */
   readonly foreach: string;
   readonly steps: readonly Inner[];
-  readonly loop: LoopDeclaration<Inner>;
 }
 
-/** Some of the fields and none of the others, so that a step cannot do two things. */
-type Only<Fields, Needed extends keyof Fields, Allowed extends keyof Fields = never> = Pick<Fields, Needed> &
-  Partial<Pick<Fields, Allowed>> & { readonly [Key in Exclude<keyof Fields, Needed | Allowed>]?: never };
+export interface LoopAction<Inner> extends Only<"loop"> {
+  readonly loop: {
+    readonly steps: readonly Inner[];
+    /** Tested after each round. */
+    readonly until?: Condition;
+    /** Default 3. */
+    readonly maxIterations?: number;
+    /** An expression that scores a round. Later steps see the highest, and not the last. */
+    readonly best?: string;
+  };
+}
 
-type OneSimpleAction<Fields extends Record<keyof SimpleActions, unknown>> = {
-  [Kind in keyof SimpleActions]: Only<Fields, Kind>;
-}[keyof SimpleActions];
+export type ActionDeclaration =
+  FlatAction | ParallelAction<StepLike> | ForeachAction<StepLike> | LoopAction<StepLike>;
 
-export type OneAction<Fields extends Record<keyof ActionFields<unknown>, unknown>> =
-  | OneSimpleAction<Fields>
-  | Only<Fields, "approval", "choose">
-  | Only<Fields, "parallel", keyof GroupSettings>
-  | Only<Fields, "foreach" | "steps", keyof GroupSettings>
-  | Only<Fields, "loop">;
-
-// An interface, unlike an alias, may refer to itself.
-export interface DeclaredFields extends ActionFields<StepLike> {}
-
-export type StepDeclaration = StepOptions & OneAction<DeclaredFields>;
+export type StepDeclaration = StepOptions & ActionDeclaration;
 
 /** A declaration, or just the agent, model, tool or workflow to call. */
 export type StepLike = string | AgentMetadata | ToolMetadata | WorkflowDefinition | StepDeclaration;
