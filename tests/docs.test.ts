@@ -89,11 +89,38 @@ describe.each(inFolder("examples").filter((path) => /\.(yaml|ts)$/.test(path)))(
     "--json",
   ];
 
+  /** Runs it to its end, approving whatever it waits for and picking the first choice. */
+  async function complete(flags, env = {}) {
+    const options = { cwd: tempDir(), env };
+    const common = ["--state-dir", "state", "--json"];
+    let result = (await cli([...command("run"), ...flags, ...common], options)).events().at(-1);
+    while (result.approvals) {
+      const [{ step, choices }] = result.approvals;
+      const answer = ["runs", "approve", result.id, "--step", step, ...(choices ? ["--pick", "1"] : [])];
+      result = (await cli([...answer, ...common], options)).events().at(-1);
+    }
+    return result;
+  }
+
   it("runs offline with the command in its first comment", async () => {
-    const { code, stderr } = await cli([...command("run"), "--offline", "--state-dir", "state"], {
-      cwd: tempDir(),
+    expect(await complete(["--offline"])).toMatchObject({ status: "succeeded" });
+  });
+
+  it.skipIf(!FIXTURES)("runs against the recorded models", async () => {
+    const standIn = await standInWith({ models: models() });
+    // The recorded prose answers no request for JSON, so those get what the examples' schemas ask for.
+    const llama = sampleModels().find(({ name }) => name === "meta-llama-3.1-405b-instruct");
+    const json = JSON.stringify({
+      score: 0.5,
+      advice: "Shorter.",
+      scenes: Array(2).fill({ picture: "A fox", motion: "It runs" }),
     });
-    expect([code, stderr]).toEqual([0, ""]);
+    standIn.addModel(
+      recordedModel(llama, {
+        run: ({ prompt }) => (prompt.includes("JSON Schema") ? [json] : llama.default_example.output),
+      }),
+    );
+    expect(await complete([], standIn.env)).toMatchObject({ status: "succeeded" });
   });
 
   it.skipIf(!FIXTURES)("passes the check against the models' real schemas, with no warning", async () => {

@@ -61,6 +61,24 @@ describe.skipIf(!hasScript)("on a terminal (needs script, from util-linux)", () 
     expect(terminal.raw()).toContain(`${ESC}[32m`);
   });
 
+  test("approvals are asked one at a time, and one that is put off pauses the run", async () => {
+    const yaml = `workflows: [{ name: poster, steps: [
+      { approval: Which?, choose: '["x", "y"]' },
+      { foreach: "[output, 'z']", steps: [{ approval: "Paint \${{ item }}?" }, { agent: acme/painter }] }] }]`;
+    const context = await project({ files: { "replicate-agent.yaml": yaml } });
+    const terminal = onTerminal(context, RUN);
+    const answers = { "2. y": "7\n2\n", "Paint y?": "y\n", "Paint z?": "\n" };
+    for (const [question, keys] of Object.entries(answers)) {
+      await expect.poll(terminal.screen, WAIT).toContain(question);
+      terminal.type(keys);
+    }
+    expect([await terminal.code, context.standIn.predictions.map(({ input }) => input)]).toEqual([
+      3,
+      [{ prompt: "y" }],
+    ]);
+    expect(terminal.screen()).toMatch(/Waiting at foreach\[1\]\/approval_2: Paint z\?\n.* runs approve/);
+  });
+
   test("parallel steps stream in panels of their own, which leave nothing behind", async () => {
     const models = ["a", "b"].map((id) =>
       textModel(`acme/${id}`, { reply: () => `${id.repeat(3)} `.repeat(60) }),

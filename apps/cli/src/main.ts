@@ -8,6 +8,7 @@ const exitCode = await runCli(process.argv.slice(2), {
   version: manifest.version,
   replicate: async () => (await providers()).replicate(),
   offline: async () => (await providers()).offline(),
+  providerTypes: { "openai-compatible": async (settings) => (await providers()).openaiCompatible(settings) },
   hasStore: async (dir) => (await sqlite()).hasSqliteStore(dir),
   openStore: async (dir) => (await sqlite()).openSqliteStore(dir),
   modules: async () => ({

@@ -39,8 +39,8 @@ export const COMMANDS: readonly (CommandSpec | GroupSpec)[] = [
     commands: [
       {
         usage: "list",
-        summary: "list the agents",
-        flags: ["offline", "workflowsFile"],
+        summary: "list the agents, with what the router has learnt",
+        flags: ["offline", ...PLACES],
         load: async () => (await import("../commands/agents/list.js")).list,
       },
       {
@@ -54,6 +54,24 @@ export const COMMANDS: readonly (CommandSpec | GroupSpec)[] = [
         summary: "run one agent, or a model named as owner/name",
         flags: RUN,
         load: async () => (await import("../commands/agents/run.js")).run,
+      },
+    ],
+  },
+  {
+    usage: "tools",
+    summary: "list and run tools",
+    commands: [
+      {
+        usage: "list",
+        summary: "list the tools",
+        flags: ["workflowsFile"],
+        load: async () => (await import("../commands/tools/list.js")).list,
+      },
+      {
+        usage: "run <name>",
+        summary: "run one tool",
+        flags: ["input", "out", "timeout", ...PLACES],
+        load: async () => (await import("../commands/tools/run.js")).run,
       },
     ],
   },
@@ -89,7 +107,7 @@ export const COMMANDS: readonly (CommandSpec | GroupSpec)[] = [
   },
   {
     usage: "runs",
-    summary: "inspect, resume, cancel and remove runs",
+    summary: "inspect, resume, answer, cancel and remove runs",
     commands: [
       {
         usage: "list",
@@ -108,6 +126,18 @@ export const COMMANDS: readonly (CommandSpec | GroupSpec)[] = [
         summary: "carry a run on, paying for nothing twice",
         flags: [...RUN, "checkpointDir"],
         load: async () => (await import("../commands/runs/resume.js")).resume,
+      },
+      {
+        usage: "approve <id>",
+        summary: "approve a waiting step, and carry the run on",
+        flags: ["step", "pick", ...RUN],
+        load: async () => (await import("../commands/runs/resume.js")).approve,
+      },
+      {
+        usage: "reject <id>",
+        summary: "reject a waiting step, and carry the run on",
+        flags: ["step", ...RUN],
+        load: async () => (await import("../commands/runs/resume.js")).reject,
       },
       {
         usage: "cancel <id>",

@@ -14,6 +14,8 @@ export interface Flags {
   readonly concurrency?: number;
   readonly checkpointDir?: string;
   readonly resumeFrom?: number;
+  readonly step?: string;
+  readonly pick?: number;
   readonly olderThan?: number;
   readonly unfinished?: boolean;
   readonly dryRun?: boolean;
@@ -49,6 +51,10 @@ export const OPTIONS: Record<keyof Flags, Option> = {
     "--resume-from <n>",
     "restore the steps before n, counted from 0, from --checkpoint-dir",
   ).argParser(number("a whole number, 0 or more", Number.isSafeInteger)),
+  step: new Option("--step <path>", "the step to answer, if several are waiting"),
+  pick: new Option("--pick <n>", "which of the choices, counted from 1").argParser(
+    number("a whole number", Number.isSafeInteger),
+  ),
   olderThan: new Option("--older-than <days>", "days since a run last stopped (default: 30)").argParser(
     number("a number of days, 0 or more"),
   ),

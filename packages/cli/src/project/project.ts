@@ -24,6 +24,7 @@ export const HOW_TO_DEFINE: string = `Write an example with "${commandLine("init
 export class Project {
   readonly files: readonly string[];
   readonly state: StateFolder;
+  private readonly skillsDirs: string[] = [];
 
   constructor(
     private readonly host: Host,
@@ -39,8 +40,9 @@ export class Project {
   /** Registers what the files define, in order. */
   async load(files: readonly string[] = this.files): Promise<void> {
     for (const file of files) {
+      this.skillsDirs.push(resolve(dirname(file), "skills"));
       if (isModule(file)) await loadModule(file, await this.host.modules());
-      else await loadWorkflowsFile(file);
+      else await loadWorkflowsFile(file, { providers: this.host.providerTypes });
     }
   }
 
@@ -55,6 +57,6 @@ export class Project {
   /** Without a `store`, the runtime can check and describe, and leaves the state folder alone. */
   async runtime({ offline, ...options }: RuntimeOptions & Pick<Flags, "offline">): Promise<Runtime> {
     const provider = await (offline ? this.host.offline() : this.host.replicate());
-    return createRuntime({ ...options, providers: [provider] });
+    return createRuntime({ ...options, providers: [provider], skillsDirs: this.skillsDirs });
   }
 }

@@ -40,9 +40,9 @@ export class StateFolder {
   }
 
   /** The command that does this to a run, from the current folder. */
-  command(verb: "resume" | "cancel", id: string): string {
+  command(verb: "resume" | "cancel" | "approve" | "reject", id: string, ...flags: string[]): string {
     const place = this.dir === resolve(STATE_FOLDER) ? [] : ["--state-dir", this.dir];
-    return commandLine("runs", verb, id, ...place);
+    return commandLine("runs", verb, id, ...flags, ...place);
   }
 
   async close(): Promise<void> {

@@ -1,4 +1,5 @@
-import type { RunResult, StoredRun } from "@replicate-agent/engine";
+import type { ApprovalRequest, RunResult, StoredRun } from "@replicate-agent/engine";
+import { describeRequest } from "../output/approval.js";
 import { count } from "../output/format.js";
 import type { Invocation } from "../program/invocation.js";
 
@@ -10,15 +11,38 @@ const HINTS: Readonly<Record<string, string>> = {
 };
 
 /** Says why a run stopped, and how to carry it on. */
-export function explainStop(invocation: Invocation, { id, status, steps, error }: RunResult): void {
+export function explainStop(
+  invocation: Invocation,
+  { id, status, steps, error, approvals = [] }: RunResult,
+): void {
   const { output } = invocation;
   const failed = steps.filter((step) => step.status === "failed");
-  for (const step of failed) output.error(`${step.id}: ${step.error?.message}`);
+  for (const step of failed) output.error(`${step.error?.step ?? step.id}: ${step.error?.message}`);
   if (error && status === "failed" && failed.length === 0) output.error(error.message);
-  if (error && status === "paused") output.notice(error.message);
-  offerResume(invocation, id);
+  const onlyWaits = error?.code === "awaiting_approval";
+  if (error && status === "paused" && !onlyWaits) output.notice(error.message);
+  offerAnswers(invocation, id, approvals);
+  if (error?.code === "rejected_by_person") {
+    output.print(
+      `\nTo approve it after all:\n  ${invocation.project.state.command("approve", id, "--step", error.step ?? "")}`,
+    );
+  } else if (!onlyWaits) offerResume(invocation, id);
   const codes = new Set([error, ...steps.map((step) => step.error)].map((cause) => cause?.code));
   for (const [code, hint] of Object.entries(HINTS)) if (codes.has(code)) output.print(hint);
+}
+
+export function offerAnswers(
+  { output, project }: Invocation,
+  id: string,
+  approvals: readonly ApprovalRequest[],
+): void {
+  for (const request of approvals) {
+    const step = approvals.length > 1 ? ["--step", request.step] : [];
+    const pick = request.choices ? ["--pick", "N"] : [];
+    output.print(`\nWaiting at ${describeRequest(request)}`);
+    output.print(`  ${project.state.command("approve", id, ...step, ...pick)}`, output.colors.cyan);
+    output.print(`  ${project.state.command("reject", id, ...step)}`, output.colors.cyan);
+  }
 }
 
 export function offerResume({ output, project }: Invocation, id: string): void {

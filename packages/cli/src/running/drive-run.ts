@@ -11,6 +11,8 @@ import type { Invocation } from "../program/invocation.js";
 import { chooseView } from "../views/choose-view.js";
 import type { EventOf, RunView } from "../views/view.js";
 import { explainStop, mentionUnfinished, offerResume } from "./advice.js";
+import { terminalAsker } from "./ask-approval.js";
+import { canAsk } from "./ask-secrets.js";
 import { assertOutFolder, copyOut } from "./out-folder.js";
 import { resultFiles } from "./result-files.js";
 import { type RunContext, runContext } from "./run-context.js";
@@ -38,6 +40,8 @@ export async function driveRun(
   const earlierRuns = await store.list();
   const view = await chooseView(output);
 
+  const onApproval = canAsk() && !output.isJson ? terminalAsker(output, view) : undefined;
+
   let id: string | undefined;
   let finished: EventOf<"run.finished"> | undefined;
   const onEvent = (event: RunEvent): void => {
@@ -61,7 +65,17 @@ export async function driveRun(
   });
 
   try {
-    await launch(runtime, { budget, timeout, cache, checkpointDir, context, signal, detach, onEvent });
+    await launch(runtime, {
+      budget,
+      timeout,
+      cache,
+      checkpointDir,
+      context,
+      signal,
+      detach,
+      onEvent,
+      onApproval,
+    });
     return await conclude(invocation, view, finished as EventOf<"run.finished">, context.out);
   } catch (error) {
     // Once the run has started, money may have been spent, so this is no longer a refusal.

@@ -6,5 +6,5 @@ import type { RunView } from "./view.js";
 /** One event a line. */
 export function jsonView({ streams }: Output): RunView {
   const show = (event: RunEvent): void => void streams.out(`${printableJson(event)}\n`);
-  return { show, finish: show, close() {} };
+  return { show, finish: show, standAside: (ask) => ask(), close() {} };
 }

@@ -14,5 +14,6 @@ export interface Layout {
   stepText(heading: string, text: string): void;
   /** A step that was skipped or reused ends without having started. */
   stepEnded(heading: string, block: Block): void;
+  standAside<T>(ask: () => Promise<T>): Promise<T>;
   close(): void;
 }

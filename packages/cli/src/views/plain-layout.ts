@@ -17,6 +17,7 @@ export function plainLayout(output: Output): Layout {
       announce(heading);
       block(outcome);
     },
+    standAside: (ask) => ask(),
     close() {},
   };
 }

@@ -6,12 +6,14 @@ import type { EventOf, Finished, RunView } from "./view.js";
 
 type StepEnd = EventOf<"step.succeeded" | "step.skipped" | "step.failed" | "step.paused" | "step.canceled">;
 
+const GROUPS = ["parallel", "foreach", "loop", "workflow"];
 const INPUT_LENGTH = 300;
 const REUSE = { journal: "already done", cache: "from the cache", checkpoint: "from a checkpoint" };
 
 /** Tells a run to people. It chooses the words, and the layout places them. */
 export class StoryView implements RunView {
   private positions = new Map<string, number>();
+  private readonly routes = new Map<string, string>();
   private computesOutput = false;
   private startedAt = 0;
 
@@ -21,17 +23,38 @@ export class StoryView implements RunView {
   ) {}
 
   show(event: Parameters<RunView["show"]>[0]): void {
-    if (event.type === "run.started") this.begin(event);
-    else if (event.type === "notice") this.output.notice(event.message);
-    else if (event.type === "step.routed")
-      this.output.notice(`${event.step} goes to ${event.agent}, ${event.reason}.`);
-    else if (event.type === "approval.requested") this.output.notice(`${event.step} asks: ${event.message}`);
-    else if (event.type === "step.started") this.layout.stepStarted(this.heading(event));
-    else if (event.type === "step.chunk") this.layout.stepText(this.heading(event), event.text);
-    else if (event.type === "step.retrying") {
-      this.output.notice(`${event.step} failed, and ${event.agent} is tried next: ${event.error.message}`);
-      this.layout.stepStarted(this.heading(event));
-    } else this.layout.stepEnded(this.heading(event), outcomeOf(event));
+    switch (event.type) {
+      case "run.started":
+        this.begin(event);
+        break;
+      case "notice":
+        this.output.notice(event.message);
+        break;
+      case "step.started":
+        // A group is told by the steps inside it.
+        if (event.kind === "call" || event.kind === "route") this.layout.stepStarted(this.heading(event));
+        break;
+      case "step.chunk":
+        this.layout.stepText(this.heading(event), event.text);
+        break;
+      case "step.routed":
+        this.routes.set(event.step, event.agent);
+        break;
+      case "step.retrying":
+        this.output.notice(`${event.step} failed, and ${event.agent} is tried next: ${event.error.message}`);
+        this.routes.delete(event.step);
+        this.layout.stepStarted(this.heading(event));
+        break;
+      case "approval.requested":
+        // It is shown by whoever asks, or when the run pauses.
+        break;
+      default:
+        this.end(event);
+    }
+  }
+
+  standAside<T>(ask: () => Promise<T>): Promise<T> {
+    return this.layout.standAside(ask);
   }
 
   finish({ id, status, output, files, cost, offline }: Finished): void {
@@ -61,22 +84,41 @@ export class StoryView implements RunView {
     this.layout.block({ title: "Running Workflow", body: lines.join("\n"), tone: "plain" });
   }
 
+  private end(event: StepEnd): void {
+    const { step } = event;
+    const isNested = !this.positions.has(step);
+    // A resume of 200 items would otherwise bury the two that it ran.
+    if (isNested && event.type === "step.succeeded" && event.reused === "journal") return;
+    const agent = this.routes.get(step);
+    this.layout.stepEnded(
+      this.heading(event),
+      outcomeOf(event, agent ? `${step} (${agent})` : step, isNested),
+    );
+  }
+
+  /** A nested step has the number of the step that it is in. */
   private heading({ step }: { readonly step: string }): string {
-    return `[Step ${this.positions.get(step)}/${this.positions.size}] ${step}`;
+    const [outermost = ""] = step.split(/[/[]/, 1);
+    return `[Step ${this.positions.get(outermost)}/${this.positions.size}] ${step}`;
   }
 }
 
-function outcomeOf(event: StepEnd): Block {
-  const { step } = event;
+function outcomeOf(event: StepEnd, step: string, isNested: boolean): Block {
   switch (event.type) {
     case "step.succeeded": {
       const note = event.reused ? REUSE[event.reused] : formatDuration(event.durationMs);
-      return { title: `✓ ${step}  ${note}`, body: formatValue(event.value), tone: "good" };
+      const isGroup = GROUPS.includes(event.kind);
+      return {
+        title: `✓ ${step}  ${note}`,
+        body: isGroup && isNested ? undefined : formatValue(event.value),
+        tone: "good",
+      };
     }
     case "step.skipped":
       return { title: `- ${step}  skipped: ${event.reason}`, tone: "quiet" };
     case "step.failed":
-      return { title: `✗ ${step}  failed`, tone: "bad" };
+      // The run may go on from a nested failure, and then nothing else would tell of it.
+      return { title: `✗ ${step}  failed`, body: isNested ? event.error.message : undefined, tone: "bad" };
     case "step.canceled":
       return { title: `- ${step}  canceled`, tone: "quiet" };
     case "step.paused":

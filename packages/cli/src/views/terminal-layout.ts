@@ -16,6 +16,8 @@ export class TerminalLayout implements Layout {
   private readonly running = new Map<string, LiveStep>();
   private readonly styles: Record<Tone, Style>;
   private liveHeight = 0;
+  /** What has been held back while a person is asked something. */
+  private held: string[] | undefined;
   private timer: NodeJS.Timeout | undefined;
 
   constructor(private readonly output: Output) {
@@ -44,7 +46,18 @@ export class TerminalLayout implements Layout {
     this.keep([this.output.colors.bold(oneLine(heading)), ...this.draw(block)]);
   }
 
+  async standAside<T>(ask: () => Promise<T>): Promise<T> {
+    this.erase();
+    this.held = [];
+    try {
+      return await ask();
+    } finally {
+      this.release();
+    }
+  }
+
   close(): void {
+    this.release();
     clearInterval(this.timer);
     this.erase();
   }
@@ -56,10 +69,18 @@ export class TerminalLayout implements Layout {
 
   private keep(lines: readonly string[]): void {
     this.erase();
-    this.output.streams.out(`${lines.join("\n")}\n\n`);
+    const text = `${lines.join("\n")}\n\n`;
+    if (this.held) this.held.push(text);
+    else this.output.streams.out(text);
+  }
+
+  private release(): void {
+    this.output.streams.out(this.held?.join("") ?? "");
+    this.held = undefined;
   }
 
   private redraw(): void {
+    if (this.held) return;
     this.replaceLive(
       drawLiveSteps([...this.running.values()], window(), performance.now(), this.output.colors),
     );

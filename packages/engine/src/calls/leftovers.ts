@@ -18,6 +18,7 @@ export async function closeLeftovers(
   providerNamed: (name: string) => Provider,
 ): Promise<void> {
   const close = async (state: CallState): Promise<void> => {
+    if (!state.intent.sent) return abandon(run, state);
     const provider = providerNamed(state.intent.provider);
     if (!hasJobs(provider)) return abandon(run, state);
     if (!state.handle && !(await recoverJob(run, provider, state))) return;

@@ -42,7 +42,7 @@ export function runRequest(
     const reportUsage = (reported: Usage): void => {
       usage = { ...usage, ...reported };
     };
-    await journal.commit({ ...intent, sent: {} }).catch((error) => {
+    await journal.commit(intent).catch((error) => {
       journal.append({ type: "call.dropped", call, reason: "not sent" });
       throw error;
     });

@@ -14,6 +14,8 @@ import { hasCode } from "./stops.js";
 
 type Inputs = Readonly<Record<string, unknown>>;
 
+type Fingerprint = NonNullable<CallIntended["sent"]>;
+
 /** A call that is ready to be made. */
 export interface Order {
   readonly intent: Omit<CallIntended, "sent">;
@@ -86,7 +88,7 @@ export async function recoverJob(
   state: CallState,
 ): Promise<boolean> {
   const { journal, store } = run;
-  const { call, model, sent, at } = state.intent;
+  const { call, model, sent = {}, at } = state.intent;
   await Account.of(provider).settled(requestKey(state.intent));
   let handle: JobHandle | undefined;
   try {
@@ -121,7 +123,7 @@ export function slowNotice({ name }: { name: string }): string {
 }
 
 /** Providers may mask secrets and drop inline data when they show an input back, so those match anything. */
-function fingerprint(input: Inputs, secrets: readonly string[]): CallIntended["sent"] {
+function fingerprint(input: Inputs, secrets: readonly string[]): Fingerprint {
   const hidden = (name: string, value: unknown): boolean =>
     secrets.includes(name) ||
     [value].flat().some((item) => typeof item === "string" && /^data:[^\s,]*,/.test(item));
@@ -130,7 +132,7 @@ function fingerprint(input: Inputs, secrets: readonly string[]): CallIntended["s
   );
 }
 
-function matches(sent: CallIntended["sent"], input: Inputs): boolean {
+function matches(sent: Fingerprint, input: Inputs): boolean {
   return (
     Object.keys(input).every((name) => Object.hasOwn(sent, name)) &&
     Object.entries(sent).every(([name, hash]) => hash === null || hash === hashOf(input[name]))

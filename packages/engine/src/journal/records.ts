@@ -131,8 +131,8 @@ export interface CallIntended {
   readonly provider: string;
   readonly model: string;
   readonly input: Json;
-  /** A hash for each input as sent, or `null` where the provider may not show it back unchanged. */
-  readonly sent: Readonly<Record<string, string | null>>;
+  /** A hash for each input as sent, or `null` where the provider may not show it back unchanged. Only for jobs. */
+  readonly sent?: Readonly<Record<string, string | null>>;
   readonly sample: Sample;
   readonly pricing: Pricing;
   readonly reserved: number;

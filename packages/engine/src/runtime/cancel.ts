@@ -39,7 +39,9 @@ export async function cancelRun(
     };
     const run = liveRun(services, held, { onEvent });
     // A provider that cannot be used at all, as without a token, is a refusal and not a job that would not stop.
-    const models = new Map(open.map(({ intent }) => [intent.provider, intent.model]));
+    const models = new Map(
+      open.flatMap(({ intent }) => (intent.sent ? [[intent.provider, intent.model] as const] : [])),
+    );
     for (const [name, model] of models) await assertUsable(catalog.provider(name), model);
     await closeLeftovers(run, open, "cancel", (name) => catalog.provider(name));
     if (history.openCalls.size > 0) {

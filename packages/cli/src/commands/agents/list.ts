@@ -1,5 +1,11 @@
 import { setTimeout } from "node:timers/promises";
-import { type AgentMetadata, defaultAgentRegistry, type ModelInfo } from "@replicate-agent/engine";
+import {
+  type AgentMetadata,
+  defaultAgentRegistry,
+  describeBelief,
+  learntOf,
+  type ModelInfo,
+} from "@replicate-agent/engine";
 import { EXIT, type ExitCode } from "../../program/exit-codes.js";
 import type { Invocation } from "../../program/invocation.js";
 import { HOW_TO_DEFINE } from "../../project/project.js";
@@ -16,24 +22,32 @@ export async function list({ flags, output, project }: Invocation): Promise<Exit
     if (hasOwnDescription(agent)) return undefined;
     return (await Promise.race([runtime.describe(agent.safeName).catch(() => undefined), tooLate]))?.model;
   };
+  const registered = defaultAgentRegistry.list();
+  const beliefs = await learntOf(await project.state.store(), registered);
   const agents = await Promise.all(
-    defaultAgentRegistry.list().map(async (agent) => {
+    registered.map(async (agent, index) => {
       // Only the model can say which defaults are secret, so they are left to `agents show`.
       const { defaults: _defaults, ...summary } = summarize(agent, await modelOf(agent));
-      return summary;
+      return { ...summary, learnt: beliefs[index]?.calls ? beliefs[index] : undefined };
     }),
   );
   output.result(agents, () => {
     if (agents.length === 0) return output.print(`No agents are defined. ${HOW_TO_DEFINE}`);
     output.table(
-      agents.map(({ name, model = "(function)", tags, description }) => [
+      agents.map(({ name, model, objective, tags, description }) => [
         name,
-        model,
+        model ?? (objective ? `(routed: ${objective})` : "(function)"),
         tags.join(", "),
         description,
       ]),
       ["NAME", "MODEL", "TAGS", "DESCRIPTION"],
     );
+    const learnt = agents.flatMap(({ name, learnt: belief }) =>
+      belief ? [[name, describeBelief(belief)]] : [],
+    );
+    if (learnt.length === 0) return;
+    output.print("\nLearnt by the router", output.colors.bold);
+    output.table(learnt);
   });
   return EXIT.succeeded;
 }

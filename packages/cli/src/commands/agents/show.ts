@@ -29,7 +29,8 @@ function fieldsOf(agent: AgentSummary, version: string | undefined): Row[] {
   const fields = {
     Name: agent.name,
     Description: agent.description,
-    Model: agent.model ?? "(function)",
+    Model: agent.model ?? (agent.objective ? undefined : "(function)"),
+    Objective: agent.objective,
     Version: version,
     Provider: agent.model && agent.provider,
     Tags: agent.tags.join(", "),
@@ -40,6 +41,11 @@ function fieldsOf(agent: AgentSummary, version: string | undefined): Row[] {
     Timeout: optional(agent.timeout, (seconds) => `${seconds}s`),
     "System prompt": agent.systemPrompt,
     Defaults: optional(agent.defaults, JSON.stringify),
+    Tools: agent.tools?.join(", "),
+    Skills: agent.skills?.join(", "),
+    "MCP servers": agent.mcpServers?.join(", "),
+    "Max iterations": optional(agent.maxIterations, String),
+    Access: optional(agent.access, JSON.stringify),
     "Output type": agent.outputType,
     "Output schema": optional(agent.outputSchema, JSON.stringify),
   };

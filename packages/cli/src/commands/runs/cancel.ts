@@ -3,7 +3,7 @@ import type { Invocation } from "../../program/invocation.js";
 
 export async function cancel({ flags, output, project }: Invocation, id: string): Promise<ExitCode> {
   const before = await project.state.run(id);
-  // Only a job on a provider that a module registers needs any definitions.
+  // Only a job on a provider that the definitions register needs them.
   await project.load(flags.workflowsFile ?? []);
   const runtime = await project.runtime({ offline: before.offline, store: await project.state.store() });
   await runtime.cancel(id, { onEvent: (event) => event.type === "notice" && output.notice(event.message) });

@@ -1,4 +1,10 @@
-import { SecretRequiredError, showRun } from "@replicate-agent/engine";
+import {
+  type ResumeOptions,
+  type RunResult,
+  type Runtime,
+  SecretRequiredError,
+  showRun,
+} from "@replicate-agent/engine";
 import { usageError } from "../../program/errors.js";
 import { EXIT, type ExitCode } from "../../program/exit-codes.js";
 import type { Invocation } from "../../program/invocation.js";
@@ -7,7 +13,25 @@ import { askSecrets, canAsk } from "../../running/ask-secrets.js";
 import { driveRun } from "../../running/drive-run.js";
 import { runContext } from "../../running/run-context.js";
 
-export async function resume(invocation: Invocation, id: string): Promise<ExitCode> {
+export function resume(invocation: Invocation, id: string): Promise<ExitCode> {
+  return carryOn(invocation, id, (runtime, options) => runtime.resume(id, options));
+}
+
+export function approve(invocation: Invocation, id: string): Promise<ExitCode> {
+  const { step, pick } = invocation.flags;
+  return carryOn(invocation, id, (runtime, options) => runtime.approve(id, { ...options, step, pick }));
+}
+
+export function reject(invocation: Invocation, id: string): Promise<ExitCode> {
+  const { step } = invocation.flags;
+  return carryOn(invocation, id, (runtime, options) => runtime.reject(id, { ...options, step }));
+}
+
+async function carryOn(
+  invocation: Invocation,
+  id: string,
+  launch: (runtime: Runtime, options: ResumeOptions) => Promise<RunResult>,
+): Promise<ExitCode> {
   const { flags, output, project } = invocation;
   const { offline } = await project.state.run(id);
   const { settings } = await showRun(await project.state.store(), id);
@@ -16,7 +40,7 @@ export async function resume(invocation: Invocation, id: string): Promise<ExitCo
 
   const attempt = async (input: unknown): Promise<ExitCode> => {
     try {
-      return await driveRun(invocation, (runtime, controls) => runtime.resume(id, { ...controls, input }), {
+      return await driveRun(invocation, (runtime, controls) => launch(runtime, { ...controls, input }), {
         context,
         offline: flags.offline ?? offline,
       });

@@ -10,7 +10,7 @@ import type { Output } from "../../output/output.js";
 import type { Row } from "../../output/table.js";
 import { EXIT, type ExitCode } from "../../program/exit-codes.js";
 import type { Invocation } from "../../program/invocation.js";
-import { offerResume } from "../../running/advice.js";
+import { offerAnswers, offerResume } from "../../running/advice.js";
 
 export async function show(invocation: Invocation, id: string): Promise<ExitCode> {
   const { output, project } = invocation;
@@ -23,7 +23,9 @@ export async function show(invocation: Invocation, id: string): Promise<ExitCode
       output.print("\nOutput", output.colors.bold);
       output.print(formatValue(run.output));
     }
-    if (run.status !== "succeeded" && run.status !== "running") offerResume(invocation, id);
+    if (run.status === "succeeded" || run.status === "running") return;
+    offerAnswers(invocation, id, run.approvals);
+    offerResume(invocation, id);
   });
   return EXIT.succeeded;
 }
@@ -50,8 +52,9 @@ function fieldsOf({
   ];
 }
 
-function printStep(output: Output, { id, status, calls, value, reason, error }: StepDetail): void {
+function printStep(output: Output, { id, status, calls, value, reason, error, route }: StepDetail): void {
   output.print(`\n${id}: ${status}`, output.colors.bold);
+  if (route) output.print(`Routed to ${route.agent}, ${route.reason}.`);
   output.table(calls.map(callRow));
   const text = error?.message ?? reason ?? formatValue(value);
   if (text) output.print(text);

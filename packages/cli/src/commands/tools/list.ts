@@ -1,0 +1,31 @@
+import { defaultToolRegistry } from "@replicate-agent/engine";
+import { EXIT, type ExitCode } from "../../program/exit-codes.js";
+import type { Invocation } from "../../program/invocation.js";
+
+export async function list({ output, project }: Invocation): Promise<ExitCode> {
+  await project.load();
+  const tools = defaultToolRegistry
+    .list()
+    .map(({ name, module, description, inputSchema, confirmationRequired, access }) => ({
+      name,
+      module,
+      description,
+      inputSchema,
+      confirmationRequired,
+      access,
+    }));
+  output.result(tools, () => {
+    if (tools.length === 0)
+      return output.print("No tools are defined. Define them with tool(), in a module.");
+    output.table(
+      tools.map(({ name, inputSchema, confirmationRequired, description }) => [
+        name,
+        Object.keys(inputSchema.properties ?? {}).join(", "),
+        confirmationRequired ? "yes" : "no",
+        description,
+      ]),
+      ["NAME", "INPUTS", "CONFIRM", "DESCRIPTION"],
+    );
+  });
+  return EXIT.succeeded;
+}

@@ -1,0 +1,20 @@
+import type { ApprovalRequest } from "@replicate-agent/engine";
+import { formatValue } from "./format.js";
+import { printableJson } from "./safe-text.js";
+
+/** A question in full. A tool's arguments are escaped and not cleaned, so that a person sees just what would run. */
+export function describeRequest({
+  step,
+  message,
+  choices = [],
+  tool,
+  arguments: given,
+}: ApprovalRequest): string {
+  return [
+    `${step}: ${message}`,
+    ...(tool ? [`Arguments: ${printableJson(given, 2)}`] : []),
+    ...choices.map(
+      (choice, index) => `  ${index + 1}. ${formatValue(choice, 0).replaceAll("\n", "\n     ")}`,
+    ),
+  ].join("\n");
+}

@@ -1,0 +1,49 @@
+import { createInterface } from "node:readline";
+import type { Answer, ApprovalRequest, Asker } from "@replicate-agent/engine";
+import { describeRequest } from "../output/approval.js";
+import type { Output } from "../output/output.js";
+import { printable } from "../output/safe-text.js";
+import type { RunView } from "../views/view.js";
+
+/** Asks on the terminal, one question at a time. Once a question is put off, so are the rest. */
+export function terminalAsker(output: Output, view: RunView): Asker {
+  let queue: Promise<unknown> = Promise.resolve();
+  let putOff = false;
+  return (request, { signal }) => {
+    const asked = queue.then(async () => {
+      if (putOff || signal.aborted) return undefined;
+      const answer = await view.standAside(() => ask(output, request, signal));
+      putOff = answer === undefined && !signal.aborted;
+      return answer;
+    });
+    queue = asked;
+    return asked;
+  };
+}
+
+async function ask(
+  { streams }: Output,
+  request: ApprovalRequest,
+  signal: AbortSignal,
+): Promise<Answer | undefined> {
+  const count = request.choices?.length;
+  const prompt = `${count ? `Pick 1 to ${count}` : "y to approve"}, n to reject, or Enter to decide later: `;
+  streams.err(`${printable(describeRequest(request))}\n${prompt}`);
+  // The terminal keeps its own line editing, so that Ctrl-C still cancels the run.
+  const lines = createInterface({ input: process.stdin, terminal: false, signal });
+  try {
+    for await (const line of lines) {
+      const typed = line.trim().toLowerCase();
+      if (typed === "") return undefined;
+      if (/^no?$/.test(typed)) return { approved: false };
+      if (!count && /^y(es)?$/.test(typed)) return { approved: true };
+      if (count && /^[1-9]\d*$/.test(typed) && Number(typed) <= count)
+        return { approved: true, pick: Number(typed) };
+      streams.err(prompt);
+    }
+    return undefined;
+  } finally {
+    lines.close();
+    streams.err("\n");
+  }
+}
