@@ -82,6 +82,27 @@ describe("a budget", () => {
     });
   });
 
+  it("does not use up the retries of a member whose failure is collected", async () => {
+    const { runtime, standIn } = await world({
+      models: [
+        textModel(WRITER, {
+          reply: (_, { index }) => (index === 0 ? Promise.reject(new Error("down")) : "ok"),
+        }),
+      ],
+    });
+    const members = [
+      { agent: WRITER, estimatedCost: 1, retries: 1, retryDelay: 0.5 },
+      { agent: CRITIC, estimatedCost: 9 },
+    ];
+    const workflow = chain({ parallel: members, errorPolicy: "collect_errors" });
+    const { id, status } = await runtime.run(workflow, "x", { budget: 2 });
+    expect([
+      status,
+      (await runtime.resume(id, { workflow, budget: 10 })).output.value.writer,
+      standIn.predictions.length,
+    ]).toEqual(["paused", "ok", 3]);
+  });
+
   it("counts jobs still in flight on a resume, and is inherited by it", async () => {
     const { opened, open: finish } = gate();
     const { runtime, open, standIn } = await world({

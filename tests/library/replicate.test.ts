@@ -112,6 +112,15 @@ describe("outputs", () => {
     expect(notices()).toEqual([expect.stringContaining("token limit")]);
   });
 
+  it("keeps a reply that is all one link as text", async () => {
+    const { runtime, standIn } = await world({
+      models: [textModel(WRITER, { reply: ({ prompt }) => prompt })],
+    });
+    expect((await runtime.runAgent(WRITER, `${standIn.url}/v1/account`)).output.value).toBe(
+      `${standIn.url}/v1/account`,
+    );
+  });
+
   it("saves files wherever they sit, and leaves links to other hosts alone", async () => {
     const other = await standInWith();
     const output = (_, { file }) => ({

@@ -84,7 +84,7 @@ export type JobResult =
       readonly usage?: Usage;
       /** The reply ended because it reached its token limit. */
       readonly truncated?: boolean;
-      /** When the provider drops the output, in milliseconds since the epoch. */
+      /** When the provider drops the output's files, in milliseconds since the epoch. Absent if it can have none. */
       readonly expiresAt?: number;
     }
   | {

@@ -48,7 +48,13 @@ export async function attemptAll(
     const again =
       attempt < retries && error.retryable && (error.code !== "circuit_open" || work.kind !== "call");
     const next = again ? work : works[index + 1];
-    if (!next || result.final || FINAL.includes(error.code) || stops.isHalted) return failure;
+    if (!next || result.final || FINAL.includes(error.code)) return failure;
+    // A failure that the run goes on from would stand for good, so with attempts left it is not one yet.
+    const cutShort = (): Attempt & { readonly work: Work } =>
+      run.tolerance || stops.interrupted.aborted
+        ? { ...failure, outcome: stopped(stops.halted.reason) }
+        : failure;
+    if (stops.isHalted) return cutShort();
 
     failed.add(target);
     [index, attempt] = again ? [index, attempt + 1] : [index + 1, 0];
@@ -64,8 +70,8 @@ export async function attemptAll(
     run.emit({ type: "step.retrying", step: path, agent, error });
     try {
       if (again) await sleep(retryDelay * 1000, stops.halted);
-    } catch (reason) {
-      return stops.interrupted.aborted ? { ...failure, outcome: stopped(reason) } : failure;
+    } catch {
+      return cutShort();
     }
   }
 }

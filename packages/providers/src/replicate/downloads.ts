@@ -22,10 +22,11 @@ interface Context {
 /** The output with its files saved, wherever they sit in it. Links to other hosts stay links. */
 export function downloadOutput(
   settings: Settings,
-  { output, expiresAt = 0 }: JobSuccess,
+  { output, expiresAt }: JobSuccess,
   context: Context,
 ): Promise<unknown> {
   if (output === REMOVED) return Promise.reject(expired());
+  if (expiresAt === undefined) return Promise.resolve(output);
   const isFileLink = (leaf: unknown): leaf is string =>
     typeof leaf === "string" &&
     (DATA_URI.test(leaf) ||

@@ -30,7 +30,9 @@ export function resultOf(
   if (status === "succeeded") {
     const createdAt = Date.parse(prediction.created_at ?? "") - clockSkewMs || Date.now();
     const truncated = reading.tokenLimit !== null && (usage.outputTokens ?? 0) >= reading.tokenLimit;
-    const output = prediction.data_removed ? REMOVED : joinTokens(prediction.output ?? null, reading, usage);
+    const output = prediction.data_removed ? REMOVED : (prediction.output ?? null);
+    // What a language model writes is text, even if it is all one link.
+    if (isTokens(output, reading, usage)) return { status, output: output.join(""), usage, truncated };
     return { status, output, usage, truncated, expiresAt: createdAt + RETENTION * 1000 };
   }
   if (status === "failed") {
@@ -52,11 +54,9 @@ export function resultOf(
   return { status: "canceled", usage, charged: status === "canceled", error };
 }
 
-function joinTokens(output: unknown, { text, untyped }: Reading, { outputTokens }: Usage): unknown {
-  const isTokens = text || (untyped && outputTokens !== undefined);
-  return isTokens && Array.isArray(output) && output.every((item) => typeof item === "string")
-    ? output.join("")
-    : output;
+function isTokens(output: unknown, { text, untyped }: Reading, { outputTokens }: Usage): output is string[] {
+  const isText = text || (untyped && outputTokens !== undefined);
+  return isText && Array.isArray(output) && output.every((item) => typeof item === "string");
 }
 
 function usageOf(metrics: Readonly<Record<string, unknown>>): Usage {
