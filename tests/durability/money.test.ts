@@ -55,6 +55,20 @@ describe("cost", () => {
 });
 
 describe("a budget", () => {
+  it("of a runtime holds for its runs and resumes together, and needs estimates", async () => {
+    const { open, standIn } = await world();
+    const runtime = open({ budget: 0.25 });
+    const workflow = chain([WRITER, { estimatedCost: 0.1 }]);
+    await expect(runtime.run(chain(WRITER), "x")).rejects.toThrow("has no estimate");
+    const own = await runtime.run(workflow, "x", { budget: 0.05 });
+    const results = await Promise.all([1, 2, 3].map(() => runtime.run(workflow, "x")));
+    expect(results.map(({ status }) => status).sort()).toEqual(["paused", "succeeded", "succeeded"]);
+    expect((await runtime.resume(own.id, { workflow, budget: 1 })).error.message).toBe(
+      "The budget for all runs is $0.25, $0.20 is spent, and the next call needs $0.10.",
+    );
+    expect(standIn.predictions).toHaveLength(2);
+  });
+
   it("refuses a model with no estimate at the check, a fallback's too", async () => {
     const { runtime, standIn } = await world();
     await expect(

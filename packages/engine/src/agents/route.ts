@@ -51,12 +51,12 @@ export async function attemptRoute(
 }
 
 async function objectionTo(
-  { settings }: RunContext,
+  { budget }: RunContext,
   visit: Visit,
   target: Target,
 ): Promise<string | undefined> {
   if (target.unavailable) return target.unavailable.message;
-  if (settings.budget !== undefined && target.model && estimate(pricingOf(target), 1) === undefined) {
+  if (budget.limited && target.model && estimate(pricingOf(target), 1) === undefined) {
     return "it has no estimate, which a budget needs.";
   }
   return visit.input(target).then(() => undefined, messageOf);

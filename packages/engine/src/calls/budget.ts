@@ -10,26 +10,63 @@ interface Request {
   readonly refuse: (error: Error) => void;
 }
 
-/** Lets calls start, first come first served, while their estimates fit. All amounts are nanodollars. */
-export class Budget {
+/** What a call must get past. All amounts are nanodollars. */
+export interface Allowance {
+  /** Whether there is a limit, which a model with no estimate could not be held to. */
+  readonly limited: boolean;
+  /** Waits while open reservations could make room, and rejects once none is left and it still does not fit. */
+  reserve(nanos: number): Promise<Settle>;
+  /** Takes up a reservation that is already counted. */
+  reopen(nanos: number): Settle;
+}
+
+/** An allowance for calls that have to fit both. */
+export function both(inner: Allowance, outer: Allowance): Allowance {
+  const together =
+    (first: Settle, second: Settle): Settle =>
+    (spent) => {
+      first(spent);
+      second(spent);
+    };
+  return {
+    limited: inner.limited || outer.limited,
+    async reserve(nanos) {
+      const settle = await inner.reserve(nanos);
+      try {
+        return together(settle, await outer.reserve(nanos));
+      } catch (error) {
+        settle(0);
+        throw error;
+      }
+    },
+    reopen: (nanos) => together(inner.reopen(nanos), outer.reopen(nanos)),
+  };
+}
+
+/** Lets calls start, first come first served, while their estimates fit. */
+export class Budget implements Allowance {
   private open = 0;
   private readonly waiting = new Set<Request>();
 
-  private change = 0;
+  protected change = 0;
   private base: number | undefined;
 
   /** @param before What was spent, and reserved for calls still open. It is asked once, when the first call needs it. */
   constructor(
     private readonly limit: number,
     private readonly before: () => number,
+    private readonly label: string = "The budget",
   ) {}
+
+  get limited(): boolean {
+    return this.limit !== Infinity;
+  }
 
   private get used(): number {
     this.base ??= this.before();
     return this.base + this.change;
   }
 
-  /** Waits while open reservations could make room, and rejects once none is left and it still does not fit. */
   reserve(nanos: number): Promise<Settle> {
     return new Promise((grant, refuse) => {
       this.waiting.add({ nanos, grant, refuse });
@@ -37,7 +74,6 @@ export class Budget {
     });
   }
 
-  /** Takes up a reservation that `used` already counts. */
   reopen(nanos: number): Settle {
     this.base ??= this.before();
     this.open += 1;
@@ -63,10 +99,24 @@ export class Budget {
   private exhausted(nanos: number): Error {
     const [limit, used, next] = [this.limit, this.used, nanos].map((amount) => formatUsd(toUsd(amount)));
     return new ReplicateAgentError(
-      `The budget is ${limit}, ${used} is spent, and the next call needs ${next}.`,
+      `${this.label} is ${limit}, ${used} is spent, and the next call needs ${next}.`,
       {
         code: "over_budget",
       },
     );
+  }
+}
+
+/** A total for several runs, on top of their own budgets. */
+export class SharedBudget extends Budget {
+  private readonly runs = new Set<string>();
+
+  constructor(limit: number, label: string) {
+    super(limit, () => 0, label);
+  }
+
+  /** Counts what a run brings with it, the first time that it comes. */
+  join(run: string, nanos: number): void {
+    if (this.runs.size < this.runs.add(run).size) this.change += nanos;
   }
 }

@@ -5,7 +5,7 @@ import type { RunSettings } from "../journal/records.js";
 import type { RunStore } from "../journal/store.js";
 import type { RunFiles } from "../values/run-files.js";
 import type { Breakers } from "./breakers.js";
-import type { Budget } from "./budget.js";
+import type { Allowance } from "./budget.js";
 import type { Stops } from "./stops.js";
 
 /** All that a call needs of its run. */
@@ -16,7 +16,7 @@ export interface CallEnvironment {
   readonly files: RunFiles;
   readonly settings: RunSettings;
   readonly stops: Stops;
-  readonly budget: Budget;
+  readonly budget: Allowance;
   readonly slots: PQueue;
   readonly breakers: Breakers;
   /** Hears of each call that ends here and now. `null` is unpriced. */

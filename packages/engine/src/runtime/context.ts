@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { DefinitionError, type FileValue, hasJobs } from "@replicate-agent/core";
 import type PQueue from "p-queue";
 import type { Breakers } from "../calls/breakers.js";
-import { Budget } from "../calls/budget.js";
+import { type Allowance, Budget, both, type SharedBudget } from "../calls/budget.js";
 import { toNanos } from "../calls/cost.js";
 import { Stops } from "../calls/stops.js";
 import { assertPriced } from "../check/check-target.js";
@@ -31,6 +31,8 @@ export interface Services extends Registries, Equipment {
   readonly store: RunStore;
   readonly slots: PQueue;
   readonly breakers: Breakers;
+  /** The budgets that hold for several runs together. */
+  readonly totals: readonly SharedBudget[];
 }
 
 export interface HeldRun {
@@ -50,11 +52,14 @@ export interface LiveRun extends RunContext {
 }
 
 export function liveRun(services: Services, held: HeldRun, { onEvent, onApproval }: RunControls): LiveRun {
-  const { store, slots, breakers, catalog, agents } = services;
+  const { store, slots, breakers, catalog, agents, totals } = services;
   const { id, hold, history, secrets, told, settings, cwd, openFile } = held;
   const emit = announcer(id, secrets, onEvent);
   const journal = new Journal(hold, history, secrets, store.filesDir);
   const limit = settings.budget === undefined ? Infinity : toNanos(settings.budget);
+  const own = new Budget(limit, () => history.spentNanos + history.reservedNanos());
+  for (const total of totals) total.join(id, history.reservedNanos());
+  const budget = totals.reduce<Allowance>(both, own);
   return {
     id,
     store,
@@ -74,7 +79,7 @@ export function liveRun(services: Services, held: HeldRun, { onEvent, onApproval
       store.filesDir ? join(store.filesDir, id) : join(tmpdir(), `replicate-agent-${randomUUID()}`),
     ),
     stops: new Stops(),
-    budget: new Budget(limit, () => history.spentNanos + history.reservedNanos()),
+    budget,
     router: new Router(store, catalog.offline),
     approvals: new Approvals(journal, emit, onApproval),
     notice(message, step) {
@@ -85,7 +90,7 @@ export function liveRun(services: Services, held: HeldRun, { onEvent, onApproval
       const callees = calleesOf(work);
       assertStoreFor(services, callees);
       await equip(callees, services, history.pins);
-      if (settings.budget !== undefined && work.kind === "call") assertPriced(work.target);
+      if (budget.limited && work.kind === "call") assertPriced(work.target);
       pinModels(journal, callees);
       return work;
     },

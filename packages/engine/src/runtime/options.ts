@@ -29,6 +29,7 @@ const RUNTIME: Record<keyof RuntimeOptions, OptionRule> = {
   skillsDirs: rules.texts,
   transforms: rules.any,
   concurrency: rules.positive,
+  budget: rules.amount,
 };
 
 export function assertRuntimeOptions(options: RuntimeOptions): void {

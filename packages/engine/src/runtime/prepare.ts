@@ -52,9 +52,10 @@ export async function equipAndCheck(
 ): Promise<Checked> {
   await equip(allCallees(plan), services, pins);
   const openFile = fileOpener();
+  const budgeted = budget !== undefined || services.totals.length > 0;
   const conditionNames = services.transforms.conditionNames();
   return {
-    ...(await checkPlan(plan, { ...options, budgeted: budget !== undefined, openFile, conditionNames })),
+    ...(await checkPlan(plan, { ...options, budgeted, openFile, conditionNames })),
     openFile,
   };
 }

@@ -1,6 +1,8 @@
 import { defaultAgentRegistry, defaultToolRegistry, defineProvider, rules } from "@replicate-agent/core";
 import PQueue from "p-queue";
 import { Breakers } from "../calls/breakers.js";
+import { SharedBudget } from "../calls/budget.js";
+import { toNanos } from "../calls/cost.js";
 import { defaultWorkflowRegistry } from "../definition/registry.js";
 import { defaultTransformRegistry } from "../definition/transforms.js";
 import { acceptRunInput } from "../inputs/run-input.js";
@@ -34,6 +36,10 @@ export function createRuntime(options: RuntimeOptions = {}): Runtime {
     catalog: new Catalog((options.providers ?? []).map(defineProvider)),
     slots: new PQueue({ concurrency: options.concurrency ?? DEFAULT_CONCURRENCY }),
     breakers: new Breakers(),
+    totals:
+      options.budget === undefined
+        ? []
+        : [new SharedBudget(toNanos(options.budget), "The budget for all runs")],
   };
   const runLone = async (call: LoneCall, input: unknown, controls: RunControls = {}): Promise<RunResult> =>
     startRun(services, planLoneCall(services, call), input, settingsOf("run", controls), controls, call);

@@ -96,6 +96,8 @@ export interface RuntimeOptions {
   readonly skillsDirs?: readonly string[];
   /** How many model and tool calls may be in flight at once, over all runs. Default 32. */
   readonly concurrency?: number;
+  /** US dollars for all that this runtime's runs and resumes spend together, on top of each run's own budget. */
+  readonly budget?: number;
 }
 
 /** A run that fails is returned. A wrong definition or input throws, before anything is spent. */
