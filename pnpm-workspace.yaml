@@ -9,10 +9,13 @@ catalog:
   "@cfworker/json-schema": ^4.1.8
   "@exodus/bytes": ^1.0.0
   commander: ^14.0.3
+  csv-parse: ^7.0.3
+  csv-stringify: ^6.9.0
   eventsource-parser: ^3.1.2
   expr-eval: 2.0.2
   fast-check: ^4.11.1
   fastest-levenshtein: ^1.0.16
+  fflate: ^0.8.3
   jiti: ^2.7.0
   jsonc-parser: ^3.3.1
   libsql: ^0.5.29
@@ -20,8 +23,11 @@ catalog:
   openai: ^6.49.0
   p-queue: ^9.3.5
   picocolors: ^1.1.1
+  playwright-core: ^1.66.1
+  read-excel-file: ^9.3.20
   replicate: 1.4.0
   string-width: ^8.3.0
+  write-excel-file: ^4.1.1
   yaml: ^2.9.1
   zod: ^4.6.7
 
