@@ -10,6 +10,7 @@ export const SCHEMA: string = `
     id TEXT NOT NULL UNIQUE,
     workflow TEXT NOT NULL,
     offline INTEGER NOT NULL,
+    batch TEXT,
     status TEXT NOT NULL,
     holder TEXT,
     cancel_requested INTEGER NOT NULL DEFAULT 0,

@@ -19,6 +19,7 @@ interface RunRow {
   readonly id: string;
   readonly workflow: string;
   readonly offline: number;
+  readonly batch: string | null;
   /** What the run's status is whenever nobody holds it. */
   readonly status: StoredRun["status"];
   readonly holder: string | null;
@@ -47,12 +48,14 @@ class SqliteStore implements RunStore {
     this.holders = new Holders(join(dir, "holders"));
   }
 
-  async create({ id, workflow, offline }: NewRun): Promise<RunHold> {
+  async create({ id, workflow, offline, batch }: NewRun): Promise<RunHold> {
     const now = Date.now();
     const holder = this.holders.join();
-    const sql = `INSERT INTO runs (id, workflow, offline, status, holder, created_at, updated_at)
-                 VALUES (?, ?, ?, 'interrupted', ?, ?, ?)`;
-    this.writer.commit(false, () => this.database.run(sql, id, workflow, Number(offline), holder, now, now));
+    const sql = `INSERT INTO runs (id, workflow, offline, batch, status, holder, created_at, updated_at)
+                 VALUES (?, ?, ?, ?, 'interrupted', ?, ?, ?)`;
+    this.writer.commit(false, () =>
+      this.database.run(sql, id, workflow, Number(offline), batch ?? null, holder, now, now),
+    );
     return this.holdOn(id, "interrupted");
   }
 
@@ -184,11 +187,12 @@ class SqliteStore implements RunStore {
   }
 
   private toRun(row: RunRow): StoredRun {
-    const { id, workflow, offline, created_at: createdAt, updated_at: updatedAt } = row;
+    const { id, workflow, offline, batch, created_at: createdAt, updated_at: updatedAt } = row;
     return {
       id,
       workflow,
       offline: offline === 1,
+      ...(batch !== null && { batch }),
       status: this.isHeld(row) ? "running" : row.status,
       createdAt,
       updatedAt,

@@ -12,6 +12,10 @@ export class Breakers {
     return state !== undefined && state.failures >= FAILURES_TO_OPEN && Date.now() < state.openUntil;
   }
 
+  get anyOpen(): boolean {
+    return [...this.failing.keys()].some((model) => this.isOpen(model));
+  }
+
   /** Whether a step may call the model. After the wait, one step is let through as a trial. */
   admits(model: string): boolean {
     if (this.isOpen(model)) return false;

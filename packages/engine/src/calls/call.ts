@@ -50,8 +50,8 @@ export async function callModel(run: CallEnvironment, call: Call): Promise<CallO
     if (!journalled()) {
       const input = await call.input();
       const order = orderFor(run, call, input);
-      const cached =
-        (call.target.cache ?? run.settings.cache) && (await reuse(run, call, order.intent.sample));
+      const mayReuse = (call.target.cache ?? run.settings.cache) && !history.isRedrawn(call.step);
+      const cached = mayReuse && (await reuse(run, call, order.intent.sample));
       if (cached) return cached;
       await buy(run, call, order);
     }

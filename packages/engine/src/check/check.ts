@@ -38,7 +38,7 @@ export async function checkPlan(plan: Plan, options: CheckOptions): Promise<Chec
   await walkWorkflow(
     walk,
     plan,
-    startScope(input, (text) => resolve(options.cwd, text)),
+    startScope(input, (text) => resolve(options.inputDir ?? options.cwd, text)),
   );
   const { warnings, inputSchema, secrets, told } = findings;
   return { warnings: [...warnings], inputSchema: declared ?? inputSchema, secrets, told };

@@ -10,6 +10,8 @@ export interface CheckOptions {
   /** Without an input, the check works out what input is needed. */
   readonly input?: unknown;
   readonly cwd: string;
+  /** What paths in the input are relative to, if not `cwd`. */
+  readonly inputDir?: string | undefined;
   readonly budgeted: boolean;
   readonly openFile: (path: string) => FileValue;
   /** For suggestions. */

@@ -2,9 +2,9 @@ import { dirname, resolve } from "node:path";
 import { findLeaves, isRecord, type JsonSchema, mapLeaves, type Origin } from "@replicate-agent/core";
 import { bind } from "../dataflow/bind.js";
 import type { MappedInput } from "../dataflow/compile.js";
-import { evaluate, type Format, readOnlyInput, render, type Scope } from "../dataflow/scope.js";
+import { evaluate, type Flow, type Format, readOnlyInput, render, type Scope } from "../dataflow/scope.js";
 import type { Target } from "../plan/target.js";
-import { allows } from "../schema/shape.js";
+import { allows, propertyOf } from "../schema/shape.js";
 import { isText } from "../values/text.js";
 
 /** What a step gives its agent. */
@@ -63,6 +63,16 @@ export function gather(target: Target, scope: Scope, options: GatherOptions): Gi
 /** The schema whose input names a step's mapping uses. */
 export function bindingSchema({ agent, model }: Target): JsonSchema | undefined {
   return agent.inputSchema ?? model?.info.inputSchema;
+}
+
+/** What a step that maps nothing reads of the previous value: of an object, only the keys that its schema knows. */
+export function partBound(target: Target, { value, members }: Pick<Flow, "value" | "members">): unknown {
+  const { agent, spreadsInput } = target;
+  const schema = bindingSchema(target);
+  const takesAll = spreadsInput || members || (agent.buildPayload && !agent.inputSchema);
+  if (takesAll || !isRecord(value)) return value;
+  const known = Object.entries(value).filter(([key]) => propertyOf(schema, key));
+  return known.length > 0 ? Object.fromEntries(known) : value;
 }
 
 export function labelOf({ agent, tool }: Target): string {

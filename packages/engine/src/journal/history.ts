@@ -1,3 +1,4 @@
+import { join, relative } from "node:path";
 import type { ErrorInfo, JobHandle, Json } from "@replicate-agent/core";
 import type {
   ApprovalAnswered,
@@ -10,11 +11,13 @@ import type {
   Sample,
   StepDecided,
   StepFailed,
+  StepOutline,
   StepRestored,
   StepRetrying,
   StepRouted,
   StepSucceeded,
 } from "./records.js";
+import { isWithin } from "./step-path.js";
 
 export interface CallState {
   readonly intent: CallIntended & { readonly at: number };
@@ -28,6 +31,11 @@ export interface CallState {
 export class History {
   created: RunCreated | undefined;
   settings: RunSettings = {};
+  outline: readonly StepOutline[] = [];
+  /** Each step's success, unless it has since been begun again, skipped or redrawn. */
+  readonly standing: Map<string, StepSucceeded> = new Map();
+  /** The ids of the redos that have been applied. */
+  readonly redos: Set<string> = new Set();
   readonly pins: Map<string, string> = new Map();
   readonly restored: Map<string, StepRestored> = new Map();
   /** Calls that may have a job running, by id. */
@@ -37,6 +45,7 @@ export class History {
   spentNanos = 0;
   unpricedCalls = 0;
 
+  private redrawing: readonly string[] = [];
   private readonly costs = new Map<string, number>();
   private readonly decisions = new Map<string, StepDecided>();
   private readonly successes = new Map<string, StepSucceeded>();
@@ -62,6 +71,17 @@ export class History {
       case "run.created":
         this.created = record;
         break;
+      case "run.revised":
+        this.followInputs(this.created?.inputDir, record.inputDir);
+        this.created = record;
+        break;
+      case "run.outlined":
+        this.outline = record.steps;
+        break;
+      case "run.redrawn":
+        this.redos.add(record.redo);
+        this.redraw(record.steps);
+        break;
       case "run.started":
         this.settings = record.settings;
         break;
@@ -73,14 +93,17 @@ export class History {
         break;
       case "step.decided":
         this.decisions.set(`${record.step} ${record.key}`, record);
+        if (record.skip !== undefined) this.standing.delete(record.step);
         break;
       case "step.succeeded":
+        this.standing.set(record.step, record);
         this.successes.set(`${record.step} ${record.key}`, record);
         this.succeededSteps.add(record.step);
         this.tolerated.delete(record.step);
         this.forgetEnded(record.step);
         break;
       case "step.failed":
+        this.standing.delete(record.step);
         this.forgetEnded(record.step);
         if (record.tolerance) this.tolerated.set(record.step, record);
         else this.reopen(record.step);
@@ -106,9 +129,11 @@ export class History {
         for (const { step } of this.openQuestions()) if (!waiting.has(step)) this.questions.delete(step);
         // To resume a run that has succeeded is to ask for what failed in it.
         if (record.status === "succeeded") this.forgive(() => true);
+        if (record.status === "succeeded") this.redrawing = [];
         break;
       }
       case "call.intended":
+        this.standing.delete(record.step);
         this.open(record);
         break;
       case "call.started":
@@ -175,6 +200,11 @@ export class History {
     return this.succeededSteps.has(step) || this.restored.has(step);
   }
 
+  /** Whether the step is to be drawn anew, which no cache may answer. */
+  isRedrawn(step: string): boolean {
+    return isWithin(step, this.redrawing);
+  }
+
   /** The calls that a step has made, with this definition and these values, since it last had an outcome. */
   calls(step: string, key: string): CallState[] {
     return [...(this.attempts.get(step) ?? [])].filter(({ intent }) => intent.key === key);
@@ -224,6 +254,27 @@ export class History {
     this.openCalls.delete(call);
     if (end) state.end = end;
     else this.attempts.get(state.intent.step)?.delete(state);
+  }
+
+  /** Calls that no step has concluded from are kept: they are paid for, and nobody has seen them. */
+  private redraw(steps: readonly string[]): void {
+    this.redrawing = [...this.redrawing, ...steps];
+    for (const records of [this.successes, this.standing, this.tolerated, this.retries]) {
+      for (const [key, { step }] of records) if (isWithin(step, steps)) records.delete(key);
+    }
+  }
+
+  /** When the input's folder changes, the files of the same names in the new one are compared too. */
+  private followInputs(from: string | undefined, to: string | undefined): void {
+    if (from === undefined || to === undefined || from === to) return;
+    for (const [key, success] of this.successes) {
+      if (!success.files) continue;
+      const moved = Object.entries(success.files).map(([path, hash]) => [
+        join(to, relative(from, path)),
+        hash,
+      ]);
+      this.successes.set(key, { ...success, files: { ...Object.fromEntries(moved), ...success.files } });
+    }
   }
 
   /** A step that is tried again tries again what failed inside it. */

@@ -30,13 +30,46 @@ export interface Sample {
   readonly occurrence: number;
 }
 
+/** A run is revised when its row in a batch is edited. */
 export interface RunCreated {
-  readonly type: "run.created";
+  readonly type: "run.created" | "run.revised";
   readonly input: Json;
   readonly cwd: string;
+  /** What paths in the input are relative to, if not `cwd`. */
+  readonly inputDir?: string;
   /** Set when the run is one call, with no workflow. */
   readonly call?: LoneCall;
 }
+
+/** A step of the workflow, as much of it as can be drawn and compared without its definition. */
+export interface StepOutline {
+  readonly id: string;
+  /** `call`, `foreach` and so on. */
+  readonly kind: string;
+  /** The model, agent, tool or workflow that it calls, or else its kind. */
+  readonly label: string;
+  readonly parents: readonly string[];
+  /** Changes when its definition does. */
+  readonly definition: string;
+  readonly steps?: readonly StepOutline[];
+}
+
+/** What these steps, and those inside them, have made so far no longer counts. */
+export interface RunRedrawn {
+  readonly type: "run.redrawn";
+  readonly redo: string;
+  /** Paths without rounds and items, such as `scenes/picture`. */
+  readonly steps: readonly string[];
+}
+
+/** Only in the journal of a batch itself. */
+export type BatchEntry =
+  | { readonly type: "batch.opened"; readonly out: string; readonly key?: string }
+  /** Rows seen for the first time: each one's identity, and its folder under `files/`. */
+  | { readonly type: "batch.grew"; readonly rows: readonly (readonly [string, string])[] }
+  /** The redos that are not finished: from what was asked for to its id. */
+  | { readonly type: "batch.redoing"; readonly redos: Readonly<Record<string, string>> }
+  | { readonly type: "batch.wrote"; readonly sha256: string };
 
 export type LoneCall =
   { readonly kind: "agent"; readonly agent: string } | { readonly kind: "tool"; readonly tool: string };
@@ -152,6 +185,9 @@ export type CallEnded = {
 
 export type JournalEntry =
   | RunCreated
+  | RunRedrawn
+  | BatchEntry
+  | { readonly type: "run.outlined"; readonly steps: readonly StepOutline[] }
   | { readonly type: "run.started"; readonly settings: RunSettings }
   | { readonly type: "model.pinned"; readonly name: string; readonly model: string }
   | StepDecided

@@ -5,6 +5,8 @@ export interface NewRun {
   readonly id: string;
   readonly workflow: string;
   readonly offline: boolean;
+  /** The batch that it is a row of. A batch keeps a journal too, as a run whose `batch` is its own id. */
+  readonly batch?: string;
 }
 
 export interface StoredRun extends NewRun {
@@ -62,6 +64,10 @@ export interface RunStore {
   /** Replaces that with what `update` makes of it, losing no other process's update. */
   learn(key: string, update: (learnt: Json | undefined) => Json): Promise<void>;
   close(): Promise<void>;
+}
+
+export function isBatch({ id, batch }: NewRun): boolean {
+  return id === batch;
 }
 
 export function unknownRun(id: string): ReplicateAgentError {

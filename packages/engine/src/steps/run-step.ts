@@ -64,8 +64,10 @@ async function outcomeOf(
   const keys = works.flatMap(calleesOf).map((target) => visit.keyOf(target));
   for (const key of keys) {
     const past = history.success(path, key);
-    if (past && filesUnchanged(run, past))
-      return succeed({ status: "succeeded", value: journal.load(past.value) }, past.ms, "journal");
+    if (!past || !filesUnchanged(run, past.files)) continue;
+    // After an edit that was undone, the journal must end on the value that is in use.
+    if (history.standing.get(path) !== past) journal.append(past);
+    return succeed({ status: "succeeded", value: journal.load(past.value) }, past.ms, "journal");
   }
   const stood = keys.length > 0 && run.tolerance ? history.toleratedFailure(path, keys.join()) : undefined;
   if (stood) {
@@ -107,7 +109,10 @@ function stop(run: RunContext, path: string, { status, error: cause }: Stop, key
 }
 
 /** A file that has since been removed does not make paid work stale; one with other content does. */
-function filesUnchanged({ openFile }: RunContext, { files = {} }: StepSucceeded): boolean {
+export function filesUnchanged(
+  { openFile }: Pick<RunContext, "openFile">,
+  files: StepSucceeded["files"] = {},
+): boolean {
   return Object.entries(files).every(([path, sha256]) => {
     try {
       return openFile(path).sha256 === sha256;

@@ -1,7 +1,7 @@
 import type { FileValue } from "@replicate-agent/core";
 import { type Scope, valuesRead } from "../dataflow/scope.js";
 import { buildInput } from "../inputs/build.js";
-import { type Given, gather } from "../inputs/gather.js";
+import { type Given, gather, partBound } from "../inputs/gather.js";
 import type { Target } from "../plan/target.js";
 import type { PlannedStep } from "../plan/types.js";
 import { hashOf } from "../values/hash.js";
@@ -41,7 +41,9 @@ export class Visit {
     let key = this.keys.get(target);
     if (key === undefined) {
       const { expressions } = target.mapping;
-      const read = expressions.length > 0 ? valuesRead(expressions, this.rawScope) : this.rawScope.flow.value;
+      const { flow } = this.rawScope;
+      const previous = this.transforms.length > 0 ? flow.value : partBound(target, flow);
+      const read = expressions.length > 0 ? valuesRead(expressions, this.rawScope) : previous;
       key = hashOf([target.definition, read, this.transforms.length > 0 && this.transformKey()]);
       this.keys.set(target, key);
     }

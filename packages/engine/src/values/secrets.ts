@@ -64,6 +64,11 @@ export function marksIn(value: unknown): string[] {
   return findLeaves(value, isText).flatMap((text) => text.match(MARK) ?? []);
 }
 
+/** For what is passed around, where even the hash of a weak secret would give it away. */
+export function withoutHashes(text: string): string {
+  return text.replaceAll(MARK, "[secret]");
+}
+
 function markOf(secret: string): string {
   return `[secret:${hashOf(secret)}]`;
 }

@@ -4,8 +4,12 @@ import { megabytes } from "../values/text.js";
 
 export const MAX_FILE_BYTES: number = 10_000_000;
 
-/** The text of a file or a stream: UTF-8, or UTF-16 with a byte order mark. Line ends become `\n`. */
-export async function readText(name: string, source?: AsyncIterable<Uint8Array>): Promise<string> {
+/** The bytes of a file or a stream, which is read no further than the limit. */
+export async function readBytes(
+  name: string,
+  limit: number,
+  source?: AsyncIterable<Uint8Array>,
+): Promise<Buffer> {
   const refuse = (reason: string, code: string, cause?: unknown): InputError =>
     new InputError(`${name}: ${reason}`, { code, cause });
   const chunks: Uint8Array[] = [];
@@ -14,7 +18,7 @@ export async function readText(name: string, source?: AsyncIterable<Uint8Array>)
     for await (const chunk of source ?? createReadStream(name)) {
       chunks.push(chunk);
       size += chunk.length;
-      if (size > MAX_FILE_BYTES) break;
+      if (size > limit) break;
     }
   } catch (cause) {
     const missing = (cause as NodeJS.ErrnoException).code === "ENOENT";
@@ -24,10 +28,15 @@ export async function readText(name: string, source?: AsyncIterable<Uint8Array>)
       cause,
     );
   }
-  if (size > MAX_FILE_BYTES)
-    throw refuse(`it is larger than the limit of ${megabytes(MAX_FILE_BYTES)}.`, "too_large");
+  if (size > limit) throw refuse(`it is larger than the limit of ${megabytes(limit)}.`, "too_large");
+  return Buffer.concat(chunks);
+}
+
+/** The text of a file or a stream: UTF-8, or UTF-16 with a byte order mark. Line ends become `\n`. */
+export async function readText(name: string, source?: AsyncIterable<Uint8Array>): Promise<string> {
+  const bytes = await readBytes(name, MAX_FILE_BYTES, source);
   const { legacyHookDecode } = await import("@exodus/bytes/encoding-lite.js");
-  const text = legacyHookDecode(Buffer.concat(chunks)).replaceAll(/\r\n?/g, "\n");
+  const text = legacyHookDecode(bytes).replaceAll(/\r\n?/g, "\n");
   // Garbled text would be sent to a paid model.
   const garbled = text.search(/[\0\uFFFD]/);
   if (garbled === -1) return text;

@@ -38,6 +38,16 @@ const CASES: Record<string, (store: RunStore) => Promise<void>> = {
     assert.deepEqual(await store.records("missing"), []);
   },
 
+  async "keeps the batch that a run belongs to"(store) {
+    await store.create({ ...newRun("row"), batch: "b" });
+    await store.create(newRun("alone"));
+    assert.equal((await store.get("row"))?.batch, "b");
+    assert.deepEqual(
+      (await store.list()).map(({ batch }) => batch),
+      [undefined, "b"],
+    );
+  },
+
   async "lists runs newest first, with their status"(store) {
     await (await store.create(newRun("a"))).release("paused");
     await store.create({ id: "b", workflow: "other", offline: true });
