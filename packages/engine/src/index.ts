@@ -5,6 +5,15 @@ export {
   SafeEvaluator,
   UnsafeExpressionError,
 } from "@replicate-agent/dsl";
+export type {
+  BatchEvent,
+  BatchOptions,
+  BatchProgress,
+  BatchResult,
+  Forecast,
+  RowResult,
+  RowStatus,
+} from "./batch/types.js";
 export { type AgentNode, AgentWorkflow } from "./builders/agent-workflow.js";
 export { type Group, parallel, type WorkflowStep, workflow } from "./builders/code-first.js";
 export type { Workflow, WorkflowHeader } from "./builders/header.js";
@@ -42,7 +51,8 @@ export type {
   WorkflowDefinition,
 } from "./definition/workflow.js";
 export { type MemoryStoreOptions, memoryStore } from "./journal/memory-store.js";
-export type { JournalRecord, RunSettings, RunStatus } from "./journal/records.js";
+export type { JournalRecord, RunSettings, RunStatus, StepOutline } from "./journal/records.js";
+export { withoutIndexes } from "./journal/step-path.js";
 export {
   type CostTotal,
   type NewRun,
@@ -82,7 +92,7 @@ export type {
 } from "./runtime/types.js";
 export type { Answer, ApprovalRequest, Asker } from "./steps/approvals.js";
 export { file } from "./values/local-file.js";
-export { isSecretInput } from "./values/secrets.js";
+export { isSecretInput, withoutHashes } from "./values/secrets.js";
 export { textOf } from "./values/text.js";
 export type { Definitions } from "./yaml/definitions.js";
 export { type LoadOptions, loadWorkflowsFile, type ProviderFactory } from "./yaml/load.js";

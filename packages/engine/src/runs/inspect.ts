@@ -1,8 +1,8 @@
 import type { ErrorInfo, Usage } from "@replicate-agent/core";
 import { type Cost, toUsd } from "../calls/cost.js";
 import { History } from "../journal/history.js";
-import type { JournalRecord, RunSettings } from "../journal/records.js";
-import { type CostTotal, type RunStore, type StoredRun, unknownRun } from "../journal/store.js";
+import type { JournalRecord, RunSettings, StepOutline } from "../journal/records.js";
+import { type CostTotal, isBatch, type RunStore, type StoredRun, unknownRun } from "../journal/store.js";
 import type { ApprovalRequest } from "../steps/approvals.js";
 import { decode } from "../values/codec.js";
 
@@ -30,6 +30,9 @@ export interface StepDetail {
   readonly status: "succeeded" | "failed" | "skipped" | "unfinished";
   readonly value?: unknown;
   readonly reason?: string;
+  /** When it succeeded or failed, and how long a success took. */
+  readonly endedAt?: number;
+  readonly durationMs?: number;
   readonly error?: ErrorInfo;
   /** The router's latest choice. */
   readonly route?: { readonly agent: string; readonly reason: string };
@@ -39,6 +42,8 @@ export interface StepDetail {
 export interface RunDetail extends RunSummary {
   readonly input: unknown;
   readonly settings: RunSettings;
+  /** The workflow as it was when the run last started. */
+  readonly outline: readonly StepOutline[];
   /** Each step's latest state, in the order in which they began. */
   readonly steps: readonly StepDetail[];
   /** The questions that wait for a person. */
@@ -56,7 +61,9 @@ export interface CostReport {
 /** Newest first. */
 export async function listRuns(store: RunStore): Promise<RunSummary[]> {
   const costs = groupBy(await store.costs(), ({ run }) => run);
-  return (await store.list()).map((run) => ({ ...run, cost: sum(costs.get(run.id) ?? []) }));
+  return (await store.list())
+    .filter((run) => !isBatch(run))
+    .map((run) => ({ ...run, cost: sum(costs.get(run.id) ?? []) }));
 }
 
 /** What was spent, by model. Offline runs spend nothing, and are left out. */
@@ -80,7 +87,7 @@ export async function showRun(store: RunStore, id: string): Promise<RunDetail> {
   if (!run) throw unknownRun(id);
   const records = await store.records(id);
   const history = new History(records);
-  const { created, settings, spentNanos, unpricedCalls } = history;
+  const { created, settings, outline, spentNanos, unpricedCalls } = history;
   const last = records.at(-1);
   const finished = last?.type === "run.finished" ? last : undefined;
   return {
@@ -88,6 +95,7 @@ export async function showRun(store: RunStore, id: string): Promise<RunDetail> {
     cost: { usd: toUsd(spentNanos), unpriced: unpricedCalls },
     input: decode(created?.input ?? null, store.filesDir),
     settings,
+    outline,
     approvals: history.openQuestions().map(({ step, question }) => ({
       step,
       ...(decode(question, store.filesDir) as Omit<ApprovalRequest, "step">),
@@ -110,9 +118,10 @@ function stepsOf(records: readonly JournalRecord[], filesDir: string | undefined
     if ("skip" in record && record.skip !== undefined)
       steps.set(record.step, { status: "skipped", reason: record.skip });
     else if (record.type === "step.succeeded" || record.type === "step.restored") {
-      steps.set(record.step, { status: "succeeded", value });
+      const durationMs = "ms" in record ? record.ms : undefined;
+      steps.set(record.step, { status: "succeeded", value, endedAt: record.at, durationMs });
     } else if (record.type === "step.failed")
-      steps.set(record.step, { status: "failed", error: record.error });
+      steps.set(record.step, { status: "failed", error: record.error, endedAt: record.at });
     else if (record.type === "approval.requested") steps.set(record.step, { status: "unfinished" });
     else if (record.type === "step.routed")
       routes.set(record.step, { agent: record.agent, reason: record.reason });

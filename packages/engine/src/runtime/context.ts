@@ -33,6 +33,8 @@ export interface Services extends Registries, Equipment {
   readonly breakers: Breakers;
   /** The budgets that hold for several runs together. */
   readonly totals: readonly SharedBudget[];
+  /** The journal of the batch that the runs are rows of, which pins models for all of them. */
+  readonly batchJournal?: Journal;
 }
 
 export interface HeldRun {
@@ -52,7 +54,7 @@ export interface LiveRun extends RunContext {
 }
 
 export function liveRun(services: Services, held: HeldRun, { onEvent, onApproval }: RunControls): LiveRun {
-  const { store, slots, breakers, catalog, agents, totals } = services;
+  const { store, slots, breakers, catalog, agents, totals, batchJournal } = services;
   const { id, hold, history, secrets, told, settings, cwd, openFile } = held;
   const emit = announcer(id, secrets, onEvent);
   const journal = new Journal(hold, history, secrets, store.filesDir);
@@ -89,9 +91,10 @@ export function liveRun(services: Services, held: HeldRun, { onEvent, onApproval
       const work = agentWork(resolveAgent(agent, agents), calling, agents);
       const callees = calleesOf(work);
       assertStoreFor(services, callees);
-      await equip(callees, services, history.pins);
+      await equip(callees, services, (batchJournal?.history ?? history).pins);
       if (budget.limited && work.kind === "call") assertPriced(work.target);
       pinModels(journal, callees);
+      if (batchJournal) pinModels(batchJournal, callees);
       return work;
     },
   };

@@ -1,10 +1,12 @@
 import { resolve } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { errorInfo, messageOf } from "@replicate-agent/core";
 import { toUsd } from "../calls/cost.js";
 import { closeLeftovers } from "../calls/leftovers.js";
 import { startScope } from "../dataflow/scope.js";
 import type { RunHold } from "../journal/store.js";
 import { allCallees, type Plan } from "../plan/types.js";
+import { outlineOf } from "../runs/outline.js";
 import { withGrant } from "../steps/nesting.js";
 import { type GraphOptions, runGraph } from "../steps/run-graph.js";
 import type { Checkpoints } from "./checkpoints.js";
@@ -36,6 +38,8 @@ export async function execute(
   const { offline } = catalog;
   const inherited = [...history.openCalls.values()];
   journal.append({ type: "run.started", settings: run.settings });
+  const outline = outlineOf(plan);
+  if (!isDeepStrictEqual(outline, history.outline)) journal.append({ type: "run.outlined", steps: outline });
   pinModels(journal, allCallees(plan));
   const steps = plan.steps.map(({ id }) => id);
   const stopListening = listen(run, hold, controls);
@@ -44,7 +48,7 @@ export async function execute(
 
   let ending: Ending;
   try {
-    const around = startScope(input, (text) => resolve(run.cwd, text));
+    const around = startScope(input, (text) => resolve(history.created?.inputDir ?? run.cwd, text));
     const afterStep = checkpoints && checkpointer(run, checkpoints);
     const outcomes = await runGraph(withGrant(run, plan.site, plan.workflow.access), plan, around, {
       afterStep,

@@ -5,7 +5,7 @@ import type { RunControls, RuntimeOptions } from "./types.js";
 
 const signal: OptionRule = ["an AbortSignal", (value) => value instanceof AbortSignal];
 
-const CONTROLS: Record<keyof RunControls, OptionRule> = {
+export const CONTROLS: Record<keyof RunControls, OptionRule> = {
   budget: rules.amount,
   timeout: rules.timeout,
   cache: rules.flag,

@@ -38,26 +38,29 @@ export function planLoneCall(services: Services, action: LoneCall): Plan {
   });
 }
 
+type CheckRequest = Pick<CheckOptions, "input" | "cwd" | "inputDir" | "isDone"> & {
+  readonly budget?: number | undefined;
+  readonly openFile?: Checked["openFile"];
+};
+
 export async function equipAndCheck(
   services: Services,
   plan: Plan,
-  {
-    pins,
-    budget,
-    ...options
-  }: Pick<CheckOptions, "input" | "cwd" | "isDone"> & {
-    pins?: Pins | undefined;
-    budget?: number | undefined;
-  },
+  { pins, ...request }: CheckRequest & { readonly pins?: Pins | undefined },
 ): Promise<Checked> {
   await equip(allCallees(plan), services, pins);
-  const openFile = fileOpener();
-  const budgeted = budget !== undefined || services.totals.length > 0;
-  const conditionNames = services.transforms.conditionNames();
-  return {
-    ...(await checkPlan(plan, { ...options, budgeted, openFile, conditionNames })),
-    openFile,
-  };
+  return checkEquipped(services, plan, request);
+}
+
+/** A plan is equipped once, and can then be checked with any number of inputs. */
+export async function checkEquipped(
+  { totals, transforms }: Services,
+  plan: Plan,
+  { budget, openFile = fileOpener(), ...options }: CheckRequest,
+): Promise<Checked> {
+  const budgeted = budget !== undefined || totals.length > 0;
+  const conditionNames = transforms.conditionNames();
+  return { ...(await checkPlan(plan, { ...options, budgeted, openFile, conditionNames })), openFile };
 }
 
 export function checkpointsFor(

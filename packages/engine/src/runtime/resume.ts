@@ -1,4 +1,5 @@
 import { InputError } from "@replicate-agent/core";
+import { underBatchBudget } from "../batch/spending.js";
 import { History } from "../journal/history.js";
 import type { Journal } from "../journal/journal.js";
 import type { RunSettings } from "../journal/records.js";
@@ -19,13 +20,13 @@ export interface Reply extends Answer {
 
 /** Takes a stored run over, checks it against today's definitions and carries it on. A refusal leaves it as it was. */
 export async function resumeRun(
-  services: Services,
+  shared: Services,
   id: string,
   overrides: RunSettings,
   options: ResumeOptions,
   reply?: Reply,
 ): Promise<RunResult> {
-  const { store, catalog } = services;
+  const { store, catalog } = shared;
   const stored = await store.get(id);
   if (!stored) throw unknownRun(id);
   if (stored.offline !== catalog.offline) {
@@ -34,12 +35,13 @@ export async function resumeRun(
       code: "wrong_mode",
     });
   }
+  const services = stored.batch === undefined ? shared : await underBatchBudget(shared, stored.batch);
   const hold = await store.hold(id);
   const { run, execution } = await releasingOnError(hold, async () => {
     const history = new History(await store.records(id));
     if (!history.created)
       throw new InputError(`Run ${id} stopped before it began. Start it again.`, { code: "unknown_run" });
-    const { call, cwd } = history.created;
+    const { call, cwd, inputDir } = history.created;
     const plan = call ? planLoneCall(services, call) : planFor(services, options.workflow ?? stored.workflow);
     if (plan.workflow.name !== stored.workflow) {
       throw new InputError(`Run ${id} is of "${stored.workflow}", not "${plan.workflow.name}".`, {
@@ -54,6 +56,7 @@ export async function resumeRun(
     const checked = await equipAndCheck(services, plan, {
       input,
       cwd,
+      inputDir,
       budget: settings.budget,
       pins: history.pins,
       isDone,

@@ -1,5 +1,6 @@
 import { defaultAgentRegistry, defaultToolRegistry, defineProvider, rules } from "@replicate-agent/core";
 import PQueue from "p-queue";
+import { runBatch } from "../batch/run-batch.js";
 import { Breakers } from "../calls/breakers.js";
 import { SharedBudget } from "../calls/budget.js";
 import { toNanos } from "../calls/cost.js";
@@ -54,6 +55,7 @@ export function createRuntime(options: RuntimeOptions = {}): Runtime {
         settingsOf("run", controls, { resumeFrom: rules.count }),
         controls,
       ),
+    batch: async (workflow, batchOptions) => runBatch(services, planFor(services, workflow), batchOptions),
     runAgent: (agent, input, controls) => runLone({ kind: "agent", agent }, input, controls),
     runTool: (tool, input, controls) => runLone({ kind: "tool", tool }, input, controls),
     resume: async (id, controls = {}) =>

@@ -7,6 +7,7 @@ import type {
   Provider,
   ToolRegistry,
 } from "@replicate-agent/core";
+import type { BatchOptions, BatchResult } from "../batch/types.js";
 import type { Cost } from "../calls/cost.js";
 import type { WorkflowRegistry } from "../definition/registry.js";
 import type { TransformRegistry } from "../definition/transforms.js";
@@ -104,6 +105,8 @@ export interface RuntimeOptions {
 export interface Runtime {
   readonly store: RunStore;
   run(workflow: WorkflowDefinition | string, input?: unknown, options?: RunOptions): Promise<RunResult>;
+  /** Runs a workflow once for each row. With the same `out` again, it pays only for what failed or changed. */
+  batch(workflow: WorkflowDefinition | string, options: BatchOptions): Promise<BatchResult>;
   /** Runs one agent or model. The keys of an object input are its inputs; text and files are bound. */
   runAgent(agent: string, input?: unknown, options?: RunControls): Promise<RunResult>;
   runTool(tool: string, input?: unknown, options?: RunControls): Promise<RunResult>;

@@ -1,0 +1,29 @@
+import type { RunStore } from "../../journal/store.js";
+import { decode } from "../../values/codec.js";
+import type { Ledger } from "../ledger.js";
+import type { Pass, Task } from "../survey.js";
+import type { RowResult } from "../types.js";
+import { deliver } from "./deliver.js";
+import type { ResultLine } from "./results.js";
+
+/** Writes both results files. Outputs are read back from the store one at a time. */
+export async function writeResults(
+  { services: { store }, sheet }: Pass,
+  ledger: Ledger,
+  tasks: readonly Task[],
+  rows: readonly RowResult[],
+): Promise<void> {
+  const { resultsAsCsv, resultsAsJsonLines } = await import("./results.js");
+  async function* lines(): AsyncIterable<ResultLine> {
+    for (const [at, row] of rows.entries())
+      yield { ...row, cells: (tasks[at] as Task).shown, output: await outputOf(store, row) };
+  }
+  await deliver(ledger, "results.jsonl", resultsAsJsonLines(sheet.columns, lines));
+  await deliver(ledger, "results.csv", resultsAsCsv(sheet.columns, lines));
+}
+
+async function outputOf(store: RunStore, { run, status }: RowResult): Promise<unknown> {
+  if (run === undefined || status !== "succeeded") return undefined;
+  const end = (await store.records(run)).findLast((record) => record.type === "run.finished");
+  return decode(end?.output ?? null, store.filesDir);
+}

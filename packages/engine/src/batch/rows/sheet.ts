@@ -1,0 +1,129 @@
+import { dirname, resolve } from "node:path";
+import { didYouMean, type JsonSchema } from "@replicate-agent/core";
+import { allows, propertyOf } from "../../schema/shape.js";
+import { hashOf } from "../../values/hash.js";
+import { isSecretInput } from "../../values/secrets.js";
+import { isText, listOf, textOf } from "../../values/text.js";
+import type { BatchOptions } from "../types.js";
+import { readTable } from "./read-table.js";
+import { tableOfRecords } from "./records.js";
+import { badRows, isBlank, type Line, plainName, type Reading, type Table } from "./table.js";
+
+export interface Row extends Line {
+  /** The same for the same row in every pass. */
+  readonly identity: string;
+  readonly key: string | undefined;
+}
+
+/** A table whose columns are matched to a workflow's inputs, and whose rows are told apart. */
+export class Sheet {
+  readonly name: string;
+  readonly columns: readonly string[];
+  readonly rows: readonly Row[];
+  /** The name of each column in a row's input. */
+  private readonly names: readonly string[];
+
+  /** @param dir What paths in the cells are relative to. */
+  private constructor(
+    table: Table,
+    readonly dir: string,
+    private readonly schema: JsonSchema,
+    private readonly isDeclared: boolean,
+    key: string | undefined,
+  ) {
+    this.name = table.name;
+    this.columns = table.columns;
+    const inputs = Object.keys(schema.properties ?? {});
+    this.names = table.columns.map((column) =>
+      inputs.includes(column)
+        ? column
+        : (inputs.find((input) => plainName(input) === plainName(column)) ?? column),
+    );
+    if (table.lines.length === 0) throw badRows(table.name, "it has no rows.");
+    this.rows = key === undefined ? byContent(table) : this.byKey(table, key);
+  }
+
+  static async read(
+    { rows, key }: Pick<BatchOptions, "rows" | "key">,
+    schema: JsonSchema,
+    isDeclared: boolean,
+    notice: Reading["notice"],
+  ): Promise<Sheet> {
+    const wanted = new Set([...Object.keys(schema.properties ?? {}), ...(key ? [key] : [])].map(plainName));
+    const table = isText(rows)
+      ? await readTable({ name: rows, wanted, notice })
+      : tableOfRecords(
+          rows.map((row, at) => [at + 1, row]),
+          "rows",
+        );
+    return new Sheet(table, resolve(isText(rows) ? dirname(rows) : "."), schema, isDeclared, key);
+  }
+
+  inputOf({ cells }: Line): Record<string, unknown> {
+    const { schema, isDeclared } = this;
+    const entries = this.names.flatMap((name, at) => {
+      const [cell, wanted] = [cells[at], propertyOf(schema, name)];
+      const isUnset =
+        cell === "" && isDeclared && (wanted?.default !== undefined || schema.required?.includes(name));
+      const isUnwelcome = !wanted && schema.additionalProperties === false;
+      return cell === undefined || isUnset || isUnwelcome ? [] : [[name, structured(cell, wanted)]];
+    });
+    return Object.fromEntries(entries);
+  }
+
+  /** The cells in columns that are secret by their name or their schema. */
+  secretsOf({ cells }: Line): unknown[] {
+    return cells.filter((_, at) => this.isSecret(at));
+  }
+
+  isSecret(column: number): boolean {
+    const name = this.names[column] as string;
+    return isSecretInput(name, this.schema) || isSecretInput(plainName(name));
+  }
+
+  /** The inputs that the workflow surely reads, and that this row leaves blank. */
+  blanksOf({ cells }: Line): string[] {
+    return this.names.filter((name, at) => cells[at] === "" && this.schema.required?.includes(name));
+  }
+
+  private byKey({ name, columns, lines }: Table, column: string): Row[] {
+    const at = columns.map(plainName).indexOf(plainName(column));
+    if (at === -1)
+      throw badRows(
+        name,
+        `there is no column "${column}" to use as the key.${didYouMean(column, columns) || ` The columns are: ${listOf(columns)}.`}`,
+      );
+    if (this.isSecret(at)) throw badRows(name, `"${column}" is secret, so it cannot be the key.`);
+    const seen = new Map<string, number>();
+    return lines.map(({ line, cells }) => {
+      const key = textOf(cells[at]).trim().normalize();
+      if (key === "") throw badRows(name, `this row has no "${column}", which is the key.`, line);
+      if (seen.has(key))
+        throw badRows(name, `the key "${key}" is on both line ${seen.get(key)} and line ${line}.`);
+      seen.set(key, line);
+      return { line, cells, key, identity: key };
+    });
+  }
+}
+
+/** Rows with the same content are numbered, so that each is drawn for itself. */
+function byContent({ columns, lines }: Table): Row[] {
+  const names = columns.map(plainName);
+  const copies = new Map<string, number>();
+  return lines.map(({ line, cells }) => {
+    const filled = names.flatMap((name, at) => (isBlank(cells[at]) ? [] : [[name, textOf(cells[at])]]));
+    const content = hashOf(Object.fromEntries(filled));
+    copies.set(content, (copies.get(content) ?? 0) + 1);
+    return { line, cells, key: undefined, identity: `${content} ${copies.get(content)}` };
+  });
+}
+
+/** A cell holds a list or an object as JSON. Numbers and flags are converted later, like any input. */
+function structured(cell: unknown, wanted: JsonSchema | undefined): unknown {
+  if (!isText(cell) || !wanted || allows(wanted, "string") || !/^[[{]/.test(cell)) return cell;
+  try {
+    return JSON.parse(cell);
+  } catch {
+    return cell;
+  }
+}

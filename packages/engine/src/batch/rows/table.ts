@@ -1,0 +1,48 @@
+import { InputError } from "@replicate-agent/core";
+
+export const MAX_ROWS: number = 100_000;
+export const MAX_COLUMNS: number = 500;
+
+/** Rows under their column names, whatever they were read from. */
+export interface Table {
+  /** For messages. */
+  readonly name: string;
+  /** As they were written, without the spaces around them. */
+  readonly columns: readonly string[];
+  readonly lines: readonly Line[];
+}
+
+export interface Line {
+  /** Where it starts in the file, from 1. */
+  readonly line: number;
+  readonly cells: readonly unknown[];
+}
+
+export interface Reading {
+  readonly name: string;
+  /** The columns that are looked for, in plain form. The header is found by them. */
+  readonly wanted: ReadonlySet<string>;
+  notice(message: string): void;
+}
+
+/** What is the same in `Product name`, `product_name` and `PRODUCT-NAME`. */
+export function plainName(name: string): string {
+  return name
+    .normalize("NFKC")
+    .trim()
+    .toLowerCase()
+    .replaceAll(/[\s_-]+/g, "_");
+}
+
+export function isBlank(cell: unknown): boolean {
+  return cell === undefined || cell === null || cell === "";
+}
+
+export function badRows(name: string, problem: string, line?: number): InputError {
+  return new InputError(`${name}${line === undefined ? "" : `:${line}`}: ${problem}`, { code: "bad_rows" });
+}
+
+export function assertSize(name: string, rows: number, columns: number): void {
+  if (rows > MAX_ROWS) throw badRows(name, `it has more than the limit of ${MAX_ROWS} rows. Split it.`);
+  if (columns > MAX_COLUMNS) throw badRows(name, `it has more than the limit of ${MAX_COLUMNS} columns.`);
+}

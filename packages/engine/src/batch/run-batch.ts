@@ -1,0 +1,158 @@
+import { resolve } from "node:path";
+import { compact, type ErrorInfo } from "@replicate-agent/core";
+import { toNanos } from "../calls/cost.js";
+import type { RunStatus } from "../journal/records.js";
+import { allCallees, type Plan } from "../plan/types.js";
+import { assertStoreFor, pinModels, type Services } from "../runtime/context.js";
+import { equipAndCheck } from "../runtime/prepare.js";
+import { Admission, inTurnOrder } from "./admission.js";
+import { batchAnnouncer } from "./announcer.js";
+import { Ledger } from "./ledger.js";
+import { assertBatchOptions } from "./options.js";
+import { assertOurs, deliver } from "./out/deliver.js";
+import { writeResults } from "./out/write-results.js";
+import { Redo } from "./redo.js";
+import { Sheet } from "./rows/sheet.js";
+import { plainName } from "./rows/table.js";
+import { Runner } from "./runner.js";
+import { spendingOf, withBudget } from "./spending.js";
+import { type Pass, survey, type Task } from "./survey.js";
+import { Tally } from "./tally.js";
+import type { BatchEvent, BatchOptions, BatchProgress, BatchResult, RowResult } from "./types.js";
+
+type Emit = (event: BatchEvent) => void;
+
+/** One pass over a batch: checks every row, runs them, and writes the results. A refusal changes nothing. */
+export async function runBatch(services: Services, plan: Plan, given: BatchOptions): Promise<BatchResult> {
+  assertBatchOptions(given);
+  const { store, catalog } = services;
+  const emit = batchAnnouncer(given.onEvent);
+  const out = resolve(given.out);
+  const terms = {
+    out,
+    workflow: plan.workflow.name,
+    offline: catalog.offline,
+    key: given.key && plainName(given.key),
+  };
+  assertStoreFor(services, allCallees(plan));
+  let ledger = await Ledger.find(store, terms);
+  let result: BatchResult | undefined;
+  try {
+    assertOurs(
+      out,
+      ["results.csv", "results.jsonl", ...(given.report ? (["report.html"] as const) : [])],
+      ledger,
+    );
+    const options = { ...given, budget: given.budget ?? ledger?.journal.history.settings.budget };
+    const pass = await prepare(services, plan, ledger, options, emit);
+    const tasks = await survey(pass, ledger);
+    ledger ??= await Ledger.begin(store, terms);
+    await begin(pass, ledger, options.budget);
+    result = await runTasks(pass, ledger, tasks, options, emit);
+    await writeResults(pass, ledger, tasks, result.rows);
+    if (options.report) await deliver(ledger, "report.html", [await options.report(result)]);
+    await closeRedos(pass, ledger, result);
+  } finally {
+    await ledger?.release(result?.status);
+  }
+  const { rows: _rows, ...summary } = result;
+  emit({ type: "batch.finished", ...summary });
+  return result;
+}
+
+/** Checks the workflow, which also tells what columns to look for, and reads the rows. */
+async function prepare(
+  services: Services,
+  plan: Plan,
+  ledger: Ledger | undefined,
+  options: BatchOptions,
+  emit: Emit,
+): Promise<Pass> {
+  const notice = (message: string): void => emit({ type: "notice", message });
+  const pins = ledger?.journal.history.pins;
+  const { inputSchema } = await equipAndCheck(services, plan, {
+    cwd: process.cwd(),
+    budget: options.budget,
+    pins,
+  });
+  const sheet = await Sheet.read(options, inputSchema, plan.workflow.inputSchema !== undefined, notice);
+  const redo =
+    options.redo === undefined
+      ? undefined
+      : new Redo(plan, options.redo, options.only, sheet.rows, ledger?.redos ?? {});
+  return { services, plan, sheet, redo, notice };
+}
+
+/** Puts on disk what a later pass must know, before any row begins. */
+async function begin(
+  { plan, sheet, redo, notice }: Pass,
+  ledger: Ledger,
+  budget: number | undefined,
+): Promise<void> {
+  pinModels(ledger.journal, allCallees(plan));
+  await ledger.open(sheet.rows, budget);
+  if (redo) await ledger.setRedos({ ...ledger.redos, [redo.request]: redo.id });
+  if (redo?.isResumed)
+    notice("This redo was not finished, so it carries on, and keeps the rows that it has drawn.");
+  const absent = ledger.folders.size - sheet.rows.length;
+  if (absent > 0) notice(`Earlier rows that are not in ${sheet.name} now: ${absent}. Their work is kept.`);
+}
+
+async function runTasks(
+  pass: Pass,
+  ledger: Ledger,
+  tasks: readonly Task[],
+  options: BatchOptions,
+  emit: Emit,
+): Promise<BatchResult> {
+  const {
+    store,
+    slots,
+    catalog: { offline },
+  } = pass.services;
+  const { budget } = options;
+  const workflow = pass.plan.workflow.name;
+  const spending = await spendingOf(store, ledger.id);
+  const services = { ...withBudget(pass.services, budget, spending), batchJournal: ledger.journal };
+  const tally = new Tally(tasks, spending);
+  const { forecast, cost } = tally;
+  emit({ type: "batch.started", workflow, offline, rows: tasks.length, forecast, cost, budget });
+
+  const admission = new Admission(slots.concurrency, toNanos(budget ?? Infinity) - toNanos(cost.usd));
+  const runner = new Runner({ ...pass, services }, ledger, options);
+  await runner.runAll(inTurnOrder(tasks, budget !== undefined), admission, (task, row) => {
+    const spent = tally.add(task, row);
+    if (row.status !== "pending") emit({ type: "row.finished", row, due: tally.due, ...tally.progress });
+    return spent;
+  });
+  const { progress } = tally;
+  const error = progress.counts.succeeded === tasks.length ? undefined : runner.stop;
+  const rows = tasks.map((task) => tally.results.get(task) as RowResult);
+  return compact({
+    workflow,
+    out: ledger.out,
+    offline,
+    status: statusOf(progress, error),
+    error,
+    ...progress,
+    rows,
+  });
+}
+
+function statusOf({ counts }: BatchProgress, stop: ErrorInfo | undefined): RunStatus {
+  if (stop?.code === "canceled") return "canceled";
+  if (counts.failed > 0) return "failed";
+  return counts.paused + counts.pending + counts.canceled > 0 ? "paused" : "succeeded";
+}
+
+/** A redo ends when its rows have all succeeded, or when a pass without one has run to its end. */
+async function closeRedos(
+  { redo, sheet }: Pass,
+  ledger: Ledger,
+  { rows, error }: BatchResult,
+): Promise<void> {
+  if (!redo) return error ? undefined : ledger.setRedos({});
+  const { [redo.request]: _finished, ...others } = ledger.redos;
+  if (sheet.rows.every((row, at) => !redo.covers(row) || rows[at]?.status === "succeeded"))
+    await ledger.setRedos(others);
+}

@@ -1,0 +1,45 @@
+import { History } from "../journal/history.js";
+import type { RunSettings } from "../journal/records.js";
+import { liveRun } from "../runtime/context.js";
+import { execute, releasingOnError } from "../runtime/execute.js";
+import type { RunControls, RunResult } from "../runtime/types.js";
+import { hashOf } from "../values/hash.js";
+import type { Ledger } from "./ledger.js";
+import type { Row } from "./rows/sheet.js";
+import { checkRow, type Pass } from "./survey.js";
+
+/** Starts a row's run, or resumes it with the row as it is today. */
+export async function runRow(
+  pass: Pass,
+  ledger: Ledger,
+  row: Row,
+  settings: RunSettings,
+  controls: RunControls,
+): Promise<RunResult> {
+  const { services, plan, sheet } = pass;
+  const { store, catalog } = services;
+  const id = ledger.runOf(row);
+  const stored = await store.get(id);
+  const hold = stored
+    ? await store.hold(id)
+    : await store.create({ id, workflow: plan.workflow.name, offline: catalog.offline, batch: ledger.id });
+  const { run, execution } = await releasingOnError(hold, async () => {
+    const history = new History(stored ? await store.records(id) : []);
+    const { created } = history;
+    const checked = await checkRow(pass, row, history, stored?.status === "succeeded");
+    const { input, redraw, warnings } = checked;
+    const cwd = process.cwd();
+    const live = liveRun(services, { ...checked, id, hold, history, settings, cwd }, controls);
+    const { journal } = live;
+    const today = { type: "run.created", input: journal.store(input), cwd, inputDir: sheet.dir } as const;
+    if (!created) journal.append(today);
+    else if (hashOf([created.input, created.cwd, created.inputDir]) !== hashOf([today.input, cwd, sheet.dir]))
+      journal.append({ ...today, type: "run.revised" });
+    if (redraw) journal.append(redraw);
+    return {
+      run: live,
+      execution: { plan, input, warnings, checkpoints: undefined, resumed: created !== undefined },
+    };
+  });
+  return execute(services, run, hold, execution, controls);
+}

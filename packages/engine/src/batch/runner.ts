@@ -1,0 +1,141 @@
+import { setMaxListeners } from "node:events";
+import { setImmediate, setTimeout } from "node:timers/promises";
+import { compact, type ErrorInfo, errorInfo, messageOf } from "@replicate-agent/core";
+import { BREAKER_RULE } from "../calls/breakers.js";
+import { hasCode } from "../calls/stops.js";
+import type { RunSettings } from "../journal/records.js";
+import { showRun } from "../runs/inspect.js";
+import type { RunControls } from "../runtime/types.js";
+import type { Admission } from "./admission.js";
+import type { Ledger } from "./ledger.js";
+import { copyRowFiles } from "./out/row-files.js";
+import { runRow } from "./run-row.js";
+import type { Pass, Task } from "./survey.js";
+import type { BatchOptions, RowResult } from "./types.js";
+
+/** Every other row would meet these too. */
+const STOPS_ALL = [
+  "unauthenticated",
+  "insufficient_credit",
+  "over_budget",
+  "unreachable",
+  "store_unwritable",
+  "store_damaged",
+];
+/** How often a row waits for a model's breaker before the model is taken to be down. */
+const BREAKER_WAITS = 3;
+const BREAKER_POLL_MS = 100;
+
+type Verdict = Pick<RowResult, "status" | "error">;
+
+/** Takes the rows of one pass through their runs, a bounded number at a time. */
+export class Runner {
+  private fault: ErrorInfo | undefined;
+  private readonly controls: RunControls;
+  private readonly settings: RunSettings;
+
+  constructor(
+    private readonly pass: Pass,
+    private readonly ledger: Ledger,
+    { signal, detach, timeout, cache, context }: BatchOptions,
+  ) {
+    this.settings = compact({ timeout, cache, context });
+    this.controls = {
+      signal: forManyListeners(signal),
+      detach: forManyListeners(detach),
+      onEvent: (event) => event.type === "notice" && pass.notice(event.message),
+    };
+  }
+
+  /** Every task gets a result, though the batch may stop first. `finish` gives what the row has spent. */
+  async runAll(
+    tasks: readonly Task[],
+    admission: Admission,
+    finish: (task: Task, result: RowResult) => number,
+  ): Promise<void> {
+    const inFlight = new Set<Promise<void>>();
+    let wake = (): void => {};
+    for (const task of tasks) {
+      while (!admission.admits(task)) {
+        await new Promise<void>((resolve) => {
+          wake = resolve;
+        });
+      }
+      admission.begin(task);
+      const turn = this.resultOf(task).then((result) => {
+        admission.end(task, finish(task, result));
+        inFlight.delete(turn);
+        wake();
+      });
+      inFlight.add(turn);
+      // Replays never wait for anything, and would keep signals and timers out.
+      await setImmediate();
+    }
+    await Promise.all(inFlight);
+  }
+
+  /** Why no more rows begin. */
+  get stop(): ErrorInfo | undefined {
+    const { signal, detach } = this.controls;
+    if (signal?.aborted) return { code: "canceled", message: "The batch was canceled.", retryable: false };
+    if (detach?.aborted)
+      return { code: "detached", message: "The batch was told to stop.", retryable: false };
+    return this.fault;
+  }
+
+  /** Never rejects. It is read back from the journal, which holds no secrets. */
+  private async resultOf(task: Task): Promise<RowResult> {
+    const { store } = this.pass.services;
+    const { row, was, isDue } = task;
+    const id = this.ledger.runOf(row);
+    const folder = this.ledger.folders.get(row.identity) as string;
+    const untouched: Verdict = { status: isDue ? "pending" : "succeeded" };
+    const verdict = this.stop ? untouched : await this.attempt(task);
+    let result: RowResult = {
+      key: row.key ?? folder,
+      line: row.line,
+      ...verdict,
+      cost: { usd: 0, unpriced: 0 },
+      files: {},
+    };
+    if (verdict === untouched && was === undefined) return result;
+    try {
+      const run = await showRun(store, id);
+      const error = verdict.error && run.error?.code === verdict.error.code ? run.error : verdict.error;
+      result = compact({ ...result, run: id, cost: run.cost, error });
+      return { ...result, files: await copyRowFiles(run, this.ledger.out, `files/${folder}`) };
+    } catch (cause) {
+      const error = {
+        code: "bad_out",
+        message: `Cannot copy the row's files: ${messageOf(cause)}`,
+        retryable: true,
+      };
+      return result.error ? result : { ...result, status: "failed", error };
+    }
+  }
+
+  private async attempt({ row }: Task): Promise<Verdict> {
+    const { pass, ledger, settings, controls } = this;
+    for (let waits = 0; ; waits += 1) {
+      const { status, error }: Verdict = await runRow(pass, ledger, row, settings, controls).catch(
+        (cause) => ({
+          status: hasCode(cause, "run_held", "store_unwritable") ? "paused" : "failed",
+          error: errorInfo(cause),
+        }),
+      );
+      if (error && STOPS_ALL.includes(error.code)) this.fault ??= error;
+      if (error?.code !== "circuit_open") return { status, error };
+      // The row was turned away, and has not failed.
+      if (waits === BREAKER_WAITS) this.fault ??= error;
+      pass.notice(`A model has ${BREAKER_RULE}. The rows that need it wait.`);
+      while (pass.services.breakers.anyOpen && !this.stop) await setTimeout(BREAKER_POLL_MS);
+      if (this.stop) return { status: "pending" };
+    }
+  }
+}
+
+function forManyListeners(signal: AbortSignal | undefined): AbortSignal | undefined {
+  const own = signal && AbortSignal.any([signal]);
+  if (own) setMaxListeners(0, own);
+  return own;
+}

@@ -1,0 +1,131 @@
+import { setImmediate } from "node:timers/promises";
+import { InputError, messageOf } from "@replicate-agent/core";
+import { isExpected } from "../definition/site.js";
+import { acceptRunInput } from "../inputs/run-input.js";
+import { History } from "../journal/history.js";
+import type { RunRedrawn } from "../journal/records.js";
+import { isWithin } from "../journal/step-path.js";
+import type { StoredRun } from "../journal/store.js";
+import type { Plan } from "../plan/types.js";
+import { fileOpener, type Services } from "../runtime/context.js";
+import { type Checked, checkEquipped } from "../runtime/prepare.js";
+import { Secrets } from "../values/secrets.js";
+import { listOf } from "../values/text.js";
+import type { Affected } from "./affected.js";
+import { callsDue, forecastOf, type RowForecast } from "./forecast.js";
+import type { Ledger } from "./ledger.js";
+import type { Redo } from "./redo.js";
+import type { Row, Sheet } from "./rows/sheet.js";
+
+const MOST_PROBLEMS = 10;
+
+/** What the rows of one pass share. */
+export interface Pass {
+  readonly services: Services;
+  readonly plan: Plan;
+  readonly sheet: Sheet;
+  readonly redo: Redo | undefined;
+  notice(message: string): void;
+}
+
+/** A row that has passed its check. */
+export interface Task extends RowForecast {
+  readonly row: Row;
+  /** Its cells, with secrets hidden. */
+  readonly shown: readonly unknown[];
+  /** How its run stood before this pass, if it has one. */
+  readonly was: StoredRun["status"] | undefined;
+  /** Whether it has anything to do but replay. */
+  readonly isDue: boolean;
+}
+
+export interface CheckedRow extends Checked {
+  readonly input: unknown;
+  readonly redraw: RunRedrawn | undefined;
+  readonly calls: readonly Affected[];
+}
+
+/** Checks every row and forecasts its cost. Any bad row refuses the batch. */
+export async function survey(pass: Pass, ledger: Ledger | undefined): Promise<Task[]> {
+  const {
+    services: { store },
+    sheet,
+    notice,
+  } = pass;
+  const tasks: Task[] = [];
+  const problems = new Map<string, number[]>();
+  const blanks: number[] = [];
+  for (const [index, row] of sheet.rows.entries()) {
+    // Signals and timers get their turn in a long file.
+    if (index % 100 === 99) await setImmediate();
+    const stored = ledger && (await store.get(ledger.runOf(row)));
+    const history = new History(stored ? await store.records(stored.id) : []);
+    try {
+      const { secrets, calls } = await checkRow(pass, row, history, stored?.status === "succeeded");
+      if (secrets.hide(row.key) !== row.key)
+        throw new InputError("The key holds a secret input.", { code: "bad_rows" });
+      const shown = row.cells.map((cell, at) =>
+        sheet.isSecret(at) && cell ? "[secret]" : secrets.hide(cell),
+      );
+      const isDue = calls.length > 0 || stored?.status !== "succeeded";
+      tasks.push({ row, shown, was: stored?.status, isDue, ...forecastOf(calls) });
+      if (sheet.blanksOf(row).length > 0) blanks.push(row.line);
+    } catch (error) {
+      if (!isExpected(error)) throw error;
+      const message = withSecretsOf(sheet, row, new Secrets()).hide(messageOf(error));
+      const lines = problems.get(message) ?? [];
+      lines.push(row.line);
+      problems.set(message, lines);
+    }
+  }
+  if (problems.size > 0) throw refusal(sheet.name, problems);
+  if (blanks.length > 0)
+    notice(`${sheet.name}: a cell that the workflow reads is blank on ${linesOf(blanks)}.`);
+  return tasks;
+}
+
+/** The check of a run, for a row's input as it is today. */
+export async function checkRow(
+  { services, plan, sheet, redo }: Pass,
+  row: Row,
+  history: History,
+  hasSucceeded: boolean,
+): Promise<CheckedRow> {
+  const input = acceptRunInput(plan, sheet.inputOf(row));
+  const redraw = redo?.recordFor(row, input, history);
+  const openFile = fileOpener();
+  const calls = callsDue(plan, { input, history, hasSucceeded, redrawn: redraw?.steps ?? [], openFile });
+  const due = calls.map(({ place }) => place);
+  const checked = await checkEquipped(services, plan, {
+    input,
+    openFile,
+    cwd: process.cwd(),
+    inputDir: sheet.dir,
+    isDone: (step) =>
+      history.standing.has(step) &&
+      !due.some((place) => isWithin(step, [place]) || place.startsWith(`${step}/`)),
+  });
+  withSecretsOf(sheet, row, checked.secrets);
+  return { ...checked, input, redraw, calls };
+}
+
+function withSecretsOf(sheet: Sheet, row: Row, secrets: Secrets): Secrets {
+  secrets.add(sheet.secretsOf(row));
+  return secrets;
+}
+
+function refusal(name: string, problems: ReadonlyMap<string, readonly number[]>): InputError {
+  const bad = [...problems.values()].flat().length;
+  const listed = [...problems]
+    .slice(0, MOST_PROBLEMS)
+    .map(([message, lines]) => `\n  ${linesOf(lines)}: ${message}`);
+  const more = problems.size > MOST_PROBLEMS ? `\n  and ${problems.size - MOST_PROBLEMS} more` : "";
+  const rows = bad === 1 ? "1 row" : `${bad} rows`;
+  return new InputError(`${name}: ${rows} cannot run, so none was started.${listed.join("")}${more}`, {
+    code: "bad_rows",
+  });
+}
+
+function linesOf(lines: readonly number[]): string {
+  return `${lines.length === 1 ? "line" : "lines"} ${listOf(lines, 5)}`;
+}
