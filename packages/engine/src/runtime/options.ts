@@ -5,7 +5,7 @@ import type { RunControls, RuntimeOptions } from "./types.js";
 
 const signal: OptionRule = ["an AbortSignal", (value) => value instanceof AbortSignal];
 
-const CONTROLS: Record<keyof RunControls, OptionRule> = {
+export const CONTROLS: Record<keyof RunControls, OptionRule> = {
   budget: rules.amount,
   timeout: rules.timeout,
   cache: rules.flag,
@@ -29,6 +29,7 @@ const RUNTIME: Record<keyof RuntimeOptions, OptionRule> = {
   skillsDirs: rules.texts,
   transforms: rules.any,
   concurrency: rules.positive,
+  budget: rules.amount,
 };
 
 export function assertRuntimeOptions(options: RuntimeOptions): void {
