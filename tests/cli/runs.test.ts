@@ -100,9 +100,9 @@ describe("runs resume", () => {
       code: 2,
       stderr: expect.stringContaining('--input, as {"key":"…"}'),
     });
-    expect(await run([...resume, "--input", '{"key": "other"}'])).toMatchObject({
+    expect(await run([...resume, "--input", '{"kee": "other"}'])).toMatchObject({
       code: 2,
-      stderr: expect.stringContaining("not the secret inputs"),
+      stderr: expect.stringContaining("Secret inputs are not stored"),
     });
     expect((await run([...resume, ...input])).code).toBe(0);
   });

@@ -51,6 +51,27 @@ describe("a create with no clear reply", () => {
     expect(result.output.value.sha256).not.toBe(earlier.output.value.sha256);
   });
 
+  it("takes no job with other inline data for its own", async () => {
+    const { runtime, standIn, inputs } = await world();
+    const images = ["data:image/png;base64,Q0FU", "data:image/png;base64,RE9H"];
+    standIn.inject({ route: "create", status: 500, when: ({ body }) => body.input.image === images[0] });
+    standIn.inject({
+      route: "create",
+      accepted: true,
+      drop: true,
+      when: ({ body }) => body.input.image === images[1],
+    });
+    await runtime.run(
+      fan(2, (n) => ({ modelId: PAINTER, with: { image: images[n] } })),
+      "same",
+    );
+    expect(
+      inputs()
+        .map(({ image }) => image)
+        .sort(),
+    ).toEqual(images);
+  });
+
   it("is sent three times at most", async () => {
     const { runtime, standIn } = await world();
     standIn.inject({ route: "create", status: 503, times: Infinity });

@@ -96,6 +96,22 @@ describe("a budget", () => {
     });
   });
 
+  it("is passed only by the calls in flight when the estimates are too low", async () => {
+    const { runtime, agent } = await world({ models: [metered], concurrency: 2 });
+    agent({ name: "a", model: "acme/metered", estimatedCost: 0.001, price: { perMillionInputTokens: 100 } });
+    const { status, cost } = await runtime.run(fan(30, { agent: "a" }), "x", { budget: 0.25 });
+    expect([status, cost.usd <= 0.4]).toEqual(["paused", true]);
+  });
+
+  it("buys no unpriced model for a finished step that was edited", async () => {
+    const { runtime, standIn } = await world();
+    const { id } = await runtime.run(chain([WRITER, { id: "a", estimatedCost: 1 }]), "x", { budget: 1 });
+    expect([
+      (await runtime.resume(id, { workflow: chain([CRITIC, { id: "a" }]) })).error.code,
+      standIn.predictions.length,
+    ]).toEqual(["unpriced", 1]);
+  });
+
   it("does not use up the retries of a member whose failure is collected", async () => {
     const { runtime, standIn } = await world({
       models: [

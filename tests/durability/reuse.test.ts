@@ -78,6 +78,70 @@ describe("a resume", () => {
     expect(standIn.uploads.map(({ sha256 }) => sha256)).toEqual([first.steps[0].value.sha256]);
   });
 
+  it("runs a step again when its local file was changed while its call was in flight", async () => {
+    const { runtime, open, standIn, dir } = await world({ models: [looker()], files: { "a.png": "one" } });
+    standIn.inject({ route: "get", status: 403 });
+    const { id } = await runtime.runAgent("acme/look", { image: join(dir, "a.png") });
+    writeFileSync(join(dir, "a.png"), "two");
+    await open().resume(id);
+    await open().resume(id);
+    expect(standIn.predictions.map(({ input }) => input.image)).toEqual(
+      standIn.uploads.map(({ url }) => url),
+    );
+    expect(standIn.uploads).toHaveLength(2);
+  });
+
+  it("buys nothing again after a new id or a reworded function, also while the call is in flight", async () => {
+    const { runtime, open, standIn } = await world();
+    standIn.inject({ route: "get", status: 403, when: () => standIn.predictions.length === 3 });
+    const before = chain(WRITER, [CRITIC, { transform: (text) => `A${text}` }], PAINTER);
+    const after = chain(
+      [WRITER, { id: "draft" }],
+      [CRITIC, { transform: (draft) => `A${draft}` }],
+      [PAINTER, { id: "picture" }],
+    );
+    const { id, status } = await runtime.run(before, "x");
+    const result = await open().resume(id, { workflow: after });
+    expect([status, result.status, result.cost.unpriced, standIn.predictions.length]).toEqual([
+      "paused",
+      "succeeded",
+      3,
+      3,
+    ]);
+  });
+
+  it("buys only the new items of a list whose others have moved", async () => {
+    const { runtime, inputs } = await world({
+      models: [textModel(WRITER, { reply: ({ prompt }) => `${prompt}!` })],
+    });
+    const over = (...list) =>
+      chain(
+        { id: "list", value: JSON.stringify(list) },
+        { foreach: "output", steps: [{ agent: WRITER, inputMap: { prompt: "steps.list.output[index]" } }] },
+      );
+    const { id } = await runtime.run(over("b", "c", "c", "d"));
+    const { output } = await runtime.resume(id, { workflow: over("a", "d", "b", "c", "c", "c") });
+    await runtime.resume(id, { workflow: over("c", "a") });
+    expect(
+      inputs()
+        .slice(4)
+        .map(({ prompt }) => prompt)
+        .sort(),
+    ).toEqual(["a", "c"]);
+    expect(output.value).toEqual(["a!", "d!", "b!", "c!", "c!", "c!"]);
+  });
+
+  it("runs a handler again when an agent that it calls, directly or not, has changed", async () => {
+    const { runtime, agent, standIn } = await world();
+    agent({ name: "outer", handler: (input, { callAgent }) => callAgent("inner", input) });
+    agent({ name: "inner", handler: (input, { callAgent }) => callAgent("leaf", input) });
+    agent({ name: "leaf", model: WRITER });
+    const { id } = await runtime.runAgent("outer", "x");
+    agent({ name: "leaf", model: CRITIC });
+    await runtime.resume(id);
+    expect(modelsOf(standIn)).toEqual([WRITER, CRITIC]);
+  });
+
   it("keeps a community model's version, which a new run does not", async () => {
     const version = (digit, options = {}) =>
       textModel("solo/poet", { official: false, version: digit.repeat(64), ...options });
@@ -213,6 +277,9 @@ describe("checkpoints", () => {
     await expect(resume("y", 1)).rejects.toThrow("different input");
     await expect(resume("x", 3)).rejects.toThrow("are 0 to 2");
     await expect(resume("x", 1, open({ providers: [offline()] }))).rejects.toThrow("this run is offline");
+    await expect(open({ providers: [offline()] }).run(workflow, "x", { checkpointDir: dir })).rejects.toThrow(
+      "would replace",
+    );
     writeFileSync(join(dir, "demo_step_1.json"), older);
     await expect(resume("x", 2)).rejects.toThrow("does not follow");
     writeFileSync(join(dir, "demo_step_0.json"), "{");
@@ -263,7 +330,7 @@ describe("secret inputs", () => {
       code: "secret_required",
       inputs: ["pass_phrase"],
     });
-    await expect(open().resume(id, { workflow, input: { pass_phrase: "other" } })).rejects.toMatchObject({
+    await expect(open().resume(id, { workflow, input: { other: "other" } })).rejects.toMatchObject({
       code: "secret_required",
     });
     const result = await open().resume(id, { workflow, input: { pass_phrase: SECRET }, onEvent });
@@ -273,6 +340,16 @@ describe("secret inputs", () => {
       expect(text).not.toContain(SECRET);
       expect(text).not.toContain(standIn.token);
     }
+  });
+
+  it("may be replaced on a resume, which buys nothing again", async () => {
+    const { runtime, standIn } = await world({ models: [{ ...guarded, run: () => "done" }] });
+    const workflow = chain(["acme/guarded", { with: { prompt: "x", key: "${{ k }}" } }], { approval: "?" });
+    const { id } = await runtime.run(workflow, { k: SECRET });
+    expect([
+      (await runtime.approve(id, { workflow, input: { k: "rotated" } })).status,
+      standIn.predictions.length,
+    ]).toEqual(["succeeded", 1]);
   });
 
   it("stay hidden when a model streams them back in pieces", async () => {

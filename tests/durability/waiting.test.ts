@@ -106,6 +106,22 @@ describe("stopping a run", () => {
     expect([(await running).status, statuses()]).toEqual(["canceled", ["canceled", "canceled"]]);
   });
 
+  it("gives up on a download that keeps failing, and keeps the job", async () => {
+    const { runtime, standIn } = await world();
+    const restore = standIn.inject({ route: "download", status: 503, times: Infinity });
+    const controller = new AbortController();
+    const running = runtime.runAgent(PAINTER, "x", { signal: controller.signal });
+    await standIn.waitFor(() => standIn.requests.some(({ route }) => route === "download"));
+    controller.abort();
+    const { id, status } = await running;
+    restore();
+    expect([status, (await runtime.resume(id)).status, standIn.predictions.length]).toEqual([
+      "canceled",
+      "succeeded",
+      1,
+    ]);
+  });
+
   it("creates nothing under a signal that has already aborted", async () => {
     const { runtime, standIn } = await world();
     expect((await runtime.runAgent(WRITER, "x", { signal: AbortSignal.abort() })).status).toBe("canceled");

@@ -1,7 +1,14 @@
 import { createHash } from "node:crypto";
 import { truncateSync } from "node:fs";
 import { join } from "node:path";
-import { AgentWorkflow, createRuntime, file, memoryStore, WorkflowBuilder } from "@replicate-agent/engine";
+import {
+  AgentWorkflow,
+  createRuntime,
+  file,
+  memoryStore,
+  WorkflowBuilder,
+  workflow,
+} from "@replicate-agent/engine";
 import { offline, replicate } from "@replicate-agent/providers";
 import { textModel } from "@replicate-agent/testing";
 import { describe, expect, it } from "vitest";
@@ -22,6 +29,8 @@ const models = [
   ),
   modelWith("acme/speak", { text: TEXT, voice: TEXT }, () => "said", { required: ["text"] }),
   modelWith("acme/look", { image: URI, prompt: TEXT }, () => "seen", { required: ["image"] }),
+  modelWith("acme/restyle", { prompt: TEXT, image: URI, mask: URI }, () => "done"),
+  modelWith("acme/clone", { text: TEXT, speaker: URI }, () => "said", { required: ["speaker"] }),
   modelWith("acme/inpaint", { image: URI, mask: URI }, () => "done", { required: ["image", "mask"] }),
   modelWith(
     "acme/plain",
@@ -65,6 +74,20 @@ describe("a step that maps nothing", () => {
     await runtime.run(workflow, "go");
     const picture = standIn.predictions.find(({ model }) => model === PAINTER);
     expect(inputs().at(-1)).toEqual({ prompt: "said\nok", image: picture.output });
+  });
+
+  it("binds text to text when the required input is a file that is already set", async () => {
+    const { runtime, inputs } = await world({ models });
+    await runtime.run(chain(["acme/clone", { with: { speaker: "https://example.com/a.wav" } }]), "Hello");
+    expect(inputs()).toEqual([{ text: "Hello", speaker: "https://example.com/a.wav" }]);
+  });
+
+  it("is warned of when a constant takes the place of a paid value", async () => {
+    const { warnings } = await (await world()).runtime.check(
+      chain(WRITER, [PAINTER, { with: { prompt: "a cat" } }]),
+      { input: "x" },
+    );
+    expect(warnings).toContain('step "writer": It is paid for, but nothing reads its result.');
   });
 
   it("lays constants over defaults, and leaves unset inputs out", async () => {
@@ -111,6 +134,36 @@ describe("the check, before anything is spent", () => {
       '"style" is not a key',
     ],
     ["a key of text", late([PAINTER, { inputMap: { prompt: "output.title" } }]), "output_schema"],
+    [
+      "a misspelt key of a known output",
+      chain(
+        ["acme/listen", { with: { audio: "https://example.com/a" } }],
+        [WRITER, { inputMap: { prompt: "output.transcript" } }],
+      ),
+      'Did you mean "transcription"?',
+    ],
+    [
+      "text compared with a number",
+      late([PAINTER, { condition: "output > 0.5" }]),
+      "In output > 0.5: Cannot order",
+    ],
+    [
+      "a typo inside a foreach over text",
+      late({ foreach: "output.split()", steps: [{ agent: PAINTER, with: { prompt: "${{ promt }}" } }] }),
+      'Did you mean "prompt"?',
+    ],
+    [
+      "another tool's template",
+      late([PAINTER, { with: { prompt: "Draw {{ output }}" } }]),
+      "Did you mean ${{ output }}?",
+    ],
+    ["an output schema on a picture", late([PAINTER, { outputSchema: { type: "object" } }]), "makes files"],
+    ["a schema in shorthand", late([CRITIC, { outputSchema: { score: "number" } }]), "would accept anything"],
+    [
+      "a picture that constants would leave out",
+      chain(PAINTER, ["acme/restyle", { with: { prompt: "ink" } }]),
+      "input_map: { image: output }",
+    ],
     ["an unknown model", late("acme/nothing"), 'no model "acme/nothing"'],
     ["a picture for a text model", chain(PAINTER, WRITER), "It takes no file"],
     [
@@ -225,6 +278,14 @@ describe("agents", () => {
     expect(inputs()).toEqual([{ prompt: "9 on tea" }]);
   });
 
+  it("does not send the word undefined for a key that its function was not given", async () => {
+    const { runtime, agent, inputs } = await world();
+    agent({ name: "a", model: WRITER }, ({ topic, tone = "warm" }) => ({ prompt: `${tone} ${topic}` }));
+    expect((await runtime.runAgent("a", "tea")).error.message).toContain("reads topic");
+    await runtime.runAgent("a", { topic: "tea" });
+    expect(inputs()).toEqual([{ prompt: "warm tea" }]);
+  });
+
   it("puts the system prompt in the system input, or else before the prompt", async () => {
     const { runtime, agent, inputs } = await world({ models });
     agent({ name: "a", model: WRITER, systemPrompt: "Be brief." });
@@ -309,6 +370,29 @@ describe("local files", () => {
     const again = await runtime.resume(first.id, { workflow });
     expect([first.status, again.status, standIn.uploads]).toEqual(["failed", "failed", []]);
     expect(again.steps[0].value).toEqual(first.steps[0].value);
+  });
+
+  it.each([
+    (_, { steps }) => ({ audio: steps.writer.text }),
+    (_, context = {}) => ({ audio: context.steps.writer.text }),
+  ])("never reads as a path what a transform of the input may have taken from a model", async (transform) => {
+    const { runtime, standIn, dir } = await world({
+      models: [...models, textModel(WRITER, { reply: ({ prompt }) => prompt })],
+      files: { "private.txt": "x" },
+    });
+    const flow = workflow([WRITER, { foreach: "[1]", steps: [{ agent: "acme/listen", transform }] }]);
+    expect((await runtime.run(flow, join(dir, "private.txt"))).error.message).toContain(
+      "never read as a local path",
+    );
+    expect(standIn.uploads).toEqual([]);
+  });
+
+  it("keeps an upload's URL that a model gives back as a link", async () => {
+    const echo = modelWith("acme/echo", { image: URI }, ({ image }) => ({ source: image }), { output: {} });
+    const { runtime, standIn, dir } = await world({ models: [echo], files: { "a.png": "a" } });
+    expect((await runtime.runAgent("acme/echo", join(dir, "a.png"))).output.value).toEqual({
+      source: standIn.uploads[0].url,
+    });
   });
 
   it("refuses 215 MB before any spending, with the size and the limit", async () => {

@@ -96,6 +96,16 @@ describe("a handler", () => {
     ]).toEqual(["done", 2]);
   });
 
+  it("may let a call fail while it awaits another", async () => {
+    const { runtime, agent } = await world();
+    const handler = async (_, { callAgent }) => {
+      const [slow, bad] = [callAgent(WRITER, "x"), callAgent("nobody")];
+      return [await slow, await bad.catch(({ code }) => code)][1];
+    };
+    agent({ name: "both", handler });
+    expect((await runtime.runAgent("both")).output.value).toBe("unknown_agent");
+  });
+
   it("asks its own model or objective under its system prompt, and holds no slot meanwhile", async () => {
     const { runtime, agent, inputs } = await world({ concurrency: 1 });
     agent({ name: "chatty", model: CRITIC, tags: ["chat"] });

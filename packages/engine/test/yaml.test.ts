@@ -123,6 +123,7 @@ it.each([
   ],
   ["a template without its $", steps("- agent: echo", "  with:", "    a: {{ topic }}"), 6, "in quotes"],
   ["an unquoted colon", steps("- agent: echo", "  with:", "    a: Write this: now"), 6, "in quotes"],
+  ["a pasted fence", `\`\`\`yaml\n${GOOD}\n\`\`\``, 1, "Remove the ``` lines"],
   ["a tab", "workflows:\n\t- name: demo", 2, "Tab"],
   ["a repeated key", steps("- agent: echo", "  agent: echo"), 5, 'the key "agent" is repeated'],
   ["a repeated agent", "agents:\n  - id: a\n  - id: a", 3, "is already defined at"],
@@ -171,6 +172,15 @@ it.each([
   expect(error.message).toContain(`flow.yaml:${line}: `);
   expect(error.message).toContain(cause);
   expect(calls).toEqual([]);
+});
+
+it("names the line and the expression of a mistake that only a run can find", async () => {
+  const { runtime } = await load(
+    steps("- agent: echo", "- agent: echo", "  input_map: { a: output.list + 1 }"),
+  );
+  expect((await runtime.run("demo", { list: [] })).error.message).toMatch(
+    /flow\.yaml:5: step "echo_2": In output\.list \+ 1: /,
+  );
 });
 
 it("refuses a file past the size limit", async () => {

@@ -1,4 +1,4 @@
-import type { ApprovalRequest, RunResult, StoredRun } from "@replicate-agent/engine";
+import type { ApprovalRequest, RunResult, StepResult, StoredRun } from "@replicate-agent/engine";
 import { describeRequest } from "../output/approval.js";
 import { count } from "../output/format.js";
 import type { Invocation } from "../program/invocation.js";
@@ -10,15 +10,22 @@ const HINTS: Readonly<Record<string, string>> = {
   still_running: "To wait longer, add --timeout, in seconds. A job that outlasts it is canceled.",
 };
 
+const OFFLINE_HINT = "Offline, a model gives text unless its agent has an output_type or an output_schema.";
+
+function failureOf({ id, error }: StepResult): string {
+  return `${error?.step ?? id}: ${error?.message}`;
+}
+
 /** Says why a run stopped, and how to carry it on. */
 export function explainStop(
   invocation: Invocation,
-  { id, status, steps, error, approvals = [] }: RunResult,
+  { id, status, steps, error, offline, approvals = [] }: RunResult,
 ): void {
   const { output } = invocation;
   const failed = steps.filter((step) => step.status === "failed");
-  for (const step of failed) output.error(`${step.error?.step ?? step.id}: ${step.error?.message}`);
+  for (const step of failed) output.error(failureOf(step));
   if (error && status === "failed" && failed.length === 0) output.error(error.message);
+  if (offline && status === "failed") output.notice(OFFLINE_HINT);
   const onlyWaits = error?.code === "awaiting_approval";
   if (error && status === "paused" && !onlyWaits) output.notice(error.message);
   offerAnswers(invocation, id, approvals);

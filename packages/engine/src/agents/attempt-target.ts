@@ -1,9 +1,10 @@
-import { errorInfo, InputError, messageOf } from "@replicate-agent/core";
+import { errorInfo, InputError } from "@replicate-agent/core";
 import { callModel, stopped } from "../calls/call.js";
 import { toUsd } from "../calls/cost.js";
 import type { Target } from "../plan/target.js";
 import type { Attempt } from "../steps/attempts.js";
 import type { RunContext, Stop, Success } from "../steps/context.js";
+import { mistake } from "../steps/mistake.js";
 import type { Visit } from "../steps/visit.js";
 import { runHandler } from "./handler.js";
 import { runTool } from "./tool-call.js";
@@ -30,7 +31,8 @@ export async function attemptTarget(
   const input = (): Promise<unknown> =>
     visit.input(target).catch((error) => {
       final = true;
-      throw new InputError(messageOf(error), { code: errorInfo(error, "bad_input").code, cause: error });
+      const { message, code } = mistake(error, target.site, "bad_input");
+      throw new InputError(message, { code, cause: error });
     });
   const work = (context: RunContext): Promise<Success | Stop> =>
     dispatch(context, visit, target, attempt, input).catch(stopped);

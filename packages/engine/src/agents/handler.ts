@@ -22,6 +22,12 @@ import { hashOf } from "../values/hash.js";
 const MAX_DEPTH = 64;
 const never = (): Promise<never> => new Promise(() => {});
 
+/** A call that fails while the handler awaits another must not end the process, with its jobs in flight. */
+function handled<T>(call: Promise<T>): Promise<T> {
+  call.catch(() => {});
+  return call;
+}
+
 /** Runs an agent's own function. It ends only when the calls that it began have, so that none is lost. */
 export async function runHandler(
   run: RunContext,
@@ -44,9 +50,9 @@ export async function runHandler(
     signal,
     run: run.id,
     step: visit.path,
-    callTool: (name, given) => begin().tool(name, given, suspend),
-    callAgent: (name, given) => begin().agent(name, given, suspend),
-    callModel: (given) => begin().model(given, suspend),
+    callTool: (name, given) => handled(begin().tool(name, given, suspend)),
+    callAgent: (name, given) => handled(begin().agent(name, given, suspend)),
+    callModel: (given) => handled(begin().model(given, suspend)),
     fetch: (url, init) => sandbox().fetch(url, init),
     readFile: ((path: string, as: "bytes") => sandbox().readFile(path, as)) as HandlerContext["readFile"],
     writeFile: (path, content) => sandbox().writeFile(path, content),
@@ -87,8 +93,12 @@ class HandlerCalls {
     private readonly target: Target,
   ) {
     const { safeName, origin, access } = target.agent;
+    const callsAgent = (name: string): void => {
+      visit.agents.add(name);
+      around.callsAgent(name);
+    };
     this.run = withGrant(
-      inside(around, visit.path, target),
+      inside({ ...around, callsAgent }, visit.path, target),
       { label: `agent "${safeName}"`, origin },
       access,
     );
@@ -112,6 +122,7 @@ class HandlerCalls {
   }
 
   agent(name: string, input: unknown, suspend: () => void): Promise<unknown> {
+    this.run.callsAgent(name);
     return this.call(name, input, suspend, () => this.run.planAgent(name, this.calling(name)));
   }
 

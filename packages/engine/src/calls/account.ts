@@ -4,6 +4,8 @@ import { hasCode } from "./stops.js";
 import { inTurn, sleep } from "./waiting.js";
 
 const PATIENCE_MS = 10 * 60_000;
+/** Refusals this far apart are not one unbroken wait. */
+const FORGET_MS = 60_000;
 /** After this many starts in a row are accepted, the limit is taken to have lifted. */
 const STARTS_TO_RECOVER = 20;
 
@@ -75,6 +77,7 @@ export class Account {
     } catch (error) {
       if (isRateLimit(error)) {
         const delay = Math.min(error.retryAfterMs ?? Math.min(1000 * 2 ** refusals, 30_000), PATIENCE_MS);
+        if (Date.now() - this.notBefore > FORGET_MS) this.refusedSince = undefined;
         this.notBefore = Math.max(this.notBefore, Date.now() + Math.max(delay, 100));
         this.refusedSince ??= Date.now();
         this.accepted = 0;

@@ -9,7 +9,7 @@ import { isSecretInput } from "../values/secrets.js";
 import { BREAKER_RULE, circuitOf } from "./breakers.js";
 import type { Settle } from "./budget.js";
 import { readCache, requestOf, writeCache } from "./cache.js";
-import { estimate, outputsAskedFor, pricingOf } from "./cost.js";
+import { assertPriced, estimate, outputsAskedFor, pricingOf } from "./cost.js";
 import type { CallEnvironment, CallOutcome, CallStop } from "./environment.js";
 import { type Attendance, finishJob, recordFailure } from "./finish-job.js";
 import { runRequest } from "./run-request.js";
@@ -38,22 +38,27 @@ const PAUSES = [
   "awaiting_approval",
 ];
 
-/** The one path to any provider: reuse, reserve, wait for a slot, start, record, wait, fetch, record. */
+/** The one path to any provider: reuse, wait for a slot, reserve, start, record, wait, fetch, record. */
 export async function callModel(run: CallEnvironment, call: Call): Promise<CallOutcome> {
   const { history } = run.journal;
   const journalled = (): CallState | undefined =>
     history.calls(call.step, call.key).find(({ intent }) => intent.attempt === call.attempt);
   try {
-    const past = journalled();
-    const replayed = past?.end !== undefined;
-    if (past && !replayed) await reattach(run, call, past);
+    let replayed = false;
+    const takeUp = async (): Promise<void> => {
+      const past = journalled();
+      replayed = past?.end !== undefined;
+      if (past && !replayed) await reattach(run, call, past);
+    };
+    await takeUp();
     if (!journalled()) {
-      const input = await call.input();
-      const order = orderFor(run, call, input);
-      const mayReuse = (call.target.cache ?? run.settings.cache) && !history.isRedrawn(call.step);
+      const order = orderFor(run, call, await call.input());
+      if (takeOver(run, call, order.intent.sample)) await takeUp();
+      const mayReuse =
+        !journalled() && (call.target.cache ?? run.settings.cache) && !history.isRedrawn(call.step);
       const cached = mayReuse && (await reuse(run, call, order.intent.sample));
       if (cached) return cached;
-      await buy(run, call, order);
+      if (!journalled()) await buy(run, call, order);
     }
     const state = journalled();
     if (state?.end && !replayed) run.meter({ nanos: state.end.cost, ms: state.end.at - state.intent.at });
@@ -87,12 +92,12 @@ async function reattach(run: CallEnvironment, call: Call, state: CallState): Pro
     if (state.handle || (await recoverJob(run, jobs, state)))
       await finishJob(run, jobs, state, attendance(run, call));
   };
-  await settling(run, state.intent, run.budget.reopen(state.intent.reserved), () =>
-    // Paid work goes to the front of the queue, and is fetched even after a failure elsewhere.
-    hasJobs(provider)
-      ? inTurn(run.slots, run.stops.detached, () => attend(provider), 1)
-      : abandon(run, state),
-  );
+  const settled = (work: () => Promise<void>): Promise<void> =>
+    settling(run, state.intent, run.budget.reopen(state.intent.reserved), work);
+  // Paid work goes to the front of the queue, and is fetched even after a failure elsewhere.
+  if (hasJobs(provider))
+    await inTurn(run.slots, run.stops.detached, () => settled(() => attend(provider)), 1);
+  else await settled(() => abandon(run, state));
 }
 
 function orderFor(run: CallEnvironment, call: Call, input: Record<string, unknown>): Order {
@@ -101,6 +106,8 @@ function orderFor(run: CallEnvironment, call: Call, input: Record<string, unknow
   const schema = model.info.inputSchema;
   const secrets = Object.keys(input).filter((name) => isSecretInput(name, schema, target.agent.inputSchema));
   for (const name of secrets) journal.secrets.add(input[name]);
+  // A new key gives no new answer.
+  const asked = Object.fromEntries(Object.entries(input).filter(([name]) => !secrets.includes(name)));
   const pricing = pricingOf(target);
   const intent = {
     type: "call.intended",
@@ -112,11 +119,26 @@ function orderFor(run: CallEnvironment, call: Call, input: Record<string, unknow
     provider: model.provider.name,
     model: model.info.model,
     input: journal.store(input),
-    sample: journal.history.sample(step, requestOf(model, [input, target.chat], target.agent.outputType)),
+    sample: journal.history.sample(step, requestOf(model, [asked, target.chat], target.agent.outputType)),
     pricing,
     reserved: estimate(pricing, outputsAskedFor(input, schema)) ?? 0,
   } as const;
   return { intent, input, secrets };
+}
+
+/** Makes this call of one from an earlier pass that asked the same, if its answer, once it has one, will do. */
+function takeOver(
+  { journal }: CallEnvironment,
+  { step, key, attempt, target }: Call,
+  { request }: Sample,
+): boolean {
+  const willDo = ({ end, reattached }: CallState): boolean =>
+    end?.status === "succeeded"
+      ? accept(target, journal.load(end.value)).status === "succeeded"
+      : !end && !reattached;
+  const spare = journal.history.spares.candidates(step, request).find(willDo);
+  if (spare) journal.append({ type: "call.moved", call: spare.intent.call, step, key, attempt });
+  return spare !== undefined;
 }
 
 async function reuse(run: CallEnvironment, call: Call, sample: Sample): Promise<CallOutcome | undefined> {
@@ -132,6 +154,7 @@ async function buy(run: CallEnvironment, call: Call, order: Order): Promise<void
   const { provider, info } = call.model;
   const circuit = circuitOf(call.model);
   const work = async (): Promise<void> => {
+    run.stops.halted.throwIfAborted();
     // The retries that a step asked for are its own to spend, so only a first attempt is turned away.
     if (call.attempt === 0 && !run.breakers.admits(circuit)) {
       throw new ReplicateAgentError(`${info.model} has ${BREAKER_RULE}.`, {
@@ -147,8 +170,11 @@ async function buy(run: CallEnvironment, call: Call, order: Order): Promise<void
     if (state.end?.status === "succeeded") run.breakers.succeeded(circuit);
     else if (state.end?.error.retryable) run.breakers.failed(circuit);
   };
-  const settle = await run.budget.reserve(order.intent.reserved);
-  await settling(run, order.intent, settle, () => inTurn(run.slots, run.stops.halted, work));
+  if (run.budget.limited) assertPriced(call.target);
+  // Reserving only with a slot in hand lets what the calls ahead really cost count, however wrong the estimates are.
+  await inTurn(run.slots, run.stops.halted, async () =>
+    settling(run, order.intent, await run.budget.reserve(order.intent.reserved), work),
+  );
 }
 
 /** Runs `work`, then settles its reservation with what the journal shows the call to have cost. */

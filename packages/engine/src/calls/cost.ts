@@ -1,4 +1,4 @@
-import { compact, type JsonSchema, type Usage } from "@replicate-agent/core";
+import { compact, DefinitionError, type JsonSchema, type Usage } from "@replicate-agent/core";
 import type { Pricing } from "../journal/records.js";
 import type { Target } from "../plan/target.js";
 import { propertyOf } from "../schema/shape.js";
@@ -61,4 +61,12 @@ export function costOf({ price = {}, estimatedCost }: Pricing, usage: Usage): nu
   if (amounts.length > 0 && amounts.every(Number.isFinite))
     return amounts.reduce((sum, amount) => sum + amount);
   return estimatedCost === undefined ? null : toNanos(estimatedCost);
+}
+
+export function assertPriced(target: Target): void {
+  if (!target.model || estimate(pricingOf(target), 1) !== undefined) return;
+  const advice = "Give it an estimated_cost, or a price with per_output.";
+  throw new DefinitionError(`A budget cannot be kept: ${target.agent.model} has no estimate. ${advice}`, {
+    code: "unpriced",
+  });
 }

@@ -13,10 +13,13 @@ import { toData } from "../values/data.js";
 import { costOf } from "./cost.js";
 import type { CallEnvironment } from "./environment.js";
 import { hasCode } from "./stops.js";
-import { withDeadline } from "./waiting.js";
+import { withDeadline, withGrace } from "./waiting.js";
 
 /** Seconds. With no timeout from the user, a job that takes longer pauses the run and is left to go on. */
 export const DEFAULT_TIMEOUT: number = 300;
+
+/** How long a cancel waits for a finished job's files. If they do not come, the job stays open for a resume. */
+const COLLECT_GRACE_MS = 5000;
 
 export interface Attendance {
   /** Set only by the user. */
@@ -91,8 +94,10 @@ async function recordResult(
   if (result.status !== "succeeded") return recordFailure(run, state, result);
   let value: unknown;
   try {
-    const context = { signal: run.stops.detached, saveFile: run.files.save };
-    value = provider.collect ? await provider.collect(result, context) : result.output;
+    const { detached, interrupted } = run.stops;
+    value = await withGrace(detached, interrupted, COLLECT_GRACE_MS, async (signal) =>
+      provider.collect ? provider.collect(result, { signal, saveFile: run.files.save }) : result.output,
+    );
   } catch (error) {
     if (!hasCode(error, "output_expired")) throw error;
     return recordFailure(run, state, {

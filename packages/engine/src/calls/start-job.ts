@@ -10,11 +10,10 @@ import type { CallIntended } from "../journal/records.js";
 import { hashOf } from "../values/hash.js";
 import { Account } from "./account.js";
 import type { CallEnvironment } from "./environment.js";
+import { compare, fingerprint } from "./fingerprint.js";
 import { hasCode } from "./stops.js";
 
 type Inputs = Readonly<Record<string, unknown>>;
-
-type Fingerprint = NonNullable<CallIntended["sent"]>;
 
 /** A call that is ready to be made. */
 export interface Order {
@@ -90,6 +89,18 @@ export async function recoverJob(
   const { journal, store } = run;
   const { call, model, sent = {}, at } = state.intent;
   await Account.of(provider).settled(requestKey(state.intent));
+  let isAmbiguous = false;
+  const matches = (input: Inputs): boolean => {
+    const likeness = compare(sent, input);
+    if (likeness !== "masked") return likeness === "same";
+    const isRival = ({ intent, handle: known }: CallState): boolean =>
+      !known &&
+      requestKey(intent) !== requestKey(state.intent) &&
+      intent.model === model &&
+      compare(intent.sent ?? {}, input) === "masked";
+    isAmbiguous ||= [...journal.history.openCalls.values()].some(isRival);
+    return !isAmbiguous;
+  };
   let handle: JobHandle | undefined;
   try {
     handle = await provider.recover(
@@ -97,11 +108,17 @@ export async function recoverJob(
       {
         // A cancel must still find the job, in order to cancel it.
         signal: run.stops.detached,
-        matches: (input) => matches(sent, input),
+        matches,
         claim: (id) => store.claim(jobKey(provider, id), call),
         isClaimed: async (id) => ((await store.claimant(jobKey(provider, id))) ?? call) !== call,
       },
     );
+    if (!handle && isAmbiguous) {
+      throw new ProviderError(
+        `A job on ${model} may be this call's or another's, since their inline data is not shown back. Nothing was bought again; resuming will buy it anew.`,
+        { code: "doubtful_job" },
+      );
+    }
   } catch (error) {
     if (hasCode(error, "doubtful_job"))
       await journal.commit({ type: "call.dropped", call, reason: error.code });
@@ -119,23 +136,6 @@ export function slowNotice({ name }: { name: string }): string {
   return (
     `${name} is limiting how fast this account may start calls, so they are waiting their turn. ` +
     "Nothing is lost or charged for it. Low credit is a common cause."
-  );
-}
-
-/** Providers may mask secrets and drop inline data when they show an input back, so those match anything. */
-function fingerprint(input: Inputs, secrets: readonly string[]): Fingerprint {
-  const hidden = (name: string, value: unknown): boolean =>
-    secrets.includes(name) ||
-    [value].flat().some((item) => typeof item === "string" && /^data:[^\s,]*,/.test(item));
-  return Object.fromEntries(
-    Object.entries(input).map(([name, value]) => [name, hidden(name, value) ? null : hashOf(value)]),
-  );
-}
-
-function matches(sent: Fingerprint, input: Inputs): boolean {
-  return (
-    Object.keys(input).every((name) => Object.hasOwn(sent, name)) &&
-    Object.entries(sent).every(([name, hash]) => hash === null || hash === hashOf(input[name]))
   );
 }
 

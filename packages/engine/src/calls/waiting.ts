@@ -1,9 +1,27 @@
-import { setTimeout } from "node:timers/promises";
 import type PQueue from "p-queue";
+
+const watchers = new WeakMap<AbortSignal, Set<() => void>>();
+
+/** Like `addEventListener`, whose cost grows with the listeners already there. Returns what stops the watching. */
+export function onAbort(signal: AbortSignal, action: () => void): () => void {
+  const actions = watchers.get(signal) ?? new Set();
+  if (!watchers.has(signal)) {
+    watchers.set(signal, actions);
+    signal.addEventListener("abort", () => actions.forEach((each) => void each()), { once: true });
+  }
+  if (signal.aborted) action();
+  else actions.add(action);
+  return () => void actions.delete(action);
+}
 
 /** Rejects with the signal's own reason, as `throwIfAborted` does. */
 export async function sleep(ms: number, signal: AbortSignal): Promise<void> {
-  if (ms > 0) await setTimeout(ms, undefined, { signal }).catch(() => {});
+  let timer: NodeJS.Timeout | undefined;
+  const elapsed = new Promise<void>((resolve) => {
+    if (ms > 0) timer = setTimeout(resolve, ms);
+    else resolve();
+  });
+  await untilAborted(elapsed, signal).finally(() => clearTimeout(timer));
   signal.throwIfAborted();
 }
 
@@ -15,24 +33,21 @@ export function inTurn<T>(
   priority = 0,
 ): Promise<T> {
   signal.throwIfAborted();
-  const queued = new AbortController();
-  const leave = (): void => queued.abort(signal.reason);
-  signal.addEventListener("abort", leave, { once: true });
-  const begin = (): Promise<T> => {
-    signal.removeEventListener("abort", leave);
-    return task();
-  };
-  return queue.add(begin, { signal: queued.signal, priority });
+  return new Promise((resolve, reject) => {
+    const stopWatching = onAbort(signal, () => reject(signal.reason));
+    const begin = async (): Promise<void> => {
+      stopWatching();
+      if (!signal.aborted) resolve(await task());
+    };
+    queue.add(begin, { priority }).catch(reject);
+  });
 }
 
 /** Stops waiting for `work` when the signal aborts, whether or not the work heeds it. */
 export async function untilAborted<T>(work: T | Promise<T>, signal: AbortSignal): Promise<T> {
   if (!(work instanceof Promise)) return work;
   return new Promise((resolve, reject) => {
-    const abort = (): void => reject(signal.reason);
-    signal.addEventListener("abort", abort, { once: true });
-    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
-    if (signal.aborted) abort();
+    work.then(resolve, reject).finally(onAbort(signal, () => reject(signal.reason)));
   });
 }
 
@@ -45,15 +60,37 @@ export async function withDeadline<T>(
 ): Promise<T> {
   parent.throwIfAborted();
   const controller = new AbortController();
-  const follow = (): void => controller.abort(parent.reason);
-  const timer = globalThis.setTimeout(() => controller.abort(expired()), seconds * 1000);
-  parent.addEventListener("abort", follow, { once: true });
+  const timer = setTimeout(() => controller.abort(expired()), seconds * 1000);
+  const stopWatching = onAbort(parent, () => controller.abort(parent.reason));
   try {
     return await untilAborted(task(controller.signal), controller.signal);
   } catch (error) {
     throw controller.signal.aborted ? controller.signal.reason : error;
   } finally {
     clearTimeout(timer);
-    parent.removeEventListener("abort", follow);
+    stopWatching();
+  }
+}
+
+/** Runs `task` with a signal that aborts with `now`, or `graceMs` after `soon`. */
+export async function withGrace<T>(
+  now: AbortSignal,
+  soon: AbortSignal,
+  graceMs: number,
+  task: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  const controller = new AbortController();
+  let timer: NodeJS.Timeout | undefined;
+  const watching = [
+    onAbort(now, () => controller.abort(now.reason)),
+    onAbort(soon, () => {
+      timer = setTimeout(() => controller.abort(soon.reason), graceMs);
+    }),
+  ];
+  try {
+    return await task(controller.signal);
+  } finally {
+    clearTimeout(timer);
+    for (const stop of watching) stop();
   }
 }

@@ -1,15 +1,16 @@
 import { DefinitionError, isRecord } from "@replicate-agent/core";
-import { estimate, pricingOf } from "../calls/cost.js";
+import { assertPriced } from "../calls/cost.js";
 import type { MappedInput } from "../dataflow/compile.js";
 import type { Scope } from "../dataflow/scope.js";
 import { agentInput, type Inputs, modelInput } from "../inputs/build.js";
 import { bindingSchema, type Given, gather, labelOf } from "../inputs/gather.js";
 import type { Target } from "../plan/target.js";
 import { assertKnownInputs } from "../schema/conform.js";
-import { propertyOf } from "../schema/shape.js";
+import { propertyOf, takesFiles } from "../schema/shape.js";
+import { assertNoStrayHoles } from "./check-constants.js";
 import { notePayloadSecrets, noteSecrets, noteWrittenSecrets } from "./find-secrets.js";
 import { previewInput } from "./preview.js";
-import { ANY_INPUT, conformKnown, isOpaque, isPending } from "./samples.js";
+import { ANY_INPUT, conformKnown, isOpaque, isPending, SOME_TEXT } from "./samples.js";
 import { attempt, observerOf, type Walk } from "./walk.js";
 
 /** Builds a target's input from samples, the way a run would, without calling anything. Gives it if it can be foreseen. */
@@ -26,6 +27,14 @@ export async function checkTarget(target: Target, scope: Scope, walk: Walk): Pro
   }
   if (walk.budgeted) attempt(walk, site, "", () => assertPriced(target));
 
+  if (target.outputSchema && takesFiles(target.model?.info.outputSchema ?? {})) {
+    const error = new DefinitionError(
+      `${agent.model} makes files, so an output_schema has no answer to read.`,
+      { code: "invalid_option" },
+    );
+    findings.problem(error, site, reach, [`${prefix}output_schema`]);
+  }
+
   let current: string | undefined;
   const previewed = (input: MappedInput): unknown => {
     current = input.name;
@@ -33,10 +42,15 @@ export async function checkTarget(target: Target, scope: Scope, walk: Walk): Pro
   };
   try {
     assertNames(target);
+    for (const input of target.mapping.inputs) {
+      current = input.name;
+      assertNoStrayHoles(input, scope);
+    }
+    current = undefined;
     if (target.mapping.expressions.length === 0) {
-      observer.readsPrevious();
       if (scope.flow.value === ANY_INPUT) takeWholeInput(target, walk);
       if (cannotForesee(scope) || target.unavailable) {
+        observer.readsPrevious();
         conformConstants(target, scope, walk);
         return undefined;
       }
@@ -44,6 +58,8 @@ export async function checkTarget(target: Target, scope: Scope, walk: Walk): Pro
     const notice = (message: string): void => findings.warn(site, message);
     const given = gather(target, scope, { cwd: walk.cwd, notice, read: previewed });
     current = undefined;
+    if (given.usesPrevious) observer.readsPrevious();
+    warnOfTextAsFile(target, given, walk);
     noteSecrets(findings.secrets, target, given.value);
     if (agent.handler && !isRecord(given.value) && isPending(given.value)) return given;
     const options = { openFile: walk.openFile, conform: conformKnown };
@@ -52,17 +68,10 @@ export async function checkTarget(target: Target, scope: Scope, walk: Walk): Pro
     if (target.model && !agent.buildPayload) modelInput(target, accepted, given, options);
     return { ...given, value: accepted };
   } catch (error) {
+    observer.readsPrevious();
     findings.inputProblem(error, target, reach, current);
     return undefined;
   }
-}
-
-export function assertPriced(target: Target): void {
-  if (!target.model || estimate(pricingOf(target), 1) !== undefined) return;
-  const advice = "Give it an estimated_cost, or a price with per_output.";
-  throw new DefinitionError(`A budget cannot be kept: ${target.agent.model} has no estimate. ${advice}`, {
-    code: "unpriced",
-  });
 }
 
 /** The names that are written down can be checked whatever their values will be. */
@@ -73,6 +82,16 @@ function assertNames(target: Target): void {
   if (transformed && agent.inputSchema) assertKnownInputs(names, agent.inputSchema, labelOf(target));
   const sent = [...Object.keys(agent.defaults ?? {}), ...(transformed ? [] : names)];
   assertKnownInputs(sent, model?.info.inputSchema ?? {}, agent.model ?? "");
+}
+
+function warnOfTextAsFile(target: Target, { value, fromPerson }: Given, { findings }: Walk): void {
+  for (const [name, part] of Object.entries(isRecord(value) && !fromPerson ? value : {})) {
+    if (part !== SOME_TEXT || !takesFiles(propertyOf(bindingSchema(target), name) ?? {})) continue;
+    findings.warn(
+      target.site,
+      `"${name}" takes a file and would get text, which fails unless the text is a URL.`,
+    );
+  }
 }
 
 function cannotForesee({ flow: { value, members } }: Scope): boolean {

@@ -8,7 +8,14 @@ import { Secrets } from "../values/secrets.js";
 export type Reach = "surely" | "perhaps" | "never";
 
 /** These are mistakes however the run goes, so a condition does not make warnings of them. */
-const ALWAYS_WRONG = ["unknown_input", "unknown_step", "unreadable_file", "file_too_large", "unpriced"];
+const ALWAYS_WRONG = [
+  "unknown_input",
+  "unknown_step",
+  "unreadable_file",
+  "file_too_large",
+  "unpriced",
+  "stray_hole",
+];
 
 /** What the check has learnt so far. */
 export class Findings {

@@ -1,8 +1,8 @@
 import { DefinitionError, didYouMean, isRecord, type JsonSchema, mapLeaves } from "@replicate-agent/core";
-import type { CompiledExpression, CompiledTemplate } from "@replicate-agent/dsl";
+import { type CompiledExpression, type CompiledTemplate, ExpressionError } from "@replicate-agent/dsl";
 import type { MappedInput } from "../dataflow/compile.js";
 import { evaluate, hasKey, refuseFiles, render, type Scope, unknownName } from "../dataflow/scope.js";
-import { isText } from "../values/text.js";
+import { isText, listOf } from "../values/text.js";
 import { ANY_INPUT, ANYTHING, isPending, mayHaveOtherKeys, SOME_TEXT } from "./samples.js";
 
 /** Where a preview reports what an expression reads. */
@@ -35,7 +35,22 @@ export function preview(
   const pending = values.some((value) => value !== MISSING && isPending(value));
   if (missing !== undefined && (path || (pending && !guarded))) throw unknownName(missing, scope, otherNames);
   if (!pending) return evaluate(expression, scope);
-  return path ? values[0] : ANYTHING;
+  if (path) return values[0];
+  const onlyText = missing === undefined && values.every((value) => value === SOME_TEXT || !isPending(value));
+  return onlyText ? tryOnText(expression, scope) : ANYTHING;
+}
+
+/** Any text shows an error of types, though no other, and whether the result is text or a list of texts. */
+function tryOnText(expression: CompiledExpression, scope: Scope): unknown {
+  if (/\b(if|or|and)\b/.test(expression.source)) return ANYTHING;
+  try {
+    const result = evaluate(expression, scope);
+    if (isText(result)) return SOME_TEXT;
+    return Array.isArray(result) && result.length > 0 && result.every(isText) ? [SOME_TEXT] : ANYTHING;
+  } catch (error) {
+    if (error instanceof ExpressionError && error.code === "wrong_type") throw error;
+    return ANYTHING;
+  }
 }
 
 export function previewInput(
@@ -114,7 +129,9 @@ function descend(root: unknown, keys: readonly string[], observer: Observer, gua
     else if (!isPending(value)) return value;
     else {
       const hint = isRecord(value) ? didYouMean(key, Object.keys(value)) : "";
-      if (hint) observer.warn(`The schema of this value has no "${key}".${hint}`);
+      const absent = `The schema of this value has no "${key}".`;
+      if (hint && !guarded) throw new DefinitionError(absent + hint, { code: "type_mismatch" });
+      if (isRecord(value)) observer.warn(`${absent} It has ${listOf(Object.keys(value))}.`);
       if (value !== SOME_TEXT || guarded) return ANYTHING;
       throw new DefinitionError(
         `"${key}" is read from a value that will be text. Give the step that makes it an output_schema.`,

@@ -26,11 +26,17 @@ export function isOpaque(value: unknown): value is symbol {
   return typeof value === "symbol";
 }
 
+const examined = new WeakMap<object, boolean>();
+
 /** Whether any part of `value` is not known yet. */
 export function isPending(value: unknown): boolean {
   const isSample = (leaf: unknown): leaf is unknown =>
     isOpaque(leaf) || leaf === SOME_FILE || (isText(leaf) && leaf.includes(SOME_TEXT));
-  return findLeaves(value, isSample).length > 0;
+  if (typeof value !== "object" || value === null) return isSample(value);
+  // Each item of a foreach may read the same long list.
+  const pending = examined.get(value) ?? findLeaves(value, isSample).length > 0;
+  examined.set(value, pending);
+  return pending;
 }
 
 export function mayHaveOtherKeys(value: unknown): boolean {

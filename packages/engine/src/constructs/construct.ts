@@ -1,4 +1,3 @@
-import { errorInfo } from "@replicate-agent/core";
 import { accept, stopped } from "../calls/call.js";
 import { hasCode } from "../calls/stops.js";
 import { evaluate, readOnlyInput, type Scope, startScope } from "../dataflow/scope.js";
@@ -6,6 +5,7 @@ import type { Construct, WorkOf } from "../plan/types.js";
 import type { Attempt } from "../steps/attempts.js";
 import { concludeWorkflow } from "../steps/conclude.js";
 import type { RunContext, Stop, Success } from "../steps/context.js";
+import { mistake } from "../steps/mistake.js";
 import { inside, withGrant } from "../steps/nesting.js";
 import { runGraph } from "../steps/run-graph.js";
 import type { Visit } from "../steps/visit.js";
@@ -28,7 +28,7 @@ export async function attemptConstruct(run: RunContext, visit: Visit, work: Cons
     const outcome = stopped(error) as Stop;
     if (outcome.status !== "failed" || hasCode(error, "rejected_by_person")) return { outcome, target };
     return {
-      outcome: { status: "failed", error: { ...errorInfo(error), retryable: false } },
+      outcome: { status: "failed", error: mistake(error, target.site) },
       target,
       final: true,
     };

@@ -14,6 +14,7 @@ import {
 } from "../steps/context.js";
 import { type Outcomes, runGraph, viewsAt } from "../steps/run-graph.js";
 import { describeValue } from "../values/text.js";
+import { numberItems } from "./item-numbers.js";
 
 export const MAX_ITEMS: number = 100_000;
 
@@ -49,11 +50,12 @@ export async function runForeach(
   const { body } = work;
   const items = listFrom(evaluate(work.items, scope), work.items.source, "foreach");
   const fromPerson = readOnlyInput([work.items], scope);
+  const numbers = numberItems(run.journal, path, items);
   const outcomes: (StepOutcome | undefined)[] = items.map(() => undefined);
   const unconnected = items.map(() => ({ parents: [], children: [] }));
   const runItem = async (index: number): Promise<"settled" | "halt"> => {
     if (run.stops.isHalted) return "halt";
-    const own = memberContext(run, `${path}[${index}]`, work);
+    const own = memberContext(run, `${path}[${numbers[index]}]`, work);
     const flow = { value: items[index], fromPerson };
     const locals = { ...scope.locals, item: flow, index: { value: index, fromPerson: true } };
     const steps = await runGraph(own, body, { ...scope, flow, locals });

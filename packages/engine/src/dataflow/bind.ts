@@ -21,7 +21,7 @@ export function bind(flow: Flow, target: BindTarget): Inputs {
     (members && bindValue(members.flatMap(partsOf), fromPerson, target)) ??
     bindValue(value, fromPerson, target);
   if (inputs) return inputs;
-  if (!isSelfSufficient(target)) throw cannotBind(value, target);
+  if (!isSelfSufficient(target) || couldTake(value, target)) throw cannotBind(value, target);
   if (!isEmpty(value))
     target.notice(`${target.label} gets only its constants; the previous value is not sent.`);
   return {};
@@ -64,7 +64,13 @@ function partsOf(member: unknown): (string | FileValue)[] {
 export function textInput(target: Pick<BindTarget, "schema" | "preset">): string | undefined {
   if (!target.schema?.properties || propertyOf(target.schema, "prompt")) return "prompt";
   const required = requiredInputs(target, (schema) => allows(schema, "string"));
-  return only(required.filter((name) => !isFileInput(propertyOf(target.schema, name)))) ?? only(required);
+  const named = propertyOf(target.schema, "text") && "text";
+  const isUrl = (name: string): boolean => isFileInput(propertyOf(target.schema, name));
+  return (
+    only(required.filter((name) => !isUrl(name))) ??
+    named ??
+    only(required.filter((name) => !target.preset.includes(name)))
+  );
 }
 
 function fileInput(target: BindTarget): string | undefined {
@@ -86,6 +92,17 @@ function requiredInputs(
   return unset.length > 0 ? unset : required;
 }
 
+/** Whether a text or a file has somewhere to go, so that leaving it out would lose what was meant to be sent. */
+function couldTake(value: unknown, { schema, preset }: BindTarget): boolean {
+  const unset = Object.entries(schema?.properties ?? {}).flatMap(([name, wanted]) =>
+    preset.includes(name) ? [] : [wanted],
+  );
+  if (isFile(value) || isFileList(value)) return unset.some(takesFiles);
+  return (
+    isText(value) && unset.some((wanted) => wanted.type === "string" && !wanted.enum && !takesFiles(wanted))
+  );
+}
+
 /** Whether constants alone give the call something to work on. */
 function isSelfSufficient({ schema, preset }: BindTarget): boolean {
   if (!schema?.properties) return preset.length > 0;
@@ -101,7 +118,7 @@ function cannotBind(value: unknown, target: BindTarget): InputError {
   const files = isFile(value) || isFileList(value);
   const fitting = names.filter((name) => takesFiles(propertyOf(target.schema, name) ?? {}) === files);
   const name = (files ? undefined : textInput(target)) ?? fitting[0];
-  const source = isRecord(value) ? `output.${Object.keys(value)[0]}` : "output";
+  const source = `output${pathToPart(value)}`;
   let advice = `Write the mapping, such as input_map: { ${name}: ${source} }.`;
   if (name === undefined)
     advice = `It takes no ${files ? "file" : "text"}; map something else to it with input_map.`;
@@ -111,6 +128,16 @@ function cannotBind(value: unknown, target: BindTarget): InputError {
       `Its inputs are: ${listOf(names, 30)}.`,
     { code: isEmpty(value) ? "missing_input" : "cannot_bind" },
   );
+}
+
+/** Where in a value its most likely part is, for the advice: its main text, or else its first. */
+function pathToPart(value: unknown): string {
+  if (Array.isArray(value) && value.length > 0 && !isFileList(value)) return `[0]${pathToPart(value[0])}`;
+  const entries = isRecord(value) ? Object.entries(value) : [];
+  const weight = ([key, part]: [string, unknown]): number =>
+    isText(part) ? part.length + (/text|transcription/.test(key) ? 1e9 : 0) : -1;
+  const [first] = entries.toSorted((a, b) => weight(b) - weight(a));
+  return first ? `.${first[0]}` : "";
 }
 
 function isEmpty(value: unknown): boolean {

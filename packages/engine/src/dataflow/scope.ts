@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { didYouMean, filesIn, InputError, isRecord } from "@replicate-agent/core";
 import { type CompiledExpression, type CompiledTemplate, ExpressionError } from "@replicate-agent/dsl";
-import { listOf } from "../values/text.js";
+import { excerpt, listOf } from "../values/text.js";
 
 /** The value on its way into a step. */
 export interface Flow {
@@ -144,7 +144,12 @@ function explainNames(scope: Scope, action: () => unknown): unknown {
   try {
     return action();
   } catch (error) {
-    if (!(error instanceof ExpressionError) || error.identifier === undefined) throw error;
+    if (!(error instanceof ExpressionError)) throw error;
+    if (error.identifier === undefined) {
+      // The message gives a column, and a step may have many expressions.
+      error.message = `In ${excerpt(error.source.trim(), 120)}: ${error.message}`;
+      throw error;
+    }
     const name = error.identifier;
     if (!isAmbiguous(name, scope)) throw unknownName(name, scope);
     throw new InputError(

@@ -2,10 +2,12 @@ import {
   type FileValue,
   fileDetails,
   filesIn,
+  findLeaves,
   InputError,
   isRecord,
   type JsonSchema,
   mapLeaves,
+  type PayloadBuilder,
 } from "@replicate-agent/core";
 import { textInput } from "../dataflow/bind.js";
 import type { Target } from "../plan/target.js";
@@ -23,7 +25,7 @@ import { jsonInstruction } from "../schema/read-json.js";
 import { allows, propertyOf } from "../schema/shape.js";
 import { violation } from "../schema/validate.js";
 import { toData } from "../values/data.js";
-import { describeValue, excerpt, isText, megabytes } from "../values/text.js";
+import { describeValue, excerpt, isText, listOf, megabytes } from "../values/text.js";
 import { type Given, labelOf } from "./gather.js";
 
 export type Inputs = Record<string, unknown>;
@@ -42,7 +44,7 @@ export async function buildInput(target: Target, given: Given, options: BuildOpt
   const accepted = await parse(target, agentInput(target, given, options));
   if (agent.handler) return accepted;
   if (!agent.buildPayload) return modelInput(target, accepted as Inputs, given, options);
-  const payload = toData(await agent.buildPayload(toData(accepted, "The input")), "The payload");
+  const payload = await payloadOf(agent.safeName, agent.buildPayload, accepted as Inputs);
   if (!isRecord(payload)) {
     const got = describeValue(payload);
     throw new InputError(
@@ -53,6 +55,24 @@ export async function buildInput(target: Target, given: Given, options: BuildOpt
     );
   }
   return modelInput(target, payload, given, options);
+}
+
+/** A key that is absent reads as `undefined`, which a template string would send to the model as a word. */
+async function payloadOf(name: string, buildPayload: PayloadBuilder, input: Inputs): Promise<unknown> {
+  const absent = new Set<string>();
+  const copy = toData(input, "The input");
+  const get = (object: object, key: string | symbol): unknown => {
+    if (typeof key === "string" && !(key in object) && key !== "then" && key !== "toJSON") absent.add(key);
+    return Reflect.get(object, key);
+  };
+  const payload = toData(await buildPayload(isRecord(copy) ? new Proxy(copy, { get }) : copy), "The payload");
+  const saysUndefined = (value: unknown): boolean =>
+    findLeaves(value, isText).some((text) => text.includes("undefined"));
+  if (absent.size === 0 || !saysUndefined(payload) || saysUndefined(input)) return payload;
+  throw new InputError(
+    `The function of agent "${name}" reads ${listOf([...absent])}, but was given ${describeValue(input)}. Map that input, or give the agent an inputSchema.`,
+    { code: "missing_input" },
+  );
 }
 
 /** What the step gives, held to the agent's own schema. */

@@ -11,6 +11,8 @@ import { isText } from "../values/text.js";
 export interface Given {
   /** An object of inputs, except for a handler that takes the previous value as it is. */
   readonly value: unknown;
+  /** Some of the previous value was bound. */
+  readonly usesPrevious: boolean;
   /** No model wrote any of it. */
   readonly fromPerson: boolean;
   /** The local file that `text` names, if a person or their code wrote it. */
@@ -48,16 +50,21 @@ export function gather(target: Target, scope: Scope, options: GatherOptions): Gi
   );
 
   let value: unknown = explicit;
+  let usesPrevious = false;
   if (mapping.expressions.length === 0) {
     const bound = bindPrevious(target, scope, options.notice);
     note(bound, scope.flow.fromPerson ? scope.pathOf : undefined);
     const replaced = Object.keys(explicit).find((name) => isRecord(bound) && Object.hasOwn(bound, name));
     if (replaced) options.notice(`"${replaced}" is set by with, so the previous value is not sent as it.`);
+    usesPrevious =
+      !isRecord(bound) ||
+      mapping.inputs.length === 0 ||
+      Object.keys(bound).some((name) => !Object.hasOwn(explicit, name));
     value = isRecord(bound) ? { ...bound, ...explicit } : bound;
   }
   const pathOf = (text: string): string | undefined =>
     (resolvers.get(text) ?? (fromPerson ? scope.pathOf : undefined))?.(text);
-  return { value, fromPerson, pathOf };
+  return { value, usesPrevious, fromPerson, pathOf };
 }
 
 /** The schema whose input names a step's mapping uses. */

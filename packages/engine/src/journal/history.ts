@@ -17,10 +17,11 @@ import type {
   StepRouted,
   StepSucceeded,
 } from "./records.js";
+import { SpareCalls } from "./spare-calls.js";
 import { isWithin } from "./step-path.js";
 
 export interface CallState {
-  readonly intent: CallIntended & { readonly at: number };
+  intent: CallIntended & { readonly at: number };
   handle?: JobHandle;
   end?: CallEnded & { readonly at: number };
   /** A step in this process has taken the call up. Not stored. */
@@ -45,6 +46,9 @@ export class History {
   spentNanos = 0;
   unpricedCalls = 0;
 
+  readonly spares: SpareCalls = new SpareCalls();
+  /** The calls that are open or have succeeded. */
+  private readonly usable = new Map<string, CallState>();
   private redrawing: readonly string[] = [];
   private readonly costs = new Map<string, number>();
   private readonly decisions = new Map<string, StepDecided>();
@@ -64,6 +68,7 @@ export class History {
 
   constructor(records: readonly JournalRecord[] = []) {
     for (const record of records) this.apply(record);
+    for (const call of this.usable.values()) this.spares.add(call);
   }
 
   apply(record: JournalRecord): void {
@@ -77,6 +82,7 @@ export class History {
         break;
       case "run.outlined":
         this.outline = record.steps;
+        this.spares.setOutline(record.steps);
         break;
       case "run.redrawn":
         this.redos.add(record.redo);
@@ -141,6 +147,9 @@ export class History {
         break;
       case "call.dropped":
         this.close(record.call);
+        break;
+      case "call.moved":
+        this.move(record);
         break;
       case "call.cached":
         this.noteSample(record.step, record.sample);
@@ -244,6 +253,21 @@ export class History {
     this.close(intent.call);
     const state = { intent };
     this.openCalls.set(intent.call, state);
+    this.usable.set(intent.call, state);
+    this.assign(state);
+  }
+
+  private move({ call, step, key, attempt }: Pick<CallIntended, "call" | "step" | "key" | "attempt">): void {
+    const state = this.usable.get(call);
+    if (!state) return;
+    this.spares.delete(state);
+    this.attempts.get(state.intent.step)?.delete(state);
+    state.intent = { ...state.intent, step, key, attempt };
+    this.assign(state);
+  }
+
+  private assign(state: CallState): void {
+    const { intent } = state;
     this.attempts.set(intent.step, (this.attempts.get(intent.step) ?? new Set<CallState>()).add(state));
     this.noteSample(intent.step, intent.sample);
   }
@@ -252,6 +276,8 @@ export class History {
     const state = this.openCalls.get(call);
     if (!state) return;
     this.openCalls.delete(call);
+    if (end?.status !== "succeeded") this.usable.delete(call);
+    this.spares.delete(state);
     if (end) state.end = end;
     else this.attempts.get(state.intent.step)?.delete(state);
   }
@@ -259,6 +285,11 @@ export class History {
   /** Calls that no step has concluded from are kept: they are paid for, and nobody has seen them. */
   private redraw(steps: readonly string[]): void {
     this.redrawing = [...this.redrawing, ...steps];
+    for (const [call, state] of this.usable) {
+      if (!isWithin(state.intent.step, steps)) continue;
+      this.usable.delete(call);
+      this.spares.delete(state);
+    }
     for (const records of [this.successes, this.standing, this.tolerated, this.retries]) {
       for (const [key, { step }] of records) if (isWithin(step, steps)) records.delete(key);
     }

@@ -30,6 +30,7 @@ export function memoryStore(options: MemoryStoreOptions = {}): RunStore {
   const entries = new Map<string, Entry>();
   const succeeded = new Set<string>();
   const learnt = new Map<string, Json>();
+  const claimants = new Set<string>();
   const claims = new Map<string, string>();
   const cache = new Map<string, { readonly run: string; readonly value: Json }>();
 
@@ -83,7 +84,10 @@ export function memoryStore(options: MemoryStoreOptions = {}): RunStore {
     },
     remove: async (id) => remove(id),
     async claim(job, call) {
-      if (!claims.has(job)) claims.set(job, call);
+      if (!claims.has(job) && !claimants.has(call)) {
+        claims.set(job, call);
+        claimants.add(call);
+      }
       return claims.get(job) === call;
     },
     claimant: async (job) => claims.get(job),

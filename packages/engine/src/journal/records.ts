@@ -141,6 +141,8 @@ export interface StepSucceeded {
   readonly ms: number;
   /** Hashes of the local files that it read, by path. */
   readonly files?: Readonly<Record<string, string>>;
+  /** Hashes of the definitions of the agents that its handler called, by name. */
+  readonly agents?: Readonly<Record<string, string>>;
 }
 
 /** Taken from a checkpoint, and never run again in this run. */
@@ -204,6 +206,14 @@ export type JournalEntry =
   | { readonly type: "call.started"; readonly call: string; readonly handle: JobHandle }
   /** The last intent started no job. */
   | { readonly type: "call.dropped"; readonly call: string; readonly reason: string }
+  /** A step whose key or path has changed takes over a call that asked just what it would. */
+  | {
+      readonly type: "call.moved";
+      readonly call: string;
+      readonly step: string;
+      readonly key: string;
+      readonly attempt: number;
+    }
   | { readonly type: "call.cached"; readonly step: string; readonly sample: Sample }
   | CallEnded
   | {

@@ -53,7 +53,7 @@ export interface RunStore {
   requestCancel(id: string): Promise<void>;
   /** Removes a run, with its journal, costs and cache entries. Its claims stay. Refuses a run that is held. */
   remove(id: string): Promise<void>;
-  /** Gives a job to a call for good. False if another call has it. */
+  /** Gives a job to a call for good. False if another call has it, or this call has another. */
   claim(job: string, call: string): Promise<boolean>;
   claimant(job: string): Promise<string | undefined>;
   cached(key: string): Promise<Json | undefined>;

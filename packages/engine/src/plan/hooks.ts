@@ -45,7 +45,9 @@ function hookFor(callback: Exclude<Callback, string> | ConditionFunction): Hook 
     };
   }
   const { onResult } = callback;
-  const readsSteps = onResult.length !== 1;
+  // `length` leaves out a second parameter that has a default or is a rest.
+  const readsSteps =
+    onResult.length > 1 || /^[^)>]*(,|\.\.\.)|\barguments\b|\[native code\]/.test(String(onResult));
   return {
     source: onResult,
     readsSteps,

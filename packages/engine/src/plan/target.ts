@@ -102,7 +102,7 @@ export function toolTarget(tool: ToolMetadata, calling: Calling): Target {
 
 const agentDefinitions = new WeakMap<AgentMetadata, string>();
 
-function agentDefinition(agent: AgentMetadata): string {
+export function agentDefinition(agent: AgentMetadata): string {
   let definition = agentDefinitions.get(agent);
   if (definition === undefined) {
     const { provider, model, objective, defaults, systemPrompt, inputSchema, buildPayload, handler, origin } =

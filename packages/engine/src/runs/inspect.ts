@@ -137,6 +137,7 @@ function stepsOf(records: readonly JournalRecord[], filesDir: string | undefined
         usd: null,
       });
     } else if (record.type === "call.started") update(record.call, { job: record.handle.id });
+    else if (record.type === "call.moved") Object.assign(calls.get(record.call) ?? {}, { step: record.step });
     else if (record.type === "call.dropped") calls.delete(record.call);
     else if (record.type === "call.ended") {
       const { status, usage, cost, at } = record;

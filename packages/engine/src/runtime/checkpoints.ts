@@ -63,6 +63,12 @@ export class Checkpoints {
   }
 
   async prepare(): Promise<void> {
+    const earlier = await this.read(0).catch(() => undefined);
+    if (this.offline && earlier?.offline === false) {
+      throw refusal(
+        `${this.dir} holds the checkpoints of a real run, which an offline one would replace. Use another folder.`,
+      );
+    }
     await mkdir(this.dir, { recursive: true }).catch((cause) => {
       throw new InputError(`Cannot write checkpoints to ${this.dir}: ${messageOf(cause)}`, {
         code: "bad_checkpoint",

@@ -7,14 +7,13 @@ import type { Breakers } from "../calls/breakers.js";
 import { type Allowance, Budget, both, type SharedBudget } from "../calls/budget.js";
 import { toNanos } from "../calls/cost.js";
 import { Stops } from "../calls/stops.js";
-import { assertPriced } from "../check/check-target.js";
 import type { History } from "../journal/history.js";
 import { Journal } from "../journal/journal.js";
 import type { RunSettings } from "../journal/records.js";
 import type { RunHold, RunStore } from "../journal/store.js";
 import { agentWork } from "../plan/agent-work.js";
 import { type Equipment, equip, pinKey } from "../plan/equip.js";
-import { resolveAgent, type Target } from "../plan/target.js";
+import { agentDefinition, resolveAgent, type Target } from "../plan/target.js";
 import { calleesOf, type Registries } from "../plan/types.js";
 import { Router } from "../router/router.js";
 import { Approvals } from "../steps/approvals.js";
@@ -87,12 +86,16 @@ export function liveRun(services: Services, held: HeldRun, { onEvent, onApproval
     notice(message, step) {
       if (told.size < told.add(message).size) emit({ type: "notice", message, step });
     },
+    callsAgent: () => {},
+    definitionOf(name) {
+      const agent = agents.get(name);
+      return agent && agentDefinition(agent);
+    },
     async planAgent(agent, calling) {
       const work = agentWork(resolveAgent(agent, agents), calling, agents);
       const callees = calleesOf(work);
       assertStoreFor(services, callees);
       await equip(callees, services, (batchJournal?.history ?? history).pins);
-      if (budget.limited && work.kind === "call") assertPriced(work.target);
       pinModels(journal, callees);
       if (batchJournal) pinModels(batchJournal, callees);
       return work;

@@ -1,5 +1,7 @@
 import { InputError, isRecord, type Json } from "@replicate-agent/core";
+import { hasKey } from "../dataflow/scope.js";
 import { decode } from "../values/codec.js";
+import { toData } from "../values/data.js";
 import { hashOf } from "../values/hash.js";
 import { marksIn, Secrets } from "../values/secrets.js";
 
@@ -10,19 +12,27 @@ export class SecretRequiredError extends InputError {
   /** @param inputs The keys of the run's input that hold them. */
   constructor(readonly inputs: readonly string[]) {
     const example = JSON.stringify(Object.fromEntries(inputs.map((name) => [name, "…"])));
-    super(`Secret inputs are not stored. Give the same ones again, as the input ${example}.`, {
+    super(`Secret inputs are not stored. Give them again, as the input ${example}.`, {
       code: "secret_required",
     });
   }
 }
 
-/** A run's input as it was given, with its secrets taken from `offered`. */
+/** A run's input as it was given, with its secrets taken from `offered`. A secret may have been replaced since. */
 export function recallInput(stored: Json, filesDir: string | undefined, offered: unknown): unknown {
   const input = revealed(stored, filesDir, offered);
-  const entries: [string, unknown][] = isRecord(input) ? Object.entries(input) : [["input", input]];
-  const missing = entries.flatMap(([name, value]) => (marksIn(value).length > 0 ? [name] : []));
+  const missing: string[] = [];
+  const renewed = (name: string, value: unknown): unknown => {
+    if (marksIn(value).length === 0) return value;
+    if (hasKey(offered, name)) return toData(offered[name], "The input");
+    missing.push(name);
+    return value;
+  };
+  const whole = isRecord(input)
+    ? Object.fromEntries(Object.entries(input).map(([name, value]) => [name, renewed(name, value)]))
+    : renewed("input", input);
   if (missing.length > 0) throw new SecretRequiredError(missing);
-  return input;
+  return whole;
 }
 
 export function hasInput(stored: Json | undefined, filesDir: string | undefined, input: unknown): boolean {

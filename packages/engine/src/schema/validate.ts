@@ -3,6 +3,8 @@ import { DefinitionError, isPlainObject, type JsonSchema, messageOf } from "@rep
 import { excerpt } from "../values/text.js";
 
 const validators = new WeakMap<JsonSchema, Validator>();
+const MAIN_KEYWORDS =
+  /^(type|properties|required|items|enum|const|(any|one|all)Of|not|\$ref|pattern|format|description|(min|max)\w*)$/;
 const TYPES = ["string", "number", "integer", "boolean", "array", "object", "null"];
 
 /** Why `value` breaks `schema`, or `undefined` if it does not. */
@@ -19,6 +21,12 @@ export function violation(value: unknown, schema: JsonSchema): string | undefine
 export function assertSchema(schema: JsonSchema, label: string): void {
   try {
     validatorFor(schema);
+    const keys = Object.keys(schema);
+    if (keys.length > 0 && !keys.some((key) => MAIN_KEYWORDS.test(key))) {
+      throw new Error(
+        `it has no type, so it would accept anything. Write { type: object, properties: { ${keys[0]}: { type: … } } }.`,
+      );
+    }
     assertKeywords(schema, schema);
   } catch (cause) {
     throw new DefinitionError(`${label} is not a valid JSON Schema: ${messageOf(cause)}`, {

@@ -25,6 +25,9 @@ export interface RunContext extends CallEnvironment {
   emit(event: StepEvent): void;
   /** Steps run steps, so the step runner is handed in and not imported. */
   runStep(run: RunContext, step: PlannedStep, arrival: Arrival): Promise<StepOutcome>;
+  /** Hears of each registered agent that a handler inside calls, since a change to one makes the handler's value stale. */
+  callsAgent(name: string): void;
+  definitionOf(agent: string): string | undefined;
   /** Plans a call that a handler asks for. */
   planAgent(agent: string | AgentMetadata, calling: Calling): Promise<Work>;
 }

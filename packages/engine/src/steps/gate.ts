@@ -74,7 +74,12 @@ export async function enter(
 export async function applyTransform(transform: Hook | undefined, scope: Scope): Promise<Flow> {
   if (!transform) return scope.flow;
   const value = toData(await transform.call(scope), "The result of the transform");
-  return { value, fromPerson: scope.flow.fromPerson };
+  return { value, fromPerson: staysFromPerson(transform, scope) };
+}
+
+/** A transform that can see earlier steps may have taken a model's text from them. */
+export function staysFromPerson({ readsSteps }: Hook, { flow, steps }: Scope): boolean {
+  return flow.fromPerson && !(readsSteps && Object.keys(steps()).length > 0);
 }
 
 /** Why the condition is false, or `undefined` if it is true. */
@@ -95,6 +100,11 @@ export function readingOf({ name, expression, hook }: Guard, scope: Scope): unkn
   return expression ? [name, valuesRead([expression], scope)] : [hook.source, hook.reads(scope)];
 }
 
+/** An expression gives the same for the same values, so its verdict can stand for all that it reads. */
+function verdictOf(guard: Guard, scope: Scope): unknown {
+  return guard.expression ? [guard.name, isTrue(evaluate(guard.expression, scope))] : readingOf(guard, scope);
+}
+
 function decisionKey({ guard, incoming }: PlannedStep, { flows, start, scope }: Arrival): string {
   const merged = incoming.length === 0 ? start : mergeFlows(incoming, flows);
   const edges = incoming.map(({ from, guard: edgeGuard, transform }, index) => {
@@ -102,10 +112,12 @@ function decisionKey({ guard, incoming }: PlannedStep, { flows, start, scope }: 
     return (
       flow && [
         from,
-        edgeGuard && readingOf(edgeGuard, scope(flow)),
+        edgeGuard && verdictOf(edgeGuard, scope(flow)),
         transform && [transform.source, flow.value],
       ]
     );
   });
-  return hashOf([guard && readingOf(guard, scope(merged)), edges]);
+  // The step's own condition may see other values than these, or never be tested.
+  const isUnsure = incoming.some((edge, index) => edge.transform ?? edge.guard ?? !flows[index]);
+  return hashOf([guard && (isUnsure ? readingOf : verdictOf)(guard, scope(merged)), edges]);
 }

@@ -1,4 +1,4 @@
-import { errorInfo } from "@replicate-agent/core";
+import { compact } from "@replicate-agent/core";
 import type { StepSucceeded } from "../journal/records.js";
 import { calleesOf, isConstruct, type PlannedStep } from "../plan/types.js";
 import { hashOf } from "../values/hash.js";
@@ -7,6 +7,7 @@ import { attemptAll } from "./attempts.js";
 import type { Arrival, RunContext, StepOutcome, Stop, Success } from "./context.js";
 import type { Reuse } from "./events.js";
 import { enter } from "./gate.js";
+import { mistake } from "./mistake.js";
 import { Visit } from "./visit.js";
 
 /** Decides, replays or runs one step, and journals and announces its outcome. */
@@ -15,7 +16,7 @@ export async function runStep(run: RunContext, step: PlannedStep, arrival: Arriv
   try {
     return await outcomeOf(run, path, step, arrival);
   } catch (error) {
-    return stop(run, path, { status: "failed", error: { ...errorInfo(error), retryable: false } }, undefined);
+    return stop(run, path, { status: "failed", error: mistake(error, step.site) }, undefined);
   }
 }
 
@@ -65,6 +66,9 @@ async function outcomeOf(
   for (const key of keys) {
     const past = history.success(path, key);
     if (!past || !filesUnchanged(run, past.files)) continue;
+    const callees = Object.entries(past.agents ?? {});
+    if (callees.some(([name, definition]) => (run.definitionOf(name) ?? definition) !== definition)) continue;
+    for (const [name] of callees) run.callsAgent(name);
     // After an edit that was undone, the journal must end on the value that is in use.
     if (history.standing.get(path) !== past) journal.append(past);
     return succeed({ status: "succeeded", value: journal.load(past.value) }, past.ms, "journal");
@@ -83,7 +87,8 @@ async function outcomeOf(
   // A construct is worked out again from the steps inside it, so its record is only for people to read.
   const key = isConstruct(work) ? hashOf(outcome.value) : visit.keyOf(target);
   if (!isConstruct(work) || !history.success(path, key)) {
-    const files = Object.keys(visit.files).length > 0 ? visit.files : undefined;
+    const files = isConstruct(work) ? undefined : visit.filesOf(target);
+    const definitions = [...visit.agents].map((name) => [name, run.definitionOf(name)]);
     const record = {
       type: "step.succeeded",
       step: path,
@@ -91,10 +96,13 @@ async function outcomeOf(
       value: journal.store(outcome.value),
       ms,
       files,
+      agents: definitions.length > 0 ? compact(Object.fromEntries(definitions)) : undefined,
     } as const;
     // A tool may have changed the world, so it is on disk before anything follows. If that fails, the next call pauses.
     if (target.tool) await journal.commit(record).catch(() => {});
     else journal.append(record);
+    // A file was changed while the call was in flight.
+    if (!filesUnchanged(run, files)) return outcomeOf(run, path, step, arrival);
   }
   return succeed(outcome, ms, outcome.cached ? "cache" : undefined);
 }

@@ -5,7 +5,7 @@ import { isText } from "./text.js";
 const MARK = /\[secret:[\w-]{43}\]/g;
 
 /** Older models take credentials as plain text, and offline no schema says which inputs are secret. */
-const SECRET_NAME = /(^|_)((api|access|auth|hf|huggingface)_?(token|key)|secret|password)$/i;
+const SECRET_NAME = /(^|_)((api|access|auth|hf|huggingface)_?(token|key)|secret|password)$|^token$/i;
 
 export function isSecretInput(name: string, ...schemas: (JsonSchema | undefined)[]): boolean {
   return (

@@ -169,7 +169,16 @@ export class SourceFile {
   }
 }
 
+/** What comes along when text is pasted from a page or a chat, and which the parser reports in its own terms. */
+const PASTED: readonly (readonly [RegExp, string])[] = [
+  [/^```/m, "Remove the ``` lines around it."],
+  [/[:-]\u00a0|^ *\u00a0/m, "The file has a no-break space where a space belongs."],
+  [/^\s*\/\//m, "A comment starts with #, not with //."],
+];
+
 function hintFor(text: string, offset: number): string {
+  const pasted = PASTED.find(([pattern]) => pattern.test(text));
+  if (pasted) return ` ${pasted[1]}`;
   const line = text.slice(text.lastIndexOf("\n", offset - 1) + 1).split("\n", 1)[0] ?? "";
   return /:\s+[^"'\s].*(\$\{\{|: )/.test(line)
     ? " Put text that holds a colon or a ${{ template }} in quotes."

@@ -1,14 +1,8 @@
-import {
-  type FileValue,
-  type JobSuccess,
-  ProviderError,
-  replaceLeaves,
-  type SaveFile,
-} from "@replicate-agent/core";
+import { type FileValue, ProviderError, replaceLeaves, type SaveFile } from "@replicate-agent/core";
 import { isFileUrl, LeftAllowedHosts } from "./hosts.js";
 import { IdleDeadline, persist } from "./patience.js";
 import { httpError, isStatus } from "./problem.js";
-import { REMOVED } from "./result.js";
+import { type PredictionSuccess, REMOVED } from "./result.js";
 import type { Settings } from "./settings.js";
 
 const DATA_URI = /^data:[\w.+-]+\/[\w.+-]+(;[\w=.+-]+)*;base64,[A-Za-z0-9+/]*={0,2}$/;
@@ -22,13 +16,14 @@ interface Context {
 /** The output with its files saved, wherever they sit in it. Links to other hosts stay links. */
 export function downloadOutput(
   settings: Settings,
-  { output, expiresAt }: JobSuccess,
+  { output, expiresAt, echoes }: PredictionSuccess,
   context: Context,
 ): Promise<unknown> {
   if (output === REMOVED) return Promise.reject(expired());
   if (expiresAt === undefined) return Promise.resolve(output);
   const isFileLink = (leaf: unknown): leaf is string =>
     typeof leaf === "string" &&
+    !echoes?.includes(leaf) &&
     (DATA_URI.test(leaf) ||
       (/^https?:\/\/\S+$/.test(leaf) && URL.canParse(leaf) && isFileUrl(new URL(leaf), settings.origin)));
 

@@ -1,4 +1,4 @@
-import { compact, type JobResult, type Usage } from "@replicate-agent/core";
+import { compact, findLeaves, type JobResult, type JobSuccess, type Usage } from "@replicate-agent/core";
 import type { Prediction } from "./replies.js";
 
 /** Seconds for which Replicate keeps a prediction's input, output and files. */
@@ -11,6 +11,11 @@ export type Reading = {
   /** The model's schema does not say what the output is. */
   readonly untyped: boolean;
   readonly tokenLimit: number | null;
+};
+
+export type PredictionSuccess = JobSuccess & {
+  /** The texts of the input. One that comes back in the output is not a file that the model made. */
+  readonly echoes?: readonly string[];
 };
 
 /** Stands for an output that Replicate has deleted. */
@@ -33,7 +38,16 @@ export function resultOf(
     const output = prediction.data_removed ? REMOVED : (prediction.output ?? null);
     // What a language model writes is text, even if it is all one link.
     if (isTokens(output, reading, usage)) return { status, output: output.join(""), usage, truncated };
-    return { status, output, usage, truncated, expiresAt: createdAt + RETENTION * 1000 };
+    const echoes = findLeaves(prediction.input, (leaf) => typeof leaf === "string");
+    const success: PredictionSuccess = {
+      status,
+      output,
+      usage,
+      truncated,
+      expiresAt: createdAt + RETENTION * 1000,
+      echoes,
+    };
+    return success;
   }
   if (status === "failed") {
     const { error } = prediction;

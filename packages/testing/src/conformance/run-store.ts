@@ -97,6 +97,11 @@ const CASES: Record<string, (store: RunStore) => Promise<void>> = {
     assert.equal(await store.claimant("job"), "x");
   },
 
+  async "gives a call no second job"(store) {
+    await store.claim("first", "x");
+    assert.deepEqual([await store.claim("second", "x"), await store.claimant("second")], [false, undefined]);
+  },
+
   async "caches any JSON value, the latest winning"(store) {
     await store.create(newRun("a"));
     assert.equal(await store.cached("key"), undefined);

@@ -46,7 +46,7 @@ async function carryOn(
       });
     } catch (error) {
       if (!(error instanceof SecretRequiredError)) throw error;
-      if (input !== undefined || !canAsk()) throw secretsNeeded(error.inputs, input !== undefined);
+      if (input !== undefined || !canAsk()) throw secretsNeeded(error.inputs);
       const secrets = await askSecrets(output, error.inputs);
       return secrets ? attempt(secrets) : EXIT.canceled;
     }
@@ -54,12 +54,9 @@ async function carryOn(
   return attempt(await readInput(flags.input));
 }
 
-function secretsNeeded(names: readonly string[], offered: boolean): Error {
+function secretsNeeded(names: readonly string[]): Error {
   const example = JSON.stringify(Object.fromEntries(names.map((name) => [name, "…"])));
-  const problem = offered
-    ? "These are not the secret inputs that the run began with"
-    : "Secret inputs are not stored";
   return usageError(
-    `${problem}. Pass the same ones with --input, as ${example}. Use @file or - to keep them out of the shell's history.`,
+    `Secret inputs are not stored. Pass them with --input, as ${example}. Use @file or - to keep them out of the shell's history.`,
   );
 }
