@@ -8,6 +8,12 @@ packages:
 catalog:
   "@cfworker/json-schema": ^4.1.8
   "@exodus/bytes": ^1.0.0
+  "@modelcontextprotocol/client": ^2.6.0
+  "@modelcontextprotocol/conformance": 0.1.16
+  "@modelcontextprotocol/node": ^2.1.2
+  "@modelcontextprotocol/sdk": ^1.32.3
+  "@modelcontextprotocol/server": ^2.6.0
+  "@modelcontextprotocol/server-filesystem": 2026.8.31
   commander: ^14.0.3
   csv-parse: ^7.0.3
   csv-stringify: ^6.9.0
