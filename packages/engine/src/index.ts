@@ -91,6 +91,14 @@ export type {
   RuntimeOptions,
 } from "./runtime/types.js";
 export type { Answer, ApprovalRequest, Asker } from "./steps/approvals.js";
+export {
+  defaultMcpServerRegistry,
+  type McpServer,
+  McpServerRegistry,
+  type McpServerSettings,
+  type RemoteTool,
+} from "./tools/mcp-servers.js";
+export { hashOf } from "./values/hash.js";
 export { file } from "./values/local-file.js";
 export { isSecretInput, withoutHashes } from "./values/secrets.js";
 export { textOf } from "./values/text.js";

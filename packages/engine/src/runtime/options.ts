@@ -25,6 +25,7 @@ const RUNTIME: Record<keyof RuntimeOptions, OptionRule> = {
   ],
   agents: rules.any,
   tools: rules.any,
+  mcpServers: rules.any,
   workflows: rules.any,
   skillsDirs: rules.texts,
   transforms: rules.any,

@@ -11,6 +11,7 @@ import { memoryStore } from "../journal/memory-store.js";
 import type { LoneCall } from "../journal/records.js";
 import { Catalog } from "../plan/catalog.js";
 import { resolveAgent } from "../plan/target.js";
+import { defaultMcpServerRegistry } from "../tools/mcp-servers.js";
 import { cancelRun } from "./cancel.js";
 import type { Services } from "./context.js";
 import { assertRuntimeOptions, settingsOf } from "./options.js";
@@ -31,6 +32,7 @@ export function createRuntime(options: RuntimeOptions = {}): Runtime {
     store: options.store ?? memoryStore({ keep: DEFAULT_KEEP }),
     agents: options.agents ?? defaultAgentRegistry,
     tools: options.tools ?? defaultToolRegistry,
+    mcpServers: options.mcpServers ?? defaultMcpServerRegistry,
     workflows: options.workflows ?? defaultWorkflowRegistry,
     transforms: options.transforms ?? defaultTransformRegistry,
     skillsDirs: options.skillsDirs ?? ["skills"],

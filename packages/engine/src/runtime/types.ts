@@ -16,6 +16,7 @@ import type { RunSettings, RunStatus } from "../journal/records.js";
 import type { RunStore } from "../journal/store.js";
 import type { ApprovalRequest, Asker } from "../steps/approvals.js";
 import type { StepEvent } from "../steps/events.js";
+import type { McpServerRegistry } from "../tools/mcp-servers.js";
 
 export interface RunResult {
   readonly id: string;
@@ -92,6 +93,7 @@ export interface RuntimeOptions {
   readonly agents?: AgentRegistry;
   readonly tools?: ToolRegistry;
   readonly workflows?: WorkflowRegistry;
+  readonly mcpServers?: McpServerRegistry;
   readonly transforms?: TransformRegistry;
   /** Where skills are looked for, after `skills/` beside an agent's YAML file. Default: `skills` in the working folder. */
   readonly skillsDirs?: readonly string[];

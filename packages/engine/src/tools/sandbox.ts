@@ -92,7 +92,7 @@ async function resolveLinks(path: string): Promise<string | undefined> {
   return parent && join(parent, basename(path));
 }
 
-function isInside(path: string, root: string): boolean {
+export function isInside(path: string, root: string): boolean {
   const route = relative(root, path);
   return route !== ".." && !route.startsWith(`..${sep}`) && !isAbsolute(route);
 }

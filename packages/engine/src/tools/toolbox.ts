@@ -1,12 +1,8 @@
 import { dirname, join } from "node:path";
-import {
-  type AgentMetadata,
-  DefinitionError,
-  type ToolMetadata,
-  type ToolRegistry,
-} from "@replicate-agent/core";
+import type { AgentMetadata, ToolMetadata, ToolRegistry } from "@replicate-agent/core";
 import { at, describeSite } from "../definition/site.js";
 import { hashOf } from "../values/hash.js";
+import { type McpServerRegistry, toolsOfServers } from "./mcp-servers.js";
 import { readSkill, skillLoader } from "./skills.js";
 
 /** The tools that an agent has declared, and may call. */
@@ -18,6 +14,7 @@ export interface Toolbox {
 
 export interface ToolSources {
   readonly tools: ToolRegistry;
+  readonly mcpServers: McpServerRegistry;
   /** Where skills are looked for, after `skills/` beside the agent's own file. */
   readonly skillsDirs: readonly string[];
 }
@@ -27,22 +24,18 @@ export function usesTools({ tools, skills, mcpServers }: AgentMetadata): boolean
 }
 
 export async function toolboxFor(agent: AgentMetadata, sources: ToolSources): Promise<Toolbox> {
-  const { origin, mcpServers: [server] = [] } = agent;
+  const { origin } = agent;
   const site = { label: `agent "${agent.safeName}"`, origin };
-  if (server !== undefined) {
-    throw new DefinitionError(
-      `${describeSite(site, "mcp_servers")}: no MCP server named "${server}" is registered.`,
-      {
-        code: "unknown_server",
-      },
-    );
-  }
+  const servers = [...new Set(agent.mcpServers)].map((name) =>
+    at(site, "mcp_servers", () => sources.mcpServers.require(name)),
+  );
   const declared = (agent.tools ?? []).map((name) => at(site, "tools", () => sources.tools.require(name)));
   const dirs = [...(origin ? [join(dirname(origin.file), "skills")] : []), ...sources.skillsDirs];
   const skills = await Promise.all(
     (agent.skills ?? []).map((name) => readSkill(name, dirs, describeSite(site, "skills"))),
   );
-  const tools = skills.length > 0 ? [...declared, skillLoader(skills)] : declared;
+  const own = skills.length > 0 ? [...declared, skillLoader(skills)] : declared;
+  const tools = [...own, ...(await toolsOfServers(servers, own))];
   const parts = tools.map(({ name, description, inputSchema, handler }) => [
     name,
     description,

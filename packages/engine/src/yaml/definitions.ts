@@ -10,6 +10,7 @@ import type { Workflow, WorkflowHeader } from "../builders/header.js";
 import { sequence } from "../builders/sequence.js";
 import type { StepDeclaration } from "../definition/declaration.js";
 import { at } from "../definition/site.js";
+import type { McpServerSettings } from "../tools/mcp-servers.js";
 import { type Path, SourceFile } from "./document.js";
 import { type CatalogFile, catalogFile, type DagFile, dagFile, type StepFields } from "./format.js";
 import { parseFile } from "./parse.js";
@@ -18,6 +19,7 @@ export interface Definitions {
   readonly agents: readonly AgentMetadata[];
   readonly workflows: readonly Workflow[];
   readonly providers: readonly ProviderSettings[];
+  readonly mcpServers: readonly (McpServerSettings & { readonly origin: Origin })[];
 }
 
 /** An entry under `providers`. */
@@ -45,7 +47,13 @@ export function readDefinitions(name: string, text: string): Definitions {
     );
   }
   const isDag = !has("workflows") && (has("name") || has("edges"));
-  if (isDag) return { agents: [], providers: [], workflows: [readDag(source, parseFile(source, dagFile))] };
+  if (isDag)
+    return {
+      agents: [],
+      providers: [],
+      mcpServers: [],
+      workflows: [readDag(source, parseFile(source, dagFile))],
+    };
   return readCatalog(source, parseFile(source, catalogFile));
 }
 
@@ -74,7 +82,12 @@ function readCatalog(source: SourceFile, file: CatalogFile): Definitions {
     name,
     origin: source.origin(["providers", name]),
   }));
-  return { agents, workflows, providers };
+  const mcpServers = Object.entries(file.mcp_servers ?? {}).map(([name, fields]) => ({
+    ...fields,
+    name,
+    origin: source.origin(["mcp_servers", name]),
+  }));
+  return { agents, workflows, providers, mcpServers };
 }
 
 function readDag(source: SourceFile, { $schema: _schema, agents, edges = [], ...header }: DagFile): Workflow {

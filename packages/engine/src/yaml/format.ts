@@ -134,10 +134,21 @@ const provider = z.strictObject({
 
 const providers = z.record(z.string(), provider).optional();
 
+const texts = z.record(z.string(), z.string());
+
+const mcpServer = z.strictObject({
+  command: option(z.string(), "A program that speaks MCP on stdio. It starts in this file's folder."),
+  args: names.optional(),
+  env: option(texts, "All that the program sees, besides PATH. ${NAME} is read from the environment."),
+  url: option(z.string(), "A Streamable HTTP endpoint, in place of command."),
+  headers: option(texts, "Sent to url. ${NAME} is read from the environment."),
+});
+
 /** Registered agents and sequential workflows. */
 export const catalogFile = z.strictObject({
   $schema: z.string().optional(),
   providers,
+  mcp_servers: option(z.record(z.string(), mcpServer), "MCP servers whose tools agents may call."),
   agents: z.array(agent).optional(),
   workflows: z.array(z.strictObject({ ...header, steps })).optional(),
 });

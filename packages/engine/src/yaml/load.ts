@@ -1,7 +1,8 @@
-import { resolve } from "node:path";
+import { dirname, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import {
   type AgentRegistry,
+  assertName,
   assertOptions,
   DefinitionError,
   defaultAgentRegistry,
@@ -14,6 +15,12 @@ import {
 } from "@replicate-agent/core";
 import { defaultWorkflowRegistry, type WorkflowRegistry } from "../definition/registry.js";
 import { at, describeSite } from "../definition/site.js";
+import {
+  defaultMcpServerRegistry,
+  type McpServer,
+  type McpServerRegistry,
+  type McpServerSettings,
+} from "../tools/mcp-servers.js";
 import type { Definitions, ProviderSettings } from "./definitions.js";
 import { readText } from "./read-text.js";
 
@@ -22,6 +29,9 @@ export interface LoadOptions {
   readonly workflows?: WorkflowRegistry;
   /** Makes the file's providers, by their `type`: `{ "openai-compatible": openaiCompatible }`. */
   readonly providers?: Readonly<Record<string, ProviderFactory>>;
+  readonly mcpServers?: McpServerRegistry;
+  /** Makes the file's `mcp_servers`: `mcpServer` from `@replicate-agent/mcp`. */
+  readonly mcpServer?: (settings: McpServerSettings) => McpServer | Promise<McpServer>;
 }
 
 export type ProviderFactory = (
@@ -29,16 +39,22 @@ export type ProviderFactory = (
 ) => Provider | Promise<Provider>;
 
 /**
- * Reads a YAML or JSON file of either shape, and registers its providers, agents and workflows. If anything in it is wrong,
- * nothing is registered. Loading the same file again replaces what it defined.
+ * Reads a YAML or JSON file of either shape, and registers its providers, MCP servers, agents and workflows. If anything
+ * in it is wrong, nothing is registered. Loading the same file again replaces what it defined.
  */
 export async function loadWorkflowsFile(path: string | URL, options: LoadOptions = {}): Promise<Definitions> {
   assertOptions("loadWorkflowsFile", options, {
     agents: rules.any,
     workflows: rules.any,
     providers: rules.object,
+    mcpServers: rules.any,
+    mcpServer: rules.function,
   });
-  const { agents = defaultAgentRegistry, workflows = defaultWorkflowRegistry } = options;
+  const {
+    agents = defaultAgentRegistry,
+    workflows = defaultWorkflowRegistry,
+    mcpServers = defaultMcpServerRegistry,
+  } = options;
   const name = typeof path === "string" ? path : fileURLToPath(path);
   // The parsers are loaded only by programs that read files.
   const [text, { readDefinitions }] = await Promise.all([readText(name), import("./definitions.js")]);
@@ -49,10 +65,13 @@ export async function loadWorkflowsFile(path: string | URL, options: LoadOptions
     definitions.agents.map(({ safeName, origin }) => ({ name: safeName, origin })),
   );
   assertFree("workflow", workflows, definitions.workflows);
+  assertFree("MCP server", mcpServers, definitions.mcpServers);
+  const servers = await Promise.all(definitions.mcpServers.map((settings) => makeServer(settings, options)));
   const providers = await Promise.all(
     definitions.providers.map((settings) => makeProvider(settings, options)),
   );
   for (const provider of providers) registerProvider(provider);
+  for (const server of servers) mcpServers.register(server);
   for (const agent of definitions.agents) agents.registerOrUpdate(agent);
   for (const workflow of definitions.workflows) workflows.register(workflow);
   return definitions;
@@ -71,6 +90,23 @@ async function makeProvider(
   } catch (cause) {
     const site = describeSite({ label: `provider "${settings.name}"`, origin });
     throw new DefinitionError(`${site}: ${messageOf(cause)}`, { code: "invalid_provider", cause });
+  }
+}
+
+async function makeServer(
+  { origin, ...settings }: Definitions["mcpServers"][number],
+  { mcpServer }: LoadOptions,
+): Promise<McpServer> {
+  const { name, command } = settings;
+  try {
+    assertName("MCP server", name);
+    if (!mcpServer)
+      throw new Error("pass loadWorkflowsFile() the option { mcpServer }, from @replicate-agent/mcp.");
+    const server = await mcpServer(command ? { ...settings, cwd: dirname(resolve(origin.file)) } : settings);
+    return { name, origin, tools: () => server.tools(), close: () => server.close() };
+  } catch (cause) {
+    const site = describeSite({ label: `MCP server "${name}"`, origin });
+    throw new DefinitionError(`${site}: ${messageOf(cause)}`, { code: "invalid_server", cause });
   }
 }
 
@@ -99,7 +135,7 @@ function assertFree(
     const other = trial.get(name)?.origin;
     if (other) {
       throw new DefinitionError(`${describeSite(site)} is already defined at ${other.file}:${other.line}.`, {
-        code: `duplicate_${kind}`,
+        code: `duplicate_${kind.toLowerCase().replace(" ", "_")}`,
       });
     }
     at(site, "", () => trial.add(name, { origin }));
