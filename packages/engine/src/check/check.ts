@@ -1,9 +1,9 @@
-import { resolve } from "node:path";
 import type { JsonSchema } from "@replicate-agent/core";
 import { mergeFlows } from "../dataflow/merge.js";
 import { type Scope, type StepView, startScope } from "../dataflow/scope.js";
 import { levelsOf } from "../definition/topology.js";
 import { calleesOf, type Plan, type PlannedGraph, type PlannedStep } from "../plan/types.js";
+import { inputPaths } from "../tools/input-paths.js";
 import type { Secrets } from "../values/secrets.js";
 import { checkWork } from "./check-work.js";
 import { Findings, type Reach } from "./findings.js";
@@ -38,7 +38,7 @@ export async function checkPlan(plan: Plan, options: CheckOptions): Promise<Chec
   await walkWorkflow(
     walk,
     plan,
-    startScope(input, (text) => resolve(options.inputDir ?? options.cwd, text)),
+    startScope(input, inputPaths(options.inputDir ?? options.cwd, options.allowDirs)),
   );
   const { warnings, inputSchema, secrets, told } = findings;
   return { warnings: [...warnings], inputSchema: declared ?? inputSchema, secrets, told };

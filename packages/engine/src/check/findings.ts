@@ -12,6 +12,7 @@ const ALWAYS_WRONG = [
   "unknown_input",
   "unknown_step",
   "unreadable_file",
+  "path_not_allowed",
   "file_too_large",
   "unpriced",
   "stray_hole",

@@ -12,6 +12,7 @@ export interface CheckOptions {
   readonly cwd: string;
   /** What paths in the input are relative to, if not `cwd`. */
   readonly inputDir?: string | undefined;
+  readonly allowDirs?: readonly string[] | undefined;
   readonly budgeted: boolean;
   readonly openFile: (path: string) => FileValue;
   /** For suggestions. */

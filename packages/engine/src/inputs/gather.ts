@@ -44,10 +44,15 @@ export function gather(target: Target, scope: Scope, options: GatherOptions): Gi
     mapping.inputs.map((input) => {
       const value = read(input, scope);
       if (input.expressions.length === 0) note(value, beside(target.site.origin));
-      else note(value, readOnlyInput(input.expressions, scope) ? scope.pathOf : undefined);
       return [input.name, value];
     }),
   );
+
+  // After the constants, so that an input which repeats one's text does not gain its right to name any file.
+  for (const { name, expressions } of mapping.inputs) {
+    if (expressions.length > 0)
+      note(explicit[name], readOnlyInput(expressions, scope) ? scope.pathOf : undefined);
+  }
 
   let value: unknown = explicit;
   let usesPrevious = false;

@@ -15,6 +15,8 @@ export interface RunSettings {
   readonly cache?: boolean;
   /** Where to write `<workflow>_step_<n>.json` after each step of a sequence. */
   readonly checkpointDir?: string;
+  /** The only folders in which the run's input may name files. Unset, it may name any. Constants are not affected. */
+  readonly allowDirs?: readonly string[];
   /** The caller's own notes, kept with the run. */
   readonly context?: Json;
 }

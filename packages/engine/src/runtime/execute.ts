@@ -1,4 +1,3 @@
-import { resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { errorInfo, messageOf } from "@replicate-agent/core";
 import { toUsd } from "../calls/cost.js";
@@ -9,6 +8,7 @@ import { allCallees, type Plan } from "../plan/types.js";
 import { outlineOf } from "../runs/outline.js";
 import { withGrant } from "../steps/nesting.js";
 import { type GraphOptions, runGraph } from "../steps/run-graph.js";
+import { inputPaths } from "../tools/input-paths.js";
 import type { Checkpoints } from "./checkpoints.js";
 import { type LiveRun, pinModels, type Services } from "./context.js";
 import { type Ending, endingOf } from "./result.js";
@@ -48,7 +48,10 @@ export async function execute(
 
   let ending: Ending;
   try {
-    const around = startScope(input, (text) => resolve(history.created?.inputDir ?? run.cwd, text));
+    const around = startScope(
+      input,
+      inputPaths(history.created?.inputDir ?? run.cwd, run.settings.allowDirs),
+    );
     const afterStep = checkpoints && checkpointer(run, checkpoints);
     const outcomes = await runGraph(withGrant(run, plan.site, plan.workflow.access), plan, around, {
       afterStep,

@@ -10,6 +10,7 @@ export const CONTROLS: Record<keyof RunControls, OptionRule> = {
   timeout: rules.timeout,
   cache: rules.flag,
   checkpointDir: rules.text,
+  allowDirs: rules.texts,
   context: rules.any,
   signal,
   detach: signal,
@@ -45,5 +46,13 @@ export function settingsOf(
 ): RunSettings {
   assertOptions(label, options, { ...CONTROLS, ...others });
   const { budget, timeout, cache, checkpointDir, context } = options;
-  return compact({ budget, timeout, cache, checkpointDir: checkpointDir && resolve(checkpointDir), context });
+  const allowDirs = options.allowDirs?.map((dir) => resolve(dir));
+  return compact({
+    allowDirs,
+    budget,
+    timeout,
+    cache,
+    checkpointDir: checkpointDir && resolve(checkpointDir),
+    context,
+  });
 }

@@ -38,7 +38,7 @@ export function planLoneCall(services: Services, action: LoneCall): Plan {
   });
 }
 
-type CheckRequest = Pick<CheckOptions, "input" | "cwd" | "inputDir" | "isDone"> & {
+type CheckRequest = Pick<CheckOptions, "input" | "cwd" | "allowDirs" | "inputDir" | "isDone"> & {
   readonly budget?: number | undefined;
   readonly openFile?: Checked["openFile"];
 };

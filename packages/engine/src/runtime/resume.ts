@@ -57,6 +57,7 @@ export async function resumeRun(
       input,
       cwd,
       inputDir,
+      allowDirs: settings.allowDirs,
       budget: settings.budget,
       pins: history.pins,
       isDone,

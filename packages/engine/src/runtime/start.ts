@@ -44,6 +44,7 @@ export async function startRun(
   const checked = await equipAndCheck(services, plan, {
     input,
     cwd,
+    allowDirs: settings.allowDirs,
     budget: settings.budget,
     pins: previous?.pins,
     isDone: (step) => done.has(step),
