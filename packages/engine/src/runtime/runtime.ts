@@ -49,6 +49,9 @@ export function createRuntime(options: RuntimeOptions = {}): Runtime {
 
   return {
     store: services.store,
+    get offline() {
+      return services.catalog.offline;
+    },
     run: async (workflow, input, controls = {}) =>
       startRun(
         services,

@@ -106,6 +106,8 @@ export interface RuntimeOptions {
 /** A run that fails is returned. A wrong definition or input throws, before anything is spent. */
 export interface Runtime {
   readonly store: RunStore;
+  /** Whether its models give placeholders. */
+  readonly offline: boolean;
   run(workflow: WorkflowDefinition | string, input?: unknown, options?: RunOptions): Promise<RunResult>;
   /** Runs a workflow once for each row. With the same `out` again, it pays only for what failed or changed. */
   batch(workflow: WorkflowDefinition | string, options: BatchOptions): Promise<BatchResult>;
