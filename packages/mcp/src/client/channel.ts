@@ -1,0 +1,68 @@
+import { StreamableHTTPClientTransport, type Transport } from "@modelcontextprotocol/client";
+import { DEFAULT_INHERITED_ENV_VARS, StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { DefinitionError, type McpServerSettings } from "@replicate-agent/engine";
+
+export interface Channel {
+  readonly transport: Transport;
+  /** The end of what a child process wrote to stderr, which usually says why it would not start. */
+  lastWords(): string;
+}
+
+const LAST_WORDS_LENGTH = 1000;
+
+/** The SDK hands these on unless they are unset. A program on Windows cannot start without them. */
+const WITHHELD =
+  process.platform === "win32" ? [] : DEFAULT_INHERITED_ENV_VARS.filter((name) => name !== "PATH");
+
+export function openChannel({
+  name,
+  command,
+  args = [],
+  env,
+  cwd,
+  url,
+  headers,
+}: McpServerSettings): Channel {
+  if (!command) {
+    const requestInit = { headers: expanded(name, headers) };
+    return {
+      transport: new StreamableHTTPClientTransport(new URL(url as string), { requestInit }),
+      lastWords: () => "",
+    };
+  }
+  const unset = Object.fromEntries(WITHHELD.map((variable) => [variable, undefined])) as object;
+  const transport = new StdioClientTransport({
+    command,
+    args: [...args],
+    cwd,
+    env: { ...unset, ...expanded(name, env) },
+    stderr: "pipe",
+  });
+  let stderr = "";
+  transport.stderr?.on("data", (chunk) => {
+    stderr = (stderr + chunk).slice(-LAST_WORDS_LENGTH);
+  });
+  // A program that exits without closing its servers must not leave them behind.
+  const kill = (): void => {
+    if (transport.pid !== null) process.kill(transport.pid);
+  };
+  process.once("exit", kill);
+  transport.onclose = () => process.off("exit", kill);
+  return { transport, lastWords: () => stderr };
+}
+
+function expanded(server: string, values: Readonly<Record<string, string>> = {}): Record<string, string> {
+  const lookUp = (_: string, variable: string): string => {
+    const value = process.env[variable];
+    if (value !== undefined) return value;
+    throw new DefinitionError(
+      `MCP server "${server}" needs the environment variable ${variable}, which is not set.`,
+      {
+        code: "invalid_server",
+      },
+    );
+  };
+  return Object.fromEntries(
+    Object.entries(values).map(([key, value]) => [key, value.replaceAll(/\$\{(\w+)\}/g, lookUp)]),
+  );
+}

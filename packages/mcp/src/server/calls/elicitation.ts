@@ -1,0 +1,95 @@
+import { randomUUID } from "node:crypto";
+import {
+  CLIENT_CAPABILITIES_META_KEY,
+  type ClientCapabilities,
+  type ElicitRequestFormParams,
+  type InputRequiredResult,
+  inputRequired,
+  inputResponse,
+} from "@modelcontextprotocol/server";
+import { type Answer, type ApprovalRequest, textOf } from "@replicate-agent/engine";
+import type { Peer } from "./peer.js";
+import type { Ticket } from "./runs.js";
+
+// Answers arrive in parts of the protocol that the client's application fills in, never in a tool's arguments.
+
+const PATIENCE_MS = 10 * 60_000;
+const FORM = "approval";
+
+export interface Answered {
+  readonly ticket: Ticket;
+  readonly question: ApprovalRequest;
+  /** Absent if the person dismissed the question. */
+  readonly answer: Answer | undefined;
+}
+
+/** The questions that were sent as results, by the unguessable state that comes back with an answer. */
+const pending = new Map<string, Omit<Answered, "answer">>();
+
+export function canAsk({ server, era, context }: Peer): boolean {
+  const envelope: Record<string, unknown> = context.mcpReq.envelope ?? {};
+  const declared = era === "modern" ? envelope[CLIENT_CAPABILITIES_META_KEY] : server.getClientCapabilities();
+  const elicitation = (declared as ClientCapabilities | undefined)?.elicitation;
+  return elicitation !== undefined && (elicitation.form !== undefined || elicitation.url === undefined);
+}
+
+/** Before the 2026 protocol, the server asks while the call waits. */
+export async function askNow(
+  { context }: Peer,
+  question: ApprovalRequest,
+  signal: AbortSignal,
+): Promise<Answer | undefined> {
+  const options = { signal, timeout: PATIENCE_MS, relatedRequestId: context.mcpReq.id };
+  const response = await context.mcpReq.elicitInput(formFor(question), options).catch(() => undefined);
+  return response && answerFrom(response);
+}
+
+/** From the 2026 protocol, the question is the call's result, and the client repeats the call with the answer. */
+export function askInResult(ticket: Ticket, question: ApprovalRequest): InputRequiredResult {
+  const requestState = randomUUID();
+  pending.set(requestState, { ticket, question });
+  setTimeout(() => pending.delete(requestState), PATIENCE_MS).unref();
+  return inputRequired({ inputRequests: { [FORM]: inputRequired.elicit(formFor(question)) }, requestState });
+}
+
+/** What this request says to a question of `askInResult`, if it follows one. */
+export function answerInRequest({ context: { mcpReq } }: Peer): Answered | undefined {
+  const state = String(mcpReq.requestState());
+  const asked = pending.get(state);
+  pending.delete(state);
+  const response = inputResponse(mcpReq.inputResponses, FORM);
+  return asked && { ...asked, answer: response.kind === "elicit" ? answerFrom(response) : undefined };
+}
+
+/** The question in full, as a person should see it. */
+export function wordingOf({ message, choices = [], tool, arguments: input }: ApprovalRequest): string {
+  const listed = choices.map((choice, index) => `${index + 1}. ${textOf(choice)}`);
+  return [message, ...(tool ? [`Arguments: ${JSON.stringify(input)}`] : []), ...listed].join("\n");
+}
+
+function formFor(question: ApprovalRequest): ElicitRequestFormParams {
+  const count = question.choices?.length;
+  const pick = { type: "integer", title: "Which one", minimum: 1, maximum: count } as const;
+  return {
+    mode: "form",
+    message: wordingOf(question),
+    requestedSchema: {
+      type: "object",
+      // A client that accepts every form without showing it has not approved.
+      properties: { approve: { type: "boolean", title: "Approve" }, ...(count && { pick }) },
+      required: count ? ["approve", "pick"] : ["approve"],
+    },
+  };
+}
+
+function answerFrom({
+  action,
+  content,
+}: {
+  action: string;
+  content?: Record<string, unknown>;
+}): Answer | undefined {
+  if (action === "decline") return { approved: false };
+  if (action !== "accept" || typeof content?.approve !== "boolean") return undefined;
+  return { approved: content.approve, pick: content.pick as number | undefined };
+}

@@ -1,0 +1,50 @@
+import type { Writable } from "node:stream";
+import type { AgentRegistry, Json, Runtime, ToolRegistry, WorkflowRegistry } from "@replicate-agent/engine";
+
+interface CommonOptions {
+  /** Its store keeps the calls, and its budget covers them all. */
+  readonly runtime: Runtime;
+  /** The runtime's registries, if they are not the default ones. */
+  readonly agents?: AgentRegistry;
+  readonly tools?: ToolRegistry;
+  readonly workflows?: WorkflowRegistry;
+  /** Seconds after which a call that is still running returns its run id. Default 45. */
+  readonly wait?: number;
+  /** The folders in which arguments may name files. Default: none. */
+  readonly allowDirs?: readonly string[];
+  /** Seconds for one attempt at any model call, after which its job is canceled. */
+  readonly timeout?: number;
+  /** Whether to reuse earlier runs' answers to the same calls. */
+  readonly cache?: boolean;
+  /** Notes to keep with each run. */
+  readonly context?: Readonly<Record<string, Json>>;
+  /** Hears what the person who runs the server should know. */
+  readonly onNotice?: (message: string) => void;
+}
+
+export interface StdioOptions extends CommonOptions {
+  readonly transport?: "stdio";
+  /** Where the protocol is written. Default: `process.stdout`, to which nothing else may then write. */
+  readonly stdout?: Writable;
+}
+
+export interface HttpOptions extends CommonOptions {
+  readonly transport: "http";
+  /** Default 127.0.0.1. Any address but loopback needs `token`. */
+  readonly host?: string;
+  /** Default 8765. With 0 the system picks one. */
+  readonly port?: number;
+  /** The bearer token that every request must carry. */
+  readonly token?: string;
+}
+
+export type ServeOptions = StdioOptions | HttpOptions;
+
+export interface Serving {
+  /** The endpoint, over HTTP. */
+  readonly url?: string;
+  /** Resolves after `stop()`, or once the stdio client has left and its runs have ended. */
+  readonly done: Promise<void>;
+  /** Pauses the runs and leaves their jobs running, for `runs_wait` or a resume to collect. */
+  stop(): Promise<void>;
+}

@@ -1,0 +1,106 @@
+import type { CallToolResult } from "@modelcontextprotocol/server";
+import { compact, errorInfo, filesIn, SecretRequiredError, textOf } from "@replicate-agent/engine";
+import { wordingOf } from "../calls/elicitation.js";
+import { type Outcome, wasCutShort } from "../calls/outcome.js";
+import type { RunTool } from "../listing/run-tools.js";
+import { contentFor, withLinks } from "./files.js";
+
+// Some clients show a model only the text, and some only the structured content, so each says everything.
+
+/** In characters. */
+const MAX_OUTPUT_LENGTH = 100_000;
+
+export async function replyFor(outcome: Outcome): Promise<CallToolResult> {
+  const { id, status, error, cost, offline } = outcome;
+  if (status === "succeeded") return success(outcome);
+  const { message, next } = adviceFor(outcome);
+  const unfinished = next === "runs_wait";
+  return {
+    content: [{ type: "text", text: message }],
+    structuredContent: compact({
+      id,
+      status: unfinished ? "running" : status,
+      message,
+      next,
+      error: unfinished ? undefined : error,
+      cost,
+      offline: offline || undefined,
+    }),
+    isError: status === "failed" || status === "canceled",
+  };
+}
+
+/** For a call that was turned down. With an `id`, its run is as it was. */
+export function refusal(thrown: unknown, id: string | undefined): CallToolResult {
+  const error = errorInfo(thrown);
+  const next = id === undefined || thrown instanceof SecretRequiredError ? undefined : "runs_resume";
+  const message =
+    thrown instanceof SecretRequiredError
+      ? `Run ${id} needs its secret inputs, which are not stored. Repeat the call that began it, with the same arguments: that carries it on and pays nothing twice.`
+      : `${error.message}\n${next ? `Once that is put right, ${calling(next, id)}.` : "Nothing was started or spent."}`;
+  return {
+    content: [{ type: "text", text: message }],
+    structuredContent: compact({ id, status: "refused", message, next, error }),
+    isError: true,
+  };
+}
+
+async function success({
+  id,
+  status,
+  value,
+  text = textOf(value),
+  cost,
+  offline,
+  notices = [],
+}: Outcome): Promise<CallToolResult> {
+  const output = withLinks(value);
+  const isLong = Math.max(text.length, JSON.stringify(output ?? null).length) > MAX_OUTPUT_LENGTH;
+  const shown = isLong ? text.slice(0, MAX_OUTPUT_LENGTH) : text;
+  const notes = [
+    ...notices,
+    ...(isLong
+      ? [`The output is cut short here. "replicate-agent runs show ${id} --json" has all of it.`]
+      : []),
+    ...(offline ? ["The server is offline: models gave placeholders."] : []),
+  ];
+  const texts = [shown || "The run succeeded, with no output.", ...notes.map((note) => `Note: ${note}`)];
+  return {
+    content: [
+      ...texts.map((part) => ({ type: "text" as const, text: part })),
+      ...(await contentFor(filesIn(value))),
+    ],
+    structuredContent: compact({
+      id,
+      status,
+      output: isLong ? shown : output,
+      cost,
+      offline: offline || undefined,
+      notices: notes.length > 0 ? notes : undefined,
+    }),
+  };
+}
+
+function adviceFor(outcome: Outcome): { message: string; next?: RunTool } {
+  const { id, status, error, approvals = [] } = outcome;
+  const reason = `${error?.step ? ` at step ${error.step}` : ""}: ${error?.message}`;
+  const resume = calling("runs_resume", id);
+  if (status === "canceled") return { message: `Run ${id} was canceled.` };
+  if (status === "running" || wasCutShort(outcome)) {
+    const message = `Run ${id} is still going. To get its result, ${calling("runs_wait", id)}. Do not start it again.`;
+    return { message, next: "runs_wait" };
+  }
+  if (status === "failed") {
+    const message = `Run ${id} failed${reason}\nTo try again without paying twice for what succeeded, ${resume}. If the arguments were at fault, make a new call with others.`;
+    return { message, next: "runs_resume" };
+  }
+  const message =
+    approvals.length > 0
+      ? `Run ${id} is waiting for a person:\n${approvals.map(wordingOf).join("\n")}\nYou must not answer for them. Ask them to run "replicate-agent runs approve ${id}" or "replicate-agent runs reject ${id}" beside the server's workflows file. Then ${resume}.`
+      : `Run ${id} is paused${reason}\nOnce that is put right, ${resume}. Do not start it again.`;
+  return { message, next: "runs_resume" };
+}
+
+function calling(tool: RunTool, id: string | undefined): string {
+  return `call ${tool} with ${JSON.stringify({ id })}`;
+}

@@ -1,0 +1,47 @@
+import { setImmediate } from "node:timers/promises";
+import type { McpRequestContext } from "@modelcontextprotocol/server";
+import { Runs } from "./calls/runs.js";
+import { Listing } from "./listing/listing.js";
+import { offersOf } from "./listing/offers.js";
+import type { ServeOptions, Serving } from "./options.js";
+import { createServer, type Service } from "./protocol.js";
+import { listenOnHttp } from "./transports/http.js";
+import { listenOnStdio } from "./transports/stdio.js";
+
+const DEFAULT_WAIT = 45;
+
+export async function start(options: ServeOptions): Promise<Serving> {
+  const { runtime, wait = DEFAULT_WAIT, onNotice = () => {} } = options;
+  const offers = offersOf(options);
+  const runs = new Runs(options);
+  const service: Service = {
+    offers,
+    runs,
+    listing: new Listing(offers, onNotice),
+    store: runtime.store,
+    wait,
+  };
+  const factory = ({ era }: McpRequestContext) => createServer(service, era);
+  const listener =
+    options.transport === "http" ? await listenOnHttp(factory, options) : listenOnStdio(factory, options);
+
+  let leave: () => void;
+  const done = new Promise<void>((resolve) => {
+    leave = resolve;
+    void listener.clientLeft?.then(resolve);
+  }).then(async () => {
+    await runs.idle();
+    // The calls that were waiting are answered before the line goes.
+    await setImmediate();
+    await listener.close();
+  });
+  return {
+    url: listener.url,
+    done,
+    stop() {
+      runs.detach();
+      leave();
+      return done;
+    },
+  };
+}
