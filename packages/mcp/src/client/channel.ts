@@ -44,7 +44,11 @@ export function openChannel({
   });
   // A program that exits without closing its servers must not leave them behind.
   const kill = (): void => {
-    if (transport.pid !== null) process.kill(transport.pid);
+    try {
+      if (transport.pid !== null) process.kill(transport.pid);
+    } catch {
+      // It has just ended.
+    }
   };
   process.once("exit", kill);
   transport.onclose = () => process.off("exit", kill);

@@ -1,6 +1,8 @@
 import type { Writable } from "node:stream";
 import type { AgentRegistry, Json, Runtime, ToolRegistry, WorkflowRegistry } from "@replicate-agent/engine";
 
+export type CommandFor = (verb: "approve" | "reject" | "show", id: string) => string;
+
 interface CommonOptions {
   /** Its store keeps the calls, and its budget covers them all. */
   readonly runtime: Runtime;
@@ -18,6 +20,8 @@ interface CommonOptions {
   readonly cache?: boolean;
   /** Notes to keep with each run. */
   readonly context?: Readonly<Record<string, Json>>;
+  /** The command line by which a person does this to a run. Default: `replicate-agent runs VERB ID`. */
+  readonly commandFor?: CommandFor;
   /** Hears what the person who runs the server should know. */
   readonly onNotice?: (message: string) => void;
 }

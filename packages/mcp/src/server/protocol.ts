@@ -11,6 +11,7 @@ import type { Runs } from "./calls/runs.js";
 import type { Listing } from "./listing/listing.js";
 import type { Offer } from "./listing/offers.js";
 import { isRunTool } from "./listing/run-tools.js";
+import type { CommandFor } from "./options.js";
 import { readResultFile } from "./replies/files.js";
 
 /** What all connections share. */
@@ -22,6 +23,7 @@ export interface Service {
   readonly store: RunStore;
   /** Seconds. */
   readonly wait: number;
+  readonly commandFor: CommandFor;
 }
 
 const INSTRUCTIONS =

@@ -12,6 +12,7 @@ const COMMON: Record<string, OptionRule> = {
   timeout: rules.timeout,
   cache: rules.flag,
   context: rules.object,
+  commandFor: rules.function,
   onNotice: rules.function,
 };
 const HTTP = { ...COMMON, host: rules.text, port: rules.count, token: rules.text };

@@ -11,7 +11,12 @@ import { listenOnStdio } from "./transports/stdio.js";
 const DEFAULT_WAIT = 45;
 
 export async function start(options: ServeOptions): Promise<Serving> {
-  const { runtime, wait = DEFAULT_WAIT, onNotice = () => {} } = options;
+  const {
+    runtime,
+    wait = DEFAULT_WAIT,
+    onNotice = () => {},
+    commandFor = (verb, id) => `replicate-agent runs ${verb} ${id}`,
+  } = options;
   const offers = offersOf(options);
   const runs = new Runs(options);
   const service: Service = {
@@ -20,6 +25,7 @@ export async function start(options: ServeOptions): Promise<Serving> {
     listing: new Listing(offers, onNotice),
     store: runtime.store,
     wait,
+    commandFor,
   };
   const factory = ({ era }: McpRequestContext) => createServer(service, era);
   const listener =

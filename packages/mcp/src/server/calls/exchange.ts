@@ -23,16 +23,14 @@ const ENDINGS: readonly Outcome["status"][] = ["succeeded", "failed", "canceled"
 /** One `tools/call`: it finds or begins a run, follows it for a while, and replies. */
 export class Exchange {
   private readonly runs: Runs;
-  private readonly waitMs: number;
   private readonly gone: AbortSignal;
   private readonly progress: Progress;
 
   constructor(
-    { runs, wait }: Service,
+    private readonly service: Service,
     private readonly peer: Peer,
   ) {
-    this.runs = runs;
-    this.waitMs = wait * 1000;
+    this.runs = service.runs;
     this.gone = goneSignal(peer);
     this.progress = reportProgress(peer);
   }
@@ -46,10 +44,13 @@ export class Exchange {
     try {
       ticket = answered?.ticket ?? (await this.ticketFor(called, given));
       if (answered?.answer) await this.runs.answer(ticket, answered.question, answered.answer);
+      else if (called === "runs_cancel") await this.runs.cancel(ticket);
+      else if (called === "runs_resume") await this.runs.resume(ticket);
+      else if (called === "runs_wait") await this.runs.recover(ticket);
       const dismissed = answered !== undefined && !answered.answer;
       return await this.conclude(ticket, called === "runs_cancel", !dismissed && canAsk(this.peer));
     } catch (error) {
-      return refusal(error, ticket?.id);
+      return refusal(error, ticket?.id, called === "runs_cancel" ? called : "runs_resume");
     } finally {
       this.progress.stop();
       if (ticket) this.runs.release(ticket);
@@ -57,16 +58,11 @@ export class Exchange {
     }
   }
 
-  private async ticketFor(called: Offer | RunTool, given: Record<string, unknown>): Promise<Ticket> {
+  private ticketFor(called: Offer | RunTool, given: Record<string, unknown>): Promise<Ticket> {
     if (typeof called !== "string") return this.runs.open(called, inputFrom(given, called.inputSchema));
     const { id, ...others } = given;
-    if (typeof id !== "string" || Object.keys(others).length > 0)
-      throw new InputError(`${called} takes one argument: "id", the id of a run.`, { code: "type_mismatch" });
-    const ticket = await this.runs.find(id);
-    if (called === "runs_cancel") await this.runs.cancel(ticket);
-    else if (called === "runs_resume") await this.runs.resume(ticket);
-    else await this.runs.recover(ticket);
-    return ticket;
+    if (typeof id === "string" && Object.keys(others).length === 0) return this.runs.find(id);
+    throw new InputError(`${called} takes one argument: "id", the id of a run.`, { code: "type_mismatch" });
   }
 
   private async conclude(
@@ -83,14 +79,14 @@ export class Exchange {
       await this.runs.answer(ticket, question, answer);
       outcome = await this.follow(ticket);
     }
-    const reply = await replyFor(outcome);
+    const reply = await replyFor(outcome, this.service.commandFor);
     if (ENDINGS.includes(outcome.status) && !this.gone.aborted) await this.runs.delivered(ticket);
     return canceling && outcome.status === "canceled" ? { ...reply, isError: false } : reply;
   }
 
   /** Where the run stands once it has stopped, the wait is over or the client has gone. */
   private async follow(ticket: Ticket): Promise<Outcome> {
-    const deadline = Date.now() + this.waitMs;
+    const deadline = Date.now() + this.service.wait * 1000;
     for (;;) {
       if (ticket.flight) return this.followFlight(ticket.flight, deadline);
       if (ticket.refusal) throw ticket.refusal;

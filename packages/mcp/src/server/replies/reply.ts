@@ -3,6 +3,7 @@ import { compact, errorInfo, filesIn, SecretRequiredError, textOf } from "@repli
 import { wordingOf } from "../calls/elicitation.js";
 import { type Outcome, wasCutShort } from "../calls/outcome.js";
 import type { RunTool } from "../listing/run-tools.js";
+import type { CommandFor } from "../options.js";
 import { contentFor, withLinks } from "./files.js";
 
 // Some clients show a model only the text, and some only the structured content, so each says everything.
@@ -10,10 +11,10 @@ import { contentFor, withLinks } from "./files.js";
 /** In characters. */
 const MAX_OUTPUT_LENGTH = 100_000;
 
-export async function replyFor(outcome: Outcome): Promise<CallToolResult> {
+export async function replyFor(outcome: Outcome, commandFor: CommandFor): Promise<CallToolResult> {
   const { id, status, error, cost, offline } = outcome;
-  if (status === "succeeded") return success(outcome);
-  const { message, next } = adviceFor(outcome);
+  if (status === "succeeded") return success(outcome, commandFor);
+  const { message, next } = adviceFor(outcome, commandFor);
   const unfinished = next === "runs_wait";
   return {
     content: [{ type: "text", text: message }],
@@ -31,13 +32,13 @@ export async function replyFor(outcome: Outcome): Promise<CallToolResult> {
 }
 
 /** For a call that was turned down. With an `id`, its run is as it was. */
-export function refusal(thrown: unknown, id: string | undefined): CallToolResult {
+export function refusal(thrown: unknown, id: string | undefined, retry: RunTool): CallToolResult {
   const error = errorInfo(thrown);
-  const next = id === undefined || thrown instanceof SecretRequiredError ? undefined : "runs_resume";
+  const next = id === undefined || thrown instanceof SecretRequiredError ? undefined : retry;
   const message =
     thrown instanceof SecretRequiredError
       ? `Run ${id} needs its secret inputs, which are not stored. Repeat the call that began it, with the same arguments: that carries it on and pays nothing twice.`
-      : `${error.message}\n${next ? `Once that is put right, ${calling(next, id)}.` : "Nothing was started or spent."}`;
+      : `${error.message}\n${next ? `Once that is put right, ${calling(next, id)}.` : "This call started nothing and spent nothing."}`;
   return {
     content: [{ type: "text", text: message }],
     structuredContent: compact({ id, status: "refused", message, next, error }),
@@ -45,23 +46,16 @@ export function refusal(thrown: unknown, id: string | undefined): CallToolResult
   };
 }
 
-async function success({
-  id,
-  status,
-  value,
-  text = textOf(value),
-  cost,
-  offline,
-  notices = [],
-}: Outcome): Promise<CallToolResult> {
+async function success(
+  { id, status, value, text = textOf(value), cost, offline, notices = [] }: Outcome,
+  commandFor: CommandFor,
+): Promise<CallToolResult> {
   const output = withLinks(value);
   const isLong = Math.max(text.length, JSON.stringify(output ?? null).length) > MAX_OUTPUT_LENGTH;
   const shown = isLong ? text.slice(0, MAX_OUTPUT_LENGTH) : text;
   const notes = [
     ...notices,
-    ...(isLong
-      ? [`The output is cut short here. "replicate-agent runs show ${id} --json" has all of it.`]
-      : []),
+    ...(isLong ? [`The output is cut short here. For all of it: ${commandFor("show", id)} --json`] : []),
     ...(offline ? ["The server is offline: models gave placeholders."] : []),
   ];
   const texts = [shown || "The run succeeded, with no output.", ...notes.map((note) => `Note: ${note}`)];
@@ -81,7 +75,7 @@ async function success({
   };
 }
 
-function adviceFor(outcome: Outcome): { message: string; next?: RunTool } {
+function adviceFor(outcome: Outcome, commandFor: CommandFor): { message: string; next?: RunTool } {
   const { id, status, error, approvals = [] } = outcome;
   const reason = `${error?.step ? ` at step ${error.step}` : ""}: ${error?.message}`;
   const resume = calling("runs_resume", id);
@@ -90,13 +84,18 @@ function adviceFor(outcome: Outcome): { message: string; next?: RunTool } {
     const message = `Run ${id} is still going. To get its result, ${calling("runs_wait", id)}. Do not start it again.`;
     return { message, next: "runs_wait" };
   }
+  if (error?.code === "rejected_by_person") {
+    const message = `Run ${id} failed${reason}\nDo not start it again. Only if they change their mind and approve it, ${resume}.`;
+    return { message, next: "runs_resume" };
+  }
   if (status === "failed") {
     const message = `Run ${id} failed${reason}\nTo try again without paying twice for what succeeded, ${resume}. If the arguments were at fault, make a new call with others.`;
     return { message, next: "runs_resume" };
   }
+  const pick = approvals[0]?.choices ? " --pick N" : "";
   const message =
     approvals.length > 0
-      ? `Run ${id} is waiting for a person:\n${approvals.map(wordingOf).join("\n")}\nYou must not answer for them. Ask them to run "replicate-agent runs approve ${id}" or "replicate-agent runs reject ${id}" beside the server's workflows file. Then ${resume}.`
+      ? `Run ${id} is waiting for a person:\n${approvals.map(wordingOf).join("\n")}\nYou must not answer for them. Ask them to run one of these:\n${commandFor("approve", id)}${pick}\n${commandFor("reject", id)}\nThen ${resume}.`
       : `Run ${id} is paused${reason}\nOnce that is put right, ${resume}. Do not start it again.`;
   return { message, next: "runs_resume" };
 }

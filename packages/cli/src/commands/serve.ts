@@ -1,0 +1,61 @@
+import { statSync } from "node:fs";
+import { Writable } from "node:stream";
+import { ReplicateAgentError } from "@replicate-agent/engine";
+import type { McpAddress } from "../host.js";
+import { commandLine } from "../output/command-line.js";
+import { describeError, usageError } from "../program/errors.js";
+import { EXIT, type ExitCode } from "../program/exit-codes.js";
+import type { Invocation } from "../program/invocation.js";
+import { HOW_TO_DEFINE } from "../project/project.js";
+import { runContext } from "../running/run-context.js";
+
+/** Not a flag, since other users of the machine can read a command line. */
+const TOKEN_VARIABLE = "REPLICATE_AGENT_MCP_TOKEN";
+
+export async function serve(invocation: Invocation): Promise<ExitCode> {
+  const { flags, host, output, project } = invocation;
+  const { allowDir: allowDirs = [], offline, budget, concurrency, wait, timeout, cache } = flags;
+  const address = addressOf(invocation);
+  if (project.files.length === 0) throw usageError(`There is nothing to serve. ${HOW_TO_DEFINE}`);
+  const missing = allowDirs.find((dir) => !statSync(dir, { throwIfNoEntry: false })?.isDirectory());
+  if (missing !== undefined) throw usageError(`--allow-dir ${missing} is not a folder.`);
+  await project.load();
+
+  const { serveMcp } = await host.mcp();
+  const serving = await serveMcp({
+    ...address,
+    runtime: await project.runtime({ offline, budget, concurrency, store: await project.state.open() }),
+    allowDirs,
+    wait,
+    timeout,
+    cache,
+    context: runContext(invocation),
+    onNotice: (message) => output.notice(message),
+    // The person does not know in which folder their client started this process.
+    commandFor: (verb, id) => commandLine("runs", verb, id, "--state-dir", project.state.dir),
+  }).catch((error) => {
+    const needsToken = ReplicateAgentError.isInstance(error) && error.code === "token_required";
+    throw needsToken ? usageError(`${error.message} Set ${TOKEN_VARIABLE}.`) : error;
+  });
+
+  // Ctrl-C is meant for the server and not for its clients' runs, so no signal cancels them.
+  const stop = (): void => void serving.stop();
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, stop);
+  let exitCode: ExitCode = EXIT.succeeded;
+  process.on("uncaughtException", (error) => {
+    output.error(`Stopping, because of an error outside any step: ${describeError(error)}`);
+    exitCode = EXIT.failed;
+    stop();
+  });
+  const { url } = serving;
+  if (url) output.result({ url }, () => output.print(`Serving MCP at ${url}`));
+  await serving.done;
+  return exitCode;
+}
+
+function addressOf({ flags: { transport, host, port }, output }: Invocation): McpAddress {
+  if (transport === "http") return { transport, host, port, token: process.env[TOKEN_VARIABLE] || undefined };
+  if (host !== undefined || port !== undefined) throw usageError("--host and --port need --transport http.");
+  const stdout = new Writable({ write: (chunk, _encoding, done) => void output.streams.out(chunk, done) });
+  return { transport: "stdio", stdout };
+}
