@@ -159,4 +159,22 @@ export const COMMANDS: readonly (CommandSpec | GroupSpec)[] = [
       },
     ],
   },
+  {
+    usage: "serve",
+    summary: "serve the agents, tools and workflows to MCP clients",
+    flags: [
+      "transport",
+      "host",
+      "port",
+      "allowDir",
+      "wait",
+      "offline",
+      "budget",
+      "timeout",
+      "cache",
+      "concurrency",
+      ...PLACES,
+    ],
+    load: async () => (await import("../commands/serve.js")).serve,
+  },
 ];

@@ -19,6 +19,11 @@ export interface Flags {
   readonly olderThan?: number;
   readonly unfinished?: boolean;
   readonly dryRun?: boolean;
+  readonly transport?: "stdio" | "http";
+  readonly host?: string;
+  readonly port?: number;
+  readonly allowDir?: readonly string[];
+  readonly wait?: number;
 }
 
 export const OPTIONS: Record<keyof Flags, Option> = {
@@ -37,9 +42,10 @@ export const OPTIONS: Record<keyof Flags, Option> = {
   timeout: new Option("--timeout <seconds>", "cancel a model call that takes longer").argParser(
     number("a number of seconds above 0", (seconds) => seconds > 0),
   ),
-  budget: new Option("--budget <usd>", "the most that the whole run may cost").argParser(
-    number("an amount of US dollars, such as 2.50"),
-  ),
+  budget: new Option(
+    "--budget <usd>",
+    "the most that the whole run, or all of a server's runs, may cost",
+  ).argParser(number("an amount of US dollars, such as 2.50")),
   cache: new Option("--cache", "reuse earlier runs' answers to the same calls"),
   concurrency: new Option("--concurrency <n>", "model calls in flight at once (default: 32)").argParser(
     number("a whole number, 1 or more", (count) => Number.isSafeInteger(count) && count >= 1),
@@ -60,6 +66,25 @@ export const OPTIONS: Record<keyof Flags, Option> = {
   ),
   unfinished: new Option("--unfinished", "also remove runs that could still be resumed"),
   dryRun: new Option("--dry-run", "only say what would be removed"),
+  transport: new Option("--transport <kind>", "how clients connect (default: stdio)").choices([
+    "stdio",
+    "http",
+  ]),
+  host: new Option(
+    "--host <address>",
+    "where to listen; beyond loopback, set REPLICATE_AGENT_MCP_TOKEN (default: 127.0.0.1)",
+  ),
+  port: new Option("--port <n>", "the port to listen on, or 0 for any (default: 8765)").argParser(
+    number("a port, from 0 to 65535", (port) => Number.isInteger(port) && port <= 65_535),
+  ),
+  allowDir: new Option(
+    "--allow-dir <dir>",
+    "a folder whose files clients may name; repeatable (default: none)",
+  ).argParser((dir, earlier: string[] = []) => [...earlier, path(dir)]),
+  wait: new Option(
+    "--wait <seconds>",
+    "how long a call runs before it returns its run id (default: 45)",
+  ).argParser(number("a number of seconds, 0 or more")),
 };
 
 /** An empty path is usually an unset shell variable, and would mean the current folder. */

@@ -1,3 +1,4 @@
+import { defaultMcpServerRegistry } from "@replicate-agent/engine";
 import type { Host } from "../host.js";
 import { Output } from "../output/output.js";
 import type { Streams } from "../output/streams.js";
@@ -23,6 +24,7 @@ export async function invoke(
     output.error(describeError(error));
     return exitCodeOf(error);
   } finally {
+    await defaultMcpServerRegistry.close();
     await project.state.close();
   }
 }

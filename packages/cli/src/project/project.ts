@@ -42,7 +42,11 @@ export class Project {
     for (const file of files) {
       this.skillsDirs.push(resolve(dirname(file), "skills"));
       if (isModule(file)) await loadModule(file, await this.host.modules());
-      else await loadWorkflowsFile(file, { providers: this.host.providerTypes });
+      else
+        await loadWorkflowsFile(file, {
+          providers: this.host.providerTypes,
+          mcpServer: async (settings) => (await this.host.mcp()).mcpServer(settings),
+        });
     }
   }
 

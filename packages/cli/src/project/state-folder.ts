@@ -50,7 +50,8 @@ export class StateFolder {
     await this.opened?.close().catch(() => {});
   }
 
-  private async open(): Promise<RunStore> {
+  /** The store, made now if there is none. */
+  async open(): Promise<RunStore> {
     this.opened ??= await this.host.openStore(this.dir);
     return this.opened;
   }
