@@ -16,7 +16,11 @@ export class Flight {
     let last: RunResult;
     const notices = new Set<string>();
     const onEvent = (event: RunEvent): void => {
-      if (event.type === "run.started") start(event.run);
+      if (event.type === "run.started") {
+        // What was said of an earlier pause no longer holds.
+        notices.clear();
+        start(event.run);
+      }
       if (event.type === "notice") notices.add(event.message);
       // The result that a run returns still holds its secrets. This event does not.
       if (event.type === "run.finished") last = event;
