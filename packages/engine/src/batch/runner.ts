@@ -22,7 +22,7 @@ const STOPS_ALL = [
   "store_unwritable",
   "store_damaged",
 ];
-/** How often a row waits for a model's breaker before the model is taken to be down. */
+/** How many waits for a breaker, with no row succeeding between them, before the model is taken to be down. */
 const BREAKER_WAITS = 3;
 const BREAKER_POLL_MS = 100;
 
@@ -31,6 +31,9 @@ type Verdict = Pick<RowResult, "status" | "error">;
 /** Takes the rows of one pass through their runs, a bounded number at a time. */
 export class Runner {
   private fault: ErrorInfo | undefined;
+  /** Shared by the rows that a breaker has turned away. */
+  private breakerWait: Promise<void> | undefined;
+  private waits = 0;
   private readonly controls: RunControls;
   private readonly settings: RunSettings;
 
@@ -114,9 +117,9 @@ export class Runner {
     }
   }
 
-  private async attempt({ row }: Task): Promise<Verdict> {
+  private async attempt({ row, isDue }: Task): Promise<Verdict> {
     const { pass, ledger, settings, controls } = this;
-    for (let waits = 0; ; waits += 1) {
+    for (;;) {
       const { status, error }: Verdict = await runRow(pass, ledger, row, settings, controls).catch(
         (cause) => ({
           status: hasCode(cause, "run_held", "store_unwritable") ? "paused" : "failed",
@@ -124,13 +127,23 @@ export class Runner {
         }),
       );
       if (error && STOPS_ALL.includes(error.code)) this.fault ??= error;
+      if (status === "succeeded" && isDue) this.waits = 0;
       if (error?.code !== "circuit_open") return { status, error };
       // The row was turned away, and has not failed.
-      if (waits === BREAKER_WAITS) this.fault ??= error;
-      pass.notice(`A model has ${BREAKER_RULE}. The rows that need it wait.`);
-      while (pass.services.breakers.anyOpen && !this.stop) await setTimeout(BREAKER_POLL_MS);
+      this.breakerWait ??= this.waitForBreakers(error).finally(() => {
+        this.breakerWait = undefined;
+      });
+      await this.breakerWait;
       if (this.stop) return { status: "pending" };
     }
+  }
+
+  private async waitForBreakers(error: ErrorInfo): Promise<void> {
+    const { notice, services } = this.pass;
+    this.waits += 1;
+    if (this.waits > BREAKER_WAITS) this.fault ??= error;
+    notice(`A model has ${BREAKER_RULE}. The rows that need it wait.`);
+    while (services.breakers.anyOpen && !this.stop) await setTimeout(BREAKER_POLL_MS);
   }
 }
 

@@ -1,0 +1,40 @@
+import type { BatchProgress } from "@replicate-agent/engine";
+import { formatCost, formatElapsed } from "../output/format.js";
+
+const BAR_CELLS = 24;
+
+/** Such as `120 done, 2 failed, 378 to go`. */
+export function formatCounts({ counts }: BatchProgress, pending: string = "to go"): string {
+  const others = [
+    [counts.paused, "paused"],
+    [counts.canceled, "canceled"],
+    [counts.pending, pending],
+  ].flatMap(([amount, label]) => (amount ? [`${amount} ${label}`] : []));
+  return [`${counts.succeeded} done`, `${counts.failed} failed`, ...others].join(", ");
+}
+
+/** Time left goes by the rows that have work to do, since the others only replay. */
+export class Pace {
+  private readonly startedAt = performance.now();
+
+  constructor(private readonly dueAtFirst: number) {}
+
+  msLeft(due: number): number | undefined {
+    const finished = this.dueAtFirst - due;
+    return finished > 0 && due > 0 ? ((performance.now() - this.startedAt) / finished) * due : undefined;
+  }
+}
+
+export function progressLine(progress: BatchProgress, offline: boolean, msLeft: number | undefined): string {
+  const left = msLeft === undefined ? "" : ` · ${formatElapsed(msLeft + 999)} left`;
+  return `${formatCounts(progress)} · ${formatCost(progress.cost, offline)}${offline ? "" : " spent"}${left}`;
+}
+
+/** The bar gives way to the text in a narrow window. */
+export function withBar(line: string, { counts }: BatchProgress, width: number): string {
+  const cells = Math.min(BAR_CELLS, width - line.length - 1);
+  if (cells < 5) return line.slice(0, width);
+  const total = Object.values(counts).reduce((sum, amount) => sum + amount);
+  const filled = Math.floor(cells * (1 - counts.pending / total));
+  return `${"█".repeat(filled)}${"░".repeat(cells - filled)} ${line}`;
+}

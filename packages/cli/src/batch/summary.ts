@@ -1,0 +1,49 @@
+import { join } from "node:path";
+import {
+  type BatchResult,
+  type RowResult,
+  type RunStore,
+  showRun,
+  withoutHashes,
+} from "@replicate-agent/engine";
+import { count, excerpt, formatCost } from "../output/format.js";
+import { oneLine } from "../output/safe-text.js";
+import type { Invocation } from "../program/invocation.js";
+import { offerAnswers } from "../running/advice.js";
+import { formatCounts } from "./progress-bar.js";
+
+const MOST_LISTED = 5;
+
+/** Says how a pass ended, which rows need attention, and how to carry on. */
+export async function summarize(invocation: Invocation, store: RunStore, result: BatchResult): Promise<void> {
+  const { flags, output } = invocation;
+  const { rows, error, status, cost, offline } = result;
+  const waiting = rows.filter((row) => row.error?.code === "awaiting_approval");
+  const troubled = rows.filter(
+    (row) => row.error && row.error.code !== "awaiting_approval" && row.error.code !== error?.code,
+  );
+  for (const row of troubled.slice(0, MOST_LISTED)) output.error(describeRow(row));
+  if (troubled.length > MOST_LISTED)
+    output.error(`and ${count(troubled.length - MOST_LISTED, "more row")}, in the results.`);
+  if (error) output.notice(`The batch stopped. ${error.message}`);
+  for (const { key, line, run = "" } of waiting.slice(0, MOST_LISTED)) {
+    output.print(`\nRow ${oneLine(key)}, line ${line}:`, output.colors.bold);
+    offerAnswers(invocation, run, (await showRun(store, run)).approvals);
+  }
+  if (waiting.length > MOST_LISTED)
+    output.print(`\n${waiting.length} rows wait in all. The results name their runs.`);
+
+  const tone = status === "succeeded" ? output.colors.green : output.colors.yellow;
+  output.print(`\n${formatCounts(result, "not run")} · ${formatCost(cost, offline)} in all`, tone);
+  for (const name of ["results.csv", "report.html"])
+    output.print(`  ${join(flags.out ?? "", name)}`, output.colors.cyan);
+  if (error?.code === "over_budget")
+    output.print("To continue, run it again with a higher --budget, which is the total for this --out.");
+  else if (status !== "succeeded")
+    output.print("To continue, run the same command again. What is done is not paid for twice.");
+}
+
+function describeRow({ key, line, error }: RowResult): string {
+  const step = error?.step === undefined ? "" : `${error.step}: `;
+  return excerpt(oneLine(`row ${key}, line ${line}: ${step}${withoutHashes(error?.message ?? "")}`), 300);
+}

@@ -1,0 +1,54 @@
+import type { BatchEvent } from "@replicate-agent/engine";
+import { batchView } from "../../batch/batch-view.js";
+import { summarize } from "../../batch/summary.js";
+import { describeError, usageError } from "../../program/errors.js";
+import { EXIT, type ExitCode } from "../../program/exit-codes.js";
+import type { Invocation } from "../../program/invocation.js";
+import { batchPage } from "../../report/batch-page.js";
+import { assertOutFolder } from "../../running/out-folder.js";
+import { runContext } from "../../running/run-context.js";
+import { listenForStops } from "../../running/signals.js";
+
+export async function batch(invocation: Invocation, name: string): Promise<ExitCode> {
+  const { flags, output, project } = invocation;
+  const { input: rows = "", out = "", key, redo, only, budget, timeout, cache, offline, concurrency } = flags;
+  if (only && (redo === undefined || key === undefined)) throw usageError("--only needs --redo and --key.");
+  assertOutFolder(out);
+  const workflow = await project.workflow(name);
+  const store = await project.state.store();
+  const runtime = await project.runtime({ offline, store, concurrency });
+  // A row that is resumed by itself must not copy its files into the batch's folder.
+  const { out: _out, ...context } = runContext(invocation);
+
+  const view = batchView(output);
+  let hasStarted = false;
+  const onEvent = (event: BatchEvent): void => {
+    hasStarted ||= event.type === "batch.started";
+    view.show(event);
+  };
+  const { signal, detach, stopListening } = listenForStops({
+    hasStarted: () => hasStarted,
+    notice: (message) => output.notice(message),
+    exit(code) {
+      view.close();
+      if (hasStarted) output.notice("Jobs may still be running. Run the same command again to collect them.");
+      process.exit(code);
+    },
+  });
+  try {
+    const result = await runtime.batch(workflow, {
+      ...{ rows, out, key, redo, only, budget, timeout, cache, context, signal, detach, onEvent },
+      report: (finished) => batchPage(store, finished),
+    });
+    await summarize(invocation, store, result);
+    return EXIT[result.status];
+  } catch (error) {
+    // Once rows have started, money may have been spent, so this is no longer a refusal.
+    if (!hasStarted) throw error;
+    output.error(`${describeError(error)}\nThe rows' work is kept for when the same command is run again.`);
+    return EXIT.failed;
+  } finally {
+    view.close();
+    stopListening();
+  }
+}
