@@ -1,4 +1,5 @@
-import type { Flags } from "./flags.js";
+import type { Option } from "commander";
+import { BATCH_OPTIONS, type Flags, REPORT_OPTIONS } from "./flags.js";
 import type { Action } from "./invocation.js";
 
 export interface CommandSpec {
@@ -6,7 +7,7 @@ export interface CommandSpec {
   readonly usage: string;
   readonly summary: string;
   /** Besides `--json`, which every command takes. */
-  readonly flags: readonly (keyof Flags)[];
+  readonly flags: readonly (keyof Flags | Option)[];
   /** A command's code is loaded only when it runs, so that help is instant. */
   readonly load: () => Promise<Action>;
 }
@@ -103,6 +104,22 @@ export const COMMANDS: readonly (CommandSpec | GroupSpec)[] = [
         flags: [...RUN, "checkpointDir", "resumeFrom"],
         load: async () => (await import("../commands/workflows/run.js")).run,
       },
+      {
+        usage: "batch <name>",
+        summary: "run a workflow for each row, paying only for what failed or changed",
+        flags: [
+          ...BATCH_OPTIONS,
+          "key",
+          "redo",
+          "only",
+          "offline",
+          "timeout",
+          "cache",
+          "concurrency",
+          ...PLACES,
+        ],
+        load: async () => (await import("../commands/workflows/batch.js")).batch,
+      },
     ],
   },
   {
@@ -144,6 +161,12 @@ export const COMMANDS: readonly (CommandSpec | GroupSpec)[] = [
         summary: "cancel a run and its jobs",
         flags: PLACES,
         load: async () => (await import("../commands/runs/cancel.js")).cancel,
+      },
+      {
+        usage: "report <id>",
+        summary: "write a run as an HTML page",
+        flags: [...REPORT_OPTIONS, ...PLACES],
+        load: async () => (await import("../commands/runs/report.js")).report,
       },
       {
         usage: "costs",

@@ -14,12 +14,17 @@ export interface Flags {
   readonly concurrency?: number;
   readonly checkpointDir?: string;
   readonly resumeFrom?: number;
+  readonly key?: string;
+  readonly redo?: string;
+  readonly only?: readonly string[];
   readonly step?: string;
   readonly pick?: number;
   readonly olderThan?: number;
   readonly unfinished?: boolean;
   readonly dryRun?: boolean;
 }
+
+const dollars = number("an amount of US dollars, such as 2.50");
 
 export const OPTIONS: Record<keyof Flags, Option> = {
   workflowsFile: new Option(
@@ -37,9 +42,7 @@ export const OPTIONS: Record<keyof Flags, Option> = {
   timeout: new Option("--timeout <seconds>", "cancel a model call that takes longer").argParser(
     number("a number of seconds above 0", (seconds) => seconds > 0),
   ),
-  budget: new Option("--budget <usd>", "the most that the whole run may cost").argParser(
-    number("an amount of US dollars, such as 2.50"),
-  ),
+  budget: new Option("--budget <usd>", "the most that the whole run may cost").argParser(dollars),
   cache: new Option("--cache", "reuse earlier runs' answers to the same calls"),
   concurrency: new Option("--concurrency <n>", "model calls in flight at once (default: 32)").argParser(
     number("a whole number, 1 or more", (count) => Number.isSafeInteger(count) && count >= 1),
@@ -51,6 +54,11 @@ export const OPTIONS: Record<keyof Flags, Option> = {
     "--resume-from <n>",
     "restore the steps before n, counted from 0, from --checkpoint-dir",
   ).argParser(number("a whole number, 0 or more", Number.isSafeInteger)),
+  key: new Option("--key <column>", "the column that tells rows apart (default: match rows by content)"),
+  redo: new Option("--redo <step>", "draw this step, and the steps that read it, anew"),
+  only: new Option("--only <key>", "redo only the row with this key; repeatable").argParser(
+    (key, earlier: string[] = []) => [...earlier, key],
+  ),
   step: new Option("--step <path>", "the step to answer, if several are waiting"),
   pick: new Option("--pick <n>", "which of the choices, counted from 1").argParser(
     number("a whole number", Number.isSafeInteger),
@@ -61,6 +69,18 @@ export const OPTIONS: Record<keyof Flags, Option> = {
   unfinished: new Option("--unfinished", "also remove runs that could still be resumed"),
   dryRun: new Option("--dry-run", "only say what would be removed"),
 };
+
+/** Where a flag means something else to one command. */
+export const BATCH_OPTIONS: readonly Option[] = [
+  new Option("--input <rows>", "a CSV, TSV, JSON Lines or XLSX file").argParser(path).makeOptionMandatory(),
+  new Option("--out <dir>", "where results go; the same folder is the same batch")
+    .argParser(path)
+    .makeOptionMandatory(),
+  new Option("--budget <usd>", "the most that the batch may cost, over all its passes").argParser(dollars),
+];
+export const REPORT_OPTIONS: readonly Option[] = [
+  new Option("--out <dir>", "where to write the page (default: here)").argParser(path),
+];
 
 /** An empty path is usually an unset shell variable, and would mean the current folder. */
 function path(text: string): string {

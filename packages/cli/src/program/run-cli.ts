@@ -28,7 +28,8 @@ export async function runCli(args: readonly string[], host: Host): Promise<numbe
       for (const child of spec.commands) add(command, child);
       return;
     }
-    for (const flag of [...spec.flags, "json" as const]) command.addOption(OPTIONS[flag]);
+    for (const flag of [...spec.flags, "json" as const])
+      command.addOption(typeof flag === "string" ? OPTIONS[flag] : flag);
     command.action(async () => {
       const { invoke } = await import("./invoke.js");
       exitCode = await invoke(await spec.load(), command.args, command.opts<Flags>(), host, streams);

@@ -57,7 +57,8 @@ export function mentionUnfinished(
   workflow: string,
 ): void {
   const [newest, ...older] = runs.filter(
-    (run) => run.workflow === workflow && (run.status === "interrupted" || run.status === "paused"),
+    (run) =>
+      run.workflow === workflow && !run.batch && (run.status === "interrupted" || run.status === "paused"),
   );
   if (!newest) return;
   const others = older.length > 0 ? ` (and ${count(older.length, "older run")} unfinished)` : "";
