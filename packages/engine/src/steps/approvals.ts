@@ -1,4 +1,4 @@
-import { InputError, ReplicateAgentError } from "@replicate-agent/core";
+import { compact, InputError, ReplicateAgentError } from "@replicate-agent/core";
 import { untilAborted } from "../calls/waiting.js";
 import type { Journal } from "../journal/journal.js";
 import type { StepEvent } from "./events.js";
@@ -46,7 +46,7 @@ export class Approvals {
     const { step, ...question } = request;
     let answer: Answer | undefined = journal.history.answer(step, key);
     if (!answer) {
-      journal.append({ type: "approval.requested", step, key, question: journal.store(question) });
+      journal.append({ type: "approval.requested", step, key, question: journal.store(compact(question)) });
       this.emit({ type: "approval.requested", ...request });
       answer = await untilAborted(this.asker?.(journal.secrets.hide(request), { signal }), signal);
       if (answer)
