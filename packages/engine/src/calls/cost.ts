@@ -24,7 +24,9 @@ export function toUsd(nanos: number): number {
 
 /** Such as `$0.04` or `$0.0025`: never rounded to zero. */
 export function formatUsd(usd: number): string {
-  return `$${usd.toLocaleString("en-US", { minimumFractionDigits: 2, maximumFractionDigits: usd < 0.0001 ? 9 : 4 })}`;
+  // Not `toLocaleString`, which is slow for the thousands of amounts in a report.
+  const digits = usd.toFixed(usd < 0.0001 ? 9 : 4).replace(/(\.\d\d\d*?)0*$/, "$1");
+  return `$${digits.replace(/\B(?=(\d{3})+\.)/g, ",")}`;
 }
 
 export function pricingOf({ agent, estimatedCost }: Target): Pricing {
