@@ -307,6 +307,9 @@ importers:
       fast-check:
         specifier: 'catalog:'
         version: 4.11.1
+      fflate:
+        specifier: 'catalog:'
+        version: 0.8.4
       libsql:
         specifier: 'catalog:'
         version: 0.5.29
