@@ -1,3 +1,4 @@
+import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
 import { describe, expect, it } from "vitest";
 import writeXlsx from "write-excel-file/node";
 import { batchWorld, csv } from "./support.js";
@@ -56,6 +57,17 @@ describe("a rows file", () => {
     );
   });
 
+  it("names the cells of a workbook that hold errors", async () => {
+    const parts = unzipSync(await workbook(SHEET));
+    const path = "xl/worksheets/sheet1.xml";
+    parts[path] = strToU8(
+      strFromU8(parts[path]).replace(/<c r="C4".*?<\/c>/, '<c r="C4" t="e"><v>#N/A</v></c>'),
+    );
+    const { pass, notices } = await batchWorld(PASS_ON, { files: { "rows.xlsx": zipSync(parts) } });
+    await pass("rows.xlsx");
+    expect(notices()).toContainEqual(expect.stringContaining("are read as blank: C4."));
+  });
+
   it("may hold a bare quote, and a list as JSON", async () => {
     expect(await read("rows.csv", csv("sku,product_name,tags", '1,27" screen,"[1, 2]"'))).toEqual([
       { sku: "1", product_name: '27" screen', tags: [1, 2] },
@@ -69,6 +81,7 @@ describe("a rows file", () => {
     ["rows.csv", csv("sku,product_name"), "it has no rows"],
     ["rows.csv", csv("sku,product_name", "1,"), 'needs the input "product_name"'],
     ["rows.csv", csv("sku;product_name;count", "1;Tea;1,5"), 'but is "1,5"'],
+    ["rows.csv", csv("sku;product_name;count", "1;Tea;1.000"), "Write 1000 or 1.0000"],
     ["rows.csv", Buffer.from(CLEAN, "utf16le"), "Save the file as UTF-8"],
     ["rows.csv", `sku\n${"1\n".repeat(100_001)}`, "limit of 100000 rows"],
     ["rows.csv", Buffer.alloc(20_000_001), "limit of 20 MB"],

@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import {
   type BatchResult,
@@ -30,6 +31,8 @@ export async function batchPage(store: RunStore, result: BatchResult): Promise<s
   const packs: Html[] = [];
   let outline: readonly StepOutline[] = [];
   for (let first = 0; first < rows.length; first += ROWS_A_PACK) {
+    // A store that never waits would keep signals out, and its own memory from being freed.
+    await setImmediate();
     const details: string[] = [];
     for (const row of rows.slice(first, first + ROWS_A_PACK)) {
       const run = row.run === undefined ? undefined : await showRun(store, row.run);

@@ -8,14 +8,14 @@ import type { Ledger } from "./ledger.js";
 import type { Row } from "./rows/sheet.js";
 import { checkRow, type Pass } from "./survey.js";
 
-/** Starts a row's run, or resumes it with the row as it is today. */
+/** Starts a row's run, or resumes it with the row as it is today. The error holds no secrets. */
 export async function runRow(
   pass: Pass,
   ledger: Ledger,
   row: Row,
   settings: RunSettings,
   controls: RunControls,
-): Promise<RunResult> {
+): Promise<Pick<RunResult, "status" | "error">> {
   const { services, plan, sheet } = pass;
   const { store, catalog } = services;
   const id = ledger.runOf(row);
@@ -41,5 +41,6 @@ export async function runRow(
       execution: { plan, input, warnings, checkpoints: undefined, resumed: created !== undefined },
     };
   });
-  return execute(services, run, hold, execution, controls);
+  const { status, error } = await execute(services, run, hold, execution, controls);
+  return { status, error: error && run.journal.storeError(error) };
 }

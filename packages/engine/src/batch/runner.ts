@@ -86,7 +86,7 @@ export class Runner {
     return this.fault;
   }
 
-  /** Never rejects. It is read back from the journal, which holds no secrets. */
+  /** Never rejects: whatever goes wrong is that row's result. */
   private async resultOf(task: Task): Promise<RowResult> {
     const { store } = this.pass.services;
     const { row, was, isDue } = task;
@@ -104,8 +104,7 @@ export class Runner {
     if (verdict === untouched && was === undefined) return result;
     try {
       const run = await showRun(store, id);
-      const error = verdict.error && run.error?.code === verdict.error.code ? run.error : verdict.error;
-      result = compact({ ...result, run: id, cost: run.cost, error });
+      result = compact({ ...result, run: id, cost: run.cost });
       return { ...result, files: await copyRowFiles(run, this.ledger.out, `files/${folder}`) };
     } catch (cause) {
       const error = {

@@ -17,7 +17,7 @@ export function readDelimited(text: string, reading: Reading): Table {
   const read = (looseQuotes: boolean): Table => {
     const grid: GridLine[] = [];
     const fault = parseInto(grid, text, delimiter, MAX_ROWS + HEADER_DEPTH + 1, looseQuotes);
-    if (!fault) return tableOfGrid(grid, reading);
+    if (!fault) return { ...tableOfGrid(grid, reading), hasSemicolons: delimiter === ";" };
     // A quote inside a bare cell, as in 27" screen, can only be text.
     if (fault.code === "INVALID_OPENING_QUOTE" && !looseQuotes) return read(true);
     throw badRows(

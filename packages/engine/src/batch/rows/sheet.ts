@@ -9,6 +9,8 @@ import { readTable } from "./read-table.js";
 import { tableOfRecords } from "./records.js";
 import { badRows, isBlank, type Line, plainName, type Reading, type Table } from "./table.js";
 
+const MAYBE_THOUSANDS = /^-?[1-9]\d{0,2}\.\d{3}$/;
+
 export interface Row extends Line {
   /** The same for the same row in every pass. */
   readonly identity: string;
@@ -40,6 +42,7 @@ export class Sheet {
         : (inputs.find((input) => plainName(input) === plainName(column)) ?? column),
     );
     if (table.lines.length === 0) throw badRows(table.name, "it has no rows.");
+    if (table.hasSemicolons) this.assertPlainNumbers(table);
     this.rows = key === undefined ? byContent(table) : this.byKey(table, key);
   }
 
@@ -84,6 +87,20 @@ export class Sheet {
   /** The inputs that the workflow surely reads, and that this row leaves blank. */
   blanksOf({ cells }: Line): string[] {
     return this.names.filter((name, at) => cells[at] === "" && this.schema.required?.includes(name));
+  }
+
+  private assertPlainNumbers({ name, lines }: Table): void {
+    for (const [at, input] of this.names.entries()) {
+      if (allows(propertyOf(this.schema, input) ?? {}, "string")) continue;
+      const doubtful = lines.find(({ cells }) => MAYBE_THOUSANDS.test(textOf(cells[at])));
+      if (!doubtful) continue;
+      const cell = textOf(doubtful.cells[at]);
+      throw badRows(
+        name,
+        `"${cell}" may be thousands or a fraction. Write ${cell.replace(".", "")} or ${cell}0.`,
+        doubtful.line,
+      );
+    }
   }
 
   private byKey({ name, columns, lines }: Table, column: string): Row[] {

@@ -10,6 +10,8 @@ export interface Table {
   /** As they were written, without the spaces around them. */
   readonly columns: readonly string[];
   readonly lines: readonly Line[];
+  /** It was saved with semicolons, as spreadsheets do where a point may separate thousands. */
+  readonly hasSemicolons?: boolean;
 }
 
 export interface Line {

@@ -1,5 +1,5 @@
 import { messageOf } from "@replicate-agent/core";
-import { unzipSync } from "fflate";
+import { strFromU8, unzipSync } from "fflate";
 import readWorkbook from "read-excel-file/universal";
 import { listOf, megabytes } from "../../values/text.js";
 import { findHeader, type GridLine, tableOfGrid } from "./grid.js";
@@ -13,6 +13,9 @@ export async function readXlsx(bytes: Uint8Array, reading: Reading): Promise<Tab
   const sheets = await sheetsOf(bytes).catch((cause) => {
     throw badRows(name, `cannot be read as XLSX (${messageOf(cause)}). Save it as CSV.`);
   });
+  const errors = errorCellsOf(bytes);
+  if (errors.length > 0)
+    notice(`${name}: cells that hold an error, such as #N/A, are read as blank: ${listOf(errors)}.`);
   const matches = sheets.map(({ grid }) => findHeader(grid, wanted).matches);
   const fitting = sheets.filter((_, at) => matches[at] === Math.max(...matches));
   const [chosen] = fitting;
@@ -44,6 +47,16 @@ async function sheetsOf(bytes: Uint8Array): Promise<{ sheet: string; grid: GridL
         .filter(({ cells }) => cells.some(Boolean)),
     }))
     .filter(({ grid }) => grid.length > 0);
+}
+
+/** Their addresses, in any sheet. The workbook reader does not tell them from blank cells. */
+function errorCellsOf(bytes: Uint8Array): string[] {
+  const sheets = unzipSync(bytes, { filter: ({ name }) => /worksheets\/[^/]+\.xml$/.test(name) });
+  return Object.values(sheets).flatMap((xml) =>
+    (strFromU8(xml).match(/<(?:\w+:)?c [^<>]*\bt="e"[^<>]*>/g) ?? []).map(
+      (tag) => / r="(\w+)"/.exec(tag)?.[1] ?? "?",
+    ),
+  );
 }
 
 /** Spreadsheets show 15 digits, and store 19.9 as 19.899999999999999. */
