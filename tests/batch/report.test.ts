@@ -101,6 +101,16 @@ describe("a batch's report", () => {
 });
 
 describe("a run's report", () => {
+  it("numbers what there is to pick from", async () => {
+    const yaml = `${PIPELINE}      - { approval: Which one?, choose: "[output, output]" }`;
+    const { json, run } = await batchProject([], { files: { "replicate-agent.yaml": yaml } });
+    await run(RUN);
+    const [{ id }] = await json(["runs", "list"]);
+    const page = await open((await json(["runs", "report", id, "--out", "pages"])).report);
+    expect(await page.locator("code").textContent()).toBe(`replicate-agent runs approve ${id} --pick N`);
+    expect(await widthOf(page.getByAltText("Choice 2"))).toBeGreaterThan(0);
+  });
+
   it("needs neither definitions nor the state folder, plays sound, and follows the colour scheme", async () => {
     const yaml = PIPELINE.replace(
       "- { agent: painter }",

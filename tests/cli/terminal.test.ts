@@ -154,3 +154,26 @@ describe.skipIf(!hasScript)("on a terminal (needs script, from util-linux)", () 
     expect(context.standIn.predictions[1].input).toEqual({ key: "hunter22" });
   });
 });
+
+test.skipIf(!hasScript)(
+  "a batch shows its forecast and a progress bar, which gives way to the totals",
+  async () => {
+    const { opened, open } = gate();
+    const reply = async (_, { index }) => (index > 0 ? opened.then(() => "late") : "soon");
+    const made = await project({
+      models: [textModel("acme/writer", { reply })],
+      files: { "rows.csv": "topic\na\nb\n" },
+    });
+    const terminal = onTerminal(
+      made,
+      ["workflows", "batch", "poster", "--input", "rows.csv", "--out", "out"],
+      { columns: 80 },
+    );
+    await expect
+      .poll(terminal.screen, WAIT)
+      .toMatch(/Forecast: \$0\.14\n█+░+ 1 done, 0 failed, 1 to go · \$0\.07 spent · \d+s left$/);
+    open();
+    expect(await terminal.code).toBe(0);
+    expect(terminal.screen()).toContain("Forecast: $0.14\n\n2 done, 0 failed · $0.14 in all");
+  },
+);

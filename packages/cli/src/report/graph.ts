@@ -46,7 +46,7 @@ export function drawGraph(steps: readonly StepOutline[], counts: StepCounts, pre
     const { status, words } = counts.at(prefix + id);
     return html`<g class="node ${status}" transform="translate(${x} ${y})"><title>${id}: ${label}, ${words}</title>
       <rect width="${NODE.width}" height="${NODE.height}" rx="10"/><text x="14" y="22" class="name">${excerpt(id, 20)}</text>
-      <text x="14" y="39" class="label">${excerpt(label, 28)}</text><text x="14" y="57" class="state">${excerpt(words, 28)}</text></g>`;
+      <text x="14" y="39" class="label">${excerpt(label.replace(/^[^/]*\//, ""), 25)}</text><text x="14" y="57" class="state">${excerpt(words, 24)}</text></g>`;
   });
   const inner = steps.map(({ id, steps: body }) => body && drawGraph(body, counts, `${prefix}${id}/`));
   const name = prefix ? `Inside ${prefix.slice(0, -1)}` : "Graph";

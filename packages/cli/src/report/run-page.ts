@@ -1,4 +1,5 @@
-import type { RunDetail } from "@replicate-agent/engine";
+import type { ApprovalRequest, RunDetail } from "@replicate-agent/engine";
+import { commandLine } from "../output/command-line.js";
 import { formatCost, formatTime } from "../output/format.js";
 import { drawGraph, StepCounts } from "./graph.js";
 import { type Html, html } from "./html.js";
@@ -23,14 +24,32 @@ export function runPage(run: RunDetail, dir: string): string {
 
 export function showRunDetail(run: RunDetail, locate: Locate): Html {
   const { id, input, output, error, approvals, outline, steps } = run;
-  const questions = approvals.map(
-    ({ step, message }) =>
-      html`<p class="note paused">${step} waits for approval: ${message}<br><code>replicate-agent runs approve ${id}</code></p>`,
-  );
+  const questions = approvals.map((request) => showQuestion(id, request, approvals.length > 1, locate));
   const isAsking = error?.code === "awaiting_approval";
   return html`${error && !isAsking && html`<p class="note ${run.status}">${error.step && `${error.step}: `}${error.message}</p>`}${questions}
     <div class="pair panel"><section><h3>Input</h3>${showValue(input, locate, "Input")}</section>
     ${output !== undefined && html`<section><h3>Output</h3>${showValue(output, locate, "Output")}</section>`}</div>
     <h2>Graph</h2>${drawGraph(outline, new StepCounts().add(run))}${drawTimeline(steps)}
     <h2>Steps</h2>${steps.map((step) => showStep(step, locate, steps.length <= MOST_UNFOLDED))}`;
+}
+
+function showQuestion(
+  run: string,
+  { step, message, choices }: ApprovalRequest,
+  mustBeNamed: boolean,
+  locate: Locate,
+): Html {
+  const command = commandLine(
+    "runs",
+    "approve",
+    run,
+    ...(mustBeNamed ? ["--step", step] : []),
+    ...(choices ? ["--pick", "N"] : []),
+  );
+  const numbered = choices?.map(
+    (choice, at) =>
+      html`<section><h3>Pick ${at + 1}</h3>${showValue(choice, locate, `Choice ${at + 1}`)}</section>`,
+  );
+  return html`<p class="note paused">${step} waits for approval: ${message}<br><code>${command}</code></p>
+    ${numbered && html`<div class="gallery choices">${numbered}</div>`}`;
 }

@@ -48,6 +48,7 @@ footer { margin-top: 20px; text-align: center; }
 .record dd { margin: 0; }
 .gallery { display: flex; flex-wrap: wrap; gap: 8px; }
 img, video, audio { max-width: 100%; max-height: 280px; border-radius: 6px; vertical-align: top; }
+.choices { gap: 16px; margin-bottom: 16px; }
 .gallery img { max-height: 160px; }
 
 .graph, .scroll { max-height: 520px; overflow: auto; }

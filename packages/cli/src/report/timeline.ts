@@ -16,7 +16,8 @@ interface Span {
 export function drawTimeline(steps: readonly StepDetail[]): Html | false {
   const lanes = steps
     .map((step) => ({ id: step.id, spans: spansOf(step) }))
-    .filter(({ spans }) => spans.length > 0);
+    .filter(({ spans }) => spans.length > 0)
+    .sort((a, b) => (a.spans[0]?.start ?? 0) - (b.spans[0]?.start ?? 0));
   const { offsets, total, hasGaps } = place(lanes.flatMap(({ spans }) => spans));
   const percent = (ms: number): string => ((100 * ms) / Math.max(total, 1)).toFixed(2);
   const bar = (span: Span): Html =>
