@@ -12,7 +12,7 @@ import { CRITIC, modelWith, PAINTER, standInWith, URI, WRITER } from "../support
 
 const KILLS = Number(process.env.CRASH_KILLS ?? 12);
 const SEED = Number(process.env.CRASH_SEED ?? 1);
-const AT_ONCE = 4;
+const AT_ONCE = Math.min(8, Math.ceil(KILLS / 3));
 
 /** Six paid steps: streamed text, two pictures with identical input, a file passed on, an upload and a join. */
 const DEFINITIONS = `

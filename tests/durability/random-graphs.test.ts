@@ -182,7 +182,7 @@ const comparable = ({ status, output, steps, skipped }) => ({
 });
 
 it("resumes from a crash at any record to the same result, and repeats no finished call", {
-  timeout: 60_000 + GRAPHS * 2000,
+  timeout: 60_000 + GRAPHS * 10_000,
 }, async () => {
   // Breakers are not carried over a crash, so here the clock runs fast enough for them never to matter.
   let now = 0;

@@ -8,6 +8,7 @@ export const STATE_FOLDER = ".replicate-agent";
 
 /** Where runs are kept. Nothing is made on disk until a run has passed its check. */
 export class StateFolder {
+  private opening: Promise<RunStore> | undefined;
   private opened: RunStore | undefined;
 
   constructor(
@@ -52,7 +53,8 @@ export class StateFolder {
 
   /** The store, made now if there is none. */
   async open(): Promise<RunStore> {
-    this.opened ??= await this.host.openStore(this.dir);
+    this.opening ??= this.host.openStore(this.dir);
+    this.opened = await this.opening;
     return this.opened;
   }
 }
