@@ -14,8 +14,11 @@ export interface Request<T> {
   readonly idleMs?: number;
 }
 
-/** Replicate allows 3,000 requests a minute besides creates. Polls take 2,400, which leaves room for the rest. */
-const MS_PER_POLL = 25;
+/**
+ * Replicate allows 3,000 requests a minute besides its 600 creates. Each prediction has one poll that is not paced,
+ * so with 2,000 a minute for the others there is still room for uploads and cancels.
+ */
+const MS_PER_POLL = 30;
 const POLL_BURST = 200;
 
 /** Replicate's HTTP API for one account. The token goes to its origin and nowhere else. */

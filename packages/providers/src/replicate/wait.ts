@@ -41,13 +41,15 @@ export async function waitFor(api: Api, job: Job, { signal, onChunk }: WaitConte
       })
     : undefined;
 
+  let hasFreePoll = true;
   try {
     for (;;) {
       // Looking after a fifth of the time so far is never more than a fifth late.
       const pause = Math.min(Math.max((Date.now() - startedAt) / 5, SHORTEST_POLL_MS), LONGEST_POLL_MS);
       if (stream) await Promise.race([stream, sleep(STREAMING_POLL_MS, finished.signal)]);
       else await sleep(pause, finished.signal);
-      await api.pollTurn(finished.signal);
+      if (hasFreePoll && !stream) hasFreePoll = false;
+      else await api.pollTurn(finished.signal);
       const prediction = await poll(api, job, api.settings.patienceMs, finished.signal);
       const result = resultOf(prediction, job, api.clockSkewMs);
       const soFar =
