@@ -18,7 +18,7 @@ import type {
   StepSucceeded,
 } from "./records.js";
 import { SpareCalls } from "./spare-calls.js";
-import { isWithin } from "./step-path.js";
+import { byPath, isWithin } from "./step-path.js";
 
 export interface CallState {
   intent: CallIntended & { readonly at: number };
@@ -180,7 +180,7 @@ export class History {
   }
 
   openQuestions(): ApprovalRequested[] {
-    return [...this.questions.values()].filter(({ step, key }) => !this.answer(step, key));
+    return [...this.questions.values()].filter(({ step, key }) => !this.answer(step, key)).sort(byPath);
   }
 
   toleratedFailure(step: string, key: string): ErrorInfo | undefined {

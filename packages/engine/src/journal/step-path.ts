@@ -7,3 +7,9 @@ export function withoutIndexes(path: string): string {
 export function isWithin(path: string, places: readonly string[]): boolean {
   return places.some((place) => `${withoutIndexes(path)}/`.startsWith(`${place}/`));
 }
+
+/** Orders by path, with `scenes[2]` before `scenes[10]`, so that a list does not depend on which call was quicker. */
+export function byPath(a: { readonly step: string }, b: { readonly step: string }): number {
+  const padded = (path: string): string => path.replaceAll(/\d+/g, (digits) => digits.padStart(9, "0"));
+  return padded(a.step) < padded(b.step) ? -1 : 1;
+}

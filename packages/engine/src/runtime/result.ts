@@ -1,5 +1,6 @@
 import type { Scope } from "../dataflow/scope.js";
 import type { StepResult } from "../definition/workflow.js";
+import { byPath } from "../journal/step-path.js";
 import type { Plan } from "../plan/types.js";
 import { concludeWorkflow, lastSteps } from "../steps/conclude.js";
 import type { RunContext, StepOutcome } from "../steps/context.js";
@@ -40,7 +41,7 @@ export function endingOf(run: RunContext, plan: Plan, around: Scope, outcomes: O
     skipped,
     stoppedEarly,
     error,
-    ...(waiting.length > 0 && { approvals: waiting }),
+    ...(waiting.length > 0 && { approvals: waiting.toSorted(byPath) }),
   };
 }
 
