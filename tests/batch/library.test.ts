@@ -198,3 +198,34 @@ describe("a model's open breaker", () => {
     });
   });
 });
+
+describe("a condition on a cell", () => {
+  const STEPS = `
+    steps:
+      - { agent: acme/writer, input_map: { prompt: topic }, estimated_cost: 0.01 }
+      - { agent: acme/painter, condition: want, estimated_cost: 0.1 }
+      - { approval: Fine?, condition: "False" }`;
+  const row = (want, topic = "tea") => [{ id: "1", topic, want }];
+
+  it("is in the forecast when only that cell has changed", async () => {
+    const { pass, events, onEvent } = await batchWorld(STEPS);
+    await pass(row(""), { key: "id" });
+    await pass(row("y"), { key: "id", onEvent });
+    expect(events.findLast(({ type }) => type === "batch.started").forecast.usd).toBe(0.1);
+  });
+
+  it.each(["FALSE", "0"])("is refused when the text %s would count as true", async (want) => {
+    const { pass, standIn } = await batchWorld(STEPS);
+    await expect(pass(row(want))).rejects.toThrow(`want is the text "${want}", which counts as true`);
+    expect(standIn.predictions).toEqual([]);
+  });
+
+  it("keeps the results when a redo does not fit the budget or has nothing to draw", async () => {
+    const { pass, results } = await batchWorld(STEPS);
+    await pass(row("y"), { budget: 0.15 });
+    await expect(pass(row("y"), { redo: "painter" })).rejects.toThrow("needs a budget of $0.21");
+    await expect(pass(row("y"), { redo: "approval" })).rejects.toThrow("calls nothing");
+    await pass(row("y"));
+    expect(results()).toMatchObject([{ status: "succeeded", cost: { usd: 0.11 } }]);
+  });
+});

@@ -57,6 +57,21 @@ describe("a rows file", () => {
     );
   });
 
+  it("gives dates, times and durations as a workbook shows them", async () => {
+    const cells = [
+      [45352, "yyyy-mm-dd"],
+      [45352.604166666664, "yyyy-mm-dd hh:mm"],
+      [0.5, "hh:mm"],
+      [1.5, "hh:mm:ss"],
+    ];
+    const sheet = [
+      ["sku", "product_name"],
+      ...cells.map(([value, format]) => ["x", { value, type: Number, format }]),
+    ];
+    const names = (await read("rows.xlsx", await workbook(sheet))).map(({ product_name }) => product_name);
+    expect(names).toEqual(["2024-03-01", "2024-03-01T14:30:00", "12:00:00", "36:00:00"]);
+  });
+
   it("names the cells of a workbook that hold errors", async () => {
     const parts = unzipSync(await workbook(SHEET));
     const path = "xl/worksheets/sheet1.xml";

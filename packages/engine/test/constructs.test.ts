@@ -253,6 +253,19 @@ it("does not repeat a group's steps on a resume because its transform reads the 
   expect(calls).toEqual(["parallel/echo"]);
 });
 
+it("does not show the steps of an earlier pass as part of the latest", async () => {
+  const { runtime } = local({ outer: (input, { callAgent }) => callAgent("echo", input) });
+  const over = (list) => new WorkflowBuilder("w").then({ foreach: list, steps: ["outer"] }).build();
+  const { id } = await runtime.run(over("[1, 2]"));
+  await runtime.resume(id, { workflow: over("[2]") });
+  const shown = (await showRun(runtime.store, id)).steps.filter(({ status }) => status === "succeeded");
+  expect(shown.map(({ id: path }) => path.split("#")[0]).sort()).toEqual([
+    "foreach",
+    "foreach[1]/outer",
+    "foreach[1]/outer/echo",
+  ]);
+});
+
 it("stays with a group's fallback on a resume", async () => {
   const { run, runtime, calls } = setUp(
     [{ parallel: ["bad"], fallback: { value: "'plain'" } }, { approval: "?" }],

@@ -63,7 +63,12 @@ export const OPTIONS: Record<keyof Flags, Option> = {
     "restore the steps before n, counted from 0, from --checkpoint-dir",
   ).argParser(number("a whole number, 0 or more", Number.isSafeInteger)),
   key: new Option("--key <column>", "the column that tells rows apart (default: match rows by content)"),
-  redo: new Option("--redo <step>", "draw this step, and the steps that read it, anew"),
+  redo: new Option("--redo <step>", "draw this step, and the steps that read it, anew").argParser(
+    (step, earlier?: string) => {
+      if (earlier !== undefined) throw new InvalidArgumentError("Redo one step at a time.");
+      return step;
+    },
+  ),
   only: new Option("--only <key>", "redo only the row with this key; repeatable").argParser(
     (key, earlier: string[] = []) => [...earlier, key],
   ),

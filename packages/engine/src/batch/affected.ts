@@ -4,13 +4,15 @@ import { evaluate, hasKey, startScope } from "../dataflow/scope.js";
 import { levelsOf } from "../definition/topology.js";
 import { partBound } from "../inputs/gather.js";
 import type { Target } from "../plan/target.js";
-import { isConstruct, type PlannedGraph, type PlannedStep, type Work } from "../plan/types.js";
+import { isConstruct, type Passage, type PlannedGraph, type PlannedStep, type Work } from "../plan/types.js";
 import { bodyOf } from "../runs/outline.js";
 
 export interface Change {
   readonly input: unknown;
   /** The keys of the input that have changed. */
   readonly keys: ReadonlySet<string>;
+  /** Whether a step counts when only what its conditions read has changed, since it may now run for the first time. */
+  readonly followsConditions?: boolean;
   /** Whether the step at this place, which runs `times` times, has to run whatever it reads. */
   touches(place: string, times: number): boolean;
 }
@@ -33,6 +35,8 @@ interface Around extends Omit<Affected, "place" | "work"> {
   readonly input: Changed;
   readonly flow: Changed;
   readonly item: boolean;
+  /** A condition on the step, or on one around it, may have come out otherwise. */
+  readonly regated: boolean;
   /** The ids of the steps whose values change. */
   readonly steps: Set<string>;
 }
@@ -47,7 +51,13 @@ export function affectedBy(plan: PlannedGraph, change: Change): Affected[] {
       const step = graph.steps[position] as PlannedStep;
       const flow =
         step.incoming.length === 0 ? around.flow : () => step.incoming.some(({ parent }) => changed[parent]);
-      changed[position] = step.works.map((work) => walkWork(step, work, { ...around, flow })).includes(true);
+      const rereads = ({ guard }: Passage): boolean =>
+        guard !== undefined && (guard.expression ? reads([guard.expression], { ...around, flow }) : flow());
+      const regated =
+        around.regated || (change.followsConditions === true && [step, ...step.incoming].some(rereads));
+      changed[position] = step.works
+        .map((work) => walkWork(step, work, { ...around, flow, regated }))
+        .includes(true);
       if (changed[position]) around.steps.add(step.id);
     }
     return changed.some((is, position) => is && graph.topology[position]?.children.length === 0);
@@ -67,7 +77,8 @@ export function affectedBy(plan: PlannedGraph, change: Change): Affected[] {
     if (!body) {
       const sources =
         work.kind === "value" ? [work.expression] : work.kind === "approval" && work.choose && [work.choose];
-      const changes = change.touches(place, times) || (sources ? reads(sources, inner) : intake);
+      const changes =
+        around.regated || change.touches(place, times) || (sources ? reads(sources, inner) : intake);
       if (changes && !isConstruct(work)) affected.push({ place, work, times, openEnded });
       return changes;
     }
@@ -91,6 +102,7 @@ export function affectedBy(plan: PlannedGraph, change: Change): Affected[] {
     input,
     flow: input,
     item: false,
+    regated: false,
     steps: new Set(),
     times: 1,
     openEnded: false,

@@ -47,6 +47,7 @@ export function callsDue(
   return affectedBy(plan, {
     input,
     keys: changedKeys(history, input),
+    followsConditions: true,
     touches: (place, times) => isWithin(place, stale) || isUnfinished(place, times),
   });
 }

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { didYouMean, InputError } from "@replicate-agent/core";
 import type { History } from "../journal/history.js";
-import type { RunRedrawn } from "../journal/records.js";
+import type { RunRedrawn, StepOutline } from "../journal/records.js";
 import { isWithin } from "../journal/step-path.js";
 import type { Plan } from "../plan/types.js";
 import { byPlace, outlineOf } from "../runs/outline.js";
@@ -28,6 +28,9 @@ export class Redo {
     unfinished: Ledger["redos"],
   ) {
     this.place = placeOf(plan, step);
+    const { kind } = byPlace(outlineOf(plan)).get(this.place) as StepOutline;
+    if (kind === "approval" || kind === "value")
+      throw refusal(`Step "${step}" calls nothing, so it cannot be drawn anew.`);
     const keys = only?.map((key) => key.trim().normalize()).sort();
     const unknown = keys?.find((key) => !rows.some((row) => row.key === key));
     if (unknown !== undefined) throw refusal(`No row has the key "${unknown}".`);

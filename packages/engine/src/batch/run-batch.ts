@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
-import { compact, type ErrorInfo } from "@replicate-agent/core";
-import { toNanos } from "../calls/cost.js";
+import { compact, type ErrorInfo, InputError } from "@replicate-agent/core";
+import { formatUsd, toNanos, toUsd } from "../calls/cost.js";
 import type { RunStatus } from "../journal/records.js";
 import { allCallees, type Plan } from "../plan/types.js";
 import { assertStoreFor, pinModels, type Services } from "../runtime/context.js";
@@ -46,6 +46,8 @@ export async function runBatch(services: Services, plan: Plan, given: BatchOptio
     const options = { ...given, budget: given.budget ?? ledger?.journal.history.settings.budget };
     const pass = await prepare(services, plan, ledger, options, emit);
     const tasks = await survey(pass, ledger);
+    if (pass.redo?.isResumed === false && ledger)
+      await assertAffordable(services, ledger, tasks, options.budget);
     ledger ??= await Ledger.begin(store, terms);
     await begin(pass, ledger, options.budget);
     result = await runTasks(pass, ledger, tasks, options, emit);
@@ -81,6 +83,25 @@ async function prepare(
       ? undefined
       : new Redo(plan, options.redo, options.only, sheet.rows, ledger?.redos ?? {});
   return { services, plan, sheet, redo, notice };
+}
+
+/** A redo sets finished results aside, so it begins only if the budget can replace them. */
+async function assertAffordable(
+  { store }: Services,
+  ledger: Ledger,
+  tasks: readonly Task[],
+  budget: number | undefined,
+): Promise<void> {
+  if (budget === undefined) return;
+  const { forecast, cost } = new Tally(tasks, await spendingOf(store, ledger.id));
+  const needed = toNanos(cost.usd) + toNanos(forecast.usd);
+  if (needed <= toNanos(budget)) return;
+  throw new InputError(
+    `This redo needs a budget of ${formatUsd(toUsd(needed))} in all, and the batch has ${formatUsd(budget)}.`,
+    {
+      code: "bad_redo",
+    },
+  );
 }
 
 /** Puts on disk what a later pass must know, before any row begins. */

@@ -1,4 +1,4 @@
-import { isRecord } from "@replicate-agent/core";
+import { InputError, isRecord } from "@replicate-agent/core";
 import { type Flow, isTrue, type Scope } from "../dataflow/scope.js";
 import type { Site } from "../definition/site.js";
 import { isBuiltInTransform } from "../definition/transforms.js";
@@ -25,6 +25,13 @@ export function pastGuard(
   const verdict = attempt(walk, site, part, (observer) =>
     preview(expression, scope, observer, { otherNames: walk.conditionNames }),
   );
+  if (typeof verdict === "string" && /^(false|0)$/i.test(verdict.trim())) {
+    const advice = "Compare it with text, or make it a boolean in input_schema.";
+    const error = new InputError(`${guard.name} is the text "${verdict}", which counts as true. ${advice}`, {
+      code: "type_mismatch",
+    });
+    walk.findings.problem(error, site, walk.reach, [part]);
+  }
   if (isPending(verdict)) return atMost(walk, "perhaps");
   return isTrue(verdict) ? walk : atMost(walk, "never");
 }

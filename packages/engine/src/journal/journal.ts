@@ -7,6 +7,9 @@ import type { RunHold } from "./store.js";
 
 /** A held run's journal: writes records, keeps their history current, and keeps secrets out. */
 export class Journal {
+  /** The steps that this pass has come to, and whether each was replayed whole, with all that it had called. */
+  readonly visited: Map<string, boolean> = new Map();
+
   constructor(
     private readonly hold: RunHold,
     readonly history: History,
@@ -25,6 +28,14 @@ export class Journal {
   commit(entry: JournalEntry): Promise<void> {
     this.append(entry);
     return this.hold.sync();
+  }
+
+  passedOver(): string[] {
+    const isReplayed = (path: string): boolean => {
+      const parent = path.slice(0, Math.max(0, path.lastIndexOf("/")));
+      return parent !== "" && (this.visited.get(parent) === true || isReplayed(parent));
+    };
+    return [...this.history.standing.keys()].filter((path) => !this.visited.has(path) && !isReplayed(path));
   }
 
   /** Keeps what user code gave, for `recall`. */

@@ -225,6 +225,8 @@ export type JournalEntry =
       readonly error?: ErrorInfo;
       /** The steps that wait for a person. */
       readonly waiting?: readonly string[];
+      /** Steps that succeeded in an earlier pass, and that this one did not come to. */
+      readonly passedOver?: readonly string[];
     };
 
 export type JournalRecord = JournalEntry & { readonly at: number };

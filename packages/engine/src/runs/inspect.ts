@@ -145,6 +145,13 @@ function stepsOf(records: readonly JournalRecord[], filesDir: string | undefined
       update(record.call, { status, usage, endedAt: at, usd: cost === null ? null : toUsd(cost), ...result });
     }
   }
+  const last = records.at(-1);
+  for (const step of (last?.type === "run.finished" && last.passedOver) || []) {
+    steps.set(step, {
+      status: "skipped",
+      reason: "it ran in an earlier pass, and is no part of this result",
+    });
+  }
   const byStep = groupBy([...calls.values()], ({ step }) => step);
   return Array.from(steps, ([id, state]) => ({
     id,

@@ -8,7 +8,7 @@ const outlines = new WeakMap<PlannedGraph, readonly StepOutline[]>();
 export function outlineOf(graph: PlannedGraph): readonly StepOutline[] {
   const outline =
     outlines.get(graph) ??
-    graph.steps.map(({ id, incoming, transform, works: [work] }): StepOutline => {
+    graph.steps.map(({ id, incoming, guard, transform, works: [work] }): StepOutline => {
       const { agent, definition } = work.target;
       const body = bodyOf(work);
       return {
@@ -19,6 +19,7 @@ export function outlineOf(graph: PlannedGraph): readonly StepOutline[] {
         definition: hashOf([
           definition,
           transform?.source,
+          guard?.hook?.source ?? guard?.name,
           work.kind === "value" && work.expression.source,
         ]).slice(0, 12),
         ...(body && { steps: outlineOf(body) }),

@@ -78,6 +78,7 @@ export async function execute(
     output,
     error: error && journal.storeError(error),
     waiting: ending.approvals?.map(({ step }) => step),
+    passedOver: resumed ? journal.passedOver() : undefined,
   });
   await hold
     .release(status)

@@ -13,6 +13,7 @@ import { Visit } from "./visit.js";
 /** Decides, replays or runs one step, and journals and announces its outcome. */
 export async function runStep(run: RunContext, step: PlannedStep, arrival: Arrival): Promise<StepOutcome> {
   const path = run.prefix + step.id;
+  run.journal.visited.set(path, false);
   try {
     return await outcomeOf(run, path, step, arrival);
   } catch (error) {
@@ -68,6 +69,7 @@ async function outcomeOf(
     if (!past || !filesUnchanged(run, past.files)) continue;
     const callees = Object.entries(past.agents ?? {});
     if (callees.some(([name, definition]) => (run.definitionOf(name) ?? definition) !== definition)) continue;
+    journal.visited.set(path, true);
     for (const [name] of callees) run.callsAgent(name);
     // After an edit that was undone, the journal must end on the value that is in use.
     if (history.standing.get(path) !== past) journal.append(past);

@@ -65,6 +65,18 @@ function numberAsShown(stored: string): string {
 }
 
 function textOfCell(cell: unknown): string {
-  if (cell instanceof Date) return cell.toISOString().replace(/(T00:00:00)?\.\d+Z$/, "");
+  if (cell instanceof Date) return textOfDate(cell);
   return String(cell ?? "").replaceAll(/\r\n?/g, "\n");
+}
+
+const DAY_ZERO = Date.UTC(1899, 11, 30);
+const LONGEST_DURATION_MS = 60 * 86_400_000;
+
+/** A time or a duration is stored as a date soon after a workbook's day zero. */
+function textOfDate(date: Date): string {
+  const ms = Math.round(date.getTime() / 1000) * 1000;
+  const text = new Date(ms).toISOString();
+  const elapsed = ms - DAY_ZERO;
+  if (elapsed < 0 || elapsed >= LONGEST_DURATION_MS) return text.replace(/(T00:00:00)?\.\d+Z$/, "");
+  return `${String(Math.floor(elapsed / 3_600_000)).padStart(2, "0")}${text.slice(13, 19)}`;
 }

@@ -85,7 +85,7 @@ function adviceFor(outcome: Outcome, commandFor: CommandFor): { message: string;
     return { message, next: "runs_wait" };
   }
   if (error?.code === "rejected_by_person") {
-    const message = `Run ${id} failed${reason}\nDo not start it again. Only if they change their mind and approve it, ${resume}.`;
+    const message = `Run ${id} failed${reason}\nDo not start it again. Only if they change their mind and run this:\n${commandFor("approve", id)} --step '${error.step}'\nThen ${resume}.`;
     return { message, next: "runs_resume" };
   }
   if (status === "failed") {
