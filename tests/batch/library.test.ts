@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { textModel } from "@replicate-agent/testing";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
@@ -218,6 +218,18 @@ describe("a condition on a cell", () => {
     const { pass, standIn } = await batchWorld(STEPS);
     await expect(pass(row(want))).rejects.toThrow(`want is the text "${want}", which counts as true`);
     expect(standIn.predictions).toEqual([]);
+  });
+
+  it("goes on pointing at its copy of a file that the state folder has lost", async () => {
+    const { pass, results, stateDir } = await batchWorld(STEPS);
+    await pass(row("y"), { key: "id" });
+    const [{ output }] = results();
+    rmSync(join(stateDir, "files"), { recursive: true });
+    await pass(row("y"), { key: "id" });
+    expect([results()[0].output, JSON.stringify(output)]).toEqual([
+      output,
+      expect.stringContaining('"files/1/painter.png"'),
+    ]);
   });
 
   it("keeps the results when a redo does not fit the budget or has nothing to draw", async () => {

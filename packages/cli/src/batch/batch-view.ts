@@ -56,7 +56,9 @@ class ProgressView implements BatchView {
     );
     output.print(`Forecast: ${formatCost(forecast)}${more}`);
     if (budget !== undefined)
-      output.print(`Budget: ${formatUsd(budget)}, of which ${formatUsd(cost.usd)} is spent`);
+      output.print(
+        `Budget: ${formatUsd(budget)}, of which ${formatUsd(cost.usd)} is spent${cost.unpriced > 0 ? `, not counting ${count(cost.unpriced, "unpriced call")}` : ""}`,
+      );
 
     const pace = new Pace(forecast.rows);
     const counts = { succeeded: 0, failed: 0, paused: 0, canceled: 0, pending: rows };

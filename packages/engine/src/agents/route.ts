@@ -20,7 +20,7 @@ export async function attemptRoute(
   const { path: step } = visit;
   const chosen = journal.history.routed(step, attempt);
   const hasCall = (target: Target): boolean =>
-    journal.history.calls(step, visit.keyOf(target)).some(({ intent }) => intent.attempt === attempt);
+    journal.history.calls.of(step, visit.keyOf(target)).some(({ intent }) => intent.attempt === attempt);
   const past =
     work.candidates.find(hasCall) ?? work.candidates.find((target) => visit.keyOf(target) === chosen?.key);
   if (past) return attemptTarget(run, visit, past, attempt);

@@ -1,5 +1,6 @@
 import { errorInfo, ReplicateAgentError, type ToolMetadata } from "@replicate-agent/core";
 import { accept } from "../calls/call.js";
+import { timeoutOf } from "../calls/environment.js";
 import { DEFAULT_TIMEOUT } from "../calls/finish-job.js";
 import { hasCode } from "../calls/stops.js";
 import { inTurn, withDeadline } from "../calls/waiting.js";
@@ -25,8 +26,7 @@ export async function runTool(
     await run.approvals.obtain(request, hashOf([name, input]), stops.halted);
   }
   const { grants } = withGrant(run, { label: `tool "${name}"`, origin: tool.origin }, tool.access);
-  const limit = Math.min(target.timeout ?? Infinity, run.settings.timeout ?? Infinity);
-  const seconds = limit === Infinity ? DEFAULT_TIMEOUT : limit;
+  const seconds = timeoutOf(run, target) ?? DEFAULT_TIMEOUT;
   const expired = (): Error =>
     new ReplicateAgentError(`The tool ${name} did not finish within ${seconds} s.`, {
       code: "timeout",

@@ -17,7 +17,7 @@ export async function spendingOf(store: RunStore, batch: string): Promise<Map<st
   for (const { id, status } of (await store.list()).filter(
     (run) => run.batch === batch && run.id !== batch,
   )) {
-    const reserved = status === "succeeded" ? 0 : new History(await store.records(id)).reservedNanos();
+    const reserved = status === "succeeded" ? 0 : new History(await store.records(id)).calls.reservedNanos();
     spending.set(id, { nanos: 0, unpriced: 0, reserved });
   }
   for (const { run, nanos, unpriced } of await store.costs()) {

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { errorInfo, hasJobs, type JobProvider, ReplicateAgentError } from "@replicate-agent/core";
-import type { CallState } from "../journal/history.js";
+import type { CallState } from "../journal/call-history.js";
 import type { CallEnded, Sample } from "../journal/records.js";
 import type { Model } from "../plan/catalog.js";
 import type { Target } from "../plan/target.js";
@@ -10,7 +10,7 @@ import { BREAKER_RULE, circuitOf } from "./breakers.js";
 import type { Settle } from "./budget.js";
 import { readCache, requestOf, writeCache } from "./cache.js";
 import { assertPriced, estimate, outputsAskedFor, pricingOf } from "./cost.js";
-import type { CallEnvironment, CallOutcome, CallStop } from "./environment.js";
+import { type CallEnvironment, type CallOutcome, type CallStop, timeoutOf } from "./environment.js";
 import { type Attendance, finishJob, recordFailure } from "./finish-job.js";
 import { runRequest } from "./run-request.js";
 import { type Order, recoverJob, startJob } from "./start-job.js";
@@ -42,7 +42,7 @@ const PAUSES = [
 export async function callModel(run: CallEnvironment, call: Call): Promise<CallOutcome> {
   const { history } = run.journal;
   const journalled = (): CallState | undefined =>
-    history.calls(call.step, call.key).find(({ intent }) => intent.attempt === call.attempt);
+    history.calls.of(call.step, call.key).find(({ intent }) => intent.attempt === call.attempt);
   try {
     let replayed = false;
     const takeUp = async (): Promise<void> => {
@@ -119,7 +119,10 @@ function orderFor(run: CallEnvironment, call: Call, input: Record<string, unknow
     provider: model.provider.name,
     model: model.info.model,
     input: journal.store(input),
-    sample: journal.history.sample(step, requestOf(model, [asked, target.chat], target.agent.outputType)),
+    sample: journal.history.calls.samples.take(
+      step,
+      requestOf(model, [asked, target.chat], target.agent.outputType),
+    ),
     pricing,
     reserved: estimate(pricing, outputsAskedFor(input, schema)) ?? 0,
   } as const;
@@ -136,7 +139,7 @@ function takeOver(
     end?.status === "succeeded"
       ? accept(target, journal.load(end.value)).status === "succeeded"
       : !end && !reattached;
-  const spare = journal.history.spares.candidates(step, request).find(willDo);
+  const spare = journal.history.calls.spares.candidates(step, request).find(willDo);
   if (spare) journal.append({ type: "call.moved", call: spare.intent.call, step, key, attempt });
   return spare !== undefined;
 }
@@ -187,16 +190,12 @@ async function settling(
   try {
     await work();
   } finally {
-    settle(history.openCalls.has(call) ? reserved : history.costOfCall(call));
+    settle(history.calls.open.has(call) ? reserved : history.calls.costOf(call));
   }
 }
 
-function attendance({ settings }: CallEnvironment, { target, onChunk }: Call): Attendance {
-  const timeout = Math.min(target.timeout ?? Infinity, settings.timeout ?? Infinity);
-  return {
-    timeout: timeout === Infinity ? undefined : timeout,
-    onChunk: target.streaming ? onChunk : undefined,
-  };
+function attendance(run: CallEnvironment, { target, onChunk }: Call): Attendance {
+  return { timeout: timeoutOf(run, target), onChunk: target.streaming ? onChunk : undefined };
 }
 
 async function outcomeOf(

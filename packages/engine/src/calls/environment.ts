@@ -33,3 +33,12 @@ export interface CallStop {
   readonly status: "failed" | "paused" | "canceled";
   readonly error: ErrorInfo;
 }
+
+/** The shorter of a step's own timeout and the one that it inherits, if the user has set either. */
+export function timeoutOf(
+  { settings }: CallEnvironment,
+  { timeout }: { readonly timeout: number | undefined },
+): number | undefined {
+  const shortest = Math.min(timeout ?? Infinity, settings.timeout ?? Infinity);
+  return shortest === Infinity ? undefined : shortest;
+}

@@ -8,7 +8,7 @@ import {
   ReplicateAgentError,
   type Usage,
 } from "@replicate-agent/core";
-import type { CallState } from "../journal/history.js";
+import type { CallState } from "../journal/call-history.js";
 import { toData } from "../values/data.js";
 import { costOf } from "./cost.js";
 import type { CallEnvironment } from "./environment.js";

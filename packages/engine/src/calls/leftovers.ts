@@ -1,5 +1,5 @@
 import { hasJobs, messageOf, type Provider } from "@replicate-agent/core";
-import type { CallState } from "../journal/history.js";
+import type { CallState } from "../journal/call-history.js";
 import { abandon } from "./call.js";
 import type { CallEnvironment } from "./environment.js";
 import { cancelJob, finishJob } from "./finish-job.js";

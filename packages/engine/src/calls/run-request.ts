@@ -1,5 +1,5 @@
 import { errorInfo, type RunProvider, type Usage } from "@replicate-agent/core";
-import type { CallState } from "../journal/history.js";
+import type { CallState } from "../journal/call-history.js";
 import type { Target } from "../plan/target.js";
 import { toData } from "../values/data.js";
 import { Account } from "./account.js";
@@ -46,7 +46,7 @@ export function runRequest(
       journal.append({ type: "call.dropped", call, reason: "not sent" });
       throw error;
     });
-    const state = journal.history.openCalls.get(call) as CallState;
+    const state = journal.history.calls.open.get(call) as CallState;
     let value: unknown;
     try {
       const output = await withDeadline(

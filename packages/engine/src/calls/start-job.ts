@@ -5,7 +5,7 @@ import {
   ProviderError,
   ReplicateAgentError,
 } from "@replicate-agent/core";
-import type { CallState } from "../journal/history.js";
+import type { CallState } from "../journal/call-history.js";
 import type { CallIntended } from "../journal/records.js";
 import { hashOf } from "../values/hash.js";
 import { Account } from "./account.js";
@@ -67,7 +67,7 @@ export async function startJob(
 
   for (let starts = 1; ; starts += 1) {
     const reply = await account.throttled(stops.halted, () => run.notice(slowNotice(provider)), sendOnce);
-    const state = journal.history.openCalls.get(call) as CallState;
+    const state = journal.history.calls.open.get(call) as CallState;
     if (!(reply instanceof Error)) await journal.commit({ type: "call.started", call, handle: reply });
     if (state.handle || (await recoverJob(run, provider, state))) return state;
     if (starts === MOST_STARTS) {
@@ -98,7 +98,7 @@ export async function recoverJob(
       requestKey(intent) !== requestKey(state.intent) &&
       intent.model === model &&
       compare(intent.sent ?? {}, input) === "masked";
-    isAmbiguous ||= [...journal.history.openCalls.values()].some(isRival);
+    isAmbiguous ||= [...journal.history.calls.open.values()].some(isRival);
     return !isAmbiguous;
   };
   let handle: JobHandle | undefined;

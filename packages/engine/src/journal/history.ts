@@ -1,14 +1,12 @@
 import { join, relative } from "node:path";
-import type { ErrorInfo, JobHandle, Json } from "@replicate-agent/core";
+import type { ErrorInfo, Json } from "@replicate-agent/core";
+import { CallHistory } from "./call-history.js";
 import type {
   ApprovalAnswered,
   ApprovalRequested,
-  CallEnded,
-  CallIntended,
   JournalRecord,
   RunCreated,
   RunSettings,
-  Sample,
   StepDecided,
   StepFailed,
   StepOutline,
@@ -17,16 +15,7 @@ import type {
   StepRouted,
   StepSucceeded,
 } from "./records.js";
-import { SpareCalls } from "./spare-calls.js";
 import { byPath, isWithin } from "./step-path.js";
-
-export interface CallState {
-  intent: CallIntended & { readonly at: number };
-  handle?: JobHandle;
-  end?: CallEnded & { readonly at: number };
-  /** A step in this process has taken the call up. Not stored. */
-  reattached?: boolean;
-}
 
 /** What a run's records add up to. The same fold serves a live run and a resumed one. */
 export class History {
@@ -39,18 +28,11 @@ export class History {
   readonly redos: Set<string> = new Set();
   readonly pins: Map<string, string> = new Map();
   readonly restored: Map<string, StepRestored> = new Map();
-  /** Calls that may have a job running, by id. */
-  readonly openCalls: Map<string, CallState> = new Map();
+  readonly calls: CallHistory = new CallHistory();
   /** The latest question of each step that has asked one. */
   readonly questions: Map<string, ApprovalRequested> = new Map();
-  spentNanos = 0;
-  unpricedCalls = 0;
 
-  readonly spares: SpareCalls = new SpareCalls();
-  /** The calls that are open or have succeeded. */
-  private readonly usable = new Map<string, CallState>();
   private redrawing: readonly string[] = [];
-  private readonly costs = new Map<string, number>();
   private readonly decisions = new Map<string, StepDecided>();
   private readonly successes = new Map<string, StepSucceeded>();
   private readonly notes = new Map<string, Json>();
@@ -59,16 +41,10 @@ export class History {
   private readonly retries = new Map<string, StepRetrying>();
   private readonly routes = new Map<string, StepRouted>();
   private readonly succeededSteps = new Set<string>();
-  /** Each step's calls since it last had an outcome. */
-  private readonly attempts = new Map<string, Set<CallState>>();
-  private readonly samples = new Map<
-    string,
-    { steps: Map<string, number>; used: Set<number>; next: number }
-  >();
 
   constructor(records: readonly JournalRecord[] = []) {
     for (const record of records) this.apply(record);
-    for (const call of this.usable.values()) this.spares.add(call);
+    this.calls.beginPass();
   }
 
   apply(record: JournalRecord): void {
@@ -82,7 +58,7 @@ export class History {
         break;
       case "run.outlined":
         this.outline = record.steps;
-        this.spares.setOutline(record.steps);
+        this.calls.spares.setOutline(record.steps);
         break;
       case "run.redrawn":
         this.redos.add(record.redo);
@@ -106,11 +82,11 @@ export class History {
         this.successes.set(`${record.step} ${record.key}`, record);
         this.succeededSteps.add(record.step);
         this.tolerated.delete(record.step);
-        this.forgetEnded(record.step);
+        this.conclude(record.step);
         break;
       case "step.failed":
         this.standing.delete(record.step);
-        this.forgetEnded(record.step);
+        this.conclude(record.step);
         if (record.tolerance) this.tolerated.set(record.step, record);
         else this.reopen(record.step);
         break;
@@ -138,28 +114,9 @@ export class History {
         if (record.status === "succeeded") this.redrawing = [];
         break;
       }
-      case "call.intended":
-        this.standing.delete(record.step);
-        this.open(record);
-        break;
-      case "call.started":
-        Object.assign(this.openCalls.get(record.call) ?? {}, { handle: record.handle });
-        break;
-      case "call.dropped":
-        this.close(record.call);
-        break;
-      case "call.moved":
-        this.move(record);
-        break;
-      case "call.cached":
-        this.noteSample(record.step, record.sample);
-        break;
-      case "call.ended":
-        this.spentNanos += record.cost ?? 0;
-        if (record.cost === null) this.unpricedCalls += 1;
-        else this.costs.set(record.call, record.cost);
-        // A canceled call does not use up an attempt.
-        this.close(record.call, record.status === "canceled" ? undefined : record);
+      default:
+        if (record.type === "call.intended") this.standing.delete(record.step);
+        this.calls.apply(record);
     }
   }
 
@@ -197,14 +154,6 @@ export class History {
     return route?.attempt === attempt ? route : undefined;
   }
 
-  reservedNanos(): number {
-    return [...this.openCalls.values()].reduce((sum, { intent }) => sum + intent.reserved, 0);
-  }
-
-  costOfCall(call: string): number {
-    return this.costs.get(call) ?? 0;
-  }
-
   hasSucceeded(step: string): boolean {
     return this.succeededSteps.has(step) || this.restored.has(step);
   }
@@ -214,82 +163,9 @@ export class History {
     return isWithin(step, this.redrawing);
   }
 
-  /** The calls that a step has made, with this definition and these values, since it last had an outcome. */
-  calls(step: string, key: string): CallState[] {
-    return [...(this.attempts.get(step) ?? [])].filter(({ intent }) => intent.key === key);
-  }
-
-  /** The calls of every step that has had no outcome since. */
-  unsettledCalls(): CallState[] {
-    return [...this.attempts.values()].flatMap((calls) => [...calls]);
-  }
-
-  /** Numbers the steps that make the same request, and gives a step the same number each time. */
-  sample(step: string, request: string): Sample {
-    const known = this.samplesOf(request);
-    while (known.used.has(known.next)) known.next += 1;
-    const sample = { request, occurrence: known.steps.get(step) ?? known.next };
-    this.noteSample(step, sample);
-    return sample;
-  }
-
-  private noteSample(step: string, { request, occurrence }: Sample): void {
-    const known = this.samplesOf(request);
-    known.steps.set(step, occurrence);
-    known.used.add(occurrence);
-  }
-
-  private samplesOf(request: string) {
-    const known = this.samples.get(request) ?? {
-      steps: new Map<string, number>(),
-      used: new Set<number>(),
-      next: 0,
-    };
-    this.samples.set(request, known);
-    return known;
-  }
-
-  private open(intent: CallState["intent"]): void {
-    this.close(intent.call);
-    const state = { intent };
-    this.openCalls.set(intent.call, state);
-    this.usable.set(intent.call, state);
-    this.assign(state);
-  }
-
-  private move({ call, step, key, attempt }: Pick<CallIntended, "call" | "step" | "key" | "attempt">): void {
-    const state = this.usable.get(call);
-    if (!state) return;
-    this.spares.delete(state);
-    this.attempts.get(state.intent.step)?.delete(state);
-    state.intent = { ...state.intent, step, key, attempt };
-    this.assign(state);
-  }
-
-  private assign(state: CallState): void {
-    const { intent } = state;
-    this.attempts.set(intent.step, (this.attempts.get(intent.step) ?? new Set<CallState>()).add(state));
-    this.noteSample(intent.step, intent.sample);
-  }
-
-  private close(call: string, end?: CallState["end"]): void {
-    const state = this.openCalls.get(call);
-    if (!state) return;
-    this.openCalls.delete(call);
-    if (end?.status !== "succeeded") this.usable.delete(call);
-    this.spares.delete(state);
-    if (end) state.end = end;
-    else this.attempts.get(state.intent.step)?.delete(state);
-  }
-
-  /** Calls that no step has concluded from are kept: they are paid for, and nobody has seen them. */
   private redraw(steps: readonly string[]): void {
     this.redrawing = [...this.redrawing, ...steps];
-    for (const [call, state] of this.usable) {
-      if (!isWithin(state.intent.step, steps)) continue;
-      this.usable.delete(call);
-      this.spares.delete(state);
-    }
+    this.calls.redraw(steps);
     for (const records of [this.successes, this.standing, this.tolerated, this.retries]) {
       for (const [key, { step }] of records) if (isWithin(step, steps)) records.delete(key);
     }
@@ -322,11 +198,8 @@ export class History {
     }
   }
 
-  /** After an outcome the step starts afresh, so a resume tries a failed step again. */
-  private forgetEnded(step: string): void {
+  private conclude(step: string): void {
     this.routes.delete(step);
-    const calls = this.attempts.get(step);
-    for (const call of calls ?? []) if (call.end) calls?.delete(call);
-    if (calls?.size === 0) this.attempts.delete(step);
+    this.calls.forgetEnded(step);
   }
 }

@@ -1,4 +1,4 @@
-import type { CallState } from "./history.js";
+import type { CallState } from "./call-history.js";
 import type { StepOutline } from "./records.js";
 import { withoutIndexes } from "./step-path.js";
 

@@ -87,12 +87,12 @@ export async function showRun(store: RunStore, id: string): Promise<RunDetail> {
   if (!run) throw unknownRun(id);
   const records = await store.records(id);
   const history = new History(records);
-  const { created, settings, outline, spentNanos, unpricedCalls } = history;
+  const { created, settings, outline, calls } = history;
   const last = records.at(-1);
   const finished = last?.type === "run.finished" ? last : undefined;
   return {
     ...run,
-    cost: { usd: toUsd(spentNanos), unpriced: unpricedCalls },
+    cost: { usd: toUsd(calls.spentNanos), unpriced: calls.unpriced },
     input: decode(created?.input ?? null, store.filesDir),
     settings,
     outline,

@@ -24,7 +24,7 @@ export async function cancelRun(
   try {
     const records = await store.records(id);
     const history = new History(records);
-    const open = [...history.openCalls.values()];
+    const open = [...history.calls.open.values()];
     const last = records.at(-1);
     if (open.length === 0 && last?.type === "run.finished" && last.status !== "paused") return;
     const held = {
@@ -44,9 +44,9 @@ export async function cancelRun(
     );
     for (const [name, model] of models) await assertUsable(catalog.provider(name), model);
     await closeLeftovers(run, open, "cancel", (name) => catalog.provider(name));
-    if (history.openCalls.size > 0) {
+    if (history.calls.open.size > 0) {
       throw new ReplicateAgentError(
-        `${history.openCalls.size} of the jobs of run ${id} could not be canceled.`,
+        `${history.calls.open.size} of the jobs of run ${id} could not be canceled.`,
         {
           code: "unreachable",
           retryable: true,

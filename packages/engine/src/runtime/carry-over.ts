@@ -36,7 +36,7 @@ export async function carryOver(
         : { skip };
     journal.append({ type: "step.restored", step, ...stored });
   }
-  for (const { intent, handle, end } of previous?.unsettledCalls() ?? []) {
+  for (const { intent, handle, end } of previous?.calls.unsettled() ?? []) {
     if (
       journal.history.restored.has(intent.step.split(/[/[]/)[0] as string) ||
       (end && end.status !== "succeeded")

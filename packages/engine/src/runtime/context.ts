@@ -58,8 +58,8 @@ export function liveRun(services: Services, held: HeldRun, { onEvent, onApproval
   const emit = announcer(id, secrets, onEvent);
   const journal = new Journal(hold, history, secrets, store.filesDir);
   const limit = settings.budget === undefined ? Infinity : toNanos(settings.budget);
-  const own = new Budget(limit, () => history.spentNanos + history.reservedNanos());
-  for (const total of totals) total.join(id, history.reservedNanos());
+  const own = new Budget(limit, () => history.calls.spentNanos + history.calls.reservedNanos());
+  for (const total of totals) total.join(id, history.calls.reservedNanos());
   const budget = totals.reduce<Allowance>(both, own);
   return {
     id,

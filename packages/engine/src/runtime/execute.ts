@@ -36,7 +36,7 @@ export async function execute(
   const { journal, stops } = run;
   const { history } = journal;
   const { offline } = catalog;
-  const inherited = [...history.openCalls.values()];
+  const inherited = [...history.calls.open.values()];
   journal.append({ type: "run.started", settings: run.settings });
   const outline = outlineOf(plan);
   if (!isDeepStrictEqual(outline, history.outline)) journal.append({ type: "run.outlined", steps: outline });
@@ -58,7 +58,7 @@ export async function execute(
     });
     ending = endingOf(run, plan, around, outcomes);
     const leftovers = inherited.filter(
-      (call) => history.openCalls.get(call.intent.call) === call && !call.reattached,
+      (call) => history.calls.open.get(call.intent.call) === call && !call.reattached,
     );
     const how = ending.status === "succeeded" || ending.status === "canceled" ? "cancel" : "finish";
     if (!stops.detached.aborted) await closeLeftovers(run, leftovers, how, (name) => catalog.provider(name));
@@ -83,7 +83,7 @@ export async function execute(
   await hold
     .release(status)
     .catch((cause) => run.notice(`The end of the run was not saved: ${messageOf(cause)}`));
-  const cost = { usd: toUsd(history.spentNanos), unpriced: history.unpricedCalls };
+  const cost = { usd: toUsd(history.calls.spentNanos), unpriced: history.calls.unpriced };
   const result = { id: run.id, ...ending, cost, offline };
   run.emit({ type: "run.finished", ...result });
   return result;
@@ -131,7 +131,7 @@ function checkpointer(run: LiveRun, checkpoints: Checkpoints): GraphOptions["aft
 }
 
 function tellOfOpenJobs(run: LiveRun, catalog: Services["catalog"]): void {
-  const open = [...run.journal.history.openCalls.values()];
+  const open = [...run.journal.history.calls.open.values()];
   if (open.length === 0) return;
   // Whether the time runs from a job's start or its end is not known, so this takes the earlier.
   const deadline = open.reduce(

@@ -99,7 +99,7 @@ function resumePoint(
   for (let index = works.length - 1; index >= 0; index -= 1) {
     const work = works[index] as Work;
     const attempts = calleesOf(work).flatMap((target) =>
-      history.calls(visit.path, visit.keyOf(target)).map(({ intent }) => intent.attempt),
+      history.calls.of(visit.path, visit.keyOf(target)).map(({ intent }) => intent.attempt),
     );
     if (reached?.work === index && reached.key === visit.keyOf(work.target)) attempts.push(reached.attempt);
     if (attempts.length > 0) return { index, attempt: Math.max(...attempts) };

@@ -1,20 +1,20 @@
 import { dirname, resolve } from "node:path";
 import type { Access } from "@replicate-agent/core";
+import { timeoutOf } from "../calls/environment.js";
 import type { Site } from "../definition/site.js";
 import type { Target } from "../plan/target.js";
 import type { RunContext } from "./context.js";
 
 /** The context of the steps inside the one at `path`, which inherit its `timeout` and `cache`. */
-export function inside(run: RunContext, path: string, { timeout, cache }: Target): RunContext {
+export function inside(run: RunContext, path: string, target: Target): RunContext {
   const { settings } = run;
-  const shortest = Math.min(timeout ?? Infinity, settings.timeout ?? Infinity);
   return {
     ...run,
     prefix: `${path}/`,
     settings: {
       ...settings,
-      timeout: shortest === Infinity ? undefined : shortest,
-      cache: cache ?? settings.cache,
+      timeout: timeoutOf(run, target),
+      cache: target.cache ?? settings.cache,
     },
   };
 }

@@ -43,7 +43,6 @@ const account = z.object({ username: z.string() });
 
 export type Prediction = z.infer<typeof prediction>;
 export type Version = z.infer<typeof version>;
-export type ModelReply = z.infer<typeof model>;
 
 function reader<Schema extends z.ZodMiniType>(schema: Schema): (json: unknown) => z.infer<Schema> {
   return (json) => {

@@ -25,6 +25,12 @@ export async function copyRowFiles(run: RunDetail, out: string, folder: string):
   const present = new Map((await readdir(dir)).map((name) => [name, hashOfFile(join(dir, name))]));
   const copies: Record<string, string> = {};
   for (const [stem, { path, sha256 }] of files) {
+    if (!existsSync(path)) {
+      // The state folder has lost the file, but an earlier pass may have copied it.
+      const [copy] = [...present].find(([, hash]) => hash === sha256) ?? [];
+      if (copy !== undefined) copies[sha256] = `${folder}/${copy}`;
+      continue;
+    }
     const isForeign = (name: string): boolean => {
       const hash = present.get(name);
       return hash !== undefined && hash !== sha256 && !made.has(hash);
@@ -45,7 +51,7 @@ function namedFiles({ steps, output }: RunDetail): [string, FileValue][] {
   for (const { id, value } of [...steps, { id: "output", value: output }]) {
     const stem = id.replaceAll(/\]?\/|\[/g, "_");
     filesIn(value).forEach((file, index, all) => {
-      if (named.has(file.sha256) || !existsSync(file.path)) return;
+      if (named.has(file.sha256)) return;
       named.set(file.sha256, [names.take(all.length === 1 ? stem : `${stem}_${index + 1}`), file]);
     });
   }

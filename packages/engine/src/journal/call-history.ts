@@ -1,0 +1,127 @@
+import type { JobHandle } from "@replicate-agent/core";
+import type { CallEnded, CallIntended, JournalRecord } from "./records.js";
+import { Samples } from "./samples.js";
+import { SpareCalls } from "./spare-calls.js";
+import { isWithin } from "./step-path.js";
+
+export interface CallState {
+  intent: CallIntended & { readonly at: number };
+  handle?: JobHandle;
+  end?: CallEnded & { readonly at: number };
+  /** A step in this process has taken the call up. Not stored. */
+  reattached?: boolean;
+}
+
+/** What a run's `call.*` records add up to: which calls are open, whose they are, and what they cost. */
+export class CallHistory {
+  /** Calls that may have a job running, by id. */
+  readonly open: Map<string, CallState> = new Map();
+  readonly spares: SpareCalls = new SpareCalls();
+  readonly samples: Samples = new Samples();
+  spentNanos = 0;
+  unpriced = 0;
+
+  /** The calls that are open or have succeeded. */
+  private readonly usable = new Map<string, CallState>();
+  private readonly costs = new Map<string, number>();
+  /** Each step's calls since it last had an outcome. */
+  private readonly attempts = new Map<string, Set<CallState>>();
+
+  apply(record: JournalRecord): void {
+    switch (record.type) {
+      case "call.intended":
+        this.begin(record);
+        break;
+      case "call.started":
+        Object.assign(this.open.get(record.call) ?? {}, { handle: record.handle });
+        break;
+      case "call.dropped":
+        this.close(record.call);
+        break;
+      case "call.moved":
+        this.move(record);
+        break;
+      case "call.cached":
+        this.samples.note(record.step, record.sample);
+        break;
+      case "call.ended":
+        this.spentNanos += record.cost ?? 0;
+        if (record.cost === null) this.unpriced += 1;
+        else this.costs.set(record.call, record.cost);
+        // A canceled call does not use up an attempt.
+        this.close(record.call, record.status === "canceled" ? undefined : record);
+    }
+  }
+
+  /** The calls that a step has made, with this definition and these values, since it last had an outcome. */
+  of(step: string, key: string): CallState[] {
+    return [...(this.attempts.get(step) ?? [])].filter(({ intent }) => intent.key === key);
+  }
+
+  /** The calls of every step that has had no outcome since. */
+  unsettled(): CallState[] {
+    return [...this.attempts.values()].flatMap((calls) => [...calls]);
+  }
+
+  reservedNanos(): number {
+    return [...this.open.values()].reduce((sum, { intent }) => sum + intent.reserved, 0);
+  }
+
+  costOf(call: string): number {
+    return this.costs.get(call) ?? 0;
+  }
+
+  /** The calls so far are those of earlier passes, which a step may take over. */
+  beginPass(): void {
+    for (const call of this.usable.values()) this.spares.add(call);
+  }
+
+  /** After an outcome the step starts afresh, so a resume tries a failed step again. */
+  forgetEnded(step: string): void {
+    const calls = this.attempts.get(step);
+    for (const call of calls ?? []) if (call.end) calls?.delete(call);
+    if (calls?.size === 0) this.attempts.delete(step);
+  }
+
+  /** Calls that no step has concluded from stay with their step: they are paid for, and nobody has seen them. */
+  redraw(steps: readonly string[]): void {
+    for (const [call, state] of this.usable) {
+      if (!isWithin(state.intent.step, steps)) continue;
+      this.usable.delete(call);
+      this.spares.delete(state);
+    }
+  }
+
+  private begin(intent: CallState["intent"]): void {
+    this.close(intent.call);
+    const state = { intent };
+    this.open.set(intent.call, state);
+    this.usable.set(intent.call, state);
+    this.assign(state);
+  }
+
+  private move({ call, step, key, attempt }: Pick<CallIntended, "call" | "step" | "key" | "attempt">): void {
+    const state = this.usable.get(call);
+    if (!state) return;
+    this.spares.delete(state);
+    this.attempts.get(state.intent.step)?.delete(state);
+    state.intent = { ...state.intent, step, key, attempt };
+    this.assign(state);
+  }
+
+  private assign(state: CallState): void {
+    const { intent } = state;
+    this.attempts.set(intent.step, (this.attempts.get(intent.step) ?? new Set<CallState>()).add(state));
+    this.samples.note(intent.step, intent.sample);
+  }
+
+  private close(call: string, end?: CallState["end"]): void {
+    const state = this.open.get(call);
+    if (!state) return;
+    this.open.delete(call);
+    if (end?.status !== "succeeded") this.usable.delete(call);
+    this.spares.delete(state);
+    if (end) state.end = end;
+    else this.attempts.get(state.intent.step)?.delete(state);
+  }
+}
