@@ -71,4 +71,4 @@ export {
   ToolRegistry,
   tool,
 } from "./tools/tool.js";
-export { filesIn, findLeaves, isRecord, mapLeaves, replaceLeaves } from "./walk.js";
+export { filesIn, findLeaves, isRecord, mapLeaves, replaceLeaves, setOwn } from "./walk.js";

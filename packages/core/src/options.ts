@@ -1,6 +1,7 @@
 import { DefinitionError } from "./errors.js";
 import { isPlainObject } from "./json.js";
 import { didYouMean } from "./suggest.js";
+import { setOwn } from "./walk.js";
 
 /** What an option must be, in words that follow "must be", and the test for it. */
 export type OptionRule = readonly [expected: string, test: (value: unknown) => boolean];
@@ -53,5 +54,9 @@ export function assertOptions(
 
 /** A copy without the keys whose value is `undefined`. */
 export function compact<T extends object>(object: T): T {
-  return Object.fromEntries(Object.entries(object).filter(([, value]) => value !== undefined)) as T;
+  const copy = {};
+  for (const key of Object.keys(object) as (keyof T & string)[]) {
+    if (object[key] !== undefined) setOwn(copy, key, object[key]);
+  }
+  return copy as T;
 }

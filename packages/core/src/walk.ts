@@ -6,11 +6,20 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
   return isPlainObject(value) && !isFile(value);
 }
 
+/** `object[key] = value`, but `__proto__` is a key like any other. Several times quicker than `Object.fromEntries`. */
+export function setOwn(object: Record<string, unknown>, key: string, value: unknown): void {
+  if (key === "__proto__")
+    Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true });
+  else object[key] = value;
+}
+
 /** A copy of `value` with each scalar and file replaced by what `replace` returns for it. */
 export function mapLeaves(value: unknown, replace: (leaf: unknown) => unknown): unknown {
   if (Array.isArray(value)) return value.map((item) => mapLeaves(item, replace));
   if (!isRecord(value)) return replace(value);
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapLeaves(item, replace)]));
+  const copy = {};
+  for (const key of Object.keys(value)) setOwn(copy, key, mapLeaves(value[key], replace));
+  return copy;
 }
 
 /** The scalars and files in `value` that pass `test`, in order. */

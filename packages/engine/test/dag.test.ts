@@ -52,6 +52,39 @@ describe("AgentWorkflow", () => {
     );
     fc.assert(property, { seed: 1, numRuns: 200 });
   });
+
+  it("still finds every cycle after hundreds of nodes were put between the same two", () => {
+    const ids = Array.from({ length: 300 }, (_, n) => `n${n}`);
+    const workflow = dag(Object.fromEntries(["first", "last", ...ids].map((each) => [each, "echo"])), []);
+    ids.forEach((each, n) => {
+      workflow.addEdge({ from: ids[n - 1] ?? "first", to: each }).addEdge({ from: each, to: "last" });
+    });
+    ids.forEach((each, n) => {
+      expect(() => workflow.addEdge({ from: each, to: ids[n - 1] ?? "first" })).toThrow(CycleDetectedError);
+    });
+    expect(workflow.executionLevels().flat()).toEqual(["first", ...ids, "last"]);
+  });
+
+  it("shows each step exactly its ancestors", async () => {
+    const node = fc.integer({ min: 0, max: 9 });
+    const edgeLists = fc.uniqueArray(
+      fc.tuple(node, node).filter(([a, b]) => a > b),
+      { selector: String, maxLength: 20 },
+    );
+    const property = fc.asyncProperty(edgeLists, async (edges) => {
+      const numbers = Array.from({ length: 10 }, (_, n) => n);
+      const reaches = (from, to) => edges.some(([a, b]) => a === from && (b === to || reaches(b, to)));
+      const workflow = dag(
+        Object.fromEntries(numbers.map((n) => [`n${n}`, { value: "sorted(steps.keys())" }])),
+        edges.map(([from, to]) => [`n${from}`, `n${to}`]),
+      );
+      const { steps } = await local().runtime.run(workflow);
+      expect(steps.map(({ value }) => value)).toEqual(
+        numbers.map((to) => numbers.filter((from) => reaches(from, to)).map((from) => `n${from}`)),
+      );
+    });
+    await fc.assert(property, { seed: 1, numRuns: 100 });
+  });
 });
 
 describe("running a DAG", () => {

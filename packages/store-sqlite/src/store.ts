@@ -53,7 +53,7 @@ class SqliteStore implements RunStore {
     const holder = this.holders.join();
     const sql = `INSERT INTO runs (id, workflow, offline, batch, status, holder, created_at, updated_at)
                  VALUES (?, ?, ?, ?, 'interrupted', ?, ?, ?)`;
-    this.writer.commit(false, () =>
+    await this.writer.change(() =>
       this.database.run(sql, id, workflow, Number(offline), batch ?? null, holder, now, now),
     );
     return this.holdOn(id, "interrupted");
@@ -156,12 +156,11 @@ class SqliteStore implements RunStore {
       sync: () => this.writer.sync(),
       cancelRequested: async () => this.row(id)?.cancel_requested === 1,
       release: async (status) => {
-        this.held.delete(id);
         const sql =
           "UPDATE runs SET holder = NULL, status = ?, updated_at = coalesce(?, updated_at) WHERE id = ?";
-        this.writer.commit(false, () =>
-          this.database.run(sql, status ?? found, status ? Date.now() : null, id),
-        );
+        await this.writer
+          .change(() => this.database.run(sql, status ?? found, status ? Date.now() : null, id))
+          .finally(() => this.held.delete(id));
       },
     };
   }

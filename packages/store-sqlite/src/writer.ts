@@ -9,12 +9,19 @@ interface Batch {
   readonly costs: { readonly model: string; readonly cost: number | null }[];
 }
 
+interface Change {
+  readonly make: () => void;
+  readonly resolve: () => void;
+  readonly reject: (error: unknown) => void;
+}
+
 /** Commits the journals of all runs that this process holds, in shared transactions. */
 export class Writer {
   private readonly batches = new Map<string, Batch>();
   private lastCommit = 0;
   private scheduled: NodeJS.Immediate | undefined;
   private syncing: Promise<void> | undefined;
+  private readonly changes: Change[] = [];
 
   constructor(private readonly database: Database) {}
 
@@ -37,6 +44,14 @@ export class Writer {
     return this.syncing;
   }
 
+  /** Like `commit`, but the changes that runs ask for together share one transaction. */
+  change(make: () => void): Promise<void> {
+    return new Promise((resolve, reject) => {
+      if (this.changes.push({ make, resolve, reject }) > 1) return;
+      process.nextTick(() => this.commitChanges(this.changes.splice(0)));
+    });
+  }
+
   /** Commits what is waiting, together with `more`. If that fails, the records stay for the next try. */
   commit<T>(synced: boolean, more: () => T): T {
     clearImmediate(this.scheduled);
@@ -56,6 +71,17 @@ export class Writer {
   /** So that reads see all that was appended. */
   flush(): void {
     if (this.batches.size > 0) this.commit(false, () => {});
+  }
+
+  private commitChanges(changes: readonly Change[]): void {
+    try {
+      this.commit(false, () => changes.map(({ make }) => make()));
+      for (const { resolve } of changes) resolve();
+    } catch (error) {
+      // Each is tried alone, so that one's fault is not the others'.
+      if (changes.length > 1) for (const change of changes) this.commitChanges([change]);
+      else changes[0]?.reject(error);
+    }
   }
 
   private tryCommit(): void {

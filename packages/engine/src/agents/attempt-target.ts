@@ -13,7 +13,7 @@ import { runToolLoop } from "./tool-loop.js";
 type Inputs = Record<string, unknown>;
 
 /** One attempt at an agent or a tool. */
-export async function attemptTarget(
+export function attemptTarget(
   run: RunContext,
   visit: Visit,
   target: Target,
@@ -21,73 +21,73 @@ export async function attemptTarget(
 ): Promise<Attempt> {
   const { unavailable } = target;
   if (unavailable) {
-    return {
-      outcome: { status: "failed", error: errorInfo(unavailable) },
-      target,
-      final: unavailable.code !== "unreachable",
-    };
+    const outcome = { status: "failed", error: errorInfo(unavailable) } as const;
+    return Promise.resolve({ outcome, target, final: unavailable.code !== "unreachable" });
   }
-  let final = false;
-  const input = (): Promise<unknown> =>
-    visit.input(target).catch((error) => {
-      final = true;
-      const { message, code } = mistake(error, target.site, "bad_input");
-      throw new InputError(message, { code, cause: error });
-    });
-  const work = (context: RunContext): Promise<Success | Stop> =>
-    dispatch(context, visit, target, attempt, input).catch(stopped);
-  const outcome = await (target.learnsAs ? observed(run, target, work) : work(run));
-  return { outcome, target, final };
+  return target.learnsAs
+    ? observed(run, target, (context) => dispatch(context, visit, target, attempt))
+    : dispatch(run, visit, target, attempt);
 }
 
-async function dispatch(
-  run: RunContext,
-  visit: Visit,
-  target: Target,
-  attempt: number,
-  input: () => Promise<unknown>,
-): Promise<Success | Stop> {
+async function dispatch(run: RunContext, visit: Visit, target: Target, attempt: number): Promise<Attempt> {
   const { tool, agent, model, toolbox } = target;
   const step = visit.path;
-  if (tool) return runTool(run, step, target, tool, await input());
-  if (agent.handler || !model) return runHandler(run, visit, target, await input());
-  // A placeholder would never call a tool, and would have to be taken for the answer.
-  if (toolbox && !model.provider.offline) return runToolLoop(run, visit, target, (await input()) as Inputs);
-  const onChunk = (text: string): void => run.emit({ type: "step.chunk", step, text });
-  return callModel(run, {
-    step,
-    key: visit.keyOf(target),
-    attempt,
-    target,
-    model,
-    input: input as () => Promise<Inputs>,
-    onChunk,
-  });
+  let final = false;
+  const refuse = (error: unknown): never => {
+    final = true;
+    const { message, code } = mistake(error, target.site, "bad_input");
+    throw new InputError(message, { code, cause: error });
+  };
+  const input = (): unknown => {
+    try {
+      const built = visit.input(target);
+      return built instanceof Promise ? built.catch(refuse) : built;
+    } catch (error) {
+      return refuse(error);
+    }
+  };
+  let outcome: Success | Stop;
+  try {
+    if (tool) outcome = await runTool(run, step, target, tool, await input());
+    else if (agent.handler || !model) outcome = await runHandler(run, visit, target, await input());
+    // A placeholder would never call a tool, and would have to be taken for the answer.
+    else if (toolbox && !model.provider.offline)
+      outcome = await runToolLoop(run, visit, target, (await input()) as Inputs);
+    else {
+      const onChunk = (text: string): void => run.emit({ type: "step.chunk", step, text });
+      const call = { step, key: visit.keyOf(target), attempt, target, model, onChunk };
+      outcome = await callModel(run, { ...call, input: async () => input() as Inputs });
+    }
+  } catch (error) {
+    outcome = stopped(error);
+  }
+  return { outcome, target, final };
 }
 
 /** Tells the router what the attempt cost and how it went. A replay, or a fault of the input, teaches nothing. */
 async function observed(
   run: RunContext,
   target: Target,
-  work: (run: RunContext) => Promise<Success | Stop>,
-): Promise<Success | Stop> {
+  work: (run: RunContext) => Promise<Attempt>,
+): Promise<Attempt> {
   const calls: { nanos: number | null; ms: number }[] = [];
   const startedAt = performance.now();
-  const outcome = await work({
+  const attempt = await work({
     ...run,
     meter(call) {
       calls.push(call);
       run.meter(call);
     },
   });
+  const { outcome } = attempt;
   const { agent, learnsAs = agent, estimatedCost } = target;
   const succeeded = outcome.status === "succeeded";
   const telling = succeeded || (outcome.status === "failed" && outcome.error.retryable);
-  if (!telling || (calls.length === 0 && !agent.handler)) return outcome;
+  if (!telling || (calls.length === 0 && !agent.handler)) return attempt;
   const sum = (field: "nanos" | "ms"): number =>
     calls.reduce((total, call) => total + (call[field] ?? Number.NaN), 0);
   const usd = calls.length === 0 ? (estimatedCost ?? 0) : toUsd(sum("nanos"));
   const ms = agent.handler ? performance.now() - startedAt : sum("ms");
   await run.router.learn(learnsAs, { succeeded, usd: Number.isNaN(usd) ? undefined : usd, ms });
-  return outcome;
+  return attempt;
 }

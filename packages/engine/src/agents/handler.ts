@@ -5,14 +5,14 @@ import {
   type Handler,
   type HandlerContext,
   ReplicateAgentError,
+  type Sandbox,
 } from "@replicate-agent/core";
 import { accept, stopped } from "../calls/call.js";
-import { untilAborted } from "../calls/waiting.js";
 import { defaultId } from "../definition/step-ids.js";
 import { type Target, toolTarget } from "../plan/target.js";
 import { loneStep, type Work } from "../plan/types.js";
 import { stopOf } from "../steps/conclude.js";
-import { isolated, once, type RunContext, runAlone, type Stop, type Success } from "../steps/context.js";
+import { isolated, type RunContext, runAlone, type Stop, type Success } from "../steps/context.js";
 import { inside, withGrant } from "../steps/nesting.js";
 import type { Visit } from "../steps/visit.js";
 import { createSandbox } from "../tools/sandbox.js";
@@ -37,46 +37,50 @@ export async function runHandler(
 ): Promise<Success | Stop> {
   const { agent } = target;
   const signal = run.stops.interrupted;
-  const calls = once(() => new HandlerCalls(run, visit, target));
-  let used: HandlerCalls | undefined;
-  const begin = (): HandlerCalls => {
-    used = calls();
-    return used;
-  };
-  const site = { label: `agent "${agent.safeName}"`, origin: agent.origin };
-  const sandbox = once(() => createSandbox(withGrant(run, site, agent.access ?? {}).grants, run.cwd, signal));
+  let calls: HandlerCalls | undefined;
+  let sandbox: Sandbox | undefined;
   let suspend = (): void => {};
+  const called = (): HandlerCalls => {
+    calls ??= new HandlerCalls(run, visit, target, () => suspend());
+    return calls;
+  };
+  const reach = (): Sandbox => {
+    const site = { label: `agent "${agent.safeName}"`, origin: agent.origin };
+    sandbox ??= createSandbox(withGrant(run, site, agent.access ?? {}).grants, run.cwd, signal);
+    return sandbox;
+  };
   const context: HandlerContext = {
     signal,
     run: run.id,
     step: visit.path,
-    callTool: (name, given) => handled(begin().tool(name, given, suspend)),
-    callAgent: (name, given) => handled(begin().agent(name, given, suspend)),
-    callModel: (given) => handled(begin().model(given, suspend)),
-    fetch: (url, init) => sandbox().fetch(url, init),
-    readFile: ((path: string, as: "bytes") => sandbox().readFile(path, as)) as HandlerContext["readFile"],
-    writeFile: (path, content) => sandbox().writeFile(path, content),
+    callTool: (name, given) => handled(called().tool(name, given)),
+    callAgent: (name, given) => handled(called().agent(name, given)),
+    callModel: (given) => handled(called().model(given)),
+    fetch: (url, init) => reach().fetch(url, init),
+    readFile: ((path: string, as: "bytes") => reach().readFile(path, as)) as HandlerContext["readFile"],
+    writeFile: (path, content) => reach().writeFile(path, content),
   };
 
   let outcome: Success | Stop;
+  let stopWatching: (() => void) | undefined;
   try {
-    signal.throwIfAborted();
-    const suspended = new Promise<void>((resolve) => {
-      suspend = resolve;
+    run.stops.throwIfInterrupted();
+    const value = await new Promise((resolve, reject) => {
+      suspend = resolve as () => void;
+      // It gets a copy, so that it cannot change what other steps see.
+      const result = (agent.handler as Handler)(toData(input, "The input"), context);
+      if (!(result instanceof Promise)) return resolve(result);
+      result.then(resolve, reject);
+      stopWatching = run.stops.onInterrupt(reject);
     });
-    // It gets a copy, so that it cannot change what other steps see.
-    const result = (agent.handler as Handler)(toData(input, "The input"), context);
-    const value =
-      result instanceof Promise
-        ? await untilAborted(Promise.race([result, suspended]), signal)
-        : await result;
     outcome = accept(target, toData(value, `The value of agent "${agent.safeName}"`));
   } catch (error) {
     outcome = signal.aborted
       ? stopped(signal.reason)
       : { status: "failed", error: errorInfo(error, "handler_error") };
   }
-  return (await used?.end()) ?? outcome;
+  stopWatching?.();
+  return calls ? ((await calls.end()) ?? outcome) : outcome;
 }
 
 /** The calls that one run of a handler makes. Each is a step, found again by its name and input in whatever order they come. */
@@ -91,9 +95,12 @@ class HandlerCalls {
     around: RunContext,
     private readonly visit: Visit,
     private readonly target: Target,
+    /** Stops the wait for the handler, which is never told that a call has paused. */
+    private readonly suspend: () => void,
   ) {
     const { safeName, origin, access } = target.agent;
     const callsAgent = (name: string): void => {
+      visit.agents ??= new Set();
       visit.agents.add(name);
       around.callsAgent(name);
     };
@@ -104,8 +111,8 @@ class HandlerCalls {
     );
   }
 
-  tool(name: string, input: unknown, suspend: () => void): Promise<unknown> {
-    return this.call(name, input, suspend, async () => {
+  tool(name: string, input: unknown): Promise<unknown> {
+    return this.call(name, input, async () => {
       const declared = this.target.toolbox?.tools ?? [];
       const tool = declared.find((candidate) => candidate.name === name);
       if (tool) return { kind: "call", target: toolTarget(tool, this.calling(name)) };
@@ -121,12 +128,12 @@ class HandlerCalls {
     });
   }
 
-  agent(name: string, input: unknown, suspend: () => void): Promise<unknown> {
+  agent(name: string, input: unknown): Promise<unknown> {
     this.run.callsAgent(name);
-    return this.call(name, input, suspend, () => this.run.planAgent(name, this.calling(name)));
+    return this.call(name, input, () => this.run.planAgent(name, this.calling(name)));
   }
 
-  model(input: unknown, suspend: () => void): Promise<unknown> {
+  model(input: unknown): Promise<unknown> {
     // The schemas and defaults are the handler's own, and say nothing of what it asks its model.
     const {
       handler: _handler,
@@ -136,7 +143,7 @@ class HandlerCalls {
       defaults: _defaults,
       ...agent
     } = this.target.agent;
-    return this.call("model", input, suspend, async () => {
+    return this.call("model", input, async () => {
       if (agent.model ?? agent.objective)
         return this.run.planAgent({ ...agent, tags: [] }, { ...this.calling("model"), spreadsInput: true });
       throw new DefinitionError(`Agent "${agent.safeName}" has neither a model nor an objective to call.`, {
@@ -152,12 +159,7 @@ class HandlerCalls {
     return stopOf(this.run, this.stops);
   }
 
-  private async call(
-    name: string,
-    given: unknown,
-    suspend: () => void,
-    plan: () => Promise<Work>,
-  ): Promise<unknown> {
+  private async call(name: string, given: unknown, plan: () => Promise<Work>): Promise<unknown> {
     if (this.ended) return never();
     const input = toData(given === undefined ? {} : given, `The input of ${name}`);
     const base = `${defaultId(String(name))}#${hashOf([name, input]).replaceAll(/[-_]/g, "").slice(0, 8)}`;
@@ -173,7 +175,7 @@ class HandlerCalls {
     // Once the handler has ended, nobody may be left to catch a rejection.
     if (outcome.status === "failed" && !this.ended)
       throw new ReplicateAgentError(outcome.error.message, outcome.error);
-    suspend();
+    this.suspend();
     return never();
   }
 

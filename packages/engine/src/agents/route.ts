@@ -14,7 +14,7 @@ export async function attemptRoute(
   visit: Visit,
   work: WorkOf<"route">,
   attempt: number,
-  failed: ReadonlySet<Target>,
+  failed: readonly Target[],
 ): Promise<Attempt> {
   const { journal } = run;
   const { path: step } = visit;
@@ -36,7 +36,7 @@ export async function attemptRoute(
     const error = { code: "no_route", message, retryable: able.length > 0 };
     return { outcome: { status: "failed", error }, target: work.target, final: able.length === 0 };
   }
-  const untried = healthy.filter((target) => !failed.has(target));
+  const untried = healthy.filter((target) => !failed.includes(target));
   const open = untried.length > 0 ? untried : healthy;
   const { index, reason } = await run.router.choose(
     open.map(({ learnsAs, agent }) => learnsAs ?? agent),
@@ -59,7 +59,12 @@ async function objectionTo(
   if (budget.limited && target.model && estimate(pricingOf(target), 1) === undefined) {
     return "it has no estimate, which a budget needs.";
   }
-  return visit.input(target).then(() => undefined, messageOf);
+  try {
+    await visit.input(target);
+    return undefined;
+  } catch (error) {
+    return messageOf(error);
+  }
 }
 
 function nameOf({ learnsAs, agent }: Target): string {

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { compact, type ErrorInfo, InputError } from "@replicate-agent/core";
 import { formatUsd, toNanos, toUsd } from "../calls/cost.js";
 import type { RunStatus } from "../journal/records.js";
-import { allCallees, type Plan } from "../plan/types.js";
+import type { Plan } from "../plan/types.js";
 import { assertStoreFor, pinModels, type Services } from "../runtime/context.js";
 import { equipAndCheck } from "../runtime/prepare.js";
 import { Admission, inTurnOrder } from "./admission.js";
@@ -34,7 +34,7 @@ export async function runBatch(services: Services, plan: Plan, given: BatchOptio
     offline: catalog.offline,
     key: given.key && plainName(given.key),
   };
-  assertStoreFor(services, allCallees(plan));
+  assertStoreFor(services, plan.callees);
   let ledger = await Ledger.find(store, terms);
   let result: BatchResult | undefined;
   try {
@@ -65,14 +65,14 @@ export async function runBatch(services: Services, plan: Plan, given: BatchOptio
 /** Checks the workflow, which also tells what columns to look for, and reads the rows. */
 async function prepare(
   services: Services,
-  plan: Plan,
+  planned: Plan,
   ledger: Ledger | undefined,
   options: BatchOptions,
   emit: Emit,
 ): Promise<Pass> {
   const notice = (message: string): void => emit({ type: "notice", message });
   const pins = ledger?.journal.history.pins;
-  const { inputSchema } = await equipAndCheck(services, plan, {
+  const { plan, inputSchema } = await equipAndCheck(services, planned, {
     cwd: process.cwd(),
     budget: options.budget,
     pins,
@@ -110,7 +110,7 @@ async function begin(
   ledger: Ledger,
   budget: number | undefined,
 ): Promise<void> {
-  pinModels(ledger.journal, allCallees(plan));
+  pinModels(ledger.journal, plan.callees);
   await ledger.open(sheet.rows, budget);
   if (redo) await ledger.setRedos({ ...ledger.redos, [redo.request]: redo.id });
   if (redo?.isResumed)

@@ -27,7 +27,7 @@ export async function runRow(
     const history = new History(stored ? await store.records(id) : []);
     const { created } = history;
     const checked = await checkRow(pass, row, history, stored?.status === "succeeded");
-    const { input, redraw, warnings } = checked;
+    const { input, redraw } = checked;
     const cwd = process.cwd();
     const live = liveRun(services, { ...checked, id, hold, history, settings, cwd }, controls);
     const { journal } = live;
@@ -38,7 +38,7 @@ export async function runRow(
     if (redraw) journal.append(redraw);
     return {
       run: live,
-      execution: { plan, input, warnings, checkpoints: undefined, resumed: created !== undefined },
+      execution: { checked, input, checkpoints: undefined, resumed: created !== undefined },
     };
   });
   const { status, error } = await execute(services, run, hold, execution, controls);

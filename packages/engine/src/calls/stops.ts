@@ -1,18 +1,47 @@
 import { setMaxListeners } from "node:events";
 import { ReplicateAgentError } from "@replicate-agent/core";
 
+/** One way of stopping. Its signal is made only when something waits on it, since most never do. */
+class Trigger {
+  reason: Error | undefined;
+  private controller: AbortController | undefined;
+  private actions: Set<(reason: Error) => void> | undefined;
+
+  get signal(): AbortSignal {
+    if (!this.controller) {
+      this.controller = new AbortController();
+      setMaxListeners(0, this.controller.signal);
+      if (this.reason) this.controller.abort(this.reason);
+    }
+    return this.controller.signal;
+  }
+
+  /** Returns what stops the watching. */
+  watch(action: (reason: Error) => void): () => void {
+    this.actions ??= new Set();
+    if (this.reason) action(this.reason);
+    else this.actions.add(action);
+    return () => void this.actions?.delete(action);
+  }
+
+  pull(reason: Error): void {
+    if (this.reason) return;
+    this.reason = reason;
+    this.controller?.abort(reason);
+    for (const action of this.actions ?? []) action(reason);
+  }
+}
+
 /** The ways in which a run, or a part of one, stops. Each signal's reason is an error whose code says which it was. */
 export class Stops {
-  private reason: Error | undefined;
-  /** Made only when something waits, since most parts never do. */
-  private halt: AbortController | undefined;
-  private readonly waitingParts = new Set<Stops>();
-  private readonly interrupt: AbortController;
-  private readonly leave: AbortController;
+  private readonly halt = new Trigger();
+  private readonly interrupt: Trigger;
+  private readonly leave: Trigger;
+  private followsParent = false;
 
   constructor(private readonly parent?: Stops) {
-    this.interrupt = parent?.interrupt ?? controller();
-    this.leave = parent?.leave ?? controller();
+    this.interrupt = parent?.interrupt ?? new Trigger();
+    this.leave = parent?.leave ?? new Trigger();
   }
 
   /** The run was canceled or detached: stop waiting for jobs. */
@@ -27,16 +56,25 @@ export class Stops {
 
   /** Nothing new may start in this part. Jobs in flight go on, and are fetched. */
   get halted(): AbortSignal {
-    if (!this.halt) {
-      this.halt = controller();
-      for (let part: Stops = this; part.parent; part = part.parent) part.parent.waitingParts.add(part);
-      if (this.isHalted) this.halt.abort(this.haltReason());
-    }
+    this.followParent();
     return this.halt.signal;
   }
 
   get isHalted(): boolean {
-    return this.haltReason() !== undefined;
+    return this.halt.reason !== undefined || this.parent?.isHalted === true;
+  }
+
+  get isDetached(): boolean {
+    return this.leave.reason !== undefined;
+  }
+
+  throwIfInterrupted(): void {
+    if (this.interrupt.reason) throw this.interrupt.reason;
+  }
+
+  /** Returns what stops the watching. */
+  onInterrupt(action: (reason: Error) => void): () => void {
+    return this.interrupt.watch(action);
   }
 
   /** A part that halts with this one, and can also halt alone. */
@@ -46,7 +84,7 @@ export class Stops {
 
   haltHere(): void {
     if (!this.isHalted)
-      this.abort(
+      this.halt.pull(
         new ReplicateAgentError("The run stopped before this step could start.", { code: "halted" }),
       );
   }
@@ -66,19 +104,15 @@ export class Stops {
     ]);
   }
 
-  private stopRun(reason: Error, controllers: readonly AbortController[]): void {
-    this.root().abort(reason);
-    for (const each of controllers) each.abort(reason);
+  private stopRun(reason: Error, triggers: readonly Trigger[]): void {
+    for (const trigger of [this.root().halt, ...triggers]) trigger.pull(reason);
   }
 
-  private abort(reason: Error): void {
-    this.reason ??= reason;
-    this.halt?.abort(this.reason);
-    for (const part of this.waitingParts) part.abort(reason);
-  }
-
-  private haltReason(): Error | undefined {
-    return this.reason ?? this.parent?.haltReason();
+  private followParent(): void {
+    if (this.followsParent || !this.parent) return;
+    this.followsParent = true;
+    this.parent.followParent();
+    this.parent.halt.watch((reason) => this.halt.pull(reason));
   }
 
   private root(): Stops {
@@ -88,10 +122,4 @@ export class Stops {
 
 export function hasCode(error: unknown, ...codes: string[]): error is ReplicateAgentError {
   return ReplicateAgentError.isInstance(error) && codes.includes(error.code);
-}
-
-function controller(): AbortController {
-  const made = new AbortController();
-  setMaxListeners(0, made.signal);
-  return made;
 }

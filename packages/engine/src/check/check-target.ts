@@ -14,7 +14,7 @@ import { ANY_INPUT, conformKnown, isOpaque, isPending, SOME_TEXT } from "./sampl
 import { attempt, observerOf, type Walk } from "./walk.js";
 
 /** Builds a target's input from samples, the way a run would, without calling anything. Gives it if it can be foreseen. */
-export async function checkTarget(target: Target, scope: Scope, walk: Walk): Promise<Given | undefined> {
+export function checkTarget(target: Target, scope: Scope, walk: Walk): Given | undefined {
   const { agent, site, prefix } = target;
   const { findings, reach } = walk;
   const observer = observerOf(walk, site);
@@ -25,7 +25,7 @@ export async function checkTarget(target: Target, scope: Scope, walk: Walk): Pro
     const own = agent.origin && { label: `agent "${agent.safeName}"`, origin: agent.origin };
     findings.problem(target.unavailable, own ?? site, reach, [prefix ? "fallback" : "agent", "model"]);
   }
-  if (walk.budgeted) attempt(walk, site, "", () => assertPriced(target));
+  if (walk.options.budgeted) attempt(walk, site, "", () => assertPriced(target));
 
   if (target.outputSchema && takesFiles(target.model?.info.outputSchema ?? {})) {
     const error = new DefinitionError(
@@ -56,15 +56,15 @@ export async function checkTarget(target: Target, scope: Scope, walk: Walk): Pro
       }
     }
     const notice = (message: string): void => findings.warn(site, message);
-    const given = gather(target, scope, { cwd: walk.cwd, notice, read: previewed });
+    const given = gather(target, scope, { cwd: walk.options.cwd, notice, read: previewed });
     current = undefined;
     if (given.usesPrevious) observer.readsPrevious();
     warnOfTextAsFile(target, given, walk);
     noteSecrets(findings.secrets, target, given.value);
     if (agent.handler && !isRecord(given.value) && isPending(given.value)) return given;
-    const options = { openFile: walk.openFile, conform: conformKnown };
+    const options = { openFile: walk.options.openFile, conform: conformKnown };
     const accepted = agentInput(target, given, options) as Inputs;
-    await notePayloadSecrets(findings.secrets, target, accepted);
+    notePayloadSecrets(findings, target, accepted);
     if (target.model && !agent.buildPayload) modelInput(target, accepted, given, options);
     return { ...given, value: accepted };
   } catch (error) {
@@ -77,6 +77,7 @@ export async function checkTarget(target: Target, scope: Scope, walk: Walk): Pro
 /** The names that are written down can be checked whatever their values will be. */
 function assertNames(target: Target): void {
   const { agent, mapping, model } = target;
+  if (mapping.inputs.length === 0 && !agent.defaults) return;
   const names = mapping.inputs.map((input) => input.name);
   const transformed = agent.handler || agent.buildPayload;
   if (transformed && agent.inputSchema) assertKnownInputs(names, agent.inputSchema, labelOf(target));
@@ -95,12 +96,13 @@ function warnOfTextAsFile(target: Target, { value, fromPerson }: Given, { findin
 }
 
 function cannotForesee({ flow: { value, members } }: Scope): boolean {
+  if (isOpaque(value)) return true;
   const values = isRecord(value) ? Object.values(value) : [];
   const parts = members ?? (Array.isArray(value) ? value : values.length === 1 ? values : []);
-  return isOpaque(value) || parts.some(isOpaque);
+  return parts.some(isOpaque);
 }
 
-function conformConstants(target: Target, scope: Scope, { cwd, openFile }: Walk): void {
+function conformConstants(target: Target, scope: Scope, { options: { cwd, openFile } }: Walk): void {
   const schema = target.agent.buildPayload ? target.agent.inputSchema : bindingSchema(target);
   if (!schema || target.mapping.inputs.length === 0) return;
   const nothing = { ...scope, flow: { value: {}, fromPerson: true } };

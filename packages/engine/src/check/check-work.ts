@@ -9,52 +9,41 @@ import { Findings } from "./findings.js";
 import { pastGuard } from "./passages.js";
 import { preview } from "./preview.js";
 import { ANYTHING, either, isOpaque, isPending, SOME_TEXT, sampleOf, sampleOutput } from "./samples.js";
-import { atMost, attempt, type Forecast, observerOf, type Walk } from "./walk.js";
+import { atMost, attempt, type Forecast, forecastOf, observerOf, type Walk } from "./walk.js";
 
 /** Checks what a step or its fallback does. Gives nothing for an agent that could never answer. */
-export async function checkWork(
-  walk: Walk,
-  path: string,
-  work: Work,
-  scope: Scope,
-): Promise<Forecast | undefined> {
+export function checkWork(walk: Walk, path: string, work: Work, scope: Scope): Forecast | undefined {
   const { target } = work;
-  if (work.kind === "route") return made(await checkRoute(walk, work, scope));
+  if (work.kind === "route") return made(checkRoute(walk, work, scope));
   if (work.kind === "call") {
-    await checkTarget(target, scope, walk);
+    checkTarget(target, scope, walk);
     return target.unavailable ? undefined : made(sampleOutput(target));
   }
-  const forecast = await checkConstruct({ ...walk, prefix: `${path}/` }, path, work, scope);
+  const forecast = checkConstruct({ ...walk, prefix: `${path}/` }, path, work, scope);
   return target.outputSchema ? { ...forecast, flow: made(sampleOf(target.outputSchema)).flow } : forecast;
 }
 
-function made(value: unknown, more: Partial<Flow> = {}): Forecast {
-  return { flow: { value, fromPerson: false, ...more }, views: {} };
+function made(value: unknown, more?: Partial<Flow>): Forecast {
+  return forecastOf({ value, fromPerson: false, ...more });
 }
 
 /** At least one agent must accept the input. The others are only passed over. */
-async function checkRoute(
-  walk: Walk,
-  { candidates, tags, target }: WorkOf<"route">,
-  scope: Scope,
-): Promise<unknown> {
+function checkRoute(walk: Walk, { candidates, tags, target }: WorkOf<"route">, scope: Scope): unknown {
   const objections: string[] = [];
   const able: Target[] = [];
+  const findings = new Findings(walk.findings.secrets, false);
   for (const candidate of candidates) {
     try {
-      await checkTarget(candidate, scope, {
-        ...walk,
-        reach: "surely",
-        findings: new Findings(walk.findings.secrets, false),
-      });
+      checkTarget(candidate, scope, { ...walk, reach: "surely", findings });
       able.push(candidate);
     } catch (error) {
       objections.push(`${(candidate.learnsAs ?? candidate.agent).safeName}: ${messageOf(error)}`);
     }
   }
+  walk.findings.searches.push(...findings.searches);
   const [first] = able;
   if (first) {
-    await checkTarget(first, scope, walk);
+    checkTarget(first, scope, walk);
     return able.map(sampleOutput).reduce((a, b) => either(a, b));
   }
   const error = new DefinitionError(
@@ -65,11 +54,11 @@ async function checkRoute(
   return ANYTHING;
 }
 
-async function checkConstruct(walk: Walk, path: string, work: Construct, arriving: Scope): Promise<Forecast> {
+function checkConstruct(walk: Walk, path: string, work: Construct, arriving: Scope): Forecast {
   const { target } = work;
   const { site } = target;
   const asItIs = target.mapping.inputs.length === 0 && !target.agent.inputSchema;
-  const given = asItIs && work.kind !== "workflow" ? undefined : await checkTarget(target, arriving, walk);
+  const given = asItIs && work.kind !== "workflow" ? undefined : checkTarget(target, arriving, walk);
   const flow = asItIs
     ? arriving.flow
     : { value: given?.value ?? ANYTHING, fromPerson: given?.fromPerson ?? false };
@@ -77,7 +66,7 @@ async function checkConstruct(walk: Walk, path: string, work: Construct, arrivin
   switch (work.kind) {
     case "workflow": {
       const around = startScope(flow.value, given?.pathOf ?? arriving.pathOf);
-      return made(await walk.workflow(walk, work.plan, around));
+      return made(walk.walkers.workflow(walk, work.plan, around));
     }
     case "value": {
       const value = attempt(walk, site, "value", (observer) => preview(work.expression, scope, observer));
@@ -86,8 +75,8 @@ async function checkConstruct(walk: Walk, path: string, work: Construct, arrivin
     case "approval":
       return checkApproval(walk, work, scope);
     case "parallel": {
-      const { views } = await walk.graph(walk, work.body, scope);
-      const entries = work.body.steps.map(({ id }) => [id, views[id]?.output] as const);
+      const { views } = walk.walkers.graph(walk, work.body, scope);
+      const entries = work.body.steps.map(({ id }) => [id, views([id])[id]?.output] as const);
       // Any member may turn out to be missing, and a group's members are those of the groups in it.
       const foreseeable = work.body.steps.every(({ guard, works }) => !guard && !isConstruct(works[0]));
       const members = foreseeable ? entries.map(([, output]) => output) : [ANYTHING];
@@ -116,16 +105,16 @@ function checkApproval(
       ),
     );
   observerOf(walk, site).readsPrevious();
-  return { flow: scope.flow, views: {} };
+  return forecastOf(scope.flow);
 }
 
 /** A list that is already known is checked item by item, so that a bad row is found before the first is paid for. */
-async function checkForeach(
+function checkForeach(
   outer: Walk,
   path: string,
   { items, body, errorPolicy, target }: WorkOf<"foreach">,
   scope: Scope,
-): Promise<Forecast> {
+): Forecast {
   const list = attempt(outer, target.site, "foreach", (observer) =>
     asList(preview(items, scope, observer), items.source, "foreach"),
   );
@@ -144,9 +133,11 @@ async function checkForeach(
       item: flow,
       index: { value: known ? index : ANYTHING, fromPerson: true },
     };
-    const last = (
-      await walk.graph({ ...walk, prefix: `${path}[${index}]/` }, body, { ...scope, flow, locals })
-    ).flow.value;
+    const last = walk.walkers.graph({ ...walk, prefix: `${path}[${index}]/` }, body, {
+      ...scope,
+      flow,
+      locals,
+    }).flow.value;
     result = index === 0 ? last : either(result, last);
   }
   // How many there will be is not known, so a result that is known must not pass for the whole list.
@@ -154,12 +145,12 @@ async function checkForeach(
   return made([sample], { members: [sample] });
 }
 
-async function checkLoop(
+function checkLoop(
   outer: Walk,
   path: string,
   { body, until, best, maxIterations, target }: WorkOf<"loop">,
   scope: Scope,
-): Promise<Forecast> {
+): Forecast {
   const { site } = target;
   const walk = { ...outer, prefix: `${path}[0]/` };
   const withViews = (view: (id: string) => StepView | undefined, flow: Flow): Scope => ({
@@ -173,7 +164,7 @@ async function checkLoop(
       ),
     }),
   });
-  const round = await walk.graph(
+  const round = walk.walkers.graph(
     walk,
     body,
     withViews(() => ({ output: ANYTHING, status: SOME_TEXT }), scope.flow),
@@ -181,7 +172,7 @@ async function checkLoop(
   // What is known of the first round need not hold for the last.
   const later = (value: unknown): unknown => (isPending(value) ? value : ANYTHING);
   const views = Object.fromEntries(
-    Object.entries(round.views).map(([id, view]) => [id, { ...view, output: later(view.output) }]),
+    Object.entries(round.views()).map(([id, view]) => [id, { ...view, output: later(view.output) }]),
   );
   const flow = { ...round.flow, value: later(round.flow.value) };
   const after = withViews((id) => views[id], flow);
@@ -189,8 +180,8 @@ async function checkLoop(
   if (best) attempt(walk, site, "loop.best", (observer) => preview(best, after, observer));
   const first = body.steps[0] as PlannedStep;
   if (maxIterations > 1 && !isConstruct(first.works[0]))
-    await walk.step(atMost(walk, "perhaps"), first, after);
-  return { flow, views };
+    walk.walkers.step(atMost(walk, "perhaps"), first, after);
+  return { flow, views: () => views };
 }
 
 function asList(value: unknown, source: string, key: string): unknown {

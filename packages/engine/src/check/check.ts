@@ -1,16 +1,31 @@
 import type { JsonSchema } from "@replicate-agent/core";
 import { mergeFlows } from "../dataflow/merge.js";
-import { type Scope, type StepView, startScope } from "../dataflow/scope.js";
-import { levelsOf } from "../definition/topology.js";
-import { calleesOf, type Plan, type PlannedGraph, type PlannedStep } from "../plan/types.js";
+import { type Flow, type Scope, type StepView, scopeWithin, startScope } from "../dataflow/scope.js";
+import { isExpected } from "../definition/site.js";
+import {
+  calleesOf,
+  type Plan,
+  type PlannedEdge,
+  type PlannedGraph,
+  type PlannedStep,
+} from "../plan/types.js";
 import { inputPaths } from "../tools/input-paths.js";
 import type { Secrets } from "../values/secrets.js";
 import { checkWork } from "./check-work.js";
 import { Findings, type Reach } from "./findings.js";
-import { pastGuard, pastTransform } from "./passages.js";
+import { pastEdge, pastGuard, pastTransform } from "./passages.js";
 import { preview } from "./preview.js";
 import { ANY_INPUT, ANYTHING, either, SOME_TEXT, sampleOf } from "./samples.js";
-import { atMost, attempt, type CheckOptions, type Forecast, mostOf, type Walk } from "./walk.js";
+import {
+  atMost,
+  attempt,
+  type CheckOptions,
+  type Forecast,
+  forecastOf,
+  surerOf,
+  type Walk,
+  walkAt,
+} from "./walk.js";
 
 export interface CheckResult {
   readonly warnings: readonly string[];
@@ -25,98 +40,104 @@ export async function checkPlan(plan: Plan, options: CheckOptions): Promise<Chec
   const declared = plan.workflow.inputSchema;
   const input = "input" in options ? options.input : declared ? sampleOf(declared) : ANY_INPUT;
   const findings = new Findings();
-  const walkers = { graph: walkGraph, step: walkStep, workflow: walkWorkflow };
+  const { secrets, told } = findings;
   const walk: Walk = {
-    ...options,
-    ...walkers,
+    options,
+    walkers: WALKERS,
     findings,
     read: new Set(),
     reach: "surely",
     prefix: "",
     parents: [],
   };
-  await walkWorkflow(
-    walk,
-    plan,
-    startScope(input, inputPaths(options.inputDir ?? options.cwd, options.allowDirs)),
-  );
-  const { warnings, inputSchema, secrets, told } = findings;
-  return { warnings: [...warnings], inputSchema: declared ?? inputSchema, secrets, told };
+  try {
+    walkWorkflow(
+      walk,
+      plan,
+      startScope(input, inputPaths(options.inputDir ?? options.cwd, options.allowDirs)),
+    );
+  } catch (error) {
+    await Promise.all(findings.searches);
+    if (isExpected(error)) error.message = secrets.hide(error.message);
+    throw error;
+  }
+  if (findings.searches.length > 0) await Promise.all(findings.searches);
+  const warnings = secrets.hide([...findings.warnings]);
+  return { warnings, inputSchema: declared ?? findings.inputSchema, secrets, told };
 }
 
+const WALKERS: Walk["walkers"] = { graph: walkGraph, step: walkStep, workflow: walkWorkflow };
+
 /** Gives a sample of the workflow's value. */
-async function walkWorkflow(outer: Walk, plan: Plan, around: Scope): Promise<unknown> {
+function walkWorkflow(outer: Walk, plan: Plan, around: Scope): unknown {
   const { output, site } = plan;
   const walk = { ...outer, read: new Set<string>(), parents: [] };
-  const { flow, views } = await walkGraph(walk, plan, around, output === undefined);
-  const scope: Scope = { ...around, flow, steps: (ids) => pick(views, ids) };
-  const parents = lastOf(plan).map(({ id }) => id);
+  const { flow, views } = walkGraph(walk, plan, around, output === undefined);
   const value = output
-    ? attempt({ ...walk, parents }, site, "output", (observer) => preview(output, scope, observer))
+    ? attempt({ ...walk, parents: lastOf(plan) }, site, "output", (observer) =>
+        preview(output, { ...around, flow, steps: views }, observer),
+      )
     : flow.value;
   warnOfUnread(walk, plan);
   return value;
 }
 
-async function walkGraph(
-  walk: Walk,
-  graph: PlannedGraph,
-  around: Scope,
-  lastIsRead: boolean = true,
-): Promise<Forecast> {
-  const forecasts: (Forecast & { readonly reach: Reach })[] = [];
-  const viewsAt = (position: number, ids?: readonly string[]): Record<string, StepView> =>
-    Object.fromEntries(
-      graph.ancestry.visible(position, ids).map(([id, at]) => [id, forecasts[at]?.views[id] ?? UNKNOWN_STEP]),
-    );
-
-  for (const position of levelsOf(graph.topology).flat()) {
-    const step = graph.steps[position] as PlannedStep;
-    const { incoming } = step;
-    const scope: Scope = { ...around, steps: (ids) => ({ ...around.steps(ids), ...viewsAt(position, ids) }) };
-    const arrivals = incoming.map((edge) => {
-      const { flow, reach } = forecasts[edge.parent] as (typeof forecasts)[number];
-      const beyond = pastGuard({ ...walk, reach, parents: [edge.from] }, edge.guard, edge.site, {
-        ...scope,
-        flow,
-      });
-      return { reach: beyond.reach, flow: pastTransform(beyond, edge, { ...scope, flow }) };
-    });
-    const isRoot = incoming.length === 0;
-    const here = isRoot
-      ? walk
-      : {
-          ...walk,
-          reach: mostOf(arrivals.map(({ reach }) => reach)),
-          parents: incoming.map(({ from }) => from),
-        };
-    const flow = isRoot
-      ? around.flow
-      : mergeFlows(
-          incoming,
-          arrivals.map((arrival) => arrival.flow),
-        );
-    forecasts[position] = { ...(await walkStep(here, step, { ...scope, flow })), reach: here.reach };
-  }
-
-  if (lastIsRead) for (const { id } of lastOf(graph)) walk.read.add(id);
-  const flow = graph.shape === "sequence" ? forecasts.at(-1)?.flow : undefined;
-  return { flow: flow ?? { value: ANYTHING, fromPerson: false }, views: viewsAt(graph.steps.length) };
+interface StepForecast extends Forecast {
+  /** What later steps will see as its output. */
+  readonly output: unknown;
+  readonly reach: Reach;
 }
 
-async function walkStep(walk: Walk, step: PlannedStep, arriving: Scope): Promise<Forecast> {
-  const { id, site, guard } = step;
+function walkGraph(walk: Walk, graph: PlannedGraph, around: Scope, lastIsRead: boolean = true): Forecast {
+  const { steps, ancestry } = graph;
+  const forecasts: (StepForecast | undefined)[] = steps.map(() => undefined);
+  const view = (id: string, at: number): StepView => {
+    const forecast = forecasts[at];
+    if (forecast && steps[at]?.id === id) return { output: forecast.output, status: SOME_TEXT };
+    return forecast?.views([id])[id] ?? UNKNOWN_STEP;
+  };
+  const viewsAt = (position: number, ids?: readonly string[]): Record<string, StepView> =>
+    Object.fromEntries(ancestry.visible(position, ids).map(([id, at]) => [id, view(id, at)]));
+
+  for (const position of ancestry.order) {
+    const step = steps[position] as PlannedStep;
+    const { incoming } = step;
+    const scopeOf = (flow: Flow): Scope =>
+      scopeWithin(around, flow, (ids) => ({ ...around.steps(ids), ...viewsAt(position, ids) }));
+    let reach: Reach = "never";
+    const flows = incoming.map((edge) => {
+      const parent = forecasts[edge.parent] as StepForecast;
+      const beyond =
+        edge.guard || edge.transform
+          ? pastEdge(walkAt(walk, parent.reach, [edge.from]), edge, scopeOf(parent.flow))
+          : parent;
+      reach = surerOf(reach, beyond.reach);
+      return beyond.flow;
+    });
+    forecasts[position] =
+      incoming.length === 0
+        ? walkStep(walk, step, scopeOf(around.flow))
+        : walkStep(walkAt(walk, reach, incoming.map(parentOf)), step, scopeOf(mergeFlows(incoming, flows)));
+  }
+
+  if (lastIsRead) for (const id of lastOf(graph)) walk.read.add(id);
+  const flow = graph.shape === "sequence" ? forecasts.at(-1)?.flow : undefined;
+  return { flow: flow ?? ANY_FORECAST.flow, views: (ids) => viewsAt(steps.length, ids) };
+}
+
+function walkStep(walk: Walk, step: PlannedStep, arriving: Scope): StepForecast {
+  const { id, site, guard, works } = step;
   const path = walk.prefix + id;
   const runs = pastGuard(walk, guard, site, arriving);
-  const checked = walk.isDone?.(path) ? atMost(runs, "never") : runs;
-  const scope = { ...arriving, flow: pastTransform(checked, step, arriving) };
-  const [own, fallback] = step.works;
+  const checked = walk.options.isDone?.(path) ? atMost(runs, "never") : runs;
+  const scope = step.transform ? { ...arriving, flow: pastTransform(checked, step, arriving) } : arriving;
+  const own = works[0];
+  const fallback = works[1];
   const isCovered = fallback && own.target.unavailable?.code === "unreachable";
-  const first = await checkWork(isCovered ? atMost(checked, "perhaps") : checked, path, own, scope);
-  const second = fallback && (await checkWork(atMost(checked, "perhaps"), path, fallback, scope));
-  const [{ flow, views } = ANY_FORECAST, other] = [first, second].filter(
-    (forecast) => forecast !== undefined,
-  );
+  const first = checkWork(isCovered ? atMost(checked, "perhaps") : checked, path, own, scope);
+  const second = fallback && checkWork(atMost(checked, "perhaps"), path, fallback, scope);
+  const { flow, views } = first ?? second ?? ANY_FORECAST;
+  const other = first && second;
   const output = other ? either(flow.value, other.flow.value) : flow.value;
   const maySkip = guard !== undefined && runs.reach !== "surely";
   if (maySkip) for (const parent of walk.parents) walk.read.add(parent);
@@ -124,32 +145,29 @@ async function walkStep(walk: Walk, step: PlannedStep, arriving: Scope): Promise
   return {
     flow:
       maySkip || other ? { value: passed, fromPerson: flow.fromPerson && arriving.flow.fromPerson } : flow,
-    views: { ...views, [id]: { output, status: SOME_TEXT } },
+    views,
+    output,
+    reach: walk.reach,
   };
 }
 
 const UNKNOWN_STEP: StepView = { output: ANYTHING, status: SOME_TEXT };
-const ANY_FORECAST: Forecast = { flow: { value: ANYTHING, fromPerson: false }, views: {} };
+const ANY_FORECAST: Forecast = forecastOf({ value: ANYTHING, fromPerson: false });
 
-function lastOf({ steps, topology }: PlannedGraph): PlannedStep[] {
-  return steps.filter(({ position }) => topology[position]?.children.length === 0);
+function parentOf({ from }: PlannedEdge): string {
+  return from;
 }
 
-function pick(views: Forecast["views"], ids: readonly string[] | undefined): Forecast["views"] {
-  return ids
-    ? Object.fromEntries(ids.flatMap((id) => (Object.hasOwn(views, id) ? [[id, views[id] as StepView]] : [])))
-    : views;
+function lastOf({ steps, topology }: PlannedGraph): string[] {
+  return steps.filter(({ position }) => topology[position]?.children.length === 0).map(({ id }) => id);
 }
 
 function warnOfUnread(walk: Walk, { steps }: PlannedGraph): void {
-  for (const {
-    id,
-    site,
-    works: [work],
-  } of steps) {
+  for (const { id, site, works } of steps) {
+    const work = works[0];
     if ("body" in work) warnOfUnread(walk, work.body);
     // An agent with tools may be called for what they do.
-    const paid = calleesOf(work).some(({ model, toolbox }) => model && !toolbox);
-    if (paid && !walk.read.has(id)) walk.findings.warn(site, "It is paid for, but nothing reads its result.");
+    if (!walk.read.has(id) && calleesOf(work).some(({ model, toolbox }) => model && !toolbox))
+      walk.findings.warn(site, "It is paid for, but nothing reads its result.");
   }
 }

@@ -2,6 +2,7 @@ import { isRecord, mapLeaves } from "@replicate-agent/core";
 import { type Scope, valuesRead } from "../dataflow/scope.js";
 import type { Target } from "../plan/target.js";
 import { isSecretInput, type Secrets } from "../values/secrets.js";
+import type { Findings } from "./findings.js";
 import { isOpaque, isPending, SOME_TEXT } from "./samples.js";
 
 // The run's input is journalled before any step runs, so the check has to find the secrets in it.
@@ -18,25 +19,23 @@ export function noteWrittenSecrets(secrets: Secrets, target: Target, scope: Scop
 }
 
 export function noteSecrets(secrets: Secrets, target: Target, inputs: unknown): void {
-  for (const [name, value] of Object.entries(isRecord(inputs) ? inputs : {})) {
-    if (isSecret(target, name)) noteKnown(secrets, value);
-  }
+  if (!isRecord(inputs)) return;
+  for (const name of Object.keys(inputs)) if (isSecret(target, name)) noteKnown(secrets, inputs[name]);
 }
 
 /** Only a payload function can say which of its inputs ends up in a secret one, so for such a model it is run early. */
-export async function notePayloadSecrets(secrets: Secrets, target: Target, inputs: unknown): Promise<void> {
+export function notePayloadSecrets({ secrets, searches }: Findings, target: Target, inputs: unknown): void {
   const { buildPayload } = target.agent;
-  const names = Object.keys(target.model?.info.inputSchema?.properties ?? {});
-  if (!buildPayload || !names.some((name) => isSecret(target, name))) return;
-  try {
+  const properties = buildPayload && target.model?.info.inputSchema?.properties;
+  if (!properties || !Object.keys(properties).some((name) => isSecret(target, name))) return;
+  const search = async (): Promise<void> =>
     noteSecrets(
       secrets,
       target,
       await buildPayload(mapLeaves(inputs, (leaf) => (isOpaque(leaf) ? SOME_TEXT : leaf))),
     );
-  } catch {
-    // It was given samples. If it throws on real values too, the step reports that.
-  }
+  // It is given samples. If it throws on real values too, the step reports that.
+  searches.push(search().catch(() => {}));
 }
 
 function isSecret({ agent, model }: Target, name: string): boolean {

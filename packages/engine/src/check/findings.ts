@@ -23,6 +23,8 @@ export class Findings {
   readonly warnings: Set<string> = new Set();
   /** The warnings without their places, so that a run does not say the same again. */
   readonly told: Set<string> = new Set();
+  /** Searches for secrets that are still under way. Until they end, no message may be shown. */
+  readonly searches: Promise<void>[] = [];
   private readonly properties = new Map<string, JsonSchema>();
   private readonly required = new Set<string>();
 
@@ -44,7 +46,7 @@ export class Findings {
 
   warn(site: Site, message: string, ...parts: string[]): void {
     this.told.add(message);
-    this.warnings.add(this.secrets.hide(`${describeSite(site, ...parts)}: ${message}`));
+    this.warnings.add(`${describeSite(site, ...parts)}: ${message}`);
   }
 
   /** Throws `error` with its place, or warns of it if the run may never meet it. */
@@ -55,9 +57,7 @@ export class Findings {
       this.warn(site, `${error.message} It will fail if it is reached.`, ...parts);
       return;
     }
-    const message = this.secrets.hide(
-      this.placed ? `${describeSite(site, ...parts)}: ${error.message}` : error.message,
-    );
+    const message = this.placed ? `${describeSite(site, ...parts)}: ${error.message}` : error.message;
     const Kind = error instanceof InputError ? InputError : DefinitionError;
     throw new Kind(message, { code: error.code });
   }

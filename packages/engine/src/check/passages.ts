@@ -8,6 +8,16 @@ import { preview } from "./preview.js";
 import { ANYTHING, isOpaque, isPending } from "./samples.js";
 import { atMost, attempt, observerOf, type Walk } from "./walk.js";
 
+/** How sure the far end of an edge is to be reached, and with what. */
+export function pastEdge(
+  walk: Walk,
+  edge: Passage,
+  scope: Scope,
+): Pick<Walk, "reach"> & { readonly flow: Flow } {
+  const beyond = pastGuard(walk, edge.guard, edge.site, scope);
+  return { reach: beyond.reach, flow: pastTransform(beyond, edge, scope) };
+}
+
 /** The walk beyond a condition. */
 export function pastGuard(
   walk: Walk,
@@ -23,7 +33,7 @@ export function pastGuard(
     return guard.name === "always" ? walk : atMost(walk, "perhaps");
   }
   const verdict = attempt(walk, site, part, (observer) =>
-    preview(expression, scope, observer, { otherNames: walk.conditionNames }),
+    preview(expression, scope, observer, { otherNames: walk.options.conditionNames }),
   );
   if (typeof verdict === "string" && /^(false|0)$/i.test(verdict.trim())) {
     const advice = "Compare it with text, or make it a boolean in input_schema.";

@@ -1,5 +1,5 @@
 import type { FileValue } from "@replicate-agent/core";
-import type { Flow, Scope, StepView } from "../dataflow/scope.js";
+import { type Flow, noSteps, type Scope } from "../dataflow/scope.js";
 import type { Site } from "../definition/site.js";
 import type { Plan, PlannedGraph, PlannedStep } from "../plan/types.js";
 import type { Findings, Reach } from "./findings.js";
@@ -25,11 +25,16 @@ export interface CheckOptions {
 export interface Forecast {
   readonly flow: Flow;
   /** What later steps will see of the steps in it. */
-  readonly views: Readonly<Record<string, StepView>>;
+  readonly views: Scope["steps"];
+}
+
+export function forecastOf(flow: Flow): Forecast {
+  return { flow, views: noSteps };
 }
 
 /** Where the check has come to in one workflow. */
-export interface Walk extends CheckOptions {
+export interface Walk {
+  readonly options: CheckOptions;
   readonly findings: Findings;
   /** The ids of this workflow's steps whose value something reads. */
   readonly read: Set<string>;
@@ -39,20 +44,30 @@ export interface Walk extends CheckOptions {
   /** The steps whose value is flowing in. */
   readonly parents: readonly string[];
   /** Graphs hold graphs, so these are handed in and not imported. */
-  graph(walk: Walk, graph: PlannedGraph, around: Scope): Promise<Forecast>;
-  step(walk: Walk, step: PlannedStep, scope: Scope): Promise<Forecast>;
-  workflow(walk: Walk, plan: Plan, around: Scope): Promise<unknown>;
+  readonly walkers: {
+    graph(walk: Walk, graph: PlannedGraph, around: Scope): Forecast;
+    step(walk: Walk, step: PlannedStep, scope: Scope): Forecast;
+    workflow(walk: Walk, plan: Plan, around: Scope): unknown;
+  };
 }
 
-const REACHES: readonly Reach[] = ["surely", "perhaps", "never"];
+const SURENESS: Readonly<Record<Reach, number>> = { never: 0, perhaps: 1, surely: 2 };
 
-export function mostOf(reaches: readonly Reach[]): Reach {
-  return REACHES.find((reach) => reaches.includes(reach)) ?? "never";
+export function surerOf(a: Reach, b: Reach): Reach {
+  return SURENESS[a] > SURENESS[b] ? a : b;
+}
+
+export function walkAt(
+  { options, walkers, findings, read, prefix }: Walk,
+  reach: Reach,
+  parents: Walk["parents"],
+): Walk {
+  return { options, walkers, findings, read, reach, prefix, parents };
 }
 
 /** The same walk, no surer of being reached than `reach`. */
 export function atMost(walk: Walk, reach: Reach): Walk {
-  return REACHES.indexOf(reach) > REACHES.indexOf(walk.reach) ? { ...walk, reach } : walk;
+  return SURENESS[reach] < SURENESS[walk.reach] ? walkAt(walk, reach, walk.parents) : walk;
 }
 
 export function observerOf({ findings, read, reach, parents }: Walk, site: Site): Observer {

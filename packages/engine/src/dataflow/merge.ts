@@ -1,3 +1,4 @@
+import { setOwn } from "@replicate-agent/core";
 import type { Flow } from "./scope.js";
 
 /** What arrives over a step's edges, as one flow. A join is keyed by parent, with `None` for an edge that is dead. */
@@ -6,9 +7,12 @@ export function mergeFlows(
   flows: readonly (Flow | undefined)[],
 ): Flow {
   if (edges.length === 1) return flows[0] ?? { value: null, fromPerson: false };
-  return {
-    value: Object.fromEntries(edges.map(({ from }, index) => [from, flows[index]?.value ?? null])),
-    fromPerson: flows.every((flow) => flow?.fromPerson ?? true),
-    members: flows.flatMap((flow) => (flow ? (flow.members ?? [flow.value]) : [])),
-  };
+  const value = {};
+  const members: unknown[] = [];
+  edges.forEach(({ from }, index) => {
+    const flow = flows[index];
+    setOwn(value, from, flow?.value ?? null);
+    for (const member of flow ? (flow.members ?? [flow.value]) : []) members.push(member);
+  });
+  return { value, fromPerson: flows.every((flow) => flow?.fromPerson ?? true), members };
 }

@@ -35,7 +35,16 @@ const BUILT_IN = ["input", "output", "steps"];
 
 /** What the first steps of a workflow see. */
 export function startScope(input: unknown, pathOf: Scope["pathOf"]): Scope {
-  return { input, flow: { value: input, fromPerson: true }, locals: {}, pathOf, steps: () => ({}) };
+  return { input, flow: { value: input, fromPerson: true }, locals: {}, pathOf, steps: noSteps };
+}
+
+export function noSteps(): Record<string, StepView> {
+  return {};
+}
+
+/** What a step of a graph sees, given what the graph does. */
+export function scopeWithin({ input, locals, pathOf }: Scope, flow: Flow, steps: Scope["steps"]): Scope {
+  return { input, flow, locals, pathOf, steps };
 }
 
 /** Python's truth, in which empty lists and objects are false too. */

@@ -11,38 +11,50 @@ export class CycleDetectedError extends DefinitionError {
 
 interface Vertex {
   readonly id: string;
-  readonly rank: number;
-  readonly parents: Set<Vertex>;
-  readonly children: Set<Vertex>;
+  /** Lower than every child's. */
+  rank: number;
+  readonly parents: Vertex[];
+  readonly children: Vertex[];
 }
 
-/** A directed graph that refuses the edge that would close a cycle. */
+/**
+ * A directed graph that refuses the edge that would close a cycle. It keeps its vertices in order, so an edge that
+ * follows the order needs no search, and one against it searches only what lies between its ends.
+ */
 export class AcyclicGraph {
   private readonly vertices = new Map<string, Vertex>();
-  /** While every edge follows the order of declaration there can be no cycle, and no search is needed. */
-  private inOrder = true;
 
   has(id: string): boolean {
     return this.vertices.has(id);
   }
 
   add(id: string): void {
-    this.vertices.set(id, { id, rank: this.vertices.size, parents: new Set(), children: new Set() });
+    this.vertices.set(id, { id, rank: this.vertices.size, parents: [], children: [] });
   }
 
   hasEdge(from: string, to: string): boolean {
-    return this.vertex(from).children.has(this.vertex(to));
+    const parent = this.vertex(from);
+    const child = this.vertex(to);
+    return parent.children.length < child.parents.length
+      ? parent.children.includes(child)
+      : child.parents.includes(parent);
   }
 
   connect(from: string, to: string): void {
     const parent = this.vertex(from);
     const child = this.vertex(to);
-    const inOrder = this.inOrder && parent.rank < child.rank;
-    const path = inOrder ? undefined : findPath(child, parent);
-    if (path) throw new CycleDetectedError([...path.map((vertex) => vertex.id), to]);
-    this.inOrder = inOrder;
-    parent.children.add(child);
-    child.parents.add(parent);
+    while (parent.rank >= child.rank && !reorder(parent, child)) this.renumber();
+    parent.children.push(child);
+    child.parents.push(parent);
+  }
+
+  /** Makes room again once repeated halving has used up the numbers between two ranks. */
+  private renumber(): void {
+    [...this.vertices.values()]
+      .sort((a, b) => a.rank - b.rank)
+      .forEach((vertex, rank) => {
+        vertex.rank = rank;
+      });
   }
 
   private vertex(id: string): Vertex {
@@ -50,35 +62,72 @@ export class AcyclicGraph {
   }
 }
 
-/** Searches from both ends in turn, so that joining a long chain to a short one costs only the short one. */
-function findPath(start: Vertex, goal: Vertex): Vertex[] | undefined {
-  const down = search(start, goal, "children");
-  const up = search(goal, start, "parents");
-  for (;;) {
-    const fromStart = down.next();
-    if (fromStart.done) return fromStart.value?.reverse();
-    const fromGoal = up.next();
-    if (fromGoal.done) return fromGoal.value;
-  }
+/** Searches from both ends in turn, and moves the side that is found whole first. False if there is no room for it. */
+function reorder(parent: Vertex, child: Vertex): boolean {
+  const down = new Search(child, parent, 1);
+  const up = new Search(parent, child, -1);
+  let search = down;
+  while (search.advance()) search = search === down ? up : down;
+  const path = search.pathBack();
+  if (path)
+    throw new CycleDetectedError([...(search === down ? path.reverse() : path), child].map(({ id }) => id));
+  return search.movePastGoal();
 }
 
-/** Yields after each edge, and returns the path from `goal` back to `start`. */
-function* search(
-  start: Vertex,
-  goal: Vertex,
-  direction: "parents" | "children",
-): Generator<void, Vertex[] | undefined> {
-  const cameFrom = new Map<Vertex, Vertex | undefined>([[start, undefined]]);
-  for (const vertex of cameFrom.keys()) {
-    if (vertex === goal) {
-      const path: Vertex[] = [];
-      for (let step: Vertex | undefined = goal; step; step = cameFrom.get(step)) path.push(step);
-      return path;
-    }
-    for (const next of vertex[direction]) {
-      if (!cameFrom.has(next)) cameFrom.set(next, vertex);
-      yield;
-    }
+/** Finds what `start` leads to, downwards (1) or upwards (-1), among the vertices that are not ranked past `goal`. */
+class Search {
+  private readonly cameFrom = new Map<Vertex, Vertex | undefined>();
+  private readonly queue: Vertex[];
+  private searched = 0;
+  private followed = 0;
+  /** How far past the goal the nearest vertex is that they lead to. */
+  private room = Infinity;
+
+  constructor(
+    start: Vertex,
+    private readonly goal: Vertex,
+    private readonly direction: 1 | -1,
+  ) {
+    this.cameFrom.set(start, undefined);
+    this.queue = [start];
   }
-  return undefined;
+
+  /** Follows one edge. False once the goal is found, or all that there is. */
+  advance(): boolean {
+    const { cameFrom, queue, goal, direction } = this;
+    const vertex = queue[this.searched];
+    if (!vertex || cameFrom.has(goal)) return false;
+    const next = (direction === 1 ? vertex.children : vertex.parents)[this.followed++];
+    if (!next) {
+      this.followed = 0;
+      this.searched += 1;
+      return true;
+    }
+    const past = (next.rank - goal.rank) * direction;
+    if (past > 0) this.room = Math.min(this.room, past);
+    else if (!cameFrom.has(next)) {
+      cameFrom.set(next, vertex);
+      queue.push(next);
+    }
+    return true;
+  }
+
+  /** From the goal to the start, if it was found. */
+  pathBack(): Vertex[] | undefined {
+    if (!this.cameFrom.has(this.goal)) return undefined;
+    const path: Vertex[] = [];
+    for (let step: Vertex | undefined = this.goal; step; step = this.cameFrom.get(step)) path.push(step);
+    return path;
+  }
+
+  movePastGoal(): boolean {
+    const { queue, goal, direction } = this;
+    const gap = Math.min(this.room / (queue.length + 1), 1);
+    if (gap < (Math.abs(goal.rank) + queue.length) * 4 * Number.EPSILON) return false;
+    queue.sort((a, b) => (a.rank - b.rank) * direction);
+    queue.forEach((vertex, index) => {
+      vertex.rank = goal.rank + direction * gap * (index + 1);
+    });
+    return true;
+  }
 }

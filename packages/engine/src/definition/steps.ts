@@ -1,4 +1,11 @@
-import { assertOptions, compact, DefinitionError, didYouMean, toJsonSchema } from "@replicate-agent/core";
+import {
+  assertOptions,
+  compact,
+  DefinitionError,
+  didYouMean,
+  mapLeaves,
+  toJsonSchema,
+} from "@replicate-agent/core";
 import { compileExpression, compileMapping, compileTemplate } from "../dataflow/compile.js";
 import { declarationOf, type StepDeclaration, type StepLike } from "./declaration.js";
 import { at, describeSite, edgeSite, type Site, stepSite } from "./site.js";
@@ -117,8 +124,9 @@ function defineCall(
   compileMapping(declaration, site, prefix);
   return compact({
     action: compact(defineAction(declaration, kind, site, ids)),
-    inputMap,
-    with: constants,
+    // Copies, so that what the caller does with its objects afterwards changes no run.
+    inputMap: inputMap && { ...inputMap },
+    with: mapLeaves(constants, (leaf) => leaf) as CallSpec["with"],
     outputSchema: outputSchema && toJsonSchema(outputSchema, `${describeSite(site)}: outputSchema`),
     retries,
     retryDelay,

@@ -20,12 +20,15 @@ export function topologyOf({ steps, edges }: Graph): Topology {
 export function levelsOf(topology: Topology): number[][] {
   const waiting = topology.map((node) => node.parents.length);
   const levels: number[][] = [];
-  let level = waiting.flatMap((count, position) => (count === 0 ? [position] : []));
+  let level = [...waiting.keys()].filter((position) => waiting[position] === 0);
   while (level.length > 0) {
     levels.push(level);
-    level = level
-      .flatMap((position) => topology[position]?.children ?? [])
-      .filter((child) => --(waiting[child] as number) === 0);
+    const next: number[] = [];
+    for (const position of level) {
+      for (const child of topology[position]?.children ?? [])
+        if (--(waiting[child] as number) === 0) next.push(child);
+    }
+    level = next;
   }
   return levels;
 }

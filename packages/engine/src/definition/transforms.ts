@@ -25,15 +25,24 @@ export class TransformRegistry {
     ["quality_above_0_7", qualityAbove07],
   ]);
 
+  private changes = 0;
+
+  /** Grows with every change. */
+  get revision(): number {
+    return this.changes;
+  }
+
   registerTransform(name: string, transform: TransformFunction): this {
     assertEntry("transform", name, transform);
     this.transforms.set(name, transform);
+    this.changes += 1;
     return this;
   }
 
   registerCondition(name: string, condition: ConditionFunction): this {
     assertEntry("condition", name, condition);
     this.conditions.set(name, condition);
+    this.changes += 1;
     return this;
   }
 

@@ -38,10 +38,21 @@ export interface BuildOptions {
 
 const SYSTEM_INPUTS = ["system_prompt", "system_instruction", "system"];
 
-/** What a handler is called with, or a model is sent. */
-export async function buildInput(target: Target, given: Given, options: BuildOptions): Promise<unknown> {
+/** What a handler is called with, or a model is sent. It is a promise, unless there is nothing to parse or to build. */
+export function buildInput(target: Target, given: Given, options: BuildOptions): unknown {
+  const { handler, inputSchema } = target.agent;
+  const value = agentInput(target, given, options);
+  return handler && !inputSchema ? value : completeInput(target, value, given, options);
+}
+
+async function completeInput(
+  target: Target,
+  value: unknown,
+  given: Given,
+  options: BuildOptions,
+): Promise<unknown> {
   const { agent } = target;
-  const accepted = await parse(target, agentInput(target, given, options));
+  const accepted = await parse(target, value);
   if (agent.handler) return accepted;
   if (!agent.buildPayload) return modelInput(target, accepted as Inputs, given, options);
   const payload = await payloadOf(agent.safeName, agent.buildPayload, accepted as Inputs);
@@ -79,6 +90,7 @@ async function payloadOf(name: string, buildPayload: PayloadBuilder, input: Inpu
 export function agentInput(target: Target, given: Given, options: BuildOptions): unknown {
   const { agent } = target;
   const schema = agent.inputSchema;
+  if (!schema && !agent.defaults) return given.value;
   const defaults = Object.entries(agent.defaults ?? {}).filter(
     ([name]) => agent.handler || propertyOf(schema, name),
   );

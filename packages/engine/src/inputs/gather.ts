@@ -1,5 +1,5 @@
 import { dirname, resolve } from "node:path";
-import { findLeaves, isRecord, type JsonSchema, mapLeaves, type Origin } from "@replicate-agent/core";
+import { findLeaves, isRecord, type JsonSchema, mapLeaves, type Origin, setOwn } from "@replicate-agent/core";
 import { bind } from "../dataflow/bind.js";
 import type { MappedInput } from "../dataflow/compile.js";
 import { evaluate, type Flow, type Format, readOnlyInput, render, type Scope } from "../dataflow/scope.js";
@@ -27,49 +27,58 @@ export interface GatherOptions {
   readonly read?: (input: MappedInput, scope: Scope) => unknown;
 }
 
+/** A part of an input, and how its texts name files. */
+type Source = readonly [value: unknown, pathOf: Scope["pathOf"]];
+
 export function gather(target: Target, scope: Scope, options: GatherOptions): Given {
   const { agent, mapping } = target;
   const { cwd, read = mappedValue } = options;
-  const resolvers = new Map<string, Scope["pathOf"]>();
+  const sources: Source[] = agent.defaults ? [[agent.defaults, beside(agent.origin, cwd)]] : [];
   let fromPerson = true;
-  const note = (value: unknown, resolver: Scope["pathOf"] | undefined): void => {
-    if (resolver === undefined) fromPerson = false;
-    else for (const text of findLeaves(value, isText)) resolvers.set(text, resolver);
-  };
-  const beside = (origin: Origin | undefined) => (text: string) =>
-    resolve(origin ? dirname(resolve(origin.file)) : cwd, text);
 
-  note(agent.defaults, beside(agent.origin));
-  const explicit = Object.fromEntries(
-    mapping.inputs.map((input) => {
-      const value = read(input, scope);
-      if (input.expressions.length === 0) note(value, beside(target.site.origin));
-      return [input.name, value];
-    }),
-  );
-
+  const explicit: Record<string, unknown> = {};
+  for (const input of mapping.inputs) {
+    setOwn(explicit, input.name, read(input, scope));
+    if (input.expressions.length === 0) sources.push([explicit[input.name], beside(target.site.origin, cwd)]);
+  }
   // After the constants, so that an input which repeats one's text does not gain its right to name any file.
   for (const { name, expressions } of mapping.inputs) {
-    if (expressions.length > 0)
-      note(explicit[name], readOnlyInput(expressions, scope) ? scope.pathOf : undefined);
+    if (expressions.length === 0) continue;
+    if (readOnlyInput(expressions, scope)) sources.push([explicit[name], scope.pathOf]);
+    else fromPerson = false;
   }
 
   let value: unknown = explicit;
   let usesPrevious = false;
   if (mapping.expressions.length === 0) {
     const bound = bindPrevious(target, scope, options.notice);
-    note(bound, scope.flow.fromPerson ? scope.pathOf : undefined);
-    const replaced = Object.keys(explicit).find((name) => isRecord(bound) && Object.hasOwn(bound, name));
-    if (replaced) options.notice(`"${replaced}" is set by with, so the previous value is not sent as it.`);
-    usesPrevious =
-      !isRecord(bound) ||
-      mapping.inputs.length === 0 ||
-      Object.keys(bound).some((name) => !Object.hasOwn(explicit, name));
-    value = isRecord(bound) ? { ...bound, ...explicit } : bound;
+    if (scope.flow.fromPerson) sources.push([bound, scope.pathOf]);
+    else fromPerson = false;
+    value = bound;
+    usesPrevious = true;
+    if (mapping.inputs.length > 0 && isRecord(bound)) {
+      const replaced = Object.keys(explicit).find((name) => Object.hasOwn(bound, name));
+      if (replaced) options.notice(`"${replaced}" is set by with, so the previous value is not sent as it.`);
+      usesPrevious = Object.keys(bound).some((name) => !Object.hasOwn(explicit, name));
+      value = { ...bound, ...explicit };
+    }
   }
-  const pathOf = (text: string): string | undefined =>
-    (resolvers.get(text) ?? (fromPerson ? scope.pathOf : undefined))?.(text);
-  return { value, usesPrevious, fromPerson, pathOf };
+  return { value, usesPrevious, fromPerson, pathOf: pathsOf(sources, fromPerson ? scope.pathOf : undefined) };
+}
+
+function beside(origin: Origin | undefined, cwd: string): Scope["pathOf"] {
+  return (text) => resolve(origin ? dirname(resolve(origin.file)) : cwd, text);
+}
+
+/** A text follows the last source that holds it. Most inputs name no file, so they are searched only when one does. */
+function pathsOf(sources: readonly Source[], others: Scope["pathOf"] | undefined): Given["pathOf"] {
+  let resolvers: Map<string, Scope["pathOf"]> | undefined;
+  return (text) => {
+    resolvers ??= new Map(
+      sources.flatMap(([value, pathOf]) => findLeaves(value, isText).map((leaf) => [leaf, pathOf] as const)),
+    );
+    return (resolvers.get(text) ?? others)?.(text);
+  };
 }
 
 /** The schema whose input names a step's mapping uses. */
@@ -82,7 +91,7 @@ export function partBound(target: Target, { value, members }: Pick<Flow, "value"
   const { agent, spreadsInput } = target;
   const schema = bindingSchema(target);
   const takesAll = spreadsInput || members || (agent.buildPayload && !agent.inputSchema);
-  if (takesAll || !isRecord(value)) return value;
+  if (takesAll || !schema || !isRecord(value)) return value;
   const known = Object.entries(value).filter(([key]) => propertyOf(schema, key));
   return known.length > 0 ? Object.fromEntries(known) : value;
 }

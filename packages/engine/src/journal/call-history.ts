@@ -58,6 +58,10 @@ export class CallHistory {
     return [...(this.attempts.get(step) ?? [])].filter(({ intent }) => intent.key === key);
   }
 
+  hasAny(step: string): boolean {
+    return this.attempts.has(step);
+  }
+
   /** The calls of every step that has had no outcome since. */
   unsettled(): CallState[] {
     return [...this.attempts.values()].flatMap((calls) => [...calls]);
@@ -79,8 +83,9 @@ export class CallHistory {
   /** After an outcome the step starts afresh, so a resume tries a failed step again. */
   forgetEnded(step: string): void {
     const calls = this.attempts.get(step);
-    for (const call of calls ?? []) if (call.end) calls?.delete(call);
-    if (calls?.size === 0) this.attempts.delete(step);
+    if (!calls) return;
+    for (const call of calls) if (call.end) calls.delete(call);
+    if (calls.size === 0) this.attempts.delete(step);
   }
 
   /** Calls that no step has concluded from stay with their step: they are paid for, and nobody has seen them. */

@@ -34,13 +34,13 @@ export class History {
 
   private redrawing: readonly string[] = [];
   private readonly decisions = new Map<string, StepDecided>();
-  private readonly successes = new Map<string, StepSucceeded>();
-  private readonly notes = new Map<string, Json>();
+  /** Every success of each step that has had one, oldest first. */
+  private readonly successes = new Map<string, StepSucceeded[]>();
+  private readonly notes = new Map<string, Map<string, Json>>();
   private readonly answers = new Map<string, ApprovalAnswered>();
   private readonly tolerated = new Map<string, StepFailed>();
   private readonly retries = new Map<string, StepRetrying>();
   private readonly routes = new Map<string, StepRouted>();
-  private readonly succeededSteps = new Set<string>();
 
   constructor(records: readonly JournalRecord[] = []) {
     for (const record of records) this.apply(record);
@@ -79,8 +79,7 @@ export class History {
         break;
       case "step.succeeded":
         this.standing.set(record.step, record);
-        this.successes.set(`${record.step} ${record.key}`, record);
-        this.succeededSteps.add(record.step);
+        if (!this.successes.get(record.step)?.push(record)) this.successes.set(record.step, [record]);
         this.tolerated.delete(record.step);
         this.conclude(record.step);
         break;
@@ -98,7 +97,7 @@ export class History {
         this.routes.set(record.step, record);
         break;
       case "step.noted":
-        this.notes.set(`${record.step} ${record.key}`, record.value);
+        this.notes.set(record.step, (this.notes.get(record.step) ?? new Map()).set(record.key, record.value));
         break;
       case "approval.requested":
         this.questions.set(record.step, record);
@@ -125,11 +124,11 @@ export class History {
   }
 
   success(step: string, key: string): StepSucceeded | undefined {
-    return this.successes.get(`${step} ${key}`);
+    return this.successes.get(step)?.findLast((success) => success.key === key);
   }
 
   note(step: string, key: string): Json | undefined {
-    return this.notes.get(`${step} ${key}`);
+    return this.notes.get(step)?.get(key);
   }
 
   answer(step: string, key: string): ApprovalAnswered | undefined {
@@ -155,7 +154,7 @@ export class History {
   }
 
   hasSucceeded(step: string): boolean {
-    return this.succeededSteps.has(step) || this.restored.has(step);
+    return this.successes.has(step) || this.restored.has(step);
   }
 
   /** Whether the step is to be drawn anew, which no cache may answer. */
@@ -166,7 +165,8 @@ export class History {
   private redraw(steps: readonly string[]): void {
     this.redrawing = [...this.redrawing, ...steps];
     this.calls.redraw(steps);
-    for (const records of [this.successes, this.standing, this.tolerated, this.retries]) {
+    for (const step of this.successes.keys()) if (isWithin(step, steps)) this.successes.set(step, []);
+    for (const records of [this.standing, this.tolerated, this.retries]) {
       for (const [key, { step }] of records) if (isWithin(step, steps)) records.delete(key);
     }
   }
@@ -174,14 +174,15 @@ export class History {
   /** When the input's folder changes, the files of the same names in the new one are compared too. */
   private followInputs(from: string | undefined, to: string | undefined): void {
     if (from === undefined || to === undefined || from === to) return;
-    for (const [key, success] of this.successes) {
-      if (!success.files) continue;
+    const follow = (success: StepSucceeded): StepSucceeded => {
+      if (!success.files) return success;
       const moved = Object.entries(success.files).map(([path, hash]) => [
         join(to, relative(from, path)),
         hash,
       ]);
-      this.successes.set(key, { ...success, files: { ...Object.fromEntries(moved), ...success.files } });
-    }
+      return { ...success, files: { ...Object.fromEntries(moved), ...success.files } };
+    };
+    for (const [step, successes] of this.successes) this.successes.set(step, successes.map(follow));
   }
 
   /** A step that is tried again tries again what failed inside it. */

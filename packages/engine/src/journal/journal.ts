@@ -7,19 +7,22 @@ import type { RunHold } from "./store.js";
 
 /** A held run's journal: writes records, keeps their history current, and keeps secrets out. */
 export class Journal {
-  /** The steps that this pass has come to, and whether each was replayed whole, with all that it had called. */
-  readonly visited: Map<string, boolean> = new Map();
+  /** The steps that this pass has come to, and whether each was replayed whole, with all that it had called. A first pass needs none. */
+  readonly visited: Map<string, boolean> | undefined;
 
   constructor(
     private readonly hold: RunHold,
     readonly history: History,
     readonly secrets: Secrets,
     private readonly filesDir: string | undefined,
-  ) {}
+  ) {
+    this.visited = history.created && new Map();
+  }
 
   /** For what is free to redo. */
   append(entry: JournalEntry, at: number = Date.now()): void {
-    const record = { ...entry, at };
+    // V8 takes several times as long over `{ ...entry, at }`.
+    const record = Object.assign({}, entry, { at });
     this.history.apply(record);
     this.hold.append(record);
   }
@@ -30,12 +33,15 @@ export class Journal {
     return this.hold.sync();
   }
 
-  passedOver(): string[] {
+  /** The steps that succeeded in an earlier pass, and that this one has not come to. */
+  passedOver(): string[] | undefined {
+    const { visited } = this;
+    if (!visited) return undefined;
     const isReplayed = (path: string): boolean => {
       const parent = path.slice(0, Math.max(0, path.lastIndexOf("/")));
-      return parent !== "" && (this.visited.get(parent) === true || isReplayed(parent));
+      return parent !== "" && (visited.get(parent) === true || isReplayed(parent));
     };
-    return [...this.history.standing.keys()].filter((path) => !this.visited.has(path) && !isReplayed(path));
+    return [...this.history.standing.keys()].filter((path) => !visited.has(path) && !isReplayed(path));
   }
 
   /** Keeps what user code gave, for `recall`. */

@@ -8,7 +8,9 @@ import { withoutIndexes } from "./step-path.js";
  */
 export class SpareCalls {
   private readonly byRequest = new Map<string, Set<CallState>>();
-  private places = new Map<string, boolean>();
+  private outline: readonly StepOutline[] = [];
+  /** Whether the step at each place is a group. */
+  private places: Map<string, boolean> | undefined;
 
   add(call: CallState): void {
     const { request } = call.intent.sample;
@@ -20,12 +22,8 @@ export class SpareCalls {
   }
 
   setOutline(outline: readonly StepOutline[]): void {
-    const entries = (steps: readonly StepOutline[], prefix: string): [string, boolean][] =>
-      steps.flatMap(({ id, steps: inner }) => [
-        [prefix + id, inner !== undefined],
-        ...entries(inner ?? [], `${prefix}${id}/`),
-      ]);
-    this.places = new Map(entries(outline, ""));
+    this.outline = outline;
+    this.places = undefined;
   }
 
   /** The step's own, latest first, and then those of steps that the workflow no longer has. */
@@ -37,6 +35,7 @@ export class SpareCalls {
 
   /** What a handler or a model calls is in no outline, so a path counts only as far as the first step that is no group. */
   private isGone(path: string): boolean {
+    this.places ??= new Map(placesIn(this.outline, ""));
     let place = "";
     for (const id of withoutIndexes(path).split("/")) {
       const isGroup = this.places.get(place + id);
@@ -45,4 +44,11 @@ export class SpareCalls {
     }
     return true;
   }
+}
+
+function placesIn(steps: readonly StepOutline[], prefix: string): [string, boolean][] {
+  return steps.flatMap(({ id, steps: inner }) => [
+    [prefix + id, inner !== undefined],
+    ...placesIn(inner ?? [], `${prefix}${id}/`),
+  ]);
 }

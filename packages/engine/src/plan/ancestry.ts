@@ -1,19 +1,37 @@
+import { levelsOf } from "../definition/topology.js";
 import type { Graph, Step } from "../definition/workflow.js";
 import type { Topology } from "../scheduler/schedule.js";
 
+/** The descendants of one step, found only as far down as anyone has asked. */
+interface Descent {
+  readonly reached: Set<number>;
+  /** Those that are reached and whose children are not, by level. */
+  readonly frontier: Map<number, number[]>;
+  level: number;
+}
+
 /** Which steps a step can see. The position after the last step stands for the end of the graph, which sees all. */
 export class Ancestry {
+  /** Every position, each after its ancestors. */
+  readonly order: readonly number[];
+  private readonly levels: number[];
   /** A step inside a loop or a parallel group is seen from outside, at the group's position. */
-  private readonly positions: ReadonlyMap<string, number>;
-  private readonly descendants = new Map<number, ReadonlySet<number>>();
+  private readonly positions = new Map<string, number>();
+  private readonly descents = new Map<number, Descent>();
 
   constructor(
     private readonly graph: Graph,
     private readonly topology: Topology,
   ) {
-    this.positions = new Map(
-      graph.steps.flatMap((step, position) => idsShownBy(step).map((id) => [id, position] as const)),
-    );
+    const levels = levelsOf(topology);
+    this.order = levels.flat();
+    this.levels = topology.map(() => 0);
+    levels.forEach((positions, level) => {
+      for (const position of positions) this.levels[position] = level;
+    });
+    graph.steps.forEach((step, position) => {
+      for (const id of idsShownBy(step)) this.positions.set(id, position);
+    });
   }
 
   position(id: string): number {
@@ -29,15 +47,23 @@ export class Ancestry {
   }
 
   private leadsTo(ancestor: number, position: number): boolean {
-    if (this.graph.shape === "sequence" || position === this.topology.length) return ancestor < position;
-    const children = this.topology[ancestor]?.children ?? [];
-    if (children.length < 16 && children.includes(position)) return true;
-    let reached = this.descendants.get(ancestor);
-    if (!reached) {
-      const found = new Set(children);
-      for (const node of found) for (const child of this.topology[node]?.children ?? []) found.add(child);
-      reached = found;
-      this.descendants.set(ancestor, reached);
+    const { graph, topology, levels } = this;
+    if (graph.shape === "sequence" || position === topology.length) return ancestor < position;
+    const level = levels[ancestor] as number;
+    const descent = this.descents.get(ancestor) ?? {
+      reached: new Set(),
+      frontier: new Map([[level, [ancestor]]]),
+      level,
+    };
+    this.descents.set(ancestor, descent);
+    const { reached, frontier } = descent;
+    for (; descent.level < (levels[position] as number); descent.level += 1) {
+      for (const child of (frontier.get(descent.level) ?? []).flatMap((at) => topology[at]?.children ?? [])) {
+        if (reached.size === reached.add(child).size) continue;
+        const below = levels[child] as number;
+        if (!frontier.get(below)?.push(child)) frontier.set(below, [child]);
+      }
+      frontier.delete(descent.level);
     }
     return reached.has(position);
   }

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { DefinitionError, hasJobs, ReplicateAgentError } from "@replicate-agent/core";
 import { describeSite } from "../definition/site.js";
 import { type ToolSources, toolboxFor, usesTools } from "../tools/toolbox.js";
@@ -25,17 +26,35 @@ export async function equip(targets: readonly Target[], equipment: Equipment, pi
         target.definition += target.toolbox.definition;
       }
       if (target.agent.model !== undefined)
-        await describe(target, equipment.catalog, pins?.get(pinKey(target)) ?? target.agent.model);
+        Object.assign(target, await modelFor(target, equipment.catalog, pins));
     }),
   );
 }
 
-async function describe(target: Target, catalog: Catalog, reference: string): Promise<void> {
+/** Whether targets without tools have the models that they would be given now. */
+export async function haveModels(
+  targets: readonly Target[],
+  catalog: Catalog,
+  pins?: Pins,
+): Promise<boolean> {
+  const isCurrent = async (target: Target): Promise<boolean> => {
+    const { model, unavailable } = await modelFor(target, catalog, pins);
+    return !unavailable && !target.unavailable && isDeepStrictEqual(model, target.model);
+  };
+  const modelled = targets.filter(({ agent }) => agent.model !== undefined);
+  return (await Promise.all(modelled.map(isCurrent))).every(Boolean);
+}
+
+async function modelFor(
+  target: Target,
+  catalog: Catalog,
+  pins: Pins | undefined,
+): Promise<Pick<Target, "model" | "unavailable">> {
   const { agent } = target;
   try {
-    const model = await catalog.model(agent, reference);
+    const model = await catalog.model(agent, pins?.get(pinKey(target)) ?? (agent.model as string));
     // A handler's model is described only to learn that it exists: the handler takes the step's input.
-    if (!agent.handler) target.model = model;
+    return agent.handler ? {} : { model };
   } catch (cause) {
     if (!ReplicateAgentError.isInstance(cause)) throw cause;
     const { code, message } = cause;
@@ -46,6 +65,6 @@ async function describe(target: Target, catalog: Catalog, reference: string): Pr
     // A server without jobs that is down costs nothing to do without, if a condition or a fallback allows it.
     const isDown = code === "unreachable" && !hasJobs(catalog.provider(agent.provider));
     if (code !== "unknown_model" && !isDown) throw cause;
-    target.unavailable = new DefinitionError(message, { code, cause });
+    return { unavailable: new DefinitionError(message, { code, cause }) };
   }
 }

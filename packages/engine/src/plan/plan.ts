@@ -16,13 +16,21 @@ import { agentWork, routeWork } from "./agent-work.js";
 import { Ancestry } from "./ancestry.js";
 import { guardFor, transformFor } from "./hooks.js";
 import { bareAgent, type Calling, resolveAgent, type Target, targetFor, toolTarget } from "./target.js";
-import type { Passage, Plan, PlannedEdge, PlannedGraph, PlannedStep, Registries, Work } from "./types.js";
+import {
+  calleesOf,
+  type Passage,
+  type Plan,
+  type PlannedEdge,
+  type PlannedGraph,
+  type PlannedStep,
+  type Registries,
+  type Work,
+} from "./types.js";
 
-export function planWorkflow(workflow: WorkflowDefinition, registries: Registries): Plan {
-  return new Planner(registries).workflow(workflow);
-}
-
-class Planner {
+/** Plans one workflow. */
+export class Planner {
+  /** The workflows that have been read, called ones too. */
+  readonly sources: Set<WorkflowDefinition> = new Set();
   /** The workflows being planned, outermost first. */
   private readonly open: WorkflowDefinition[] = [];
 
@@ -36,10 +44,12 @@ class Planner {
       throw new DefinitionError(`${describeSite(site)} has no steps.`, { code: "empty_workflow" });
     }
     if (inputSchema) at(site, "input_schema", () => assertSchema(inputSchema, "The input schema"));
+    this.sources.add(workflow);
     this.open.push(workflow);
     const graph = this.graph(workflow);
     this.open.pop();
-    return { ...graph, workflow, site, output: output === undefined ? undefined : compileExpression(output) };
+    const compiled = output === undefined ? undefined : compileExpression(output);
+    return { ...graph, workflow, site, output: compiled, callees: collectCallees(graph, []) };
   }
 
   private graph(graph: Graph): PlannedGraph {
@@ -47,21 +57,30 @@ class Planner {
     const ancestry = new Ancestry(graph, topology);
     const incoming = graph.steps.map((): PlannedEdge[] => []);
     for (const edge of graph.edges) {
-      const planned = {
-        ...this.passage(edge, edgeSite(edge)),
-        from: edge.from,
-        parent: ancestry.position(edge.from),
-      };
-      incoming[ancestry.position(edge.to)]?.push(planned);
+      const { site, guard, transform } = this.passage(edge, edgeSite(edge));
+      const parent = ancestry.position(edge.from);
+      incoming[ancestry.position(edge.to)]?.push({ site, guard, transform, from: edge.from, parent });
     }
-    const steps = graph.steps.map((step, position) => ({
-      ...this.passage(step, stepSite(step)),
+    const steps = graph.steps.map((step, position) => this.step(step, position, incoming[position] ?? []));
+    return { shape: graph.shape, steps, topology, ancestry };
+  }
+
+  private step(step: Step, position: number, incoming: PlannedEdge[]): PlannedStep {
+    const { site, guard, transform } = this.passage(step, stepSite(step));
+    const works = this.works(step, site);
+    incoming.sort((a, b) => a.parent - b.parent);
+    return {
       id: step.id,
       position,
-      incoming: (incoming[position] ?? []).sort((a, b) => a.parent - b.parent),
-      works: this.works(step),
-    }));
-    return { shape: graph.shape, steps, topology, ancestry };
+      site,
+      guard,
+      transform,
+      incoming,
+      works,
+      callees: works.flatMap(calleesOf),
+      transforms: [...incoming.map((edge) => edge.transform), transform].filter((hook) => hook !== undefined),
+      isGated: guard !== undefined || incoming.some((edge) => edge.guard),
+    };
   }
 
   private passage({ condition, transform }: Step | Edge, site: Site): Passage {
@@ -76,9 +95,8 @@ class Planner {
     };
   }
 
-  private works(step: Step): PlannedStep["works"] {
-    const site = stepSite(step);
-    const own = this.work(step.action, { ...step, site });
+  private works(step: Step, site: Site): PlannedStep["works"] {
+    const own = this.work(step.action, { site, ...step });
     const { inputMap, with: constants, outputSchema, timeout, cache, streaming, fallback } = step;
     if (!fallback) return [own];
     const borrowsMapping = !fallback.inputMap && !fallback.with && fallback.action.kind !== "value";
@@ -167,6 +185,16 @@ class Planner {
       code: "cycle",
     });
   }
+}
+
+function collectCallees({ steps }: PlannedGraph, found: Target[]): Target[] {
+  for (const { works } of steps) {
+    for (const work of works) {
+      if ("body" in work || "plan" in work) collectCallees("body" in work ? work.body : work.plan, found);
+      else found.push(...calleesOf(work));
+    }
+  }
+  return found;
 }
 
 function passOn(input: unknown): unknown {

@@ -65,6 +65,12 @@ export interface PlannedStep extends Passage {
   readonly incoming: readonly PlannedEdge[];
   /** Its own work, then its fallback's. */
   readonly works: readonly [Work, ...Work[]];
+  /** The agents and tools that those may call themselves. */
+  readonly callees: readonly Target[];
+  /** Its edges' transforms, then its own. */
+  readonly transforms: readonly Hook[];
+  /** Whether it, or an edge into it, has a condition. */
+  readonly isGated: boolean;
 }
 
 export interface PlannedGraph {
@@ -79,6 +85,8 @@ export interface Plan extends PlannedGraph {
   readonly workflow: WorkflowDefinition;
   readonly site: Site;
   readonly output: CompiledExpression | undefined;
+  /** The agents and tools that it may call, however deep. */
+  readonly callees: readonly Target[];
 }
 
 export interface Registries {
@@ -97,15 +105,6 @@ export function calleesOf(work: Work): readonly Target[] {
   return work.kind === "route" ? work.candidates : work.kind === "call" ? [work.target] : [];
 }
 
-/** Those that a graph may call, however deep. */
-export function allCallees({ steps }: Pick<PlannedGraph, "steps">): Target[] {
-  return steps.flatMap(({ works }) =>
-    works.flatMap((work) =>
-      "body" in work ? allCallees(work.body) : "plan" in work ? allCallees(work.plan) : calleesOf(work),
-    ),
-  );
-}
-
 /** A step that a handler or a model asks for while the run is under way. */
 export function loneStep(id: string, work: Work): PlannedStep {
   return {
@@ -116,5 +115,8 @@ export function loneStep(id: string, work: Work): PlannedStep {
     transform: undefined,
     incoming: [],
     works: [work],
+    callees: calleesOf(work),
+    transforms: [],
+    isGated: false,
   };
 }

@@ -1,6 +1,3 @@
-import { randomUUID } from "node:crypto";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { DefinitionError, type FileValue, hasJobs } from "@replicate-agent/core";
 import type PQueue from "p-queue";
 import type { Breakers } from "../calls/breakers.js";
@@ -13,6 +10,7 @@ import type { RunSettings } from "../journal/records.js";
 import type { RunHold, RunStore } from "../journal/store.js";
 import { agentWork } from "../plan/agent-work.js";
 import { type Equipment, equip, pinKey } from "../plan/equip.js";
+import type { Plans } from "../plan/plans.js";
 import { agentDefinition, resolveAgent, type Target } from "../plan/target.js";
 import { calleesOf, type Registries } from "../plan/types.js";
 import { Router } from "../router/router.js";
@@ -28,6 +26,7 @@ import type { RunControls, RunEventBody } from "./types.js";
 /** What the runs of one runtime share. */
 export interface Services extends Registries, Equipment {
   readonly store: RunStore;
+  readonly plans: Plans;
   readonly slots: PQueue;
   readonly breakers: Breakers;
   /** The budgets that hold for several runs together. */
@@ -69,6 +68,7 @@ export function liveRun(services: Services, held: HeldRun, { onEvent, onApproval
     settings,
     cwd,
     openFile,
+    isWatched: onEvent !== undefined,
     emit,
     journal,
     runStep,
@@ -76,9 +76,7 @@ export function liveRun(services: Services, held: HeldRun, { onEvent, onApproval
     tolerance: undefined,
     grants: [],
     meter: () => {},
-    files: new RunFiles(
-      store.filesDir ? join(store.filesDir, id) : join(tmpdir(), `replicate-agent-${randomUUID()}`),
-    ),
+    files: new RunFiles(store.filesDir, id),
     stops: new Stops(),
     budget,
     router: new Router(store, catalog.offline),

@@ -4,13 +4,13 @@ import { toUsd } from "../calls/cost.js";
 import { closeLeftovers } from "../calls/leftovers.js";
 import { startScope } from "../dataflow/scope.js";
 import type { RunHold } from "../journal/store.js";
-import { allCallees, type Plan } from "../plan/types.js";
 import { outlineOf } from "../runs/outline.js";
 import { withGrant } from "../steps/nesting.js";
 import { type GraphOptions, runGraph } from "../steps/run-graph.js";
 import { inputPaths } from "../tools/input-paths.js";
 import type { Checkpoints } from "./checkpoints.js";
 import { type LiveRun, pinModels, type Services } from "./context.js";
+import type { Checked } from "./prepare.js";
 import { type Ending, endingOf } from "./result.js";
 import type { RunControls, RunResult } from "./types.js";
 
@@ -18,9 +18,8 @@ const CANCEL_POLL_MS = 250;
 
 /** A run that has passed its check. */
 export interface Execution {
-  readonly plan: Plan;
+  readonly checked: Checked;
   readonly input: unknown;
-  readonly warnings: readonly string[];
   readonly checkpoints: Checkpoints | undefined;
   readonly resumed: boolean;
 }
@@ -30,7 +29,7 @@ export async function execute(
   { catalog }: Services,
   run: LiveRun,
   hold: RunHold,
-  { plan, input, warnings, checkpoints, resumed }: Execution,
+  { checked: { plan, warnings }, input, checkpoints, resumed }: Execution,
   controls: RunControls,
 ): Promise<RunResult> {
   const { journal, stops } = run;
@@ -39,8 +38,9 @@ export async function execute(
   const inherited = [...history.calls.open.values()];
   journal.append({ type: "run.started", settings: run.settings });
   const outline = outlineOf(plan);
-  if (!isDeepStrictEqual(outline, history.outline)) journal.append({ type: "run.outlined", steps: outline });
-  pinModels(journal, allCallees(plan));
+  if (!resumed || !isDeepStrictEqual(outline, history.outline))
+    journal.append({ type: "run.outlined", steps: outline });
+  pinModels(journal, plan.callees);
   const steps = plan.steps.map(({ id }) => id);
   const stopListening = listen(run, hold, controls);
   run.emit({ type: "run.started", workflow: plan.workflow.name, input, steps, offline, resumed });
@@ -61,7 +61,8 @@ export async function execute(
       (call) => history.calls.open.get(call.intent.call) === call && !call.reattached,
     );
     const how = ending.status === "succeeded" || ending.status === "canceled" ? "cancel" : "finish";
-    if (!stops.detached.aborted) await closeLeftovers(run, leftovers, how, (name) => catalog.provider(name));
+    if (leftovers.length > 0 && !stops.isDetached)
+      await closeLeftovers(run, leftovers, how, (name) => catalog.provider(name));
   } catch (error) {
     await hold.release();
     throw error;
@@ -78,7 +79,7 @@ export async function execute(
     output,
     error: error && journal.storeError(error),
     waiting: ending.approvals?.map(({ step }) => step),
-    passedOver: resumed ? journal.passedOver() : undefined,
+    passedOver: journal.passedOver(),
   });
   await hold
     .release(status)

@@ -2,26 +2,20 @@ import type { FileValue } from "@replicate-agent/core";
 import { type CheckResult, checkPlan } from "../check/check.js";
 import type { CheckOptions } from "../check/walk.js";
 import { defaultId } from "../definition/step-ids.js";
-import { nameOfAction, type WorkflowDefinition } from "../definition/workflow.js";
+import { nameOfAction } from "../definition/workflow.js";
 import type { LoneCall, RunSettings } from "../journal/records.js";
-import { equip, type Pins } from "../plan/equip.js";
-import { planWorkflow } from "../plan/plan.js";
+import type { Pins } from "../plan/equip.js";
 import { resolveAgent } from "../plan/target.js";
-import { allCallees, type Plan } from "../plan/types.js";
+import type { Plan } from "../plan/types.js";
 import { Checkpoints } from "./checkpoints.js";
 import { fileOpener, type Services } from "./context.js";
 
 // What a new run and a resume both do before they spend.
 
 export interface Checked extends CheckResult {
+  /** Equipped. */
+  readonly plan: Plan;
   readonly openFile: (path: string) => FileValue;
-}
-
-export function planFor(services: Services, workflow: WorkflowDefinition | string): Plan {
-  return planWorkflow(
-    typeof workflow === "string" ? services.workflows.require(workflow) : workflow,
-    services,
-  );
 }
 
 /** A workflow of one step, which takes the keys of an object input as its inputs. */
@@ -30,7 +24,7 @@ export function planLoneCall(services: Services, action: LoneCall): Plan {
   if (action.kind === "agent") resolveAgent(action.agent, services.agents);
   else services.tools.require(action.tool);
   const name = nameOfAction(action);
-  return planFor(services, {
+  return services.plans.of({
     name,
     shape: "sequence",
     steps: [{ id: defaultId(name), action, spreadsInput: true }],
@@ -48,8 +42,7 @@ export async function equipAndCheck(
   plan: Plan,
   { pins, ...request }: CheckRequest & { readonly pins?: Pins | undefined },
 ): Promise<Checked> {
-  await equip(allCallees(plan), services, pins);
-  return checkEquipped(services, plan, request);
+  return checkEquipped(services, await services.plans.equipped(plan, pins), request);
 }
 
 /** A plan is equipped once, and can then be checked with any number of inputs. */
@@ -60,7 +53,8 @@ export async function checkEquipped(
 ): Promise<Checked> {
   const budgeted = budget !== undefined || totals.length > 0;
   const conditionNames = transforms.conditionNames();
-  return { ...(await checkPlan(plan, { ...options, budgeted, openFile, conditionNames })), openFile };
+  const result = await checkPlan(plan, { budgeted, openFile, conditionNames, ...options });
+  return { plan, openFile, ...result };
 }
 
 export function checkpointsFor(

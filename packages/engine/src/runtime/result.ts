@@ -14,9 +14,10 @@ export type Ending = Omit<RunResult, "id" | "cost" | "offline">;
 export function endingOf(run: RunContext, plan: Plan, around: Scope, outcomes: Outcomes): Ending {
   const results = plan.steps.map(({ id }, position) => resultOf(id, outcomes[position]));
   const steps = results.filter((result) => result !== undefined);
-  const skipped = plan.steps.flatMap(({ id }, position) => {
-    const outcome = outcomes[position];
-    return outcome?.status === "skipped" ? [{ id, reason: outcome.reason }] : [];
+  const skipped: { id: string; reason: string }[] = [];
+  outcomes.forEach((outcome, position) => {
+    if (outcome?.status === "skipped")
+      skipped.push({ id: plan.steps[position]?.id as string, reason: outcome.reason });
   });
   const last = results[lastSteps(plan, (position) => results[position] !== undefined).at(-1) ?? -1];
   const id = last?.id ?? (plan.steps.at(-1)?.id as string);

@@ -4,12 +4,11 @@ import { History } from "../journal/history.js";
 import type { Journal } from "../journal/journal.js";
 import type { RunSettings } from "../journal/records.js";
 import { unknownRun } from "../journal/store.js";
-import { allCallees } from "../plan/types.js";
 import { type Answer, type ApprovalRequest, validAnswer } from "../steps/approvals.js";
 import { listOf } from "../values/text.js";
 import { assertStoreFor, liveRun, type Services } from "./context.js";
 import { execute, releasingOnError } from "./execute.js";
-import { checkpointsFor, equipAndCheck, planFor, planLoneCall } from "./prepare.js";
+import { checkpointsFor, equipAndCheck, planLoneCall } from "./prepare.js";
 import { recallInput } from "./stored-input.js";
 import type { ResumeOptions, RunResult } from "./types.js";
 
@@ -42,7 +41,7 @@ export async function resumeRun(
     if (!history.created)
       throw new InputError(`Run ${id} stopped before it began. Start it again.`, { code: "unknown_run" });
     const { call, cwd, inputDir } = history.created;
-    const plan = call ? planLoneCall(services, call) : planFor(services, options.workflow ?? stored.workflow);
+    const plan = call ? planLoneCall(services, call) : services.plans.of(options.workflow ?? stored.workflow);
     if (plan.workflow.name !== stored.workflow) {
       throw new InputError(`Run ${id} is of "${stored.workflow}", not "${plan.workflow.name}".`, {
         code: "wrong_workflow",
@@ -51,7 +50,7 @@ export async function resumeRun(
     const input = recallInput(history.created.input, store.filesDir, options.input);
     const settings = { ...history.settings, ...overrides };
     const checkpoints = checkpointsFor(services, plan, input, settings);
-    assertStoreFor(services, allCallees(plan));
+    assertStoreFor(services, plan.callees);
     const isDone = (step: string): boolean => history.hasSucceeded(step);
     const checked = await equipAndCheck(services, plan, {
       input,
@@ -65,7 +64,7 @@ export async function resumeRun(
     await checkpoints?.prepare();
     const live = liveRun(services, { ...checked, id, hold, history, settings, cwd }, options);
     if (reply) await recordReply(live.journal, id, reply);
-    return { run: live, execution: { plan, input, warnings: checked.warnings, checkpoints, resumed: true } };
+    return { run: live, execution: { checked, input, checkpoints, resumed: true } };
   });
   return execute(services, run, hold, execution, options);
 }

@@ -10,12 +10,13 @@ import { acceptRunInput } from "../inputs/run-input.js";
 import { memoryStore } from "../journal/memory-store.js";
 import type { LoneCall } from "../journal/records.js";
 import { Catalog } from "../plan/catalog.js";
+import { Plans } from "../plan/plans.js";
 import { resolveAgent } from "../plan/target.js";
 import { defaultMcpServerRegistry } from "../tools/mcp-servers.js";
 import { cancelRun } from "./cancel.js";
 import type { Services } from "./context.js";
 import { assertRuntimeOptions, settingsOf } from "./options.js";
-import { equipAndCheck, planFor, planLoneCall } from "./prepare.js";
+import { equipAndCheck, planLoneCall } from "./prepare.js";
 import { resumeRun } from "./resume.js";
 import { startRun } from "./start.js";
 import type { RunControls, RunResult, Runtime, RuntimeOptions } from "./types.js";
@@ -28,8 +29,7 @@ const RESUME = { workflow: rules.any, input: rules.any };
 
 export function createRuntime(options: RuntimeOptions = {}): Runtime {
   assertRuntimeOptions(options);
-  const services: Services = {
-    store: options.store ?? memoryStore({ keep: DEFAULT_KEEP }),
+  const sources = {
     agents: options.agents ?? defaultAgentRegistry,
     tools: options.tools ?? defaultToolRegistry,
     mcpServers: options.mcpServers ?? defaultMcpServerRegistry,
@@ -37,6 +37,12 @@ export function createRuntime(options: RuntimeOptions = {}): Runtime {
     transforms: options.transforms ?? defaultTransformRegistry,
     skillsDirs: options.skillsDirs ?? ["skills"],
     catalog: new Catalog((options.providers ?? []).map(defineProvider)),
+  };
+  const plans = new Plans(sources);
+  const services: Services = {
+    ...sources,
+    plans,
+    store: options.store ?? memoryStore({ keep: DEFAULT_KEEP }),
     slots: new PQueue({ concurrency: options.concurrency ?? DEFAULT_CONCURRENCY }),
     breakers: new Breakers(),
     totals:
@@ -55,12 +61,12 @@ export function createRuntime(options: RuntimeOptions = {}): Runtime {
     run: async (workflow, input, controls = {}) =>
       startRun(
         services,
-        planFor(services, workflow),
+        plans.of(workflow),
         input,
         settingsOf("run", controls, { resumeFrom: rules.count }),
         controls,
       ),
-    batch: async (workflow, batchOptions) => runBatch(services, planFor(services, workflow), batchOptions),
+    batch: async (workflow, batchOptions) => runBatch(services, plans.of(workflow), batchOptions),
     runAgent: (agent, input, controls) => runLone({ kind: "agent", agent }, input, controls),
     runTool: (tool, input, controls) => runLone({ kind: "tool", tool }, input, controls),
     resume: async (id, controls = {}) =>
@@ -79,7 +85,7 @@ export function createRuntime(options: RuntimeOptions = {}): Runtime {
     },
     cancel: (id, { onEvent } = {}) => cancelRun(services, id, onEvent),
     async check(workflow, { input, budget } = {}) {
-      const plan = planFor(services, workflow);
+      const plan = plans.of(workflow);
       const given = input === undefined ? {} : { input: acceptRunInput(plan, input) };
       const { warnings, inputSchema } = await equipAndCheck(services, plan, {
         ...given,

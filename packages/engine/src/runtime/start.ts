@@ -1,9 +1,9 @@
-import { randomBytes } from "node:crypto";
+import { randomUUID } from "node:crypto";
 import { InputError } from "@replicate-agent/core";
 import { acceptRunInput } from "../inputs/run-input.js";
 import { History } from "../journal/history.js";
 import type { LoneCall, RunSettings } from "../journal/records.js";
-import { allCallees, type Plan } from "../plan/types.js";
+import type { Plan } from "../plan/types.js";
 import { carryOver, previousRun } from "./carry-over.js";
 import { assertStoreFor, liveRun, type Services } from "./context.js";
 import { execute, releasingOnError } from "./execute.js";
@@ -40,7 +40,7 @@ export async function startRun(
   const previous =
     source && (await previousRun(store, { workflow, offline, checkpointDir: source.dir }, sameInput));
   const done = new Set(restored.map(({ step }) => step));
-  assertStoreFor(services, allCallees(plan));
+  assertStoreFor(services, plan.callees);
   const checked = await equipAndCheck(services, plan, {
     input,
     cwd,
@@ -51,16 +51,10 @@ export async function startRun(
   });
   await checkpoints?.prepare();
 
-  const id = randomBytes(6).toString("hex");
+  const id = randomUUID().slice(-12);
   const hold = await store.create({ id, workflow, offline });
   const run = liveRun(services, { ...checked, id, hold, history: new History(), settings, cwd }, options);
   run.journal.append({ type: "run.created", input: run.journal.store(input), cwd, call });
   if (source) await releasingOnError(hold, () => carryOver(run, restored, previous));
-  return execute(
-    services,
-    run,
-    hold,
-    { plan, input, warnings: checked.warnings, checkpoints, resumed: false },
-    options,
-  );
+  return execute(services, run, hold, { checked, input, checkpoints, resumed: false }, options);
 }

@@ -21,7 +21,7 @@ export function schedule(
 ): Promise<void> {
   return new Promise((resolve, reject) => {
     const waiting = topology.map((node) => node.parents.length);
-    const ready = waiting.flatMap((count, position) => (count === 0 ? [position] : []));
+    const ready = [...waiting.keys()].filter((position) => waiting[position] === 0);
     let started = 0;
     let running = 0;
     let halted = false;

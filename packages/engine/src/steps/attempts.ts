@@ -26,7 +26,7 @@ export async function attemptAll(
 ): Promise<Attempt & { readonly work: Work }> {
   const { journal, stops } = run;
   const { path } = visit;
-  const failed = new Set<Target>();
+  const failed: Target[] = [];
   let { index, attempt } = resumePoint(run, visit, works);
   let before = "";
   for (;;) {
@@ -42,7 +42,7 @@ export async function attemptAll(
       failed,
     );
     const { outcome, target } = result;
-    if (outcome.status !== "failed") return { ...result, work };
+    if (outcome.status !== "failed") return { outcome, target, work };
     const error = { ...outcome.error, message: before + outcome.error.message };
     const failure = { outcome: { status: "failed", error }, target, work } as const;
     const again =
@@ -56,7 +56,7 @@ export async function attemptAll(
         : failure;
     if (stops.isHalted) return cutShort();
 
-    failed.add(target);
+    failed.push(target);
     [index, attempt] = again ? [index, attempt + 1] : [index + 1, 0];
     const agent = next.target.agent.safeName;
     if (!again) before = `${error.message}\nThe fallback ${agent} failed too: `;
@@ -81,7 +81,7 @@ function attemptOnce(
   visit: Visit,
   work: Work,
   attempt: number,
-  failed: ReadonlySet<Target>,
+  failed: readonly Target[],
 ): Promise<Attempt> {
   if (work.kind === "call") return attemptTarget(run, visit, work.target, attempt);
   return work.kind === "route"
@@ -96,6 +96,7 @@ function resumePoint(
   works: readonly Work[],
 ): { index: number; attempt: number } {
   const reached = history.retrying(visit.path);
+  if (!reached && !history.calls.hasAny(visit.path)) return { index: 0, attempt: 0 };
   for (let index = works.length - 1; index >= 0; index -= 1) {
     const work = works[index] as Work;
     const attempts = calleesOf(work).flatMap((target) =>

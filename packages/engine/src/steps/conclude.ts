@@ -2,7 +2,6 @@ import { errorInfo } from "@replicate-agent/core";
 import { stopped } from "../calls/call.js";
 import { evaluate, type Flow, type Scope } from "../dataflow/scope.js";
 import { at } from "../definition/site.js";
-import { levelsOf } from "../definition/topology.js";
 import type { Plan, PlannedGraph } from "../plan/types.js";
 import { AWAITING_APPROVAL } from "./approvals.js";
 import { isStop, type RunContext, type StepOutcome, type Stop, type Success } from "./context.js";
@@ -38,12 +37,12 @@ export function stopOf(
 export function lastSteps(graph: PlannedGraph, ran: (position: number) => boolean): number[] {
   if (graph.shape === "sequence")
     return [graph.steps.findLastIndex((_, position) => ran(position))].filter((position) => position >= 0);
-  const followed: boolean[] = [];
-  for (const position of levelsOf(graph.topology).flat().reverse()) {
+  const followed = graph.steps.map(() => false);
+  for (const position of graph.ancestry.order.toReversed()) {
     followed[position] =
       graph.topology[position]?.children.some((child) => ran(child) || followed[child]) ?? false;
   }
-  return graph.steps.flatMap((_, position) => (ran(position) && !followed[position] ? [position] : []));
+  return [...followed.keys()].filter((position) => !followed[position] && ran(position));
 }
 
 /** What a graph whose steps have settled gives: the last value, keyed by id if there are several, else what came in. */

@@ -1,6 +1,6 @@
 import type { AgentMetadata, ErrorInfo, FileValue } from "@replicate-agent/core";
 import type { CallEnvironment } from "../calls/environment.js";
-import type { Flow, Scope, StepView } from "../dataflow/scope.js";
+import { type Flow, noSteps, type Scope, type StepView } from "../dataflow/scope.js";
 import type { Tolerance } from "../journal/records.js";
 import type { Calling } from "../plan/target.js";
 import type { PlannedStep, Work } from "../plan/types.js";
@@ -22,6 +22,8 @@ export interface RunContext extends CallEnvironment {
   readonly approvals: Approvals;
   /** Reads each local file once a run. */
   readonly openFile: (path: string) => FileValue;
+  /** Whether anyone hears its events. */
+  readonly isWatched: boolean;
   emit(event: StepEvent): void;
   /** Steps run steps, so the step runner is handed in and not imported. */
   runStep(run: RunContext, step: PlannedStep, arrival: Arrival): Promise<StepOutcome>;
@@ -90,7 +92,7 @@ export async function runAlone(run: RunContext, step: PlannedStep, input: unknow
     flow,
     locals: {},
     pathOf: () => undefined,
-    steps: () => ({}),
+    steps: noSteps,
   });
   return (await run.runStep(run, step, { flows: [], start, scope })) as Success | Stop;
 }

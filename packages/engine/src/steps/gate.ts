@@ -14,8 +14,17 @@ export type Entry =
       /** Before any transform. Keys are made from it, since a transform may give something else each time. */
       readonly raw: Flow;
       /** After the edges' transforms, which run at most once. */
-      readonly flow: () => Promise<Flow>;
+      readonly flow?: () => Promise<Flow>;
     };
+
+/** The entry of a step that has nothing to decide and nothing to transform, as most have not. */
+export function plainEntry(
+  { incoming, isGated, transforms }: PlannedStep,
+  { flows, start }: Arrival,
+): Entry | undefined {
+  if (isGated || transforms.length > 0 || flows.includes(undefined)) return undefined;
+  return { raw: incoming.length === 0 ? start : mergeFlows(incoming, flows) };
+}
 
 /** Decides whether a step runs. A decision is journalled, and stands on a resume while what it read is unchanged. */
 export async function enter(
@@ -26,8 +35,7 @@ export async function enter(
 ): Promise<Entry> {
   const { journal } = run;
   const { incoming } = step;
-  const gated = step.guard !== undefined || incoming.some((edge) => edge.guard);
-  const key = gated ? decisionKey(step, arrival) : undefined;
+  const key = step.isGated ? decisionKey(step, arrival) : undefined;
   const past = key === undefined ? undefined : journal.history.decision(path, key);
 
   const wasLive = past && new Set(past.live);

@@ -1,4 +1,4 @@
-import type { Flow, Scope, StepView } from "../dataflow/scope.js";
+import { type Flow, type Scope, type StepView, scopeWithin } from "../dataflow/scope.js";
 import type { PlannedGraph, PlannedStep } from "../plan/types.js";
 import { schedule, type Verdict } from "../scheduler/schedule.js";
 import { AWAITING_APPROVAL } from "./approvals.js";
@@ -52,11 +52,10 @@ export function scopeAt(
   around: Scope,
   flow: Flow,
 ): Scope {
-  return {
-    ...around,
-    flow,
-    steps: (ids) => ({ ...around.steps(ids), ...viewsAt(graph, outcomes, position, ids) }),
-  };
+  return scopeWithin(around, flow, (ids) => ({
+    ...around.steps(ids),
+    ...viewsAt(graph, outcomes, position, ids),
+  }));
 }
 
 /** The steps of a graph that are seen from a position in it. Those that have no outcome count as skipped. */

@@ -1,112 +1,139 @@
 import { compact } from "@replicate-agent/core";
-import type { StepSucceeded } from "../journal/records.js";
-import { calleesOf, isConstruct, type PlannedStep } from "../plan/types.js";
+import type { Flow } from "../dataflow/scope.js";
+import type { StepRestored, StepSucceeded } from "../journal/records.js";
+import { isConstruct, type PlannedStep, type Work } from "../plan/types.js";
 import { hashOf } from "../values/hash.js";
 import { textOfGroup } from "../values/text.js";
-import { attemptAll } from "./attempts.js";
+import { type Attempt, attemptAll } from "./attempts.js";
 import type { Arrival, RunContext, StepOutcome, Stop, Success } from "./context.js";
 import type { Reuse } from "./events.js";
-import { enter } from "./gate.js";
+import { enter, plainEntry } from "./gate.js";
 import { mistake } from "./mistake.js";
 import { Visit } from "./visit.js";
 
 /** Decides, replays or runs one step, and journals and announces its outcome. */
 export async function runStep(run: RunContext, step: PlannedStep, arrival: Arrival): Promise<StepOutcome> {
+  const { journal } = run;
   const path = run.prefix + step.id;
-  run.journal.visited.set(path, false);
+  journal.visited?.set(path, false);
   try {
-    return await outcomeOf(run, path, step, arrival);
+    const restored = journal.history.restored.get(path);
+    if (restored) return restore(run, step, arrival, restored);
+    const entry = plainEntry(step, arrival) ?? (await enter(run, path, step, arrival));
+    if (entry.skip !== undefined) return skip(run, path, entry.skip, entry.passes);
+
+    const visit = new Visit(run, path, step, entry, arrival);
+    const replayed = replay(run, step, visit);
+    if (replayed) return replayed;
+
+    const { kind, target } = step.works[0];
+    run.emit({ type: "step.started", step: path, kind, agent: target.agent.safeName });
+    const startedAt = performance.now();
+    const attempt = await attemptAll(run, visit, step.works);
+    const { outcome } = attempt;
+    if (outcome.status !== "succeeded") return stop(run, path, outcome, visit.keys.join());
+    const record = recordOf(run, visit, attempt, outcome, Math.round(performance.now() - startedAt));
+    // A tool may have changed the world, so it is on disk before anything follows. If that fails, the next call pauses.
+    if (attempt.target.tool) await journal.commit(record).catch(() => {});
+    else if (!isConstruct(attempt.work) || !journal.history.success(path, record.key)) journal.append(record);
+    // A file was changed while the call was in flight.
+    if (!filesUnchanged(run, record.files)) return runStep(run, step, arrival);
+    return succeed(run, step, path, outcome, record.ms, outcome.cached ? "cache" : undefined);
   } catch (error) {
     return stop(run, path, { status: "failed", error: mistake(error, step.site) }, undefined);
   }
 }
 
-async function outcomeOf(
-  run: RunContext,
-  path: string,
-  step: PlannedStep,
-  arrival: Arrival,
-): Promise<StepOutcome> {
+function restore(run: RunContext, step: PlannedStep, arrival: Arrival, restored: StepRestored): StepOutcome {
+  const { journal } = run;
+  const { step: path, value = null, group = {} } = restored;
+  if (restored.skip !== undefined) return skip(run, path, restored.skip, arrival.flows[0] ?? arrival.start);
+  const members = journal.load(group) as Pick<Success, "members" | "inner">;
+  return succeed(
+    run,
+    step,
+    path,
+    { status: "succeeded", value: journal.load(value), ...members },
+    0,
+    "checkpoint",
+  );
+}
+
+/** The outcome that the journal has for the step, if it still holds. */
+function replay(run: RunContext, step: PlannedStep, { path, keys }: Visit): StepOutcome | undefined {
   const { journal } = run;
   const { history } = journal;
-  const { works } = step;
-  const kind = works[0].kind;
-  const succeed = (success: Success, durationMs: number, reused?: Reuse): Success => {
+  for (const key of keys) {
+    const past = history.success(path, key);
+    if (!past || !filesUnchanged(run, past.files)) continue;
+    const callees = past.agents ? Object.entries(past.agents) : [];
+    if (callees.some(([name, definition]) => (run.definitionOf(name) ?? definition) !== definition)) continue;
+    journal.visited?.set(path, true);
+    for (const [name] of callees) run.callsAgent(name);
+    // After an edit that was undone, the journal must end on the value that is in use.
+    if (history.standing.get(path) !== past) journal.append(past);
+    return succeed(
+      run,
+      step,
+      path,
+      { status: "succeeded", value: journal.load(past.value) },
+      past.ms,
+      "journal",
+    );
+  }
+  const stood = keys.length > 0 && run.tolerance ? history.toleratedFailure(path, keys.join()) : undefined;
+  if (!stood) return undefined;
+  run.emit({ type: "step.failed", step: path, error: stood });
+  return { status: "failed", error: stood };
+}
+
+/** A construct is worked out again from the steps inside it, so its record is only for people to read. */
+function recordOf(
+  run: RunContext,
+  visit: Visit,
+  { target, work }: Attempt & { readonly work: Work },
+  { value }: Success,
+  ms: number,
+): StepSucceeded {
+  const { agents } = visit;
+  return {
+    type: "step.succeeded",
+    step: visit.path,
+    key: isConstruct(work) ? hashOf(value) : visit.keyOf(target),
+    value: run.journal.store(value),
+    ms,
+    files: isConstruct(work) ? undefined : visit.filesOf(target),
+    agents:
+      agents &&
+      compact(Object.fromEntries([...agents].map((name) => [name, run.definitionOf(name) as string]))),
+  };
+}
+
+function succeed(
+  run: RunContext,
+  { works }: PlannedStep,
+  step: string,
+  success: Success,
+  durationMs: number,
+  reused: Reuse | undefined,
+): Success {
+  const { value } = success;
+  if (run.isWatched)
     run.emit({
       type: "step.succeeded",
-      step: path,
-      kind,
-      value: success.value,
+      step,
+      kind: works[0].kind,
+      value,
       text: textOfGroup(success),
       durationMs,
       reused,
     });
-    return success;
-  };
+  return success;
+}
 
-  const restored = history.restored.get(path);
-  if (restored && restored.skip === undefined) {
-    const group = journal.load(restored.group ?? {}) as Pick<Success, "members" | "inner">;
-    return succeed(
-      { status: "succeeded", value: journal.load(restored.value ?? null), ...group },
-      0,
-      "checkpoint",
-    );
-  }
-  const entry =
-    restored?.skip === undefined
-      ? await enter(run, path, step, arrival)
-      : { skip: restored.skip, passes: arrival.flows[0] ?? arrival.start };
-  if (entry.skip !== undefined) {
-    run.emit({ type: "step.skipped", step: path, reason: entry.skip });
-    return { status: "skipped", reason: entry.skip, passes: entry.passes };
-  }
-
-  const visit = new Visit(run, path, step, entry, arrival);
-  const keys = works.flatMap(calleesOf).map((target) => visit.keyOf(target));
-  for (const key of keys) {
-    const past = history.success(path, key);
-    if (!past || !filesUnchanged(run, past.files)) continue;
-    const callees = Object.entries(past.agents ?? {});
-    if (callees.some(([name, definition]) => (run.definitionOf(name) ?? definition) !== definition)) continue;
-    journal.visited.set(path, true);
-    for (const [name] of callees) run.callsAgent(name);
-    // After an edit that was undone, the journal must end on the value that is in use.
-    if (history.standing.get(path) !== past) journal.append(past);
-    return succeed({ status: "succeeded", value: journal.load(past.value) }, past.ms, "journal");
-  }
-  const stood = keys.length > 0 && run.tolerance ? history.toleratedFailure(path, keys.join()) : undefined;
-  if (stood) {
-    run.emit({ type: "step.failed", step: path, error: stood });
-    return { status: "failed", error: stood };
-  }
-
-  run.emit({ type: "step.started", step: path, kind, agent: works[0].target.agent.safeName });
-  const startedAt = performance.now();
-  const { outcome, target, work } = await attemptAll(run, visit, works);
-  if (outcome.status !== "succeeded") return stop(run, path, outcome, keys.join());
-  const ms = Math.round(performance.now() - startedAt);
-  // A construct is worked out again from the steps inside it, so its record is only for people to read.
-  const key = isConstruct(work) ? hashOf(outcome.value) : visit.keyOf(target);
-  if (!isConstruct(work) || !history.success(path, key)) {
-    const files = isConstruct(work) ? undefined : visit.filesOf(target);
-    const definitions = [...visit.agents].map((name) => [name, run.definitionOf(name)]);
-    const record = {
-      type: "step.succeeded",
-      step: path,
-      key,
-      value: journal.store(outcome.value),
-      ms,
-      files,
-      agents: definitions.length > 0 ? compact(Object.fromEntries(definitions)) : undefined,
-    } as const;
-    // A tool may have changed the world, so it is on disk before anything follows. If that fails, the next call pauses.
-    if (target.tool) await journal.commit(record).catch(() => {});
-    else journal.append(record);
-    // A file was changed while the call was in flight.
-    if (!filesUnchanged(run, files)) return outcomeOf(run, path, step, arrival);
-  }
-  return succeed(outcome, ms, outcome.cached ? "cache" : undefined);
+function skip(run: RunContext, step: string, reason: string, passes: Flow | undefined): StepOutcome {
+  run.emit({ type: "step.skipped", step, reason });
+  return { status: "skipped", reason, passes };
 }
 
 function stop(run: RunContext, path: string, { status, error: cause }: Stop, key: string | undefined): Stop {
@@ -121,8 +148,9 @@ function stop(run: RunContext, path: string, { status, error: cause }: Stop, key
 /** A file that has since been removed does not make paid work stale; one with other content does. */
 export function filesUnchanged(
   { openFile }: Pick<RunContext, "openFile">,
-  files: StepSucceeded["files"] = {},
+  files: StepSucceeded["files"],
 ): boolean {
+  if (!files) return true;
   return Object.entries(files).every(([path, sha256]) => {
     try {
       return openFile(path).sha256 === sha256;

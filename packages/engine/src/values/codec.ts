@@ -1,5 +1,12 @@
 import { join, resolve, sep } from "node:path";
-import { createFileValue, fileDetails, isFile, type Json, type RemoteCopy } from "@replicate-agent/core";
+import {
+  createFileValue,
+  fileDetails,
+  isFile,
+  type Json,
+  type RemoteCopy,
+  setOwn,
+} from "@replicate-agent/core";
 
 type StoredFile = { path: string; mediaType: string; sha256: string; bytes: number; remote?: RemoteCopy };
 
@@ -16,12 +23,10 @@ export function encode(value: unknown, filesDir?: string): Json {
     const stored: StoredFile = { ...value, ...fileDetails(value), path };
     return { $file: stored as unknown as Json };
   }
-  return Object.fromEntries(
-    Object.entries(value).map(([key, item]) => [
-      key.startsWith("$") ? `$${key}` : key,
-      encode(item, filesDir),
-    ]),
-  );
+  const json = {};
+  for (const key of Object.keys(value))
+    setOwn(json, key[0] === "$" ? `$${key}` : key, encode(value[key as never], filesDir));
+  return json;
 }
 
 export function decode(json: Json, filesDir: string = ""): unknown {
@@ -31,10 +36,8 @@ export function decode(json: Json, filesDir: string = ""): unknown {
     const { path, mediaType, sha256, ...details } = (json as unknown as { $file: StoredFile }).$file;
     return createFileValue({ path: resolve(filesDir, path), mediaType, sha256 }, details);
   }
-  return Object.fromEntries(
-    Object.entries(json).map(([key, item]) => [
-      key.startsWith("$") ? key.slice(1) : key,
-      decode(item, filesDir),
-    ]),
-  );
+  const value = {};
+  for (const key of Object.keys(json))
+    setOwn(value, key[0] === "$" ? key.slice(1) : key, decode(json[key as never], filesDir));
+  return value;
 }

@@ -1,4 +1,4 @@
-import { InputError, isFile, isPlainObject } from "@replicate-agent/core";
+import { InputError, isFile, isPlainObject, setOwn } from "@replicate-agent/core";
 
 export const MAX_VALUE_DEPTH: number = 200;
 
@@ -14,8 +14,12 @@ export function toData(value: unknown, label: string, depth: number = 0): unknow
     throw notData(`${label} is circular, or nested more than ${MAX_VALUE_DEPTH} deep.`);
   if (Array.isArray(value)) return Array.from(value, (item) => toData(item, label, depth + 1));
   if (isPlainObject(value)) {
-    const entries = Object.entries(value).filter(([, item]) => item !== undefined);
-    return Object.fromEntries(entries.map(([key, item]) => [key, toData(item, label, depth + 1)]));
+    const copy = {};
+    for (const key of Object.keys(value)) {
+      const item = value[key];
+      if (item !== undefined) setOwn(copy, key, toData(item, label, depth + 1));
+    }
+    return copy;
   }
   const toJSON = ArrayBuffer.isView(value) ? undefined : (value as { toJSON?: unknown }).toJSON;
   if (typeof toJSON === "function") return toData(toJSON.call(value), label, depth + 1);

@@ -7,11 +7,22 @@ export function hashOf(value: unknown): string {
 }
 
 function canonical(value: unknown): string {
-  if (typeof value === "function") return `function${JSON.stringify(String(value))}`;
+  if (typeof value === "string") return quoted(value);
+  if (typeof value === "function") return `function${quoted(String(value))}`;
+  if (typeof value === "boolean" || Number.isFinite(value)) return `${value}`;
   if (typeof value !== "object" || value === null) return JSON.stringify(value) ?? "undefined";
+  let members = "";
+  if (Array.isArray(value)) {
+    for (const item of value) members += members === "" ? canonical(item) : `,${canonical(item)}`;
+    return `[${members}]`;
+  }
   if (isFile(value)) return `file:${value.sha256}`;
-  if (Array.isArray(value)) return `[${value.map(canonical).join()}]`;
-  const entries = Object.entries(value).filter(([, item]) => item !== undefined);
-  const members = entries.map(([key, item]) => `${JSON.stringify(key)}:${canonical(item)}`);
-  return `{${members.sort().join()}}`;
+  const keys = Object.keys(value).filter((key) => value[key as never] !== undefined);
+  const entries = keys.map((key) => `${quoted(key)}:${canonical(value[key as never])}`);
+  return `{${entries.length === 1 ? entries[0] : entries.sort().join()}}`;
+}
+
+/** As `JSON.stringify` gives it, which is slow to start on a short text. */
+function quoted(text: string): string {
+  return /^[\w-]*$/.test(text) ? `"${text}"` : JSON.stringify(text);
 }

@@ -1,6 +1,7 @@
 import { createHash, randomUUID } from "node:crypto";
 import { createReadStream, existsSync } from "node:fs";
 import { mkdir, open, rename, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
 import { extname, join } from "node:path";
 import {
   compact,
@@ -19,7 +20,19 @@ import { UNKNOWN_MEDIA_TYPE } from "./local-file.js";
 
 /** The folder of one run's files. They are named by content, and appear only when whole and on disk. */
 export class RunFiles {
-  constructor(private readonly dir: string) {}
+  private folder: string | undefined;
+
+  /** Without a `filesDir` they go to a temporary folder. */
+  constructor(
+    private readonly filesDir: string | undefined,
+    private readonly run: string,
+  ) {}
+
+  private get dir(): string {
+    const { filesDir, run } = this;
+    this.folder ??= filesDir ? join(filesDir, run) : join(tmpdir(), `replicate-agent-${randomUUID()}`);
+    return this.folder;
+  }
 
   readonly save = async (
     content: Uint8Array | AsyncIterable<Uint8Array>,
