@@ -1,0 +1,26 @@
+// A workflow contender's `open(dir)` keeps runs on disk there, or in memory without one, and gives some of:
+//   chain(ids, step)          each step gets the value of the one before
+//   fanOut(ids, step, join)   each step gets the input, and `join` the list of their values
+//   dag(nodes)                each `{ id, parents, step }` follows its parents; the last one gives the output
+// Each builds a flow: `run(input)` gives `{ id, output }`, and `recorded(id)` counts the run's steps in the store.
+// An expression contender's `compile()` gives a function of `{ output, data }`.
+
+export const CONTENDERS = {
+  ours: { label: "replicate-agent" },
+  "langgraph-functional": { label: "LangGraph, functional API" },
+  "langgraph-graph": { label: "LangGraph, StateGraph" },
+  mastra: { label: "Mastra" },
+  "mastra-v2": { label: "Mastra, storage version 2" },
+  "p-graph": { label: "p-graph, which records nothing", isFloor: true },
+  promises: { label: "Promises wired by hand", isFloor: true },
+  filtrex: { label: "filtrex" },
+  "cel-js": { label: "cel-js" },
+  "expr-eval": { label: "expr-eval" },
+  langgraph: { label: "LangGraph" },
+};
+
+export const DURABLE_PEERS = ["langgraph-functional", "langgraph-graph", "mastra", "mastra-v2"];
+
+export function loadContender(id) {
+  return import(`./${id}.js`);
+}

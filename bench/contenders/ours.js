@@ -1,0 +1,52 @@
+import assert from "node:assert/strict";
+import {
+  AgentWorkflow,
+  agent,
+  createRuntime,
+  parallel,
+  SafeEvaluator,
+  workflow,
+} from "../../packages/engine/dist/index.js";
+import { edgesOf } from "../harness/graphs.js";
+
+export async function open(dir) {
+  const sqlite = dir && (await import("../../packages/store-sqlite/dist/index.js"));
+  const runtime = createRuntime(sqlite ? { store: sqlite.openSqliteStore(dir) } : {});
+  const flowOf = (definition) => ({
+    async run(input) {
+      const { id, status, error, output } = await runtime.run(definition, input);
+      assert.equal(status, "succeeded", error?.message);
+      return { id, output: output.value };
+    },
+    async recorded(id) {
+      assert.equal((await runtime.store.get(id)).status, "succeeded");
+      const records = await runtime.store.records(id);
+      return records.filter(({ type, step }) => type === "step.succeeded" && step !== "branches").length;
+    },
+  });
+  const stepsOf = (ids, handler) => {
+    const step = agent({ name: "step", handler });
+    return ids.map((id) => ({ id, agent: step }));
+  };
+
+  return {
+    chain: (ids, step) => flowOf(workflow(stepsOf(ids, step))),
+    fanOut: (ids, step, join) =>
+      flowOf(
+        workflow([
+          parallel(stepsOf(ids, step), { id: "branches" }),
+          agent({ name: "join", handler: (values) => join(Object.values(values)) }),
+        ]),
+      ),
+    dag(nodes) {
+      const graph = new AgentWorkflow({ name: "dag" });
+      for (const { id, step } of nodes) graph.addAgent(id, { agent: agent({ name: id, handler: step }) });
+      for (const edge of edgesOf(nodes)) graph.addEdge(edge);
+      return flowOf(graph);
+    },
+  };
+}
+
+export function compile() {
+  return new SafeEvaluator().compile('len(output) > 40 and data["score"] >= 0.7');
+}

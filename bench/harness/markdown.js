@@ -1,0 +1,31 @@
+import { median } from "./timing.js";
+
+export function table(header, rows) {
+  const widths = header.map((_, column) =>
+    Math.max(3, ...[header, ...rows].map((row) => row[column].length)),
+  );
+  const line = (cells) => `| ${cells.map((cell, column) => cell.padEnd(widths[column])).join(" | ")} |`;
+  return [header, widths.map((width) => "-".repeat(width)), ...rows].map(line).join("\n");
+}
+
+/** Each target is `[what, figure, target, isMet]`. */
+export function targets(...rows) {
+  return table(
+    ["Measure", "Figure", "Target", "Result"],
+    rows.map(([what, figure, target, isMet]) => [what, figure, target, isMet ? "met" : "**missed**"]),
+  );
+}
+
+export function number(figure, digits = 3) {
+  const precision =
+    figure >= 10 ** digits ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: digits };
+  return figure.toLocaleString("en-US", precision);
+}
+
+/** The median, with the range in brackets. */
+export function spread(figures, digits) {
+  const [middle, least, most] = [median(figures), Math.min(...figures), Math.max(...figures)].map((figure) =>
+    number(figure, digits),
+  );
+  return `${middle} (${least}–${most})`;
+}

@@ -1,0 +1,27 @@
+// A work has a `title` and a `report({ name, peers })`, which gives paragraphs of Markdown. It measures through
+// `takeSample`, which calls its `sample(dir, ...args)` in a fresh process, with an empty folder.
+
+const LOADERS = {
+  "chain-disk": async () => (await import("./chain.js")).onDisk,
+  "chain-memory": async () => (await import("./chain.js")).inMemory,
+  "fan-out": () => import("./fan-out.js"),
+  "many-runs": () => import("./many-runs.js"),
+  "uneven-dag": () => import("./uneven-dag.js"),
+  expression: () => import("./expression.js"),
+  import: () => import("./import.js"),
+  "scale-build": () => import("./scale-build.js"),
+  "scale-run": () => import("./scale-run.js"),
+  predictions: () => import("./predictions.js"),
+  "rate-limits": () => import("./rate-limits.js"),
+  help: () => import("./help.js"),
+  download: () => import("./download.js"),
+  batch: () => import("./batch.js"),
+};
+
+export const WORKS = Object.keys(LOADERS);
+/** `batch` takes minutes, and runs only when named. */
+export const DEFAULT_WORKS = WORKS.filter((name) => name !== "batch");
+
+export function loadWork(name) {
+  return LOADERS[name]();
+}
