@@ -88,6 +88,21 @@ describe("only own data properties are read", () => {
     expect(errorOf("[d]", { d: { inner: [value] } }).code).toBe("not_json");
   });
 
+  it("reads no name from a context that is not an object", () => {
+    expect(errorOf("length", "text" as never).code).toBe("unknown_name");
+  });
+
+  it.each([
+    ["missing_key", {}],
+    ["missing_key", Object.defineProperty({}, "b", { value: { c: 1 } })],
+    ["wrong_type", Object.assign([], { b: { c: 1 } })],
+    ["not_json", { b: Object.assign(new Date(0), { c: 1 }) }],
+    ["not_json", Object.defineProperty({}, "b", { get: () => ({ c: 1 }), enumerable: true })],
+    ["not_json", new Proxy({}, { getOwnPropertyDescriptor: () => JSON.parse("") })],
+  ])("points at the middle of a path that fails there with %s (%#)", (code, a) => {
+    expect(errorOf("a.b.c", { a })).toMatchObject({ code, position: 2 });
+  });
+
   it("reports a context that throws", () => {
     const { proxy, revoke } = Proxy.revocable({}, {});
     revoke();

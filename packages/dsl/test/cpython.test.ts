@@ -46,6 +46,23 @@ describe("against CPython", () => {
   const hasPython = !spawnSync("python3", ["--version"]).error;
   beforeEach(({ skip }) => skip(!hasPython && process.env.CI === undefined, "python3 is not on PATH"));
 
+  it("agrees on every comparison with a constant or a written list", () => {
+    const values = ["0", "0.5", "1", "2", "True", "None", '"a"', "[1]"];
+    const operators = ["==", "!=", "<", "<=", ">", ">=", "in", "not in"];
+    expectAgreement(
+      operators.flatMap((operator) =>
+        values.flatMap((left) =>
+          [...values, "[]", '[0.5, "a", [True]]'].map((right) => `${left} ${operator} ${right}`),
+        ),
+      ),
+    );
+  });
+
+  it("agrees on rounding to a whole number", () => {
+    const numbers = [0.49999999999999994, 0.5, 1.5, 2.5, 2.5000000000000004, 2 ** 52 - 1.5, 2 ** 52 + 1];
+    expectAgreement(numbers.flatMap((number) => [`round(${number})`, `round(-${number}, 0)`]));
+  });
+
   it("agrees on generated expressions, in value and in whether they fail", () => {
     const succeeded = expectAgreement(fc.sample(expressions, { seed: SEED, numRuns: 5000 * SCALE }));
     expect(succeeded).toBeGreaterThan(0.5);

@@ -29,18 +29,20 @@ export function compileCall(node: NodeOf<"call">, scope: Scope, compile: Compile
   const receiver = node.receiver ? compile(node.receiver, scope) : undefined;
   const compileArgument = (argument: Node | undefined) => argument && compile(argument, scope);
 
+  if ("apply" in builtin) {
+    const { apply } = builtin;
+    const argument = compileArgument(nodes[0]);
+    if (!argument) return (run) => apply(run);
+    return (run) => {
+      const value = argument(run);
+      run.position = position;
+      return apply(run, value);
+    };
+  }
+
   if ("call" in builtin) {
     const { call } = builtin;
     const args = nodes.map(compileArgument);
-    const [only] = args;
-    // The commonest shape, as in len(x), is much quicker without the loop over arguments.
-    if (only && args.length === 1 && !receiver) {
-      return (run) => {
-        const value = only(run);
-        run.position = position;
-        return call(run, [value], null);
-      };
-    }
     return (run) => {
       const self = receiver ? receiver(run) : null;
       const values = args.map((argument) => argument?.(run));
@@ -64,6 +66,8 @@ function compileItems(node: Node, scope: Scope, compile: CompileNode): Closure<I
   if (node.kind === "comprehension" && node.builds === "generator")
     return compileGenerator(node, scope, compile);
   const value = compile(node, scope);
+  // The items of a list that is written out are checked and paid for as the nodes that they are.
+  if (node.kind === "list") return value as Closure<Value[]>;
   return (run) => iterate(run, value(run));
 }
 

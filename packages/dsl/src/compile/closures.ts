@@ -1,13 +1,14 @@
 import { ExpressionError, excerpt } from "../errors.js";
 import { ARITHMETIC } from "../runtime/arithmetic.js";
-import { COMPARISONS } from "../runtime/comparison.js";
-import { buildDict, readKey } from "../runtime/dicts.js";
+import { buildDict, peekKey, peekPath, readKey } from "../runtime/dicts.js";
 import { slice, subscript } from "../runtime/subscripts.js";
 import { isTruthy } from "../runtime/truth.js";
 import { expectNumber, isDict } from "../runtime/values.js";
 import type { Node, NodeOf } from "../syntax/tree.js";
 import { compileCall } from "./calls.js";
+import { compileComparison } from "./comparisons.js";
 import { compileComprehension } from "./comprehensions.js";
+import { pathOf } from "./references.js";
 import type { Closure, Scope } from "./scope.js";
 
 /** Turns a tree into nested closures, so that all dispatch on the kind of node happens once. */
@@ -31,7 +32,7 @@ export function compileNode(node: Node, scope: Scope): Closure {
     case "arithmetic":
       return compileArithmetic(node, scope);
     case "comparison":
-      return compileComparison(node, scope);
+      return compileComparison(node, scope, compileNode);
     case "logical":
       return compileLogical(node, scope);
     case "conditional": {
@@ -41,7 +42,7 @@ export function compileNode(node: Node, scope: Scope): Closure {
       return (run) => (isTruthy(run, test(run)) ? whenTrue(run) : whenFalse(run));
     }
     case "subscript":
-      return compileSubscript(node, scope);
+      return shortenPath(node, scope, compileSubscript(node, scope));
     case "slice":
       return compileSlice(node, scope);
     case "call":
@@ -64,8 +65,10 @@ function compileName({ name, position }: NodeOf<"name">, scope: Scope): Closure 
   const hint = name === "undefined" || name === "none" ? "; write None" : "";
   return (run) => {
     run.position = position;
-    const value = readKey(run, run.context, name);
+    const value = peekKey(run.context, name);
     if (value !== undefined) return value;
+    // A name that is there but holds no JSON data fails here, with its own error.
+    readKey(run, run.context, name);
     throw new ExpressionError("unknown_name", `Unknown name ${excerpt(name)}${hint}`, run, {
       identifier: name,
     });
@@ -114,37 +117,6 @@ function compileArithmetic(node: NodeOf<"arithmetic">, scope: Scope): Closure {
   };
 }
 
-function compileComparison(node: NodeOf<"comparison">, scope: Scope): Closure {
-  const first = compileNode(node.first, scope);
-  const links = node.links.map(({ operator, operand, position }) => ({
-    holds: COMPARISONS[operator],
-    operand: compileNode(operand, scope),
-    position,
-  }));
-  // Most conditions are one comparison with a constant, which is much quicker without the loop.
-  const [only] = node.links;
-  if (node.links.length === 1 && only?.operand.kind === "literal") {
-    const holds = COMPARISONS[only.operator];
-    const { position } = only;
-    const constant = only.operand.value;
-    return (run) => {
-      const left = first(run);
-      run.position = position;
-      return holds(run, left, constant);
-    };
-  }
-  return (run) => {
-    let left = first(run);
-    for (const { holds, operand, position } of links) {
-      const right = operand(run);
-      run.position = position;
-      if (!holds(run, left, right)) return false;
-      left = right;
-    }
-    return true;
-  };
-}
-
 /** `and` and `or` are associative, so a chain is split in halves and even a long one stays shallow. */
 function compileLogical(node: NodeOf<"logical">, scope: Scope): Closure {
   const compileHalf = (operands: Node[]): Closure =>
@@ -159,6 +131,18 @@ function compileLogical(node: NodeOf<"logical">, scope: Scope): Closure {
   };
 }
 
+/** Reads a path from the context, such as `a.b.c`, in one go, and leaves it to `stepwise` to explain a failure. */
+function shortenPath(node: Node, scope: Scope, stepwise: Closure): Closure {
+  const path = pathOf(node);
+  if (!path || scope.locals.has(path[0] as string)) return stepwise;
+  const { position } = node;
+  return (run) => {
+    run.position = position;
+    const value = peekPath(run.context, path);
+    return value === undefined ? stepwise(run) : value;
+  };
+}
+
 function compileSubscript(node: NodeOf<"subscript">, scope: Scope): Closure {
   const { position } = node;
   const object = compileNode(node.object, scope);
@@ -168,9 +152,7 @@ function compileSubscript(node: NodeOf<"subscript">, scope: Scope): Closure {
     return (run) => {
       const container = object(run);
       run.position = position;
-      return (
-        (isDict(container) ? readKey(run, container, name) : undefined) ?? subscript(run, container, name)
-      );
+      return (isDict(container) ? peekKey(container, name) : undefined) ?? subscript(run, container, name);
     };
   }
   const key = compileNode(node.key, scope);

@@ -40,7 +40,8 @@ export function requireText(source: unknown, role: string): void {
 
 function guarded(closure: Closure, source: string, limits: Limits): (context?: Context) => unknown {
   return (context) => {
-    const run = new Evaluation(source, context ?? {}, limits);
+    const names = typeof context === "object" && context !== null ? context : {};
+    const run = new Evaluation(source, names, limits);
     try {
       const value = closure(run);
       run.position = 0;

@@ -34,6 +34,7 @@ export function round(run: Evaluation, value: Value, digits: Value): number {
 
 /** Uses exact fractions: 2.675 is stored as slightly less, so it is no tie, which scaling by 100 would hide. */
 function roundMagnitude(run: Evaluation, magnitude: number, places: number): number {
+  if (places === 0) return magnitude % 2 === 0.5 ? magnitude - 0.5 : Math.round(magnitude);
   let whole = magnitude;
   let doublings = 0;
   for (; !Number.isInteger(whole); doublings++) whole *= 2;

@@ -14,7 +14,9 @@ export interface IndexedText {
 }
 
 export function lengthOf(run: Evaluation, text: string): number {
-  return text.length - pairsIn(run, text).length;
+  if (text.length >= LONG_TEXT || SURROGATE.test(text)) return text.length - pairsIn(run, text).length;
+  run.scan(text.length);
+  return text.length;
 }
 
 export function indexText(run: Evaluation, text: string): IndexedText {

@@ -16,7 +16,7 @@ import {
   type Value,
 } from "./values.js";
 
-type Comparison = (run: Evaluation, left: Value, right: Value) => boolean;
+export type Comparison = (run: Evaluation, left: Value, right: Value) => boolean;
 
 const STEPS_PER_CONTAINER = 8;
 

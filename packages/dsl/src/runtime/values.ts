@@ -21,13 +21,16 @@ export function isNumeric(value: Value): value is number | boolean {
   return typeof value === "number" || typeof value === "boolean";
 }
 
-/** The only way in for outside data. It takes a descriptor so that no getter is ever run. */
+/** Lets in one piece of outside data. It takes a descriptor so that no getter is ever run. */
 export function admit(run: Evaluation, property: PropertyDescriptor | undefined): Value {
   const value: unknown = property?.value;
-  if (typeof value === "string" || typeof value === "boolean" || value === null) return value;
-  if (typeof value === "number" && Number.isFinite(value)) return value;
-  if (typeof value === "object" && (isList(value) || isPlainObject(value))) return value;
-  return failForeign(run, property);
+  return isValue(value) ? value : failForeign(run, property);
+}
+
+export function isValue(value: unknown): value is Value {
+  if (typeof value === "object") return value === null || isList(value) || isPlainObject(value);
+  if (typeof value === "number") return Number.isFinite(value);
+  return typeof value === "string" || typeof value === "boolean";
 }
 
 /** The kind of a value, for messages. */
@@ -54,7 +57,7 @@ export function expectInteger(run: Evaluation, value: Value, role: string): numb
 }
 
 function isPlainObject(value: object): value is Dict {
-  const prototype: unknown = Object.getPrototypeOf(value);
+  const prototype: unknown = Reflect.getPrototypeOf(value);
   // The last test lets in objects from another realm, which has its own Object.prototype.
   return prototype === Object.prototype || prototype === null || Object.getPrototypeOf(prototype) === null;
 }
