@@ -73,6 +73,12 @@ describe("the defaults leave room for real use", () => {
     expect(evaluator.evaluate("[row for row in rows if row.id % 2]", { rows })).toHaveLength(50_000);
   });
 
+  it("a new dict for each of 100,000 items", () => {
+    const rows = Array.from({ length: 100_000 }, (_, id) => ({ id, name: "a" }));
+    const source = '[{"id": row.id, "name": row.name.upper(), "even": row.id % 2 == 0} for row in rows]';
+    expect(evaluator.evaluate(source, { rows })).toHaveLength(100_000);
+  });
+
   it("long flat chains", () => {
     expect(evaluator.evaluate(`1${"+1".repeat(4000)}`)).toBe(4001);
     expect(evaluator.evaluate(`${"0 or ".repeat(1900)}7`)).toBe(7);

@@ -12,9 +12,10 @@ const SPACES =
 const WHITESPACE: ReadonlySet<string> = new Set(SPACES);
 const WORD = new RegExp(`[^${SPACES}]+`, "g");
 
-/** Pays for a change of case, which can make a string longer, as "ß" becomes "SS". */
+/** Pays for reading and writing in a change of case, which can make a string longer, as "ß" becomes "SS". */
 export function recased(run: Evaluation, text: string): string {
   run.reserveText(text.length);
+  run.scan(text.length);
   return text;
 }
 
@@ -73,7 +74,7 @@ function splitWords(run: Evaluation, text: string, limit: number): string[] {
   run.scan(text.length);
   const words: string[] = [];
   for (const { 0: word, index } of text.matchAll(WORD)) {
-    run.spend(2);
+    run.spend(4);
     words.push(words.length < limit ? word : text.slice(index));
     if (words.length > limit) break;
   }

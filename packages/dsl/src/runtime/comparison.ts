@@ -18,7 +18,9 @@ import {
 
 export type Comparison = (run: Evaluation, left: Value, right: Value) => boolean;
 
-const STEPS_PER_CONTAINER = 8;
+const STEPS_PER_LIST = 5;
+const STEPS_PER_DICT = 8;
+const STEPS_PER_ENTRY = 4;
 
 export const COMPARISONS: Record<ComparisonOperator, Comparison> = {
   "==": (run, left, right) => equals(run, left, right),
@@ -73,10 +75,9 @@ function contains(run: Evaluation, container: Value, wanted: Value): boolean {
 
 function firstDifference(run: Evaluation, left: List, right: List, depth: number): number {
   run.checkDepth(depth);
-  run.spend(STEPS_PER_CONTAINER);
+  run.spend(STEPS_PER_LIST);
   const shared = Math.min(left.length, right.length);
   for (let index = 0; index < shared; index++) {
-    run.spend(2);
     if (!equals(run, itemAt(run, left, index), itemAt(run, right, index), depth + 1)) return index;
   }
   return shared;
@@ -84,10 +85,11 @@ function firstDifference(run: Evaluation, left: List, right: List, depth: number
 
 function dictsEqual(run: Evaluation, left: Dict, right: Dict, depth: number): boolean {
   run.checkDepth(depth);
-  run.spend(STEPS_PER_CONTAINER);
+  run.spend(STEPS_PER_DICT);
   const entries = entriesOf(run, left);
   if (entries.length !== keysOf(run, right).length) return false;
   return entries.every(([key, value]) => {
+    run.spend(STEPS_PER_ENTRY);
     const other = readKey(run, right, key);
     return other !== undefined && equals(run, value, other, depth + 1);
   });

@@ -3,6 +3,8 @@ import { admit, type Dict, describe, expectString, isDict, isValue, type Value }
 
 /** Listing or adding a key takes several times as long as visiting a list item. */
 const STEPS_PER_KEY = 4;
+/** Building a dict, or remembering its order, is slow however few keys it has. */
+const STEPS_PER_DICT = 16;
 /** V8 hashes a longer string by its length alone, so such keys collide and take quadratic time. */
 const LONGEST_HASHED = 16_383;
 
@@ -57,7 +59,7 @@ export function entriesOf(run: Evaluation, dict: Dict): [string, Value][] {
 export function buildDict(run: Evaluation, pairs: Iterable<readonly [Value, Value]>): Dict {
   const entries = new Map<string, Value>();
   let mayBeReordered = false;
-  run.spend(STEPS_PER_KEY);
+  run.spend(STEPS_PER_DICT);
   for (const [candidate, value] of pairs) {
     const key = expectString(run, candidate, "A dict key");
     run.spend(2 * STEPS_PER_KEY);
@@ -69,6 +71,7 @@ export function buildDict(run: Evaluation, pairs: Iterable<readonly [Value, Valu
   const dict = Object.fromEntries(entries);
   if (mayBeReordered) {
     // JavaScript lists keys such as "2" first, where Python keeps the order of insertion.
+    run.spend(STEPS_PER_DICT);
     run.keyOrders ??= new Map();
     run.keyOrders.set(dict, [...entries.keys()]);
   }

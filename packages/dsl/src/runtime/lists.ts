@@ -1,7 +1,9 @@
 import type { Evaluation } from "./evaluation.js";
 import { admit, type List, type Value } from "./values.js";
 
+/** Reading an item through its descriptor takes a step of its own, beside whatever is done with it. */
 export function itemAt(run: Evaluation, list: List, index: number): Value {
+  run.spend(1);
   return admit(run, Object.getOwnPropertyDescriptor(list, index));
 }
 

@@ -66,6 +66,8 @@ function formatNumber(number: number): string {
 }
 
 function quoteString(run: Evaluation, text: string): string {
+  // Matching Unicode categories takes as long as several plain scans.
+  run.scan(3 * text.length);
   const quote = text.includes("'") && !text.includes('"') ? '"' : "'";
   let escaped = "";
   let start = 0;

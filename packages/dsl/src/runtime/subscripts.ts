@@ -31,6 +31,8 @@ export function slice(run: Evaluation, object: Value, start: Value, stop: Value,
   const { length, cut } = indexText(run, object);
   const { first, stride, count } = resolveSlice(run, length, start, stop, step);
   if (stride === 1) return cut(first, first + count);
+  // Each character is cut out and joined again.
+  run.spend(2 * count);
   return buildList(run, count, (index) => cut(first + index * stride, first + index * stride + 1)).join("");
 }
 
