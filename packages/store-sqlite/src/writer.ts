@@ -3,6 +3,8 @@ import type { Database } from "./database.js";
 
 /** A record that comes this long after the last commit is committed at once. Quicker ones go in groups. */
 const GROUP_MS = 2;
+/** A statement costs more than its row, so many runs' records go in one. */
+const ROWS_A_STATEMENT = 16;
 
 interface Batch {
   readonly records: string[];
@@ -58,7 +60,7 @@ export class Writer {
     this.scheduled = undefined;
     try {
       const result = this.database.transaction(synced, () => {
-        for (const [run, batch] of this.batches) this.write(run, batch);
+        this.write();
         return more();
       });
       this.batches.clear();
@@ -94,8 +96,20 @@ export class Writer {
     this.scheduled = undefined;
   }
 
-  private write(run: string, { records, costs }: Batch): void {
-    this.database.run("INSERT INTO journal (run, records) VALUES (?, ?)", run, `[${records.join()}]`);
+  private write(): void {
+    const values: string[] = [];
+    const insert = (): void => {
+      const rows = ", (?, ?)".repeat(values.length / 2).slice(1);
+      this.database.run(`INSERT INTO journal (run, records) VALUES${rows}`, ...values.splice(0));
+    };
+    for (const [run, { records, costs }] of this.batches) {
+      if (values.push(run, `[${records.join()}]`) === 2 * ROWS_A_STATEMENT) insert();
+      this.addCosts(run, costs);
+    }
+    if (values.length > 0) insert();
+  }
+
+  private addCosts(run: string, costs: Batch["costs"]): void {
     for (const { model, cost } of costs) {
       this.database.run(
         `INSERT INTO costs VALUES (?, ?, 1, ?, ?) ON CONFLICT DO UPDATE

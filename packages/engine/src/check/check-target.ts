@@ -11,15 +11,26 @@ import { assertNoStrayHoles } from "./check-constants.js";
 import { notePayloadSecrets, noteSecrets, noteWrittenSecrets } from "./find-secrets.js";
 import { previewInput } from "./preview.js";
 import { ANY_INPUT, conformKnown, isOpaque, isPending, SOME_TEXT } from "./samples.js";
-import { attempt, observerOf, type Walk } from "./walk.js";
+import { attempt, observerOf, readPrevious, type Walk } from "./walk.js";
 
 /** Builds a target's input from samples, the way a run would, without calling anything. Gives it if it can be foreseen. */
 export function checkTarget(target: Target, scope: Scope, walk: Walk): Given | undefined {
   const { agent, site, prefix } = target;
   const { findings, reach } = walk;
+  noteWrittenSecrets(findings, target, scope);
+  if (
+    agent.handler &&
+    !agent.inputSchema &&
+    !agent.model &&
+    target.mapping.inputs.length === 0 &&
+    isOpaque(scope.flow.value)
+  ) {
+    // It takes whatever comes, and nothing is known of that.
+    readPrevious(walk);
+    return undefined;
+  }
   const observer = observerOf(walk, site);
   const schema = bindingSchema(target);
-  noteWrittenSecrets(findings.secrets, target, scope);
 
   if (target.unavailable) {
     const own = agent.origin && { label: `agent "${agent.safeName}"`, origin: agent.origin };

@@ -1,5 +1,6 @@
 import { isRecord, mapLeaves } from "@replicate-agent/core";
 import { type Scope, valuesRead } from "../dataflow/scope.js";
+import { bindingSchema } from "../inputs/gather.js";
 import type { Target } from "../plan/target.js";
 import { isSecretInput, type Secrets } from "../values/secrets.js";
 import type { Findings } from "./findings.js";
@@ -8,8 +9,11 @@ import { isOpaque, isPending, SOME_TEXT } from "./samples.js";
 // The run's input is journalled before any step runs, so the check has to find the secrets in it.
 
 /** Those in the run's input, the agent's defaults and the step's mapping. */
-export function noteWrittenSecrets(secrets: Secrets, target: Target, scope: Scope): void {
-  noteSecrets(secrets, target, scope.input);
+export function noteWrittenSecrets(findings: Findings, target: Target, scope: Scope): void {
+  const { secrets, searched } = findings;
+  // Without a schema only the names count, and those are the same for every step.
+  if (bindingSchema(target) || searched.size < searched.add(scope.input).size)
+    noteSecrets(secrets, target, scope.input);
   noteSecrets(secrets, target, target.agent.defaults);
   for (const input of target.mapping.inputs) {
     if (!isSecret(target, input.name)) continue;

@@ -25,6 +25,8 @@ export class Findings {
   readonly told: Set<string> = new Set();
   /** Searches for secrets that are still under way. Until they end, no message may be shown. */
   readonly searches: Promise<void>[] = [];
+  /** The inputs whose names have been searched for secrets. */
+  readonly searched: Set<unknown> = new Set();
   private readonly properties = new Map<string, JsonSchema>();
   private readonly required = new Set<string>();
 

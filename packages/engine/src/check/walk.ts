@@ -70,13 +70,16 @@ export function atMost(walk: Walk, reach: Reach): Walk {
   return SURENESS[reach] < SURENESS[walk.reach] ? walkAt(walk, reach, walk.parents) : walk;
 }
 
-export function observerOf({ findings, read, reach, parents }: Walk, site: Site): Observer {
+export function readPrevious({ read, parents }: Walk): void {
+  for (const parent of parents) read.add(parent);
+}
+
+export function observerOf(walk: Walk, site: Site): Observer {
+  const { findings, read, reach } = walk;
   return {
     readsInput: (key, schema, surely) => findings.needsInput(key, schema, surely && reach === "surely"),
     readsStep: (id) => read.add(id),
-    readsPrevious: () => {
-      for (const parent of parents) read.add(parent);
-    },
+    readsPrevious: () => readPrevious(walk),
     warn: (message) => findings.warn(site, message),
   };
 }

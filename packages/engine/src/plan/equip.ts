@@ -42,7 +42,7 @@ export async function haveModels(
     return !unavailable && !target.unavailable && isDeepStrictEqual(model, target.model);
   };
   const modelled = targets.filter(({ agent }) => agent.model !== undefined);
-  return (await Promise.all(modelled.map(isCurrent))).every(Boolean);
+  return modelled.length === 0 || (await Promise.all(modelled.map(isCurrent))).every(Boolean);
 }
 
 async function modelFor(

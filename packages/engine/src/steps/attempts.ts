@@ -15,19 +15,32 @@ export interface Attempt {
   readonly final?: boolean;
 }
 
+/** Which of a step's works, and which attempt at it. */
+interface Point {
+  readonly index: number;
+  readonly attempt: number;
+}
+
 /** After these, no retry or fallback may spend: the user has to hear of them first. */
 const FINAL = ["output_expired", "unauthenticated"];
 
 /** Tries the step's own work as often as it may, then its fallback. */
-export async function attemptAll(
+export function attemptAll(run: RunContext, visit: Visit, works: PlannedStep["works"]): Promise<Attempt> {
+  const point = resumePoint(run, visit, works);
+  return works.length === 1 && works[0].target.retries === 0
+    ? attemptOnce(run, visit, works[0], point.attempt, [])
+    : attemptInTurn(run, visit, works, point);
+}
+
+async function attemptInTurn(
   run: RunContext,
   visit: Visit,
   works: PlannedStep["works"],
-): Promise<Attempt & { readonly work: Work }> {
+  { index, attempt }: Point,
+): Promise<Attempt> {
   const { journal, stops } = run;
   const { path } = visit;
   const failed: Target[] = [];
-  let { index, attempt } = resumePoint(run, visit, works);
   let before = "";
   for (;;) {
     const work = works[index] as Work;
@@ -42,15 +55,15 @@ export async function attemptAll(
       failed,
     );
     const { outcome, target } = result;
-    if (outcome.status !== "failed") return { outcome, target, work };
+    if (outcome.status !== "failed") return result;
     const error = { ...outcome.error, message: before + outcome.error.message };
-    const failure = { outcome: { status: "failed", error }, target, work } as const;
+    const failure = { outcome: { status: "failed", error }, target } as const;
     const again =
       attempt < retries && error.retryable && (error.code !== "circuit_open" || work.kind !== "call");
     const next = again ? work : works[index + 1];
     if (!next || result.final || FINAL.includes(error.code)) return failure;
     // A failure that the run goes on from would stand for good, so with attempts left it is not one yet.
-    const cutShort = (): Attempt & { readonly work: Work } =>
+    const cutShort = (): Attempt =>
       run.tolerance || stops.interrupted.aborted
         ? { ...failure, outcome: stopped(stops.halted.reason) }
         : failure;
@@ -90,11 +103,7 @@ function attemptOnce(
 }
 
 /** A resume carries on with the attempt that the step had come to, or with a call that it has in the journal. */
-function resumePoint(
-  { journal: { history } }: RunContext,
-  visit: Visit,
-  works: readonly Work[],
-): { index: number; attempt: number } {
+function resumePoint({ journal: { history } }: RunContext, visit: Visit, works: readonly Work[]): Point {
   const reached = history.retrying(visit.path);
   if (!reached && !history.calls.hasAny(visit.path)) return { index: 0, attempt: 0 };
   for (let index = works.length - 1; index >= 0; index -= 1) {

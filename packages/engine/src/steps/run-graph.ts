@@ -24,22 +24,26 @@ export async function runGraph(
   { limit, contextOf, afterStep }: GraphOptions = {},
 ): Promise<Outcomes> {
   const outcomes: (StepOutcome | undefined)[] = graph.steps.map(() => undefined);
-  const runNode = async (position: number): Promise<Verdict> => {
-    if (run.stops.isHalted) return "halt";
-    const step = graph.steps[position] as PlannedStep;
-    const own = contextOf?.() ?? run;
-    let outcome = await run.runStep(own, step, {
-      flows: step.incoming.map(({ parent, from }) => flowOutOf(outcomes[parent], from)),
-      start: around.flow,
-      scope: (flow) => scopeAt(graph, outcomes, position, around, flow),
-    });
-    if (afterStep && !isStop(outcome)) outcome = await afterStep(step, outcome);
+  const settle = (position: number, own: RunContext, outcome: StepOutcome): Verdict => {
     outcomes[position] = outcome;
     if (!isStop(outcome)) return "settled";
     if (outcome.status === "failed") own.stops.haltHere();
     // A person's answer is awaited by one branch. Any other pause would meet every branch.
     else if (outcome.status === "paused" && outcome.error.code !== AWAITING_APPROVAL) run.stops.haltRun();
     return "held";
+  };
+  const runNode = (position: number): Promise<Verdict> => {
+    if (run.stops.isHalted) return Promise.resolve("halt");
+    const step = graph.steps[position] as PlannedStep;
+    const own = contextOf?.() ?? run;
+    let running = run.runStep(own, step, {
+      flows: step.incoming.map(({ parent, from }) => flowOutOf(outcomes[parent], from)),
+      start: around.flow,
+      scope: (flow) => scopeAt(graph, outcomes, position, around, flow),
+    });
+    if (afterStep)
+      running = running.then((outcome) => (isStop(outcome) ? outcome : afterStep(step, outcome)));
+    return running.then((outcome) => settle(position, own, outcome));
   };
   await schedule(graph.topology, runNode, limit);
   return outcomes;

@@ -1,10 +1,11 @@
 import { compact } from "@replicate-agent/core";
 import type { Flow } from "../dataflow/scope.js";
 import type { StepRestored, StepSucceeded } from "../journal/records.js";
-import { isConstruct, type PlannedStep, type Work } from "../plan/types.js";
+import type { Target } from "../plan/target.js";
+import type { PlannedStep } from "../plan/types.js";
 import { hashOf } from "../values/hash.js";
 import { textOfGroup } from "../values/text.js";
-import { type Attempt, attemptAll } from "./attempts.js";
+import { attemptAll } from "./attempts.js";
 import type { Arrival, RunContext, StepOutcome, Stop, Success } from "./context.js";
 import type { Reuse } from "./events.js";
 import { enter, plainEntry } from "./gate.js";
@@ -26,16 +27,16 @@ export async function runStep(run: RunContext, step: PlannedStep, arrival: Arriv
     const replayed = replay(run, step, visit);
     if (replayed) return replayed;
 
-    const { kind, target } = step.works[0];
-    run.emit({ type: "step.started", step: path, kind, agent: target.agent.safeName });
+    const own = step.works[0];
+    run.emit({ type: "step.started", step: path, kind: own.kind, agent: own.target.agent.safeName });
     const startedAt = performance.now();
-    const attempt = await attemptAll(run, visit, step.works);
-    const { outcome } = attempt;
+    const { outcome, target } = await attemptAll(run, visit, step.works);
     if (outcome.status !== "succeeded") return stop(run, path, outcome, visit.keys.join());
-    const record = recordOf(run, visit, attempt, outcome, Math.round(performance.now() - startedAt));
+    const record = recordOf(run, step, visit, target, outcome, Math.round(performance.now() - startedAt));
     // A tool may have changed the world, so it is on disk before anything follows. If that fails, the next call pauses.
-    if (attempt.target.tool) await journal.commit(record).catch(() => {});
-    else if (!isConstruct(attempt.work) || !journal.history.success(path, record.key)) journal.append(record);
+    if (target.tool) await journal.commit(record).catch(() => {});
+    else if (step.callees.includes(target) || !journal.history.success(path, record.key))
+      journal.append(record);
     // A file was changed while the call was in flight.
     if (!filesUnchanged(run, record.files)) return runStep(run, step, arrival);
     return succeed(run, step, path, outcome, record.ms, outcome.cached ? "cache" : undefined);
@@ -90,19 +91,21 @@ function replay(run: RunContext, step: PlannedStep, { path, keys }: Visit): Step
 /** A construct is worked out again from the steps inside it, so its record is only for people to read. */
 function recordOf(
   run: RunContext,
+  { callees }: PlannedStep,
   visit: Visit,
-  { target, work }: Attempt & { readonly work: Work },
+  target: Target,
   { value }: Success,
   ms: number,
 ): StepSucceeded {
   const { agents } = visit;
+  const isCall = callees.includes(target);
   return {
     type: "step.succeeded",
     step: visit.path,
-    key: isConstruct(work) ? hashOf(value) : visit.keyOf(target),
+    key: isCall ? visit.keyOf(target) : hashOf(value),
     value: run.journal.store(value),
     ms,
-    files: isConstruct(work) ? undefined : visit.filesOf(target),
+    files: isCall ? visit.filesOf(target) : undefined,
     agents:
       agents &&
       compact(Object.fromEntries([...agents].map((name) => [name, run.definitionOf(name) as string]))),

@@ -120,13 +120,16 @@ export class Visit {
       this.files[path] = file.sha256;
       return file;
     };
-    const built = andThen(this.transformKey ? this.scope() : this.rawScope, (scope) =>
-      buildInput(target, this.gather(target, scope), { openFile }),
-    );
-    return andThen(built, (input) => {
-      if (this.files) this.run.journal.note(this.path, `files ${this.keyOf(target)}`, this.files);
-      return input;
-    });
+    const from = (scope: Scope): unknown => {
+      const input = buildInput(target, this.gather(target, scope), { openFile });
+      return input instanceof Promise ? input.then((built) => this.noteFiles(target, built)) : input;
+    };
+    return this.transformKey ? this.scope().then(from) : from(this.rawScope);
+  }
+
+  private noteFiles(target: Target, input: unknown): unknown {
+    if (this.files) this.run.journal.note(this.path, `files ${this.keyOf(target)}`, this.files);
+    return input;
   }
 
   private recall(key: string): { value: unknown } | undefined {
@@ -136,8 +139,4 @@ export class Visit {
   private note(key: string, value: unknown): void {
     if (!this.recall(key)) this.run.journal.note(this.path, key, value);
   }
-}
-
-function andThen<T>(value: T | Promise<T>, next: (value: T) => unknown): unknown {
-  return value instanceof Promise ? value.then(next) : next(value);
 }

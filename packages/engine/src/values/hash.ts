@@ -11,15 +11,13 @@ function canonical(value: unknown): string {
   if (typeof value === "function") return `function${quoted(String(value))}`;
   if (typeof value === "boolean" || Number.isFinite(value)) return `${value}`;
   if (typeof value !== "object" || value === null) return JSON.stringify(value) ?? "undefined";
-  let members = "";
-  if (Array.isArray(value)) {
-    for (const item of value) members += members === "" ? canonical(item) : `,${canonical(item)}`;
-    return `[${members}]`;
-  }
+  if (Array.isArray(value)) return `[${value.map(canonical).join()}]`;
   if (isFile(value)) return `file:${value.sha256}`;
-  const keys = Object.keys(value).filter((key) => value[key as never] !== undefined);
-  const entries = keys.map((key) => `${quoted(key)}:${canonical(value[key as never])}`);
-  return `{${entries.length === 1 ? entries[0] : entries.sort().join()}}`;
+  const entries = Object.keys(value).map((key) => {
+    const item = value[key as never];
+    return item === undefined ? "" : `${quoted(key)}:${canonical(item)}`;
+  });
+  return `{${entries.length === 1 ? entries[0] : entries.filter(Boolean).sort().join()}}`;
 }
 
 /** As `JSON.stringify` gives it, which is slow to start on a short text. */
