@@ -1,5 +1,6 @@
 import { text as readAll } from "node:stream/consumers";
 import { ProviderError } from "@replicate-agent/core";
+import { MinuteLimit } from "./minute-limit.js";
 import { IdleDeadline, type Patience, persist, sleep } from "./patience.js";
 import { httpError } from "./problem.js";
 import type { Settings } from "./settings.js";
@@ -14,9 +15,12 @@ export interface Request<T> {
   readonly idleMs?: number;
 }
 
+const CREATES_A_MINUTE = 600;
+const OTHERS_A_MINUTE = 3000;
+
 /**
- * Replicate allows 3,000 requests a minute besides its 600 creates. Each prediction has one poll that is not paced,
- * so with 2,000 a minute for the others there is still room for uploads and cancels.
+ * Each prediction has one poll that is not paced. With 2,000 a minute for the rest, polls alone never use up the
+ * account's minute, and there is still room for uploads and cancels.
  */
 const MS_PER_POLL = 30;
 const POLL_BURST = 200;
@@ -27,8 +31,13 @@ export class Api {
   clockSkewMs = 0;
   private throttledUntil = 0;
   private pollsBookedUntil = 0;
+  private readonly limits: { readonly creates: MinuteLimit; readonly others: MinuteLimit } | undefined;
 
-  constructor(readonly settings: Settings) {}
+  constructor(readonly settings: Settings) {
+    this.limits = settings.rateLimits
+      ? { creates: new MinuteLimit(CREATES_A_MINUTE), others: new MinuteLimit(OTHERS_A_MINUTE) }
+      : undefined;
+  }
 
   /** Sends a request once. */
   async send<T>({ method = "GET", path, body, read, idleMs }: Request<T>, signal?: AbortSignal): Promise<T> {
@@ -57,6 +66,9 @@ export class Api {
     return persist(patience, async () => {
       const wait = this.throttledUntil - Date.now();
       if (wait > 0) await sleep(wait, patience.signal);
+      // What cannot be aborted, such as a cancel, is counted but never kept waiting.
+      if (patience.signal) await this.limits?.others.turn(patience.signal);
+      else this.limits?.others.book();
       try {
         return await this.send(request, patience.signal);
       } catch (error) {
@@ -66,6 +78,11 @@ export class Api {
         throw error;
       }
     });
+  }
+
+  /** Waits until one more create fits the account's limit. */
+  async createTurn(signal: AbortSignal): Promise<void> {
+    await this.limits?.creates.turn(signal);
   }
 
   /** Waits until one more poll fits the account's limit, however many predictions are in flight. */

@@ -43,7 +43,12 @@ export function replicate(options: ReplicateOptions = {}): ReplicateProvider {
     maxFileBytes: MAX_UPLOAD_BYTES,
     retention: RETENTION,
     describe,
-    prepare: async ({ input }, { signal }) => connected().uploads.replaceFiles(input, signal),
+    async prepare({ input }, { signal }) {
+      const prepared = await connected().uploads.replaceFiles(input, signal);
+      // Not in `start`, which cannot be aborted, and whose time is on record for finding a lost prediction.
+      await api().createTurn(signal);
+      return prepared;
+    },
     async start(request) {
       const reading = readingOf(await infoOf(request.model), request.input);
       return { ...(await createPrediction(api(), request)), ...reading };

@@ -9,6 +9,11 @@ export interface ReplicateOptions {
   readonly idleTimeout?: number;
   /** Seconds without an answer after which a run pauses. Default 600. */
   readonly patience?: number;
+  /**
+   * Whether to keep to Replicate's 600 creates and 3,000 other requests a minute without waiting for a 429.
+   * Default: true, except for a server on this machine, such as a stand-in.
+   */
+  readonly rateLimits?: boolean;
 }
 
 export interface Settings {
@@ -16,7 +21,10 @@ export interface Settings {
   readonly origin: string;
   readonly idleMs: number;
   readonly patienceMs: number;
+  readonly rateLimits: boolean;
 }
+
+const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
 export function assertReplicateOptions(options: ReplicateOptions): void {
   assertOptions("replicate", options, {
@@ -24,6 +32,7 @@ export function assertReplicateOptions(options: ReplicateOptions): void {
     baseUrl: rules.text,
     idleTimeout: rules.timeout,
     patience: rules.timeout,
+    rateLimits: rules.flag,
   });
 }
 
@@ -32,12 +41,17 @@ export function resolveSettings({
   baseUrl,
   idleTimeout = 15,
   patience = 600,
+  rateLimits,
 }: ReplicateOptions): Settings {
+  const origin = validOrigin(
+    (baseUrl ?? process.env.REPLICATE_BASE_URL)?.trim() || "https://api.replicate.com",
+  );
   return {
     token: validToken((token ?? process.env.REPLICATE_API_TOKEN ?? "").trim()),
-    origin: validOrigin((baseUrl ?? process.env.REPLICATE_BASE_URL)?.trim() || "https://api.replicate.com"),
+    origin,
     idleMs: idleTimeout * 1000,
     patienceMs: patience * 1000,
+    rateLimits: rateLimits ?? !LOOPBACK.test(new URL(origin).hostname),
   };
 }
 
