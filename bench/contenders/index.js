@@ -11,6 +11,8 @@ export const CONTENDERS = {
   "langgraph-graph": { label: "LangGraph, StateGraph" },
   mastra: { label: "Mastra" },
   "mastra-v2": { label: "Mastra, storage version 2" },
+  "mastra-foreach": { label: "Mastra, foreach" },
+  "mastra-loop": { label: "Mastra, a loop, which keeps only its last round", isFloor: true },
   "p-graph": { label: "p-graph, which records nothing", isFloor: true },
   promises: { label: "Promises wired by hand", isFloor: true },
   filtrex: { label: "filtrex" },
@@ -19,7 +21,7 @@ export const CONTENDERS = {
   langgraph: { label: "LangGraph" },
 };
 
-export const DURABLE_PEERS = ["langgraph-functional", "langgraph-graph", "mastra", "mastra-v2"];
+export const LANGGRAPH = ["langgraph-functional", "langgraph-graph"];
 
 export function loadContender(id) {
   return import(`./${id}.js`);

@@ -10,7 +10,7 @@ const SCHEMAS = { inputSchema: z.any(), outputSchema: z.any() };
 /** Both are on by default, and neither is needed to record a step. */
 const FASTEST = { validateInputs: false, emitStepEvents: false };
 
-export async function open(dir, storageVersion = 1) {
+export async function openKit(dir, storageVersion) {
   const storage = dir ? await openLibsql(dir) : new InMemoryStore();
   const stepOf = (id, step) => createStep({ id, ...SCHEMAS, execute: ({ inputData }) => step(inputData) });
   const begin = () => createWorkflow({ id: "flow", ...SCHEMAS, options: { ...FASTEST, storageVersion } });
@@ -27,11 +27,17 @@ export async function open(dir, storageVersion = 1) {
       async recorded(id) {
         const { status, steps } = await workflow.getWorkflowRunById(id);
         assert.equal(status, "success");
-        return Object.values(steps).filter((step) => step.status === "success").length;
+        // A foreach is one step, whose output lists those of its items.
+        return Object.values(steps).flatMap((step) => (step.status === "success" ? step.output : [])).length;
       },
     };
   };
 
+  return { stepOf, begin, flowOf };
+}
+
+export async function open(dir, storageVersion = 1) {
+  const { stepOf, begin, flowOf } = await openKit(dir, storageVersion);
   return {
     chain: (ids, step) => flowOf(ids.reduce((draft, id) => draft.then(stepOf(id, step)), begin())),
     fanOut: (ids, step, join) =>

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { setImmediate } from "node:timers/promises";
 import { timed } from "./timing.js";
 
 let calls = 0;
@@ -26,6 +27,8 @@ export async function verifiedRun(flow, { steps, output, runs = 1 }) {
   for (const run of result) {
     assert.deepEqual(run.output, output);
     if (flow.recorded) assert.equal(await flow.recorded(run.id), steps, "steps in the store");
+    // SQLite's drivers free native memory only when the event loop turns.
+    await setImmediate();
   }
   return ms;
 }

@@ -1,4 +1,4 @@
-import { DURABLE_PEERS, loadContender } from "../contenders/index.js";
+import { LANGGRAPH, loadContender } from "../contenders/index.js";
 import { contest, lead } from "../harness/contest.js";
 import { stepIds } from "../harness/graphs.js";
 import { number, spread, table, targets } from "../harness/markdown.js";
@@ -8,8 +8,9 @@ import { increment, verifiedRun } from "../harness/verified-run.js";
 const STEPS = 1000;
 const ROUNDS = { warmUps: 2, repeats: 5 };
 
-export const onDisk = chain("on disk", true, DURABLE_PEERS);
-export const inMemory = chain("in memory", false, [...DURABLE_PEERS, "p-graph"]);
+// Of Mastra's two storage versions, each has the one that is faster there.
+export const onDisk = chain("on disk", true, [...LANGGRAPH, "mastra-v2", "mastra-loop"]);
+export const inMemory = chain("in memory", false, [...LANGGRAPH, "mastra", "p-graph"]);
 
 function chain(where, isOnDisk, others) {
   return {

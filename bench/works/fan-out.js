@@ -1,4 +1,4 @@
-import { DURABLE_PEERS, loadContender } from "../contenders/index.js";
+import { LANGGRAPH, loadContender } from "../contenders/index.js";
 import { contest, lead } from "../harness/contest.js";
 import { stepIds } from "../harness/graphs.js";
 import { number, spread, table, targets } from "../harness/markdown.js";
@@ -18,13 +18,17 @@ export async function sample(dir, id) {
 }
 
 export async function report(options) {
-  const results = await contest(options, DURABLE_PEERS);
+  const results = await contest(options, [...LANGGRAPH, "mastra-v2", "mastra-foreach"]);
+  const leads = () => [
+    lead(results, "Speed", 10),
+    lead(results.slice(0, -1), "Speed, leaving out foreach", 10),
+  ];
   return [
     describeRounds(ROUNDS),
     table(
       ["Contender", "ms", "First run, ms", "Peak MiB"],
       results.map(({ label, warm, cold, peakMiB }) => [label, spread(warm), number(cold), number(peakMiB)]),
     ),
-    ...(options.peers ? [targets(lead(results, "Speed", 10))] : []),
+    ...(options.peers ? [targets(...leads())] : []),
   ];
 }

@@ -1,4 +1,4 @@
-import { DURABLE_PEERS, loadContender } from "../contenders/index.js";
+import { LANGGRAPH, loadContender } from "../contenders/index.js";
 import { contest, lead } from "../harness/contest.js";
 import { stepIds } from "../harness/graphs.js";
 import { number, spread, table, targets } from "../harness/markdown.js";
@@ -17,7 +17,7 @@ export async function sample(dir, id) {
 }
 
 export async function report(options) {
-  const results = await contest(options, DURABLE_PEERS);
+  const results = await contest(options, [...LANGGRAPH, "mastra", "mastra-v2"]);
   const perSecond = (ms) => (RUNS * 1000) / ms;
   const leads = () => [lead(results, "Speed", 10), lead(results, "Less memory", 2, ({ peakMiB }) => peakMiB)];
   return [

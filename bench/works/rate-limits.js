@@ -19,7 +19,8 @@ const UNLIMITED_ROUTES = ["stream", "download"];
 export const title = "500 predictions in flight";
 
 export async function sample(dir, baseUrl, token) {
-  const runtime = clientOf(dir, { baseUrl, token }, { concurrency: IN_FLIGHT });
+  // The default everywhere but on loopback.
+  const runtime = clientOf(dir, { baseUrl, token, rateLimits: true }, { concurrency: IN_FLIGHT });
   const steps = stepIds(PREDICTIONS).map((id, index) => ({
     id,
     agent: index % 2 === 0 ? "acme/streamed" : "acme/polled",
