@@ -3,6 +3,8 @@ import type { Database } from "./database.js";
 
 /** A record that comes this long after the last commit is committed at once. Quicker ones go in groups. */
 const GROUP_MS = 2;
+/** Runs take turns, so with many at once a group needs longer to hold more than one record of each. */
+const GROUP_MS_A_RUN = 0.03;
 /** A statement costs more than its row, so many runs' records go in one. */
 const ROWS_A_STATEMENT = 16;
 
@@ -32,7 +34,8 @@ export class Writer {
     this.batches.set(run, batch);
     batch.records.push(JSON.stringify(record));
     if (record.type === "call.ended") batch.costs.push({ model: record.model, cost: record.cost });
-    if (performance.now() - this.lastCommit >= GROUP_MS) this.tryCommit();
+    if (performance.now() - this.lastCommit >= GROUP_MS + this.batches.size * GROUP_MS_A_RUN)
+      this.tryCommit();
     else this.scheduled ??= setImmediate(() => this.tryCommit());
   }
 

@@ -2,7 +2,14 @@ import { DefinitionError, isFile, isRecord, messageOf } from "@replicate-agent/c
 import { listFrom } from "../constructs/groups.js";
 import { type Flow, readOnlyInput, type Scope, type StepView, startScope } from "../dataflow/scope.js";
 import type { Target } from "../plan/target.js";
-import { type Construct, isConstruct, type PlannedStep, type Work, type WorkOf } from "../plan/types.js";
+import {
+  type Construct,
+  isConstruct,
+  keyedById,
+  type PlannedStep,
+  type Work,
+  type WorkOf,
+} from "../plan/types.js";
 import { isText } from "../values/text.js";
 import { checkTarget } from "./check-target.js";
 import { Findings } from "./findings.js";
@@ -75,12 +82,11 @@ function checkConstruct(walk: Walk, path: string, work: Construct, arriving: Sco
     case "approval":
       return checkApproval(walk, work, scope);
     case "parallel": {
-      const { views } = walk.walkers.graph(walk, work.body, scope);
-      const entries = work.body.steps.map(({ id }) => [id, views([id])[id]?.output] as const);
+      const { views, outputs } = walk.walkers.graph(walk, work.body, scope);
       // Any member may turn out to be missing, and a group's members are those of the groups in it.
       const foreseeable = work.body.steps.every(({ guard, works }) => !guard && !isConstruct(works[0]));
-      const members = foreseeable ? entries.map(([, output]) => output) : [ANYTHING];
-      return { flow: { value: Object.fromEntries(entries), fromPerson: false, members }, views };
+      const members = foreseeable ? outputs : [ANYTHING];
+      return { flow: { value: keyedById(work.body, outputs), fromPerson: false, members }, views };
     }
     case "foreach":
       return checkForeach(walk, path, work, scope);
@@ -159,9 +165,7 @@ function checkLoop(
     locals: { ...scope.locals, iteration: { value: ANYTHING, fromPerson: true } },
     steps: (ids) => ({
       ...scope.steps(ids),
-      ...Object.fromEntries(
-        body.ancestry.visible(body.steps.length, ids).map(([id]) => [id, view(id) as StepView]),
-      ),
+      ...body.ancestry.views(body.steps.length, ids, (id) => view(id) as StepView),
     }),
   });
   const round = walk.walkers.graph(

@@ -22,6 +22,7 @@ import {
   type CheckOptions,
   type Forecast,
   forecastOf,
+  type GraphForecast,
   surerOf,
   type Walk,
   walkAt,
@@ -88,7 +89,12 @@ interface StepForecast extends Forecast {
   readonly reach: Reach;
 }
 
-function walkGraph(walk: Walk, graph: PlannedGraph, around: Scope, lastIsRead: boolean = true): Forecast {
+function walkGraph(
+  walk: Walk,
+  graph: PlannedGraph,
+  around: Scope,
+  lastIsRead: boolean = true,
+): GraphForecast {
   const { steps, ancestry } = graph;
   const forecasts: (StepForecast | undefined)[] = steps.map(() => undefined);
   const view = (id: string, at: number): StepView => {
@@ -96,14 +102,12 @@ function walkGraph(walk: Walk, graph: PlannedGraph, around: Scope, lastIsRead: b
     if (forecast && steps[at]?.id === id) return { output: forecast.output, status: SOME_TEXT };
     return forecast?.views([id])[id] ?? UNKNOWN_STEP;
   };
-  const viewsAt = (position: number, ids?: readonly string[]): Record<string, StepView> =>
-    Object.fromEntries(ancestry.visible(position, ids).map(([id, at]) => [id, view(id, at)]));
 
   for (const position of ancestry.order) {
     const step = steps[position] as PlannedStep;
     const { incoming } = step;
     const scopeOf = (flow: Flow): Scope =>
-      scopeWithin(around, flow, (ids) => ({ ...around.steps(ids), ...viewsAt(position, ids) }));
+      scopeWithin(around, flow, (ids) => ({ ...around.steps(ids), ...ancestry.views(position, ids, view) }));
     let reach: Reach = "never";
     const flows = incoming.map((edge) => {
       const parent = forecasts[edge.parent] as StepForecast;
@@ -122,7 +126,11 @@ function walkGraph(walk: Walk, graph: PlannedGraph, around: Scope, lastIsRead: b
 
   if (lastIsRead) for (const id of lastOf(graph)) walk.read.add(id);
   const flow = graph.shape === "sequence" ? forecasts.at(-1)?.flow : undefined;
-  return { flow: flow ?? ANY_FORECAST.flow, views: (ids) => viewsAt(steps.length, ids) };
+  return {
+    flow: flow ?? ANY_FORECAST.flow,
+    views: (ids) => ancestry.views(steps.length, ids, view),
+    outputs: forecasts.map((forecast) => forecast?.output),
+  };
 }
 
 function walkStep(walk: Walk, step: PlannedStep, arriving: Scope): StepForecast {

@@ -28,6 +28,11 @@ export interface Forecast {
   readonly views: Scope["steps"];
 }
 
+export interface GraphForecast extends Forecast {
+  /** Each step's output, by position. */
+  readonly outputs: readonly unknown[];
+}
+
 export function forecastOf(flow: Flow): Forecast {
   return { flow, views: noSteps };
 }
@@ -45,7 +50,7 @@ export interface Walk {
   readonly parents: readonly string[];
   /** Graphs hold graphs, so these are handed in and not imported. */
   readonly walkers: {
-    graph(walk: Walk, graph: PlannedGraph, around: Scope): Forecast;
+    graph(walk: Walk, graph: PlannedGraph, around: Scope): GraphForecast;
     step(walk: Walk, step: PlannedStep, scope: Scope): Forecast;
     workflow(walk: Walk, plan: Plan, around: Scope): unknown;
   };

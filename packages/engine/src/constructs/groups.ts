@@ -1,7 +1,7 @@
 import { InputError } from "@replicate-agent/core";
 import { evaluate, readOnlyInput, type Scope } from "../dataflow/scope.js";
 import type { GroupSettings } from "../definition/workflow.js";
-import type { WorkOf } from "../plan/types.js";
+import { keyedById, type WorkOf } from "../plan/types.js";
 import { schedule } from "../scheduler/schedule.js";
 import { finalFlow, membersOf, stopOf, successOf } from "../steps/conclude.js";
 import {
@@ -31,10 +31,9 @@ export async function runParallel(
   const outcomes = await runGraph(run, body, scope, { limit, contextOf });
   const stop = collects ? groupStop(run, outcomes, work, "steps") : stopOf(run, outcomes);
   if (stop) return stop;
-  const value = Object.fromEntries(body.steps.map(({ id }, position) => [id, resultOf(outcomes[position])]));
   return {
     status: "succeeded",
-    value,
+    value: keyedById(body, outcomes.map(resultOf)),
     members: allMembers(outcomes),
     inner: viewsAt(body, outcomes, outcomes.length),
   };

@@ -15,6 +15,9 @@ interface Vertex {
   rank: number;
   readonly parents: Vertex[];
   readonly children: Vertex[];
+  /** The number of the last search in each direction that came to it. */
+  down: number;
+  up: number;
 }
 
 /**
@@ -29,7 +32,7 @@ export class AcyclicGraph {
   }
 
   add(id: string): void {
-    this.vertices.set(id, { id, rank: this.vertices.size, parents: [], children: [] });
+    this.vertices.set(id, { id, rank: this.vertices.size, parents: [], children: [], down: 0, up: 0 });
   }
 
   hasEdge(from: string, to: string): boolean {
@@ -76,8 +79,11 @@ function reorder(parent: Vertex, child: Vertex): boolean {
 
 /** Finds what `start` leads to, downwards (1) or upwards (-1), among the vertices that are not ranked past `goal`. */
 class Search {
-  private readonly cameFrom = new Map<Vertex, Vertex | undefined>();
-  private readonly queue: Vertex[];
+  private static count = 0;
+  private readonly number = ++Search.count;
+  private readonly queue: Vertex[] = [];
+  /** For each vertex in the queue, the index of the one that led to it. */
+  private readonly cameFrom: number[] = [];
   private searched = 0;
   private followed = 0;
   /** How far past the goal the nearest vertex is that they lead to. */
@@ -88,15 +94,14 @@ class Search {
     private readonly goal: Vertex,
     private readonly direction: 1 | -1,
   ) {
-    this.cameFrom.set(start, undefined);
-    this.queue = [start];
+    this.reach(start, -1);
   }
 
   /** Follows one edge. False once the goal is found, or all that there is. */
   advance(): boolean {
-    const { cameFrom, queue, goal, direction } = this;
+    const { queue, goal, direction } = this;
     const vertex = queue[this.searched];
-    if (!vertex || cameFrom.has(goal)) return false;
+    if (!vertex || queue.at(-1) === goal) return false;
     const next = (direction === 1 ? vertex.children : vertex.parents)[this.followed++];
     if (!next) {
       this.followed = 0;
@@ -105,18 +110,16 @@ class Search {
     }
     const past = (next.rank - goal.rank) * direction;
     if (past > 0) this.room = Math.min(this.room, past);
-    else if (!cameFrom.has(next)) {
-      cameFrom.set(next, vertex);
-      queue.push(next);
-    }
+    else if ((direction === 1 ? next.down : next.up) !== this.number) this.reach(next, this.searched);
     return true;
   }
 
   /** From the goal to the start, if it was found. */
   pathBack(): Vertex[] | undefined {
-    if (!this.cameFrom.has(this.goal)) return undefined;
+    const { queue, cameFrom, goal } = this;
+    if (queue.at(-1) !== goal) return undefined;
     const path: Vertex[] = [];
-    for (let step: Vertex | undefined = this.goal; step; step = this.cameFrom.get(step)) path.push(step);
+    for (let at = queue.length - 1; at >= 0; at = cameFrom[at] as number) path.push(queue[at] as Vertex);
     return path;
   }
 
@@ -129,5 +132,12 @@ class Search {
       vertex.rank = goal.rank + direction * gap * (index + 1);
     });
     return true;
+  }
+
+  private reach(vertex: Vertex, from: number): void {
+    if (this.direction === 1) vertex.down = this.number;
+    else vertex.up = this.number;
+    this.queue.push(vertex);
+    this.cameFrom.push(from);
   }
 }

@@ -1,3 +1,4 @@
+import { setOwn } from "@replicate-agent/core";
 import { levelsOf } from "../definition/topology.js";
 import type { Graph, Step } from "../definition/workflow.js";
 import type { Topology } from "../scheduler/schedule.js";
@@ -38,12 +39,19 @@ export class Ancestry {
     return this.positions.get(id) as number;
   }
 
-  /** The ancestors of the step at `position`, among `ids` or among all. */
-  visible(position: number, ids: Iterable<string> = this.positions.keys()): [id: string, position: number][] {
-    return [...ids].flatMap((id) => {
-      const ancestor = this.positions.get(id);
-      return ancestor !== undefined && this.leadsTo(ancestor, position) ? [[id, ancestor]] : [];
-    });
+  /** What `view` makes of each ancestor of the step at `position`, among `ids` or among all. */
+  views<T>(
+    position: number,
+    ids: readonly string[] | undefined,
+    view: (id: string, position: number) => T,
+  ): Record<string, T> {
+    const views = {};
+    const add = (ancestor: number | undefined, id: string): void => {
+      if (ancestor !== undefined && this.leadsTo(ancestor, position)) setOwn(views, id, view(id, ancestor));
+    };
+    if (ids) for (const id of ids) add(this.positions.get(id), id);
+    else this.positions.forEach(add);
+    return views;
   }
 
   private leadsTo(ancestor: number, position: number): boolean {

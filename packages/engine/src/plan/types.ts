@@ -1,4 +1,4 @@
-import type { AgentRegistry, ToolRegistry } from "@replicate-agent/core";
+import { type AgentRegistry, setOwn, type ToolRegistry } from "@replicate-agent/core";
 import type { CompiledExpression } from "@replicate-agent/dsl";
 import type { MappedInput } from "../dataflow/compile.js";
 import type { WorkflowRegistry } from "../definition/registry.js";
@@ -103,6 +103,13 @@ export function isConstruct(work: Work): work is Construct {
 /** The agents and tools that a work may call itself. */
 export function calleesOf(work: Work): readonly Target[] {
   return work.kind === "route" ? work.candidates : work.kind === "call" ? [work.target] : [];
+}
+
+/** From values by position to values by step id. */
+export function keyedById({ steps }: PlannedGraph, values: readonly unknown[]): Record<string, unknown> {
+  const keyed = {};
+  for (const { id, position } of steps) setOwn(keyed, id, values[position]);
+  return keyed;
 }
 
 /** A step that a handler or a model asks for while the run is under way. */

@@ -81,9 +81,7 @@ export function viewsAt(
       }
     );
   };
-  return Object.fromEntries(
-    graph.ancestry.visible(position, ids).map(([id, ancestor]) => [id, view(id, ancestor)]),
-  );
+  return graph.ancestry.views(position, ids, view);
 }
 
 export function flowOutOf(outcome: StepOutcome | undefined, step: string): Flow | undefined {

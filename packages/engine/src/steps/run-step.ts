@@ -1,9 +1,9 @@
+import { isDeepStrictEqual } from "node:util";
 import { compact } from "@replicate-agent/core";
 import type { Flow } from "../dataflow/scope.js";
 import type { StepRestored, StepSucceeded } from "../journal/records.js";
 import type { Target } from "../plan/target.js";
 import type { PlannedStep } from "../plan/types.js";
-import { hashOf } from "../values/hash.js";
 import { textOfGroup } from "../values/text.js";
 import { attemptAll } from "./attempts.js";
 import type { Arrival, RunContext, StepOutcome, Stop, Success } from "./context.js";
@@ -35,7 +35,7 @@ export async function runStep(run: RunContext, step: PlannedStep, arrival: Arriv
     const record = recordOf(run, step, visit, target, outcome, Math.round(performance.now() - startedAt));
     // A tool may have changed the world, so it is on disk before anything follows. If that fails, the next call pauses.
     if (target.tool) await journal.commit(record).catch(() => {});
-    else if (step.callees.includes(target) || !journal.history.success(path, record.key))
+    else if (record.key !== "" || !isDeepStrictEqual(journal.history.standing.get(path)?.value, record.value))
       journal.append(record);
     // A file was changed while the call was in flight.
     if (!filesUnchanged(run, record.files)) return runStep(run, step, arrival);
@@ -88,7 +88,7 @@ function replay(run: RunContext, step: PlannedStep, { path, keys }: Visit): Step
   return { status: "failed", error: stood };
 }
 
-/** A construct is worked out again from the steps inside it, so its record is only for people to read. */
+/** A construct is worked out again from the steps inside it, so its record has no key and is only for people to read. */
 function recordOf(
   run: RunContext,
   { callees }: PlannedStep,
@@ -102,7 +102,7 @@ function recordOf(
   return {
     type: "step.succeeded",
     step: visit.path,
-    key: isCall ? visit.keyOf(target) : hashOf(value),
+    key: isCall ? visit.keyOf(target) : "",
     value: run.journal.store(value),
     ms,
     files: isCall ? visit.filesOf(target) : undefined,
