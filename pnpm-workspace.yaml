@@ -3,6 +3,7 @@ packages:
   - apps/*
   - examples
   - tests
+  - tests/cluster
 
 # The next major of most of these needs Node 22; the project runs on Node 20.19.
 catalog:
@@ -14,6 +15,17 @@ catalog:
   "@modelcontextprotocol/sdk": ^1.32.3
   "@modelcontextprotocol/server": ^2.6.0
   "@modelcontextprotocol/server-filesystem": 2026.8.31
+  # A newer minor version of the API does not work with an SDK that has an older one.
+  "@opentelemetry/api": ~1.9.0
+  "@opentelemetry/exporter-trace-otlp-http": ^0.223.3
+  "@opentelemetry/exporter-trace-otlp-proto": ^0.223.3
+  "@opentelemetry/resources": ^2.12.2
+  "@opentelemetry/sdk-trace-node": ^2.12.2
+  "@temporalio/activity": 1.28.0
+  "@temporalio/client": 1.28.0
+  "@temporalio/envconfig": ^1.24.0
+  "@temporalio/worker": 1.28.0
+  "@temporalio/workflow": 1.28.0
   commander: ^14.0.3
   csv-parse: ^7.0.3
   csv-stringify: ^6.9.0
@@ -37,5 +49,11 @@ catalog:
   yaml: ^2.9.1
   zod: ^4.6.7
 
+# So that the CLI in a checkout finds its optional package, as it does in an install.
+publicHoistPattern:
+  - "@replicate-agent/temporal"
+
 ignoredBuiltDependencies:
+  - "@swc/core"
   - esbuild
+  - protobufjs

@@ -1,5 +1,6 @@
 // npm run bench -- [--ours] [WORK...]
 import { parseArgs } from "node:util";
+import { build } from "../scripts/workspace.js";
 import { describeMachine, describePeers, installPeers, loadNow } from "./harness/setup.js";
 import { DEFAULT_WORKS, loadWork, WORKS } from "./works/index.js";
 
@@ -21,7 +22,7 @@ if (!ours && (major < 22 || (major === 22 && minor < 13))) {
   );
 }
 
-await import("../scripts/build.js");
+build({ wantsTemporal: positionals.includes("cluster") });
 if (!ours) installPeers();
 
 console.log(`${describeMachine()}\n`);

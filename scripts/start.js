@@ -2,6 +2,7 @@
 import { join } from "node:path";
 import { root } from "./run.js";
 import { deliverSignalsOnce } from "./signals.js";
+import { build } from "./workspace.js";
 
 const EXAMPLE = "workflows run content_creation_pipeline --workflows-file examples/content-pipeline.yaml";
 const INPUT = '{"topic": "spring launch teaser"}';
@@ -15,7 +16,7 @@ if (process.argv.length > 2) {
 }
 
 process.argv[1] = join(root, "bin/replicate-agent.js");
-await import("./build.js");
+build({ wantsTemporal: process.argv.some((word) => word.startsWith("--temporal")) });
 deliverSignalsOnce();
 await import("../bin/replicate-agent.js");
 

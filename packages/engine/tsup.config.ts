@@ -1,1 +1,6 @@
-export { library as default } from "../../tsup.base.js";
+import { library } from "../../tsup.base.js";
+
+export default {
+  ...library,
+  entry: { index: "src/index.ts", cluster: "src/cluster/index.ts", scheduler: "src/scheduler/index.ts" },
+};

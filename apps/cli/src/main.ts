@@ -1,9 +1,26 @@
+import { createRequire } from "node:module";
+import { resolve } from "node:path";
+import { pathToFileURL } from "node:url";
 import { runCli } from "@replicate-agent/cli";
 import manifest from "../package.json" with { type: "json" };
 
 const mcp = () => import("@replicate-agent/mcp");
 const providers = () => import("@replicate-agent/providers");
 const sqlite = () => import("@replicate-agent/store-sqlite");
+
+/** Looks beside this program, and then in the project that it is run in. */
+async function importIfInstalled<T>(name: string): Promise<T | undefined> {
+  const path = [import.meta.url, resolve("package.json")].map((from) => resolved(name, from)).find(Boolean);
+  return path === undefined ? undefined : import(pathToFileURL(path).href);
+}
+
+function resolved(name: string, from: string): string | undefined {
+  try {
+    return createRequire(from).resolve(name);
+  } catch {
+    return undefined;
+  }
+}
 
 const exitCode = await runCli(process.argv.slice(2), {
   version: manifest.version,
@@ -13,6 +30,7 @@ const exitCode = await runCli(process.argv.slice(2), {
   hasStore: async (dir) => (await sqlite()).hasSqliteStore(dir),
   openStore: async (dir) => (await sqlite()).openSqliteStore(dir),
   mcp,
+  temporal: () => importIfInstalled("@replicate-agent/temporal"),
   modules: async () => ({
     "@replicate-agent/core": await import("@replicate-agent/core"),
     "@replicate-agent/dsl": await import("@replicate-agent/dsl"),

@@ -7,22 +7,48 @@ import type {
   ProviderFactory,
   RunStore,
   Runtime,
+  RuntimeOptions,
 } from "@replicate-agent/engine";
 
-/** What the application gives the CLI. Each function is called only by a command that needs it. */
-export interface Host {
+/** What an application gives for loading definitions and calling models. Each function is called only when needed. */
+export interface DefinitionsHost {
   readonly version: string;
   replicate(): Promise<Provider & { account(): Promise<{ readonly username: string }> }>;
   offline(): Promise<Provider>;
   /** What makes the providers that YAML declares, by their `type`. */
   readonly providerTypes: Readonly<Record<string, ProviderFactory>>;
+  mcp(): Promise<Mcp>;
+  /** What users' modules may import without installing it, by package name. */
+  modules(): Promise<Record<string, unknown>>;
+}
+
+/** What the application gives the CLI. */
+export interface Host extends DefinitionsHost {
   /** Whether a folder holds a store. It writes nothing. */
   hasStore(dir: string): Promise<boolean>;
   /** Opens the store in a folder, making both if need be. */
   openStore(dir: string): Promise<RunStore>;
-  mcp(): Promise<Mcp>;
-  /** What users' modules may import without installing it, by package name. */
-  modules(): Promise<Record<string, unknown>>;
+  /** `@replicate-agent/temporal`, if it is installed. */
+  temporal(): Promise<Temporal | undefined>;
+}
+
+export interface Temporal {
+  connectTemporal(options: {
+    address: string;
+    files?: string | undefined;
+  }): Promise<Required<Pick<RuntimeOptions, "store" | "cluster">>>;
+}
+
+/** What the application gives the worker's command. */
+export interface WorkerHost extends DefinitionsHost {
+  startWorker(
+    options: Pick<RuntimeOptions, "providers" | "skillsDirs" | "concurrency"> & {
+      address?: string | undefined;
+      files: string;
+      offline: Provider;
+      drain?: number | undefined;
+    },
+  ): Promise<{ readonly taskQueue: string; readonly done: Promise<void>; stop(): Promise<void> }>;
 }
 
 /** The part of `@replicate-agent/mcp` that commands use. */

@@ -1,2 +1,3 @@
-export type { Host } from "./host.js";
+export type { Host, Temporal, WorkerHost } from "./host.js";
 export { runCli } from "./program/run-cli.js";
+export { runWorker } from "./program/run-worker.js";

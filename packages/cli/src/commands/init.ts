@@ -4,7 +4,7 @@ import { commandLine } from "../output/command-line.js";
 import { usageError } from "../program/errors.js";
 import { EXIT, type ExitCode } from "../program/exit-codes.js";
 import type { Invocation } from "../program/invocation.js";
-import { DEFAULT_YAML } from "../project/project.js";
+import { DEFAULT_YAML } from "../project/definitions.js";
 import { STARTER_INPUT, STARTER_WORKFLOW, STARTER_YAML } from "../project/starter.js";
 
 export async function init({ output }: Invocation): Promise<ExitCode> {

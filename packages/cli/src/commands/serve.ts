@@ -32,7 +32,7 @@ export async function serve(invocation: Invocation): Promise<ExitCode> {
     context: runContext(invocation),
     onNotice: (message) => output.notice(message),
     // The person does not know in which folder their client started this process.
-    commandFor: (verb, id) => commandLine("runs", verb, id, "--state-dir", project.state.dir),
+    commandFor: (verb, id) => commandLine("runs", verb, id, ...project.state.flags),
   }).catch((error) => {
     const needsToken = ReplicateAgentError.isInstance(error) && error.code === "token_required";
     throw needsToken ? usageError(`${error.message} Set ${TOKEN_VARIABLE}.`) : error;

@@ -19,7 +19,8 @@ export interface GroupSpec {
 }
 
 const PLACES = ["workflowsFile", "stateDir"] as const;
-const RUN = ["input", "out", "offline", "budget", "timeout", "cache", "concurrency", ...PLACES] as const;
+const RUNS = [...PLACES, "temporal"] as const;
+const RUN = ["input", "out", "offline", "budget", "timeout", "cache", "concurrency", ...RUNS] as const;
 
 export const COMMANDS: readonly (CommandSpec | GroupSpec)[] = [
   {
@@ -71,7 +72,7 @@ export const COMMANDS: readonly (CommandSpec | GroupSpec)[] = [
       {
         usage: "run <name>",
         summary: "run one tool",
-        flags: ["input", "out", "timeout", ...PLACES],
+        flags: ["input", "out", "timeout", ...RUNS],
         load: async () => (await import("../commands/tools/run.js")).run,
       },
     ],
@@ -116,7 +117,7 @@ export const COMMANDS: readonly (CommandSpec | GroupSpec)[] = [
           "timeout",
           "cache",
           "concurrency",
-          ...PLACES,
+          ...RUNS,
         ],
         load: async () => (await import("../commands/workflows/batch.js")).batch,
       },
@@ -129,13 +130,13 @@ export const COMMANDS: readonly (CommandSpec | GroupSpec)[] = [
       {
         usage: "list",
         summary: "list the runs, newest first",
-        flags: PLACES,
+        flags: RUNS,
         load: async () => (await import("../commands/runs/list.js")).list,
       },
       {
         usage: "show <id>",
         summary: "show a run's steps, calls and cost",
-        flags: PLACES,
+        flags: RUNS,
         load: async () => (await import("../commands/runs/show.js")).show,
       },
       {
@@ -159,25 +160,25 @@ export const COMMANDS: readonly (CommandSpec | GroupSpec)[] = [
       {
         usage: "cancel <id>",
         summary: "cancel a run and its jobs",
-        flags: PLACES,
+        flags: RUNS,
         load: async () => (await import("../commands/runs/cancel.js")).cancel,
       },
       {
         usage: "report <id>",
         summary: "write a run as an HTML page",
-        flags: [...REPORT_OPTIONS, ...PLACES],
+        flags: [...REPORT_OPTIONS, ...RUNS],
         load: async () => (await import("../commands/runs/report.js")).report,
       },
       {
         usage: "costs",
         summary: "show what was spent, by model",
-        flags: PLACES,
+        flags: RUNS,
         load: async () => (await import("../commands/runs/costs.js")).costs,
       },
       {
         usage: "prune",
         summary: "remove old runs and their files",
-        flags: ["olderThan", "unfinished", "dryRun", ...PLACES],
+        flags: ["olderThan", "unfinished", "dryRun", ...RUNS],
         load: async () => (await import("../commands/runs/prune.js")).prune,
       },
     ],
@@ -196,7 +197,7 @@ export const COMMANDS: readonly (CommandSpec | GroupSpec)[] = [
       "timeout",
       "cache",
       "concurrency",
-      ...PLACES,
+      ...RUNS,
     ],
     load: async () => (await import("../commands/serve.js")).serve,
   },

@@ -4,6 +4,7 @@ import { InvalidArgumentError, Option } from "commander";
 export interface Flags {
   readonly workflowsFile?: readonly string[];
   readonly stateDir?: string;
+  readonly temporal?: string;
   readonly input?: string;
   readonly json?: boolean;
   readonly offline?: boolean;
@@ -40,6 +41,10 @@ export const OPTIONS: Record<keyof Flags, Option> = {
     "--state-dir <dir>",
     "where runs are kept (default: .replicate-agent beside the first workflows file)",
   ).argParser(path),
+  temporal: new Option(
+    "--temporal <address>",
+    "use the workers of the Temporal server at host:port; --state-dir is then where their folder is mounted",
+  ).argParser(address),
   input: new Option("--input <json>", "the input: JSON, @file, or - for standard input"),
   json: new Option("--json", "print JSON; for a run, one event a line"),
   offline: new Option("--offline", "use no model: no token, no network, no cost"),
@@ -113,6 +118,26 @@ export const BATCH_OPTIONS: readonly Option[] = [
 export const REPORT_OPTIONS: readonly Option[] = [
   new Option("--out <dir>", "where to write the page (default: here)").argParser(path),
 ];
+
+export const WORKER_OPTIONS: readonly Option[] = [
+  OPTIONS.workflowsFile,
+  new Option(
+    "--temporal <address>",
+    "the Temporal server, as host:port (default: TEMPORAL_ADDRESS, else localhost:7233)",
+  ).argParser(address),
+  new Option("--files <dir>", "the folder that all workers and submitters share")
+    .argParser(path)
+    .makeOptionMandatory(),
+  OPTIONS.concurrency,
+  new Option("--drain <seconds>", "how long steps may go on once it is told to stop (default: 20)").argParser(
+    number("a number of seconds, 0 or more"),
+  ),
+];
+
+function address(text: string): string {
+  if (/^[^\s/]+$/.test(text) && !text.startsWith("-")) return text;
+  throw new InvalidArgumentError("It must be host:port, such as localhost:7233.");
+}
 
 /** An empty path is usually an unset shell variable, and would mean the current folder. */
 function path(text: string): string {

@@ -3,6 +3,7 @@ import type { Host } from "../host.js";
 import { Output } from "../output/output.js";
 import type { Streams } from "../output/streams.js";
 import { Project } from "../project/project.js";
+import { withTraces } from "../traces/with-traces.js";
 import { describeError, exitCodeOf } from "./errors.js";
 import type { ExitCode } from "./exit-codes.js";
 import type { Flags } from "./flags.js";
@@ -19,7 +20,9 @@ export async function invoke(
   const output = new Output(streams, flags.json ?? false);
   const project = new Project(host, flags);
   try {
-    return await action({ flags, host, output, project }, ...operands);
+    return await withTraces("replicate-agent", output, () =>
+      action({ flags, host, output, project }, ...operands),
+    );
   } catch (error) {
     output.error(describeError(error));
     return exitCodeOf(error);

@@ -1,20 +1,23 @@
 import { resolve } from "node:path";
-import { didYouMean, memoryStore, type NewRun, type RunStore, type StoredRun } from "@replicate-agent/engine";
+import { memoryStore, type NewRun, type RunStore } from "@replicate-agent/engine";
 import type { Host } from "../host.js";
-import { commandLine } from "../output/command-line.js";
-import { usageError } from "../program/errors.js";
+import { State } from "./state.js";
 
 export const STATE_FOLDER = ".replicate-agent";
 
-/** Where runs are kept. Nothing is made on disk until a run has passed its check. */
-export class StateFolder {
+/** Runs that this process makes itself. Nothing is made on disk until one has passed its check. */
+export class StateFolder extends State {
+  readonly flags: readonly string[];
   private opening: Promise<RunStore> | undefined;
   private opened: RunStore | undefined;
 
   constructor(
     private readonly host: Host,
     readonly dir: string,
-  ) {}
+  ) {
+    super();
+    this.flags = ["--state-dir", dir];
+  }
 
   /** The folder's store. If there is none, an empty one that turns into it when the first run is created. */
   async store(): Promise<RunStore> {
@@ -30,20 +33,10 @@ export class StateFolder {
     });
   }
 
-  /** An unknown id is refused with the folder that was searched, since it may be the wrong one. */
-  async run(id: string): Promise<StoredRun> {
-    const store = await this.store();
-    const run = await store.get(id);
-    if (run) return run;
-    const ids = (await store.list()).map((known) => known.id);
-    const hint = didYouMean(id, ids) || " If it is kept elsewhere, pass --state-dir.";
-    throw usageError(`There is no run "${id}" in ${this.dir}.${hint}`);
-  }
+  async cluster(): Promise<undefined> {}
 
-  /** The command that does this to a run, from the current folder. */
-  command(verb: "resume" | "cancel" | "approve" | "reject", id: string, ...flags: string[]): string {
-    const place = this.dir === resolve(STATE_FOLDER) ? [] : ["--state-dir", this.dir];
-    return commandLine("runs", verb, id, ...flags, ...place);
+  protected override get isDefault(): boolean {
+    return this.dir === resolve(STATE_FOLDER);
   }
 
   async close(): Promise<void> {
@@ -51,7 +44,6 @@ export class StateFolder {
     await this.opened?.close().catch(() => {});
   }
 
-  /** The store, made now if there is none. */
   async open(): Promise<RunStore> {
     this.opening ??= this.host.openStore(this.dir);
     this.opened = await this.opening;

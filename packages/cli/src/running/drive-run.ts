@@ -1,5 +1,6 @@
 import {
   messageOf,
+  ReplicateAgentError,
   type RunControls,
   type RunEvent,
   type RunResult,
@@ -37,7 +38,8 @@ export async function driveRun(
   if (context.out !== undefined) assertOutFolder(context.out);
   const store = await project.state.store();
   const runtime = await project.runtime({ offline, store, concurrency: context.concurrency });
-  const earlierRuns = await store.list();
+  // The workers' runs are other people's too, and may be very many.
+  const earlierRuns = flags.temporal === undefined ? await store.list() : [];
   const view = await chooseView(output);
 
   const onApproval = canAsk() && !output.isJson ? terminalAsker(output, view) : undefined;
@@ -79,7 +81,8 @@ export async function driveRun(
     return await conclude(invocation, view, finished as EventOf<"run.finished">, context.out);
   } catch (error) {
     // Once the run has started, money may have been spent, so this is no longer a refusal.
-    if (id === undefined) throw error;
+    if (id === undefined || (ReplicateAgentError.isInstance(error) && error.code === "worker_refused"))
+      throw error;
     output.error(describeError(error));
     offerResume(invocation, id);
     return EXIT.failed;

@@ -53,6 +53,8 @@ interface ProviderBase {
   readonly offline?: boolean;
   /** Larger input files are refused before anything is spent. */
   readonly maxFileBytes?: number;
+  /** The account's limit. A start that would pass it waits, whichever run or worker it is from. */
+  readonly startsPerMinute?: number | undefined;
 }
 
 export interface RunRequest extends CallRequest, Abortable {

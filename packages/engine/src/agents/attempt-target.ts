@@ -58,6 +58,9 @@ async function dispatch(run: RunContext, visit: Visit, target: Target, attempt: 
       const call = { step, key: visit.keyOf(target), attempt, target, model, onChunk };
       outcome = await callModel(run, { ...call, input: async () => input() as Inputs });
     }
+    // Other processes cannot read a file that user code has left on this machine.
+    if (run.peers && outcome.status === "succeeded")
+      outcome = { ...outcome, value: await run.files.share(outcome.value) };
   } catch (error) {
     outcome = stopped(error);
   }

@@ -5,7 +5,7 @@ import { isWithin, withoutIndexes } from "../journal/step-path.js";
 import type { Target } from "../plan/target.js";
 import { calleesOf, type Plan } from "../plan/types.js";
 import { byPlace, outlineOf } from "../runs/outline.js";
-import type { Checked } from "../runtime/prepare.js";
+import type { RunContext } from "../steps/context.js";
 import { filesUnchanged } from "../steps/run-step.js";
 import { decode } from "../values/codec.js";
 import { hashOf } from "../values/hash.js";
@@ -24,7 +24,7 @@ export interface RowState {
   readonly hasSucceeded: boolean;
   /** The places that are about to be drawn anew. */
   readonly redrawn: readonly string[];
-  readonly openFile: Checked["openFile"];
+  readonly openFile: RunContext["openFile"];
 }
 
 /** The calls that a row is expected to make. What is really replayed is decided by the run, from its keys. */

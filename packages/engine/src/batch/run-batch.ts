@@ -43,6 +43,7 @@ export async function runBatch(services: Services, plan: Plan, given: BatchOptio
       ["results.csv", "results.jsonl", ...(given.report ? (["report.html"] as const) : [])],
       ledger,
     );
+    if (ledger) await awaitRows(services, ledger, emit);
     const options = { ...given, budget: given.budget ?? ledger?.journal.history.settings.budget };
     const pass = await prepare(services, plan, ledger, options, emit);
     const tasks = await survey(pass, ledger);
@@ -60,6 +61,17 @@ export async function runBatch(services: Services, plan: Plan, given: BatchOptio
   const { rows: _rows, ...summary } = result;
   emit({ type: "batch.finished", ...summary });
   return result;
+}
+
+/** Workers go on with the rows of a pass that has ended, and what those cost must be known before the next begins. */
+async function awaitRows({ store, cluster }: Services, ledger: Ledger, emit: Emit): Promise<void> {
+  if (!cluster) return;
+  const rows = (await store.list()).filter(
+    ({ id, batch, status }) => batch === ledger.id && id !== batch && status === "running",
+  );
+  if (rows.length > 0)
+    emit({ type: "notice", message: `Waiting for the rows that are still on the workers: ${rows.length}.` });
+  await Promise.all(rows.map(({ id }) => cluster.ended(id)));
 }
 
 /** Checks the workflow, which also tells what columns to look for, and reads the rows. */

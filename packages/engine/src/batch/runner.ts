@@ -1,7 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { setImmediate, setTimeout } from "node:timers/promises";
 import { compact, type ErrorInfo, errorInfo, messageOf } from "@replicate-agent/core";
-import { BREAKER_RULE } from "../calls/breakers.js";
+import { BREAKER_RULE, OPEN_MS } from "../calls/breakers.js";
 import { hasCode } from "../calls/stops.js";
 import type { RunSettings } from "../journal/records.js";
 import { showRun } from "../runs/inspect.js";
@@ -142,7 +142,9 @@ export class Runner {
     this.waits += 1;
     if (this.waits > BREAKER_WAITS) this.fault ??= error;
     notice(`A model has ${BREAKER_RULE}. The rows that need it wait.`);
-    while (services.breakers.anyOpen && !this.stop) await setTimeout(BREAKER_POLL_MS);
+    // A worker's breakers cannot be seen from here.
+    const until = services.cluster ? Date.now() + OPEN_MS : 0;
+    while ((services.breakers.anyOpen || Date.now() < until) && !this.stop) await setTimeout(BREAKER_POLL_MS);
   }
 }
 

@@ -1,5 +1,5 @@
 import { setImmediate } from "node:timers/promises";
-import { InputError, messageOf } from "@replicate-agent/core";
+import { type FileValue, InputError, messageOf } from "@replicate-agent/core";
 import { isExpected } from "../definition/site.js";
 import { acceptRunInput } from "../inputs/run-input.js";
 import { History } from "../journal/history.js";
@@ -93,12 +93,13 @@ export async function checkRow(
 ): Promise<CheckedRow> {
   const input = acceptRunInput(plan, sheet.inputOf(row));
   const redraw = redo?.recordFor(row, input, history);
-  const openFile = fileOpener();
+  const opened = new Map<string, FileValue>();
+  const openFile = fileOpener(opened);
   const calls = callsDue(plan, { input, history, hasSucceeded, redrawn: redraw?.steps ?? [], openFile });
   const due = calls.map(({ place }) => place);
   const checked = await checkEquipped(services, plan, {
     input,
-    openFile,
+    opened,
     cwd: process.cwd(),
     inputDir: sheet.dir,
     isDone: (step) =>

@@ -1,5 +1,7 @@
-import { type Provider, ProviderError } from "@replicate-agent/core";
+import { hasJobs, type Provider, ProviderError } from "@replicate-agent/core";
 import PQueue from "p-queue";
+import { admitStart, type StartWindow } from "../scheduler/start-window.js";
+import type { CallEnvironment } from "./environment.js";
 import { hasCode } from "./stops.js";
 import { inTurn, sleep } from "./waiting.js";
 
@@ -15,33 +17,33 @@ const accounts = new WeakMap<Provider, Account>();
 export class Account {
   private readonly queue = new PQueue();
   private readonly starting = new Map<string, Set<Promise<unknown>>>();
-  private notBefore = 0;
+  /** Starts ask for their turn one at a time, so that they keep their order. */
+  private readonly asking = new PQueue({ concurrency: 1 });
+  private readonly window: StartWindow = { starts: [], notBefore: 0 };
   private refusedSince: number | undefined;
   private accepted = 0;
 
+  private constructor(private readonly provider: Provider) {}
+
   static of(provider: Provider): Account {
-    const account = accounts.get(provider) ?? new Account();
+    const account = accounts.get(provider) ?? new Account(provider);
     accounts.set(provider, account);
     return account;
   }
 
   /** Runs `start` until the provider stops answering `rate_limited`. While it does, starts go one at a time. */
-  async throttled<T>(
-    signal: AbortSignal,
-    onLimit: (error: Error) => void,
-    start: () => Promise<T>,
-  ): Promise<T> {
+  async throttled<T>(run: CallEnvironment, start: () => Promise<T>): Promise<T> {
     for (let refusals = 0; ; refusals += 1) {
       try {
         return await inTurn(
           this.queue,
-          signal,
-          () => this.attempt(signal, refusals, start),
+          run.stops.halted,
+          () => this.attempt(run, refusals, start),
           refusals > 0 ? 1 : 0,
         );
       } catch (error) {
         if (!isRateLimit(error)) throw error;
-        onLimit(error);
+        run.notice(slowNotice(this.provider));
         if (Date.now() - (this.refusedSince ?? Date.now()) < PATIENCE_MS) continue;
         throw new ProviderError(`Nothing could be started for ten minutes: ${error.message}`, {
           code: "unreachable",
@@ -67,8 +69,20 @@ export class Account {
     await Promise.allSettled(this.starting.get(request) ?? []);
   }
 
-  private async attempt<T>(signal: AbortSignal, refusals: number, start: () => Promise<T>): Promise<T> {
-    while (this.notBefore > Date.now()) await sleep(this.notBefore - Date.now(), signal);
+  private async awaitTurn({ stops: { halted }, peers }: CallEnvironment): Promise<void> {
+    const { provider, window } = this;
+    const ask = async (): Promise<number> =>
+      peers && (hasJobs(provider) || provider.startsPerMinute !== undefined)
+        ? peers.admitStart(provider, window.notBefore - Date.now())
+        : admitStart(window, Date.now(), provider.startsPerMinute);
+    await inTurn(this.asking, halted, async () => {
+      for (let wait = await ask(); wait > 0; wait = await ask()) await sleep(wait, halted);
+    });
+  }
+
+  private async attempt<T>(run: CallEnvironment, refusals: number, start: () => Promise<T>): Promise<T> {
+    const { window } = this;
+    await this.awaitTurn(run);
     try {
       const result = await start();
       this.refusedSince = undefined;
@@ -77,8 +91,8 @@ export class Account {
     } catch (error) {
       if (isRateLimit(error)) {
         const delay = Math.min(error.retryAfterMs ?? Math.min(1000 * 2 ** refusals, 30_000), PATIENCE_MS);
-        if (Date.now() - this.notBefore > FORGET_MS) this.refusedSince = undefined;
-        this.notBefore = Math.max(this.notBefore, Date.now() + Math.max(delay, 100));
+        if (Date.now() - window.notBefore > FORGET_MS) this.refusedSince = undefined;
+        window.notBefore = Math.max(window.notBefore, Date.now() + Math.max(delay, 100));
         this.refusedSince ??= Date.now();
         this.accepted = 0;
         this.queue.concurrency = 1;
@@ -90,4 +104,11 @@ export class Account {
 
 function isRateLimit(error: unknown): error is ProviderError {
   return hasCode(error, "rate_limited");
+}
+
+function slowNotice({ name }: Provider): string {
+  return (
+    `${name} is limiting how fast this account may start calls, so they are waiting their turn. ` +
+    "Nothing is lost or charged for it. Low credit is a common cause."
+  );
 }

@@ -1,7 +1,7 @@
 import type { Model } from "../plan/catalog.js";
 
 const FAILURES_TO_OPEN = 5;
-const OPEN_MS = 30_000;
+export const OPEN_MS: number = 30_000;
 
 /** A circuit breaker for each model, so that one that is down is not asked again by every step. */
 export class Breakers {

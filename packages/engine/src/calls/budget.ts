@@ -1,8 +1,23 @@
+import { randomUUID } from "node:crypto";
 import { ReplicateAgentError } from "@replicate-agent/core";
+import type { CallIntended } from "../journal/records.js";
 import { formatUsd, toUsd } from "./cost.js";
 
+export const RUN_BUDGET: string = "The budget";
+
 /** Ends a reservation with what was really spent. */
-export type Settle = (spentNanos: number) => void;
+export type Settle = (spentNanos: number) => void | Promise<void>;
+
+export type Reservation = Pick<CallIntended, "call" | "step" | "reserved">;
+
+/** A limit that workers keep together. */
+export interface Purse {
+  readonly key: string;
+  readonly label: string;
+  readonly limit: number;
+  /** What was spent or reserved before the workers began to count. It only grows. */
+  readonly brought: number;
+}
 
 interface Request {
   readonly nanos: number;
@@ -15,31 +30,30 @@ export interface Allowance {
   /** Whether there is a limit, which a model with no estimate could not be held to. */
   readonly limited: boolean;
   /** Waits while open reservations could make room, and rejects once none is left and it still does not fit. */
-  reserve(nanos: number): Promise<Settle>;
+  reserve(call: Reservation): Promise<Settle>;
   /** Takes up a reservation that is already counted. */
-  reopen(nanos: number): Settle;
+  reopen(call: Reservation): Settle;
 }
 
 /** An allowance for calls that have to fit both. */
 export function both(inner: Allowance, outer: Allowance): Allowance {
   const together =
     (first: Settle, second: Settle): Settle =>
-    (spent) => {
-      first(spent);
-      second(spent);
+    async (spent) => {
+      await Promise.all([first(spent), second(spent)]);
     };
   return {
     limited: inner.limited || outer.limited,
-    async reserve(nanos) {
-      const settle = await inner.reserve(nanos);
+    async reserve(call) {
+      const settle = await inner.reserve(call);
       try {
-        return together(settle, await outer.reserve(nanos));
+        return together(settle, await outer.reserve(call));
       } catch (error) {
-        settle(0);
+        await settle(0);
         throw error;
       }
     },
-    reopen: (nanos) => together(inner.reopen(nanos), outer.reopen(nanos)),
+    reopen: (call) => together(inner.reopen(call), outer.reopen(call)),
   };
 }
 
@@ -53,9 +67,9 @@ export class Budget implements Allowance {
 
   /** @param before What was spent, and reserved for calls still open. It is asked once, when the first call needs it. */
   constructor(
-    private readonly limit: number,
+    readonly limit: number,
     private readonly before: () => number,
-    private readonly label: string = "The budget",
+    readonly label: string = RUN_BUDGET,
   ) {}
 
   get limited(): boolean {
@@ -67,14 +81,14 @@ export class Budget implements Allowance {
     return this.base + this.change;
   }
 
-  reserve(nanos: number): Promise<Settle> {
+  reserve({ reserved: nanos }: Reservation): Promise<Settle> {
     return new Promise((grant, refuse) => {
       this.waiting.add({ nanos, grant, refuse });
       this.serve();
     });
   }
 
-  reopen(nanos: number): Settle {
+  reopen({ reserved: nanos }: Pick<Reservation, "reserved">): Settle {
     this.base ??= this.before();
     this.open += 1;
     return (spent) => {
@@ -91,28 +105,34 @@ export class Budget implements Allowance {
       this.waiting.delete(request);
       if (fits) {
         this.change += request.nanos;
-        request.grant(this.reopen(request.nanos));
-      } else request.refuse(this.exhausted(request.nanos));
+        request.grant(this.reopen({ reserved: request.nanos }));
+      } else request.refuse(overBudget(this, this.used, request.nanos));
     }
   }
+}
 
-  private exhausted(nanos: number): Error {
-    const [limit, used, next] = [this.limit, this.used, nanos].map((amount) => formatUsd(toUsd(amount)));
-    return new ReplicateAgentError(
-      `${this.label} is ${limit}, ${used} is spent, and the next call needs ${next}.`,
-      {
-        code: "over_budget",
-      },
-    );
-  }
+export function overBudget(budget: Pick<Purse, "label" | "limit">, spent: number, nanos: number): Error {
+  const [limit, used, next] = [budget.limit, spent, nanos].map((amount) => formatUsd(toUsd(amount)));
+  return new ReplicateAgentError(
+    `${budget.label} is ${limit}, ${used} is spent, and the next call needs ${next}.`,
+    {
+      code: "over_budget",
+    },
+  );
 }
 
 /** A total for several runs, on top of their own budgets. */
 export class SharedBudget extends Budget {
   private readonly runs = new Set<string>();
+  private readonly key = randomUUID();
 
   constructor(limit: number, label: string) {
     super(limit, () => 0, label);
+  }
+
+  /** For runs whose calls are made on workers, which leave only what runs bring to be counted here. */
+  get purse(): Purse {
+    return { key: this.key, label: this.label, limit: this.limit, brought: this.change };
   }
 
   /** Counts what a run brings with it, the first time that it comes. */

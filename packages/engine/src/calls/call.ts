@@ -52,10 +52,14 @@ export async function callModel(run: CallEnvironment, call: Call): Promise<CallO
     };
     await takeUp();
     if (!journalled()) {
-      const order = orderFor(run, call, await call.input());
-      if (takeOver(run, call, order.intent.sample)) await takeUp();
-      const mayReuse =
-        !journalled() && (call.target.cache ?? run.settings.cache) && !history.isRedrawn(call.step);
+      const caches = call.target.cache ?? run.settings.cache;
+      let order = orderFor(run, call, await call.input());
+      while (caches && run.peers && !(await run.peers.wins(JSON.stringify(order.intent.sample), call.step))) {
+        history.calls.samples.giveUp(call.step, order.intent.sample);
+        order = orderFor(run, call, order.input);
+      }
+      if (await takeOver(run, call, order.intent.sample)) await takeUp();
+      const mayReuse = !journalled() && caches && !history.isRedrawn(call.step);
       const cached = mayReuse && (await reuse(run, call, order.intent.sample));
       if (cached) return cached;
       if (!journalled()) await buy(run, call, order);
@@ -93,7 +97,7 @@ async function reattach(run: CallEnvironment, call: Call, state: CallState): Pro
       await finishJob(run, jobs, state, attendance(run, call));
   };
   const settled = (work: () => Promise<void>): Promise<void> =>
-    settling(run, state.intent, run.budget.reopen(state.intent.reserved), work);
+    settling(run, state.intent, run.budget.reopen(state.intent), work);
   // Paid work goes to the front of the queue, and is fetched even after a failure elsewhere.
   if (hasJobs(provider))
     await inTurn(run.slots, run.stops.detached, () => settled(() => attend(provider)), 1);
@@ -130,18 +134,22 @@ function orderFor(run: CallEnvironment, call: Call, input: Record<string, unknow
 }
 
 /** Makes this call of one from an earlier pass that asked the same, if its answer, once it has one, will do. */
-function takeOver(
-  { journal }: CallEnvironment,
+async function takeOver(
+  { journal, peers }: CallEnvironment,
   { step, key, attempt, target }: Call,
   { request }: Sample,
-): boolean {
+): Promise<boolean> {
   const willDo = ({ end, reattached }: CallState): boolean =>
     end?.status === "succeeded"
       ? accept(target, journal.load(end.value)).status === "succeeded"
       : !end && !reattached;
-  const spare = journal.history.calls.spares.candidates(step, request).find(willDo);
-  if (spare) journal.append({ type: "call.moved", call: spare.intent.call, step, key, attempt });
-  return spare !== undefined;
+  for (const spare of journal.history.calls.spares.candidates(step, request)) {
+    const { call } = spare.intent;
+    if (!willDo(spare) || (peers && !(await peers.wins(call, step)))) continue;
+    journal.append({ type: "call.moved", call, step, key, attempt });
+    return true;
+  }
+  return false;
 }
 
 async function reuse(run: CallEnvironment, call: Call, sample: Sample): Promise<CallOutcome | undefined> {
@@ -176,21 +184,22 @@ async function buy(run: CallEnvironment, call: Call, order: Order): Promise<void
   if (run.budget.limited) assertPriced(call.target);
   // Reserving only with a slot in hand lets what the calls ahead really cost count, however wrong the estimates are.
   await inTurn(run.slots, run.stops.halted, async () =>
-    settling(run, order.intent, await run.budget.reserve(order.intent.reserved), work),
+    settling(run, order.intent, await run.budget.reserve(order.intent), work),
   );
 }
 
 /** Runs `work`, then settles its reservation with what the journal shows the call to have cost. */
 async function settling(
-  { journal: { history } }: CallEnvironment,
-  { call, reserved }: Order["intent"],
+  { journal, tracing }: CallEnvironment,
+  intent: Order["intent"],
   settle: Settle,
   work: () => Promise<void>,
 ): Promise<void> {
+  const { calls } = journal.history;
   try {
-    await work();
+    await (tracing ? tracing.call(journal, intent, work) : work());
   } finally {
-    settle(history.calls.open.has(call) ? reserved : history.calls.costOf(call));
+    await settle(calls.open.has(intent.call) ? intent.reserved : calls.costOf(intent.call));
   }
 }
 

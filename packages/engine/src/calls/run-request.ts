@@ -13,7 +13,7 @@ import {
   timedOut,
   truncationNotice,
 } from "./finish-job.js";
-import { type Order, slowNotice } from "./start-job.js";
+import type { Order } from "./start-job.js";
 import { hasCode } from "./stops.js";
 import { withDeadline } from "./waiting.js";
 
@@ -72,5 +72,5 @@ export function runRequest(
     await recordSuccess(run, state, value, usage);
     return state;
   };
-  return Account.of(provider).throttled(stops.halted, () => run.notice(slowNotice(provider)), send);
+  return Account.of(provider).throttled(run, send);
 }

@@ -66,7 +66,7 @@ export async function startJob(
   };
 
   for (let starts = 1; ; starts += 1) {
-    const reply = await account.throttled(stops.halted, () => run.notice(slowNotice(provider)), sendOnce);
+    const reply = await account.throttled(run, sendOnce);
     const state = journal.history.calls.open.get(call) as CallState;
     if (!(reply instanceof Error)) await journal.commit({ type: "call.started", call, handle: reply });
     if (state.handle || (await recoverJob(run, provider, state))) return state;
@@ -130,13 +130,6 @@ export async function recoverJob(
       : { type: "call.dropped", call, reason: "no job was found" },
   );
   return handle !== undefined;
-}
-
-export function slowNotice({ name }: { name: string }): string {
-  return (
-    `${name} is limiting how fast this account may start calls, so they are waiting their turn. ` +
-    "Nothing is lost or charged for it. Low credit is a common cause."
-  );
 }
 
 function requestKey({ model, sent }: CallIntended): string {

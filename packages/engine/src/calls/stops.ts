@@ -38,8 +38,14 @@ export class Stops {
   private readonly interrupt: Trigger;
   private readonly leave: Trigger;
   private followsParent = false;
+  /** Kept only where halts are shared, so that one from elsewhere can find its part. */
+  private parts: Map<string, Stops> | undefined;
+  private announce: ((names: readonly string[]) => void) | undefined;
 
-  constructor(private readonly parent?: Stops) {
+  constructor(
+    private readonly parent?: Stops,
+    readonly name: string = "",
+  ) {
     this.interrupt = parent?.interrupt ?? new Trigger();
     this.leave = parent?.leave ?? new Trigger();
   }
@@ -77,16 +83,29 @@ export class Stops {
     return this.interrupt.watch(action);
   }
 
-  /** A part that halts with this one, and can also halt alone. */
-  scoped(): Stops {
-    return new Stops(this);
+  /** A part that halts with this one, and can also halt alone. No other part of this one may have its name. */
+  scoped(name: string): Stops {
+    const { parts, announce } = this;
+    const part = parts?.get(name) ?? new Stops(this, name);
+    if (announce && !part.announce) part.share((names) => announce([name, ...names]));
+    parts?.set(name, part);
+    return part;
+  }
+
+  /** For a run that several processes work on: `announce` hears of each halt, and `haltAt` repeats it in the others. */
+  share(announce: (names: readonly string[]) => void): void {
+    this.announce = announce;
+    this.parts = new Map();
+  }
+
+  haltAt(names: readonly string[]): void {
+    names.reduce((part: Stops, name) => part.scoped(name), this).halt.pull(halted());
   }
 
   haltHere(): void {
-    if (!this.isHalted)
-      this.halt.pull(
-        new ReplicateAgentError("The run stopped before this step could start.", { code: "halted" }),
-      );
+    if (this.isHalted) return;
+    this.halt.pull(halted());
+    this.announce?.([]);
   }
 
   haltRun(): void {
@@ -122,4 +141,8 @@ export class Stops {
 
 export function hasCode(error: unknown, ...codes: string[]): error is ReplicateAgentError {
   return ReplicateAgentError.isInstance(error) && codes.includes(error.code);
+}
+
+function halted(): Error {
+  return new ReplicateAgentError("The run stopped before this step could start.", { code: "halted" });
 }

@@ -1,7 +1,7 @@
 import { InputError, isRecord } from "@replicate-agent/core";
 import { type Flow, isTrue, type Scope } from "../dataflow/scope.js";
 import type { Site } from "../definition/site.js";
-import { isBuiltInTransform } from "../definition/transforms.js";
+import { builtInName } from "../definition/transforms.js";
 import type { Guard } from "../plan/hooks.js";
 import type { Passage } from "../plan/types.js";
 import { preview } from "./preview.js";
@@ -51,7 +51,7 @@ export function pastTransform(walk: Walk, { transform, site }: Passage, scope: S
   noteHook(walk, site, scope, transform.readsSteps);
   const { value: given, fromPerson } = scope.flow;
   const foreseeable =
-    isBuiltInTransform(transform.source) && !isOpaque(given) && !(isRecord(given) && isPending(given));
+    builtInName(transform.source) && !isOpaque(given) && !(isRecord(given) && isPending(given));
   const value = foreseeable
     ? attempt(walk, site, "transform", () => transform.call({ ...scope, flow: { value: given, fromPerson } }))
     : ANYTHING;

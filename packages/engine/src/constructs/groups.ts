@@ -2,7 +2,6 @@ import { InputError } from "@replicate-agent/core";
 import { evaluate, readOnlyInput, type Scope } from "../dataflow/scope.js";
 import type { GroupSettings } from "../definition/workflow.js";
 import { keyedById, type WorkOf } from "../plan/types.js";
-import { schedule } from "../scheduler/schedule.js";
 import { finalFlow, membersOf, stopOf, successOf } from "../steps/conclude.js";
 import {
   isolated,
@@ -27,7 +26,9 @@ export async function runParallel(
 ): Promise<Success | Stop> {
   const { body, errorPolicy, maxConcurrency: limit } = work;
   const collects = errorPolicy === "collect_errors";
-  const contextOf = collects ? () => memberContext(run, path, work) : undefined;
+  const contextOf = collects
+    ? (from: RunContext, position: number) => memberContext(from, path, work, `${path} ${position}`)
+    : undefined;
   const outcomes = await runGraph(run, body, scope, { limit, contextOf });
   const stop = collects ? groupStop(run, outcomes, work, "steps") : stopOf(run, outcomes);
   if (stop) return stop;
@@ -52,16 +53,23 @@ export async function runForeach(
   const numbers = numberItems(run.journal, path, items);
   const outcomes: (StepOutcome | undefined)[] = items.map(() => undefined);
   const unconnected = items.map(() => ({ parents: [], children: [] }));
-  const runItem = async (index: number): Promise<"settled" | "halt"> => {
-    if (run.stops.isHalted) return "halt";
-    const own = memberContext(run, `${path}[${numbers[index]}]`, work);
+  const runItem = async (from: RunContext, index: number): Promise<"settled"> => {
+    const own = memberContext(from, `${path}[${numbers[index]}]`, work);
     const flow = { value: items[index], fromPerson };
     const locals = { ...scope.locals, item: flow, index: { value: index, fromPerson: true } };
     const steps = await runGraph(own, body, { ...scope, flow, locals });
     outcomes[index] = stopOf(own, steps) ?? successOf(finalFlow(body, steps, flow));
     return "settled";
   };
-  await schedule(unconnected, runItem, work.maxConcurrency);
+  const { maxConcurrency: limit } = work;
+  await run.conduct({
+    run,
+    topology: unconnected,
+    limit,
+    chain: body.steps.length,
+    outcomes,
+    runNode: runItem,
+  });
   const stop = groupStop(run, outcomes, work, "items");
   return stop ?? { status: "succeeded", value: outcomes.map(resultOf), members: allMembers(outcomes) };
 }
@@ -74,11 +82,17 @@ export function listFrom(items: unknown, source: string, key: string): unknown[]
   throw new InputError(`${key} needs a list, but ${source} ${got}.`, { code: "type_mismatch" });
 }
 
-function memberContext(run: RunContext, path: string, { errorPolicy }: GroupSettings): RunContext {
+function memberContext(
+  run: RunContext,
+  path: string,
+  { errorPolicy }: GroupSettings,
+  name?: string,
+): RunContext {
   return isolated(
     run,
     path,
     run.tolerance ?? (errorPolicy === "collect_errors" ? "until_retried" : undefined),
+    name,
   );
 }
 

@@ -13,18 +13,22 @@ export type TransformFunction = (value: Untyped) => unknown;
 /** `explain` adds to the reason that a skipped step shows. */
 export type ConditionFunction = (value: Untyped, explain: (reason: string) => void) => unknown;
 
+const TRANSFORMS: Readonly<Record<string, TransformFunction>> = {
+  passthrough,
+  extract_prompt: extractPrompt,
+};
+const CONDITIONS: Readonly<Record<string, ConditionFunction>> = {
+  always: () => true,
+  quality_above_0_7: qualityAbove07,
+};
+const BUILT_IN_NAMES = new Map<unknown, string>(
+  Object.entries({ ...TRANSFORMS, ...CONDITIONS }).map(([name, builtIn]) => [builtIn, name]),
+);
+
 /** Gives functions the names by which YAML refers to them. */
 export class TransformRegistry {
-  private readonly transforms = new Map<string, TransformFunction>([
-    ["passthrough", passthrough],
-    ["extract_prompt", extractPrompt],
-  ]);
-
-  private readonly conditions = new Map<string, ConditionFunction>([
-    ["always", () => true],
-    ["quality_above_0_7", qualityAbove07],
-  ]);
-
+  private readonly transforms = new Map(Object.entries(TRANSFORMS));
+  private readonly conditions = new Map(Object.entries(CONDITIONS));
   private changes = 0;
 
   /** Grows with every change. */
@@ -84,9 +88,9 @@ function assertEntry(kind: string, name: string, entry: unknown): void {
   );
 }
 
-/** The built-in transforms have no effects, so the check may run them. */
-export function isBuiltInTransform(transform: unknown): boolean {
-  return transform === passthrough || transform === extractPrompt;
+/** Set if the transform or condition is built in, and so is free and safe to call. */
+export function builtInName(hook: unknown): string | undefined {
+  return BUILT_IN_NAMES.get(hook);
 }
 
 function passthrough(value: unknown): unknown {

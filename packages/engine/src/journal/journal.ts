@@ -7,7 +7,7 @@ import type { RunHold } from "./store.js";
 
 /** A held run's journal: writes records, keeps their history current, and keeps secrets out. */
 export class Journal {
-  /** The steps that this pass has come to, and whether each was replayed whole, with all that it had called. A first pass needs none. */
+  /** The steps that this pass has come to, and whether each was replayed whole, with all that it had called. Unset if there is nothing to pass over. */
   readonly visited: Map<string, boolean> | undefined;
 
   constructor(
@@ -16,7 +16,7 @@ export class Journal {
     readonly secrets: Secrets,
     private readonly filesDir: string | undefined,
   ) {
-    this.visited = history.created && new Map();
+    this.visited = history.standing.size > 0 ? new Map() : undefined;
   }
 
   /** For what is free to redo. */

@@ -77,7 +77,7 @@ export function memoryStore(options: MemoryStoreOptions = {}): RunStore {
     get: async (id) => entries.get(id)?.run,
     list: async () => Array.from(entries.values(), ({ run }) => run).reverse(),
     records: async (id) => [...(entries.get(id)?.records ?? [])],
-    costs: async () => [...entries.values()].flatMap(costsOf),
+    costs: async () => [...entries.values()].flatMap(({ run, records }) => costsOf(run.id, records)),
     async requestCancel(id) {
       const entry = entries.get(id);
       if (entry) entry.cancelRequested = true;
@@ -102,14 +102,14 @@ export function memoryStore(options: MemoryStoreOptions = {}): RunStore {
   };
 }
 
-function costsOf({ run, records }: Entry): CostTotal[] {
+export function costsOf(run: string, records: readonly JournalRecord[]): CostTotal[] {
   const totals = new Map<string, CostTotal>();
   for (const record of records) {
     if (record.type !== "call.ended") continue;
     const { model, cost } = record;
     const { calls = 0, nanos = 0, unpriced = 0 } = totals.get(model) ?? {};
     totals.set(model, {
-      run: run.id,
+      run,
       model,
       calls: calls + 1,
       nanos: nanos + (cost ?? 0),

@@ -21,6 +21,11 @@ export class Samples {
     known.used.add(occurrence);
   }
 
+  /** A step in another process has this number. */
+  giveUp(step: string, { request }: Sample): void {
+    this.samplesOf(request).steps.delete(step);
+  }
+
   private samplesOf(request: string) {
     const known = this.byRequest.get(request) ?? {
       steps: new Map<string, number>(),

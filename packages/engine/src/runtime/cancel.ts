@@ -5,7 +5,7 @@ import { hasCode } from "../calls/stops.js";
 import { History } from "../journal/history.js";
 import { type RunHold, type RunStore, unknownRun } from "../journal/store.js";
 import { Secrets } from "../values/secrets.js";
-import { fileOpener, liveRun, type Services } from "./context.js";
+import { liveRun, type Services } from "./context.js";
 import type { RunControls } from "./types.js";
 
 const HOLDER_PATIENCE_MS = 90_000;
@@ -35,7 +35,7 @@ export async function cancelRun(
       told: new Set<string>(),
       settings: {},
       cwd: "",
-      openFile: fileOpener(),
+      opened: new Map(),
     };
     const run = liveRun(services, held, { onEvent });
     // A provider that cannot be used at all, as without a token, is a refusal and not a job that would not stop.

@@ -4,6 +4,7 @@ import type { Breakers } from "../calls/breakers.js";
 import { type Allowance, Budget, both, type SharedBudget } from "../calls/budget.js";
 import { toNanos } from "../calls/cost.js";
 import { Stops } from "../calls/stops.js";
+import type { Cluster } from "../cluster/cluster.js";
 import type { History } from "../journal/history.js";
 import { Journal } from "../journal/journal.js";
 import type { RunSettings } from "../journal/records.js";
@@ -16,6 +17,7 @@ import { calleesOf, type Registries } from "../plan/types.js";
 import { Router } from "../router/router.js";
 import { Approvals } from "../steps/approvals.js";
 import type { RunContext } from "../steps/context.js";
+import { conductHere } from "../steps/run-graph.js";
 import { runStep } from "../steps/run-step.js";
 import { file } from "../values/local-file.js";
 import { RunFiles } from "../values/run-files.js";
@@ -27,6 +29,8 @@ import type { RunControls, RunEventBody } from "./types.js";
 export interface Services extends Registries, Equipment {
   readonly store: RunStore;
   readonly plans: Plans;
+  /** Set if steps run elsewhere. */
+  readonly cluster?: Cluster | undefined;
   readonly slots: PQueue;
   readonly breakers: Breakers;
   /** The budgets that hold for several runs together. */
@@ -44,7 +48,8 @@ export interface HeldRun {
   readonly told: Set<string>;
   readonly settings: RunSettings;
   readonly cwd: string;
-  readonly openFile: (path: string) => FileValue;
+  /** The local files that have been read, by path. */
+  readonly opened: Map<string, FileValue>;
 }
 
 export interface LiveRun extends RunContext {
@@ -53,7 +58,7 @@ export interface LiveRun extends RunContext {
 
 export function liveRun(services: Services, held: HeldRun, { onEvent, onApproval }: RunControls): LiveRun {
   const { store, slots, breakers, catalog, agents, totals, batchJournal } = services;
-  const { id, hold, history, secrets, told, settings, cwd, openFile } = held;
+  const { id, hold, history, secrets, told, settings, cwd, opened } = held;
   const emit = announcer(id, secrets, onEvent);
   const journal = new Journal(hold, history, secrets, store.filesDir);
   const limit = settings.budget === undefined ? Infinity : toNanos(settings.budget);
@@ -67,11 +72,12 @@ export function liveRun(services: Services, held: HeldRun, { onEvent, onApproval
     breakers,
     settings,
     cwd,
-    openFile,
+    openFile: fileOpener(opened),
     isWatched: onEvent !== undefined,
     emit,
     journal,
     runStep,
+    conduct: conductHere,
     prefix: "",
     tolerance: undefined,
     grants: [],
@@ -123,8 +129,7 @@ export function assertStoreFor({ store, catalog }: Services, targets: readonly T
 }
 
 /** Reads and hashes each local file once. */
-export function fileOpener(): (path: string) => FileValue {
-  const opened = new Map<string, FileValue>();
+export function fileOpener(opened: Map<string, FileValue> = new Map()): (path: string) => FileValue {
   return (path) => {
     const value = opened.get(path) ?? file(path);
     opened.set(path, value);

@@ -1,17 +1,17 @@
 import { isDeepStrictEqual } from "node:util";
 import { errorInfo, messageOf } from "@replicate-agent/core";
-import { toUsd } from "../calls/cost.js";
-import { closeLeftovers } from "../calls/leftovers.js";
+import { runOnCluster } from "../cluster/hand-over.js";
 import { startScope } from "../dataflow/scope.js";
+import type { ApprovalAnswered } from "../journal/records.js";
 import type { RunHold } from "../journal/store.js";
 import { outlineOf } from "../runs/outline.js";
-import { withGrant } from "../steps/nesting.js";
-import { type GraphOptions, runGraph } from "../steps/run-graph.js";
+import type { GraphOptions } from "../steps/run-graph.js";
 import { inputPaths } from "../tools/input-paths.js";
+import { traced, traceRun } from "../tracing/tracing.js";
 import type { Checkpoints } from "./checkpoints.js";
 import { type LiveRun, pinModels, type Services } from "./context.js";
+import { finishPass } from "./finish.js";
 import type { Checked } from "./prepare.js";
-import { type Ending, endingOf } from "./result.js";
 import type { RunControls, RunResult } from "./types.js";
 
 const CANCEL_POLL_MS = 250;
@@ -22,71 +22,85 @@ export interface Execution {
   readonly input: unknown;
   readonly checkpoints: Checkpoints | undefined;
   readonly resumed: boolean;
+  /** What a person has said, if that is why the run goes on. */
+  readonly answer?: ApprovalAnswered | undefined;
 }
 
 /** Takes a held run as far as it will go, and releases it. */
 export async function execute(
-  { catalog }: Services,
+  services: Services,
   run: LiveRun,
   hold: RunHold,
-  { checked: { plan, warnings }, input, checkpoints, resumed }: Execution,
+  execution: Execution,
   controls: RunControls,
 ): Promise<RunResult> {
-  const { journal, stops } = run;
-  const { history } = journal;
-  const { offline } = catalog;
-  const inherited = [...history.calls.open.values()];
+  const { catalog, cluster } = services;
+  const { checked, input, resumed, answer } = execution;
+  const { plan, warnings } = checked;
+  const { journal } = run;
+  if (answer && !cluster) await releasingOnError(hold, () => journal.commit(answer));
   journal.append({ type: "run.started", settings: run.settings });
   const outline = outlineOf(plan);
-  if (!resumed || !isDeepStrictEqual(outline, history.outline))
+  if (!resumed || !isDeepStrictEqual(outline, journal.history.outline))
     journal.append({ type: "run.outlined", steps: outline });
   pinModels(journal, plan.callees);
-  const steps = plan.steps.map(({ id }) => id);
-  const stopListening = listen(run, hold, controls);
-  run.emit({ type: "run.started", workflow: plan.workflow.name, input, steps, offline, resumed });
-  for (const warning of warnings) run.notice(warning);
-
-  let ending: Ending;
-  try {
-    const around = startScope(
+  const announce = (): void => {
+    if (!run.isWatched) return;
+    const steps = plan.steps.map(({ id }) => id);
+    run.emit({
+      type: "run.started",
+      workflow: plan.workflow.name,
       input,
-      inputPaths(history.created?.inputDir ?? run.cwd, run.settings.allowDirs),
-    );
-    const afterStep = checkpoints && checkpointer(run, checkpoints);
-    const outcomes = await runGraph(withGrant(run, plan.site, plan.workflow.access), plan, around, {
-      afterStep,
+      steps,
+      offline: catalog.offline,
+      resumed,
     });
-    ending = endingOf(run, plan, around, outcomes);
-    const leftovers = inherited.filter(
-      (call) => history.calls.open.get(call.intent.call) === call && !call.reattached,
-    );
-    const how = ending.status === "succeeded" || ending.status === "canceled" ? "cancel" : "finish";
-    if (leftovers.length > 0 && !stops.isDetached)
-      await closeLeftovers(run, leftovers, how, (name) => catalog.provider(name));
+    for (const warning of warnings) run.notice(warning);
+  };
+  const result = await traceRun(run.id, plan.workflow.name, (tracing) =>
+    cluster
+      ? runOnCluster(services, cluster, { run, hold, execution, controls, announce, parent: tracing?.parent })
+      : runHere(services, { run: tracing ? traced(run, tracing) : run, hold, execution, controls, announce }),
+  );
+  run.emit({ type: "run.finished", ...result });
+  return result;
+}
+
+/** A pass that is ready to begin. */
+export interface Launch {
+  readonly run: LiveRun;
+  readonly hold: RunHold;
+  readonly execution: Execution;
+  readonly controls: RunControls;
+  /** Tells the listener that it has begun. */
+  announce(): void;
+}
+
+async function runHere(
+  { catalog }: Services,
+  { run, hold, execution, controls, announce }: Launch,
+): Promise<RunResult> {
+  const { checked, input, checkpoints } = execution;
+  const { history } = run.journal;
+  const stopListening = listen(run, hold, controls);
+  announce();
+  let result: RunResult;
+  try {
+    result = await finishPass(catalog, run, {
+      plan: checked.plan,
+      around: startScope(input, inputPaths(history.created?.inputDir ?? run.cwd, run.settings.allowDirs)),
+      inherited: [...history.calls.open.values()],
+      afterStep: checkpoints && checkpointer(run, checkpoints),
+    });
   } catch (error) {
     await hold.release();
     throw error;
   } finally {
     stopListening();
   }
-  tellOfOpenJobs(run, catalog);
-
-  const { status, error } = ending;
-  const output = status === "succeeded" ? journal.store(ending.output.value) : undefined;
-  journal.append({
-    type: "run.finished",
-    status,
-    output,
-    error: error && journal.storeError(error),
-    waiting: ending.approvals?.map(({ step }) => step),
-    passedOver: journal.passedOver(),
-  });
   await hold
-    .release(status)
+    .release(result.status)
     .catch((cause) => run.notice(`The end of the run was not saved: ${messageOf(cause)}`));
-  const cost = { usd: toUsd(history.calls.spentNanos), unpriced: history.calls.unpriced };
-  const result = { id: run.id, ...ending, cost, offline };
-  run.emit({ type: "run.finished", ...result });
   return result;
 }
 
@@ -129,21 +143,4 @@ function checkpointer(run: LiveRun, checkpoints: Checkpoints): GraphOptions["aft
       return { status: "paused", error };
     }
   };
-}
-
-function tellOfOpenJobs(run: LiveRun, catalog: Services["catalog"]): void {
-  const open = [...run.journal.history.calls.open.values()];
-  if (open.length === 0) return;
-  // Whether the time runs from a job's start or its end is not known, so this takes the earlier.
-  const deadline = open.reduce(
-    (first, { intent }) =>
-      Math.min(first, intent.at + (catalog.retention(intent.provider) ?? Infinity) * 1000),
-    Infinity,
-  );
-  const jobs = open.length === 1 ? "1 job" : `${open.length} jobs`;
-  const expiry =
-    deadline === Infinity
-      ? ""
-      : ` Outputs expire from ${new Date(deadline).toISOString()}: resume before then.`;
-  run.notice(`${jobs} may still be running. A resume reattaches and pays nothing again.${expiry}`);
 }

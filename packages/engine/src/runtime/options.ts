@@ -24,6 +24,7 @@ const RUNTIME: Record<keyof RuntimeOptions, OptionRule> = {
     "a store, such as openSqliteStore(dir)",
     (store) => typeof (store as { hold?: unknown })?.hold === "function",
   ],
+  cluster: rules.any,
   agents: rules.any,
   tools: rules.any,
   mcpServers: rules.any,

@@ -1,4 +1,4 @@
-import type { FileValue } from "@replicate-agent/core";
+import { type FileValue, InputError } from "@replicate-agent/core";
 import { type CheckResult, checkPlan } from "../check/check.js";
 import type { CheckOptions } from "../check/walk.js";
 import { defaultId } from "../definition/step-ids.js";
@@ -15,7 +15,8 @@ import { fileOpener, type Services } from "./context.js";
 export interface Checked extends CheckResult {
   /** Equipped. */
   readonly plan: Plan;
-  readonly openFile: (path: string) => FileValue;
+  /** The local files that have been read, by path. */
+  readonly opened: Map<string, FileValue>;
 }
 
 /** A workflow of one step, which takes the keys of an object input as its inputs. */
@@ -34,7 +35,7 @@ export function planLoneCall(services: Services, action: LoneCall): Plan {
 
 type CheckRequest = Pick<CheckOptions, "input" | "cwd" | "allowDirs" | "inputDir" | "isDone"> & {
   readonly budget?: number | undefined;
-  readonly openFile?: Checked["openFile"];
+  readonly opened?: Checked["opened"];
 };
 
 export async function equipAndCheck(
@@ -49,21 +50,28 @@ export async function equipAndCheck(
 export async function checkEquipped(
   { totals, transforms }: Services,
   plan: Plan,
-  { budget, openFile = fileOpener(), ...options }: CheckRequest,
+  { budget, opened = new Map(), ...options }: CheckRequest,
 ): Promise<Checked> {
   const budgeted = budget !== undefined || totals.length > 0;
   const conditionNames = transforms.conditionNames();
-  const result = await checkPlan(plan, { budgeted, openFile, conditionNames, ...options });
-  return { plan, openFile, ...result };
+  const result = await checkPlan(plan, {
+    budgeted,
+    openFile: fileOpener(opened),
+    conditionNames,
+    ...options,
+  });
+  return { plan, opened, ...result };
 }
 
 export function checkpointsFor(
-  { catalog }: Services,
+  { catalog, cluster }: Services,
   plan: Plan,
   input: unknown,
   { checkpointDir }: RunSettings,
 ): Checkpoints | undefined {
-  return checkpointDir === undefined
-    ? undefined
-    : new Checkpoints(checkpointDir, plan, input, catalog.offline);
+  if (checkpointDir === undefined) return undefined;
+  if (!cluster) return new Checkpoints(checkpointDir, plan, input, catalog.offline);
+  throw new InputError("Workers write no checkpoints. A run on workers resumes by its id.", {
+    code: "bad_checkpoint",
+  });
 }

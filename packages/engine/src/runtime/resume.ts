@@ -1,21 +1,15 @@
 import { InputError } from "@replicate-agent/core";
 import { underBatchBudget } from "../batch/spending.js";
+import { attach } from "../cluster/attach.js";
 import { History } from "../journal/history.js";
-import type { Journal } from "../journal/journal.js";
 import type { RunSettings } from "../journal/records.js";
 import { unknownRun } from "../journal/store.js";
-import { type Answer, type ApprovalRequest, validAnswer } from "../steps/approvals.js";
-import { listOf } from "../values/text.js";
 import { assertStoreFor, liveRun, type Services } from "./context.js";
 import { execute, releasingOnError } from "./execute.js";
 import { checkpointsFor, equipAndCheck, planLoneCall } from "./prepare.js";
+import { type Reply, recordOfReply } from "./reply.js";
 import { recallInput } from "./stored-input.js";
 import type { ResumeOptions, RunResult } from "./types.js";
-
-/** A person's answer to a waiting step, which need not be named if it is the only one. */
-export interface Reply extends Answer {
-  readonly step?: string | undefined;
-}
 
 /** Takes a stored run over, checks it against today's definitions and carries it on. A refusal leaves it as it was. */
 export async function resumeRun(
@@ -34,6 +28,11 @@ export async function resumeRun(
       code: "wrong_mode",
     });
   }
+  const attached =
+    shared.cluster &&
+    stored.status === "running" &&
+    (await attach(shared, shared.cluster, id, overrides, options, reply));
+  if (attached) return attached;
   const services = stored.batch === undefined ? shared : await underBatchBudget(shared, stored.batch);
   const hold = await store.hold(id);
   const { run, execution } = await releasingOnError(hold, async () => {
@@ -63,30 +62,8 @@ export async function resumeRun(
     });
     await checkpoints?.prepare();
     const live = liveRun(services, { ...checked, id, hold, history, settings, cwd }, options);
-    if (reply) await recordReply(live.journal, id, reply);
-    return { run: live, execution: { checked, input, checkpoints, resumed: true } };
+    const answer = reply && recordOfReply(history, id, reply);
+    return { run: live, execution: { checked, input, checkpoints, resumed: true, answer } };
   });
   return execute(services, run, hold, execution, options);
-}
-
-/** A step that was rejected can still be approved, by naming it. */
-function recordReply(journal: Journal, id: string, reply: Reply): Promise<void> {
-  const { history } = journal;
-  const waiting = history.openQuestions();
-  const named = reply.step === undefined ? undefined : history.questions.get(reply.step);
-  const question = reply.step === undefined && waiting.length === 1 ? waiting[0] : named;
-  if (!question || history.answer(question.step, question.key)?.approved) {
-    const steps = listOf(waiting.map(({ step }) => step));
-    const problem =
-      reply.step === undefined
-        ? "Several steps are waiting, so name one"
-        : `Step ${reply.step} is not waiting. These are`;
-    throw new InputError(
-      waiting.length === 0 ? `Run ${id} is not waiting for approval.` : `${problem}: ${steps}.`,
-      { code: "bad_answer" },
-    );
-  }
-  const { step, key } = question;
-  const request = { step, ...(journal.load(question.question) as Omit<ApprovalRequest, "step">) };
-  return journal.commit({ type: "approval.answered", step, key, ...validAnswer(reply, request) });
 }

@@ -1,55 +1,21 @@
-import { defaultAgentRegistry, defaultToolRegistry, defineProvider, rules } from "@replicate-agent/core";
-import PQueue from "p-queue";
+import { rules } from "@replicate-agent/core";
 import { runBatch } from "../batch/run-batch.js";
-import { Breakers } from "../calls/breakers.js";
-import { SharedBudget } from "../calls/budget.js";
-import { toNanos } from "../calls/cost.js";
-import { defaultWorkflowRegistry } from "../definition/registry.js";
-import { defaultTransformRegistry } from "../definition/transforms.js";
 import { acceptRunInput } from "../inputs/run-input.js";
-import { memoryStore } from "../journal/memory-store.js";
 import type { LoneCall } from "../journal/records.js";
-import { Catalog } from "../plan/catalog.js";
-import { Plans } from "../plan/plans.js";
 import { resolveAgent } from "../plan/target.js";
-import { defaultMcpServerRegistry } from "../tools/mcp-servers.js";
 import { cancelRun } from "./cancel.js";
-import type { Services } from "./context.js";
-import { assertRuntimeOptions, settingsOf } from "./options.js";
+import { settingsOf } from "./options.js";
 import { equipAndCheck, planLoneCall } from "./prepare.js";
 import { resumeRun } from "./resume.js";
+import { servicesFor } from "./services.js";
 import { startRun } from "./start.js";
 import type { RunControls, RunResult, Runtime, RuntimeOptions } from "./types.js";
-
-const DEFAULT_CONCURRENCY = 32;
-/** How many succeeded runs the store that nobody chose remembers. */
-const DEFAULT_KEEP = 1000;
 
 const RESUME = { workflow: rules.any, input: rules.any };
 
 export function createRuntime(options: RuntimeOptions = {}): Runtime {
-  assertRuntimeOptions(options);
-  const sources = {
-    agents: options.agents ?? defaultAgentRegistry,
-    tools: options.tools ?? defaultToolRegistry,
-    mcpServers: options.mcpServers ?? defaultMcpServerRegistry,
-    workflows: options.workflows ?? defaultWorkflowRegistry,
-    transforms: options.transforms ?? defaultTransformRegistry,
-    skillsDirs: options.skillsDirs ?? ["skills"],
-    catalog: new Catalog((options.providers ?? []).map(defineProvider)),
-  };
-  const plans = new Plans(sources);
-  const services: Services = {
-    ...sources,
-    plans,
-    store: options.store ?? memoryStore({ keep: DEFAULT_KEEP }),
-    slots: new PQueue({ concurrency: options.concurrency ?? DEFAULT_CONCURRENCY }),
-    breakers: new Breakers(),
-    totals:
-      options.budget === undefined
-        ? []
-        : [new SharedBudget(toNanos(options.budget), "The budget for all runs")],
-  };
+  const services = servicesFor(options);
+  const { plans } = services;
   const runLone = async (call: LoneCall, input: unknown, controls: RunControls = {}): Promise<RunResult> =>
     startRun(services, planLoneCall(services, call), input, settingsOf("run", controls), controls, call);
 

@@ -9,6 +9,7 @@ import type {
 } from "@replicate-agent/core";
 import type { BatchOptions, BatchResult } from "../batch/types.js";
 import type { Cost } from "../calls/cost.js";
+import type { Cluster } from "../cluster/cluster.js";
 import type { WorkflowRegistry } from "../definition/registry.js";
 import type { TransformRegistry } from "../definition/transforms.js";
 import type { StepResult, WorkflowDefinition } from "../definition/workflow.js";
@@ -90,6 +91,8 @@ export interface RuntimeOptions {
   /** These come before the registered providers. */
   readonly providers?: readonly Provider[];
   readonly store?: RunStore;
+  /** Has the steps run by workers. `@replicate-agent/temporal` sets it, with the `store` that goes with it. */
+  readonly cluster?: Cluster;
   readonly agents?: AgentRegistry;
   readonly tools?: ToolRegistry;
   readonly workflows?: WorkflowRegistry;

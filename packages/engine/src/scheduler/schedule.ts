@@ -1,4 +1,4 @@
-// No values, I/O, clock, randomness, user code or Node API here, and no imports: this file must be able to run
+// No values, I/O, clock, randomness, user code or Node API in this folder, and no imports from outside it: it runs
 // inside a deterministic sandbox.
 
 /** A graph by position. */

@@ -48,7 +48,7 @@ async function attemptInTurn(
     const mayFollow = attempt < retries || index + 1 < works.length;
     // While another attempt may follow, a failure inside this one must not halt the steps around it.
     const result = await attemptOnce(
-      mayFollow ? { ...run, stops: stops.scoped() } : run,
+      mayFollow ? { ...run, stops: stops.scoped(`${path} ${index}.${attempt}`) } : run,
       visit,
       work,
       attempt,

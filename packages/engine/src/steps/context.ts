@@ -5,6 +5,7 @@ import type { Tolerance } from "../journal/records.js";
 import type { Calling } from "../plan/target.js";
 import type { PlannedStep, Work } from "../plan/types.js";
 import type { Router } from "../router/router.js";
+import type { Topology, Verdict } from "../scheduler/schedule.js";
 import type { Grant } from "../tools/sandbox.js";
 import type { Approvals } from "./approvals.js";
 import type { StepEvent } from "./events.js";
@@ -27,11 +28,26 @@ export interface RunContext extends CallEnvironment {
   emit(event: StepEvent): void;
   /** Steps run steps, so the step runner is handed in and not imported. */
   runStep(run: RunContext, step: PlannedStep, arrival: Arrival): Promise<StepOutcome>;
+  /** Resolves when no more of the stage's nodes can run. A cluster puts its own in place of the one that runs them here. */
+  conduct(stage: Stage): Promise<void>;
   /** Hears of each registered agent that a handler inside calls, since a change to one makes the handler's value stale. */
   callsAgent(name: string): void;
   definitionOf(agent: string): string | undefined;
   /** Plans a call that a handler asks for. */
   planAgent(agent: string | AgentMetadata, calling: Calling): Promise<Work>;
+}
+
+/** One run of a graph, or of a list's items: all that is needed to have its nodes scheduled, here or elsewhere. */
+export interface Stage {
+  readonly run: RunContext;
+  readonly topology: Topology;
+  /** The most nodes to run at once. */
+  readonly limit: number | undefined;
+  /** Set if each node only runs a chain of this many steps. */
+  readonly chain?: number;
+  /** By position. A node reads its ancestors' here, and puts its own here. */
+  readonly outcomes: (StepOutcome | undefined)[];
+  runNode(run: RunContext, position: number): Promise<Verdict>;
 }
 
 /** What comes to a step. */
@@ -79,9 +95,10 @@ export function once<T>(make: () => T): () => T {
 export function isolated(
   run: RunContext,
   path: string,
-  tolerance: Tolerance | undefined = run.tolerance,
+  tolerance: Tolerance | undefined,
+  name: string = path,
 ): RunContext {
-  return { ...run, prefix: `${path}/`, stops: run.stops.scoped(), tolerance };
+  return { ...run, prefix: `${path}/`, stops: run.stops.scoped(name), tolerance };
 }
 
 /** Runs a step that is in no graph, on this input. None of its text may name a local file. */

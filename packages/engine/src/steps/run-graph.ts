@@ -2,7 +2,7 @@ import { type Flow, type Scope, type StepView, scopeWithin } from "../dataflow/s
 import type { PlannedGraph, PlannedStep } from "../plan/types.js";
 import { schedule, type Verdict } from "../scheduler/schedule.js";
 import { AWAITING_APPROVAL } from "./approvals.js";
-import { isStop, type RunContext, type StepOutcome } from "./context.js";
+import { isStop, type RunContext, type Stage, type StepOutcome } from "./context.js";
 
 /** By position. A step that was never reached has none. */
 export type Outcomes = readonly (StepOutcome | undefined)[];
@@ -11,7 +11,7 @@ export interface GraphOptions {
   /** The most steps to run at once. */
   readonly limit?: number | undefined;
   /** Each step has a context of its own, and its failure halts no other. */
-  readonly contextOf?: (() => RunContext) | undefined;
+  readonly contextOf?: ((run: RunContext, position: number) => RunContext) | undefined;
   /** Called when a step has succeeded or been skipped, before its children start. It may put another outcome in place. */
   readonly afterStep?: ((step: PlannedStep, outcome: StepOutcome) => Promise<StepOutcome>) | undefined;
 }
@@ -32,11 +32,10 @@ export async function runGraph(
     else if (outcome.status === "paused" && outcome.error.code !== AWAITING_APPROVAL) run.stops.haltRun();
     return "held";
   };
-  const runNode = (position: number): Promise<Verdict> => {
-    if (run.stops.isHalted) return Promise.resolve("halt");
+  const runNode = (from: RunContext, position: number): Promise<Verdict> => {
     const step = graph.steps[position] as PlannedStep;
-    const own = contextOf?.() ?? run;
-    let running = run.runStep(own, step, {
+    const own = contextOf?.(from, position) ?? from;
+    let running = own.runStep(own, step, {
       flows: step.incoming.map(({ parent, from }) => flowOutOf(outcomes[parent], from)),
       start: around.flow,
       scope: (flow) => scopeAt(graph, outcomes, position, around, flow),
@@ -45,8 +44,16 @@ export async function runGraph(
       running = running.then((outcome) => (isStop(outcome) ? outcome : afterStep(step, outcome)));
     return running.then((outcome) => settle(position, own, outcome));
   };
-  await schedule(graph.topology, runNode, limit);
+  await run.conduct({ run, topology: graph.topology, limit, outcomes, runNode });
   return outcomes;
+}
+
+export function conductHere({ run, topology, limit, runNode }: Stage): Promise<void> {
+  return schedule(
+    topology,
+    (position) => (run.stops.isHalted ? Promise.resolve("halt") : runNode(run, position)),
+    limit,
+  );
 }
 
 export function scopeAt(

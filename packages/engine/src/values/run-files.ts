@@ -2,7 +2,7 @@ import { createHash, randomUUID } from "node:crypto";
 import { createReadStream, existsSync } from "node:fs";
 import { mkdir, open, rename, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { extname, join } from "node:path";
+import { extname, join, sep } from "node:path";
 import {
   compact,
   createFileValue,
@@ -71,6 +71,14 @@ export class RunFiles {
         name: file.path,
         mediaType: file.mediaType,
       }),
+    );
+  }
+
+  /** Copies in the files that are in no run's folder. */
+  share(value: unknown): Promise<unknown> {
+    const inside = join(this.filesDir ?? this.dir, sep);
+    return replaceLeaves(value, isFile, async (file) =>
+      file.path.startsWith(inside) ? file : this.adopt(file),
     );
   }
 

@@ -31,6 +31,11 @@ export class Secrets {
     }
   }
 
+  /** In the order in which they became known. */
+  get texts(): string[] {
+    return [...this.byMark.values()];
+  }
+
   hide<T>(value: T): T {
     const { pattern } = this;
     return pattern ? mapText(value, (text) => text.replaceAll(pattern, markOf)) : value;

@@ -15,7 +15,6 @@ export interface Request<T> {
   readonly idleMs?: number;
 }
 
-const CREATES_A_MINUTE = 600;
 const OTHERS_A_MINUTE = 3000;
 
 /**
@@ -31,12 +30,11 @@ export class Api {
   clockSkewMs = 0;
   private throttledUntil = 0;
   private pollsBookedUntil = 0;
-  private readonly limits: { readonly creates: MinuteLimit; readonly others: MinuteLimit } | undefined;
+  /** For all but creates, whose limit the engine keeps. */
+  private readonly limit: MinuteLimit | undefined;
 
   constructor(readonly settings: Settings) {
-    this.limits = settings.rateLimits
-      ? { creates: new MinuteLimit(CREATES_A_MINUTE), others: new MinuteLimit(OTHERS_A_MINUTE) }
-      : undefined;
+    this.limit = settings.rateLimits ? new MinuteLimit(OTHERS_A_MINUTE) : undefined;
   }
 
   /** Sends a request once. */
@@ -67,8 +65,8 @@ export class Api {
       const wait = this.throttledUntil - Date.now();
       if (wait > 0) await sleep(wait, patience.signal);
       // What cannot be aborted, such as a cancel, is counted but never kept waiting.
-      if (patience.signal) await this.limits?.others.turn(patience.signal);
-      else this.limits?.others.book();
+      if (patience.signal) await this.limit?.turn(patience.signal);
+      else this.limit?.book();
       try {
         return await this.send(request, patience.signal);
       } catch (error) {
@@ -78,11 +76,6 @@ export class Api {
         throw error;
       }
     });
-  }
-
-  /** Waits until one more create fits the account's limit. */
-  async createTurn(signal: AbortSignal): Promise<void> {
-    await this.limits?.creates.turn(signal);
   }
 
   /** Waits until one more poll fits the account's limit, however many predictions are in flight. */

@@ -15,6 +15,7 @@ export interface ReplicateProvider extends JobProvider {
   account(): Promise<{ readonly username: string }>;
 }
 
+const CREATES_A_MINUTE = 600;
 const TOKEN_LIMITS = ["max_tokens", "max_new_tokens", "max_completion_tokens", "max_output_tokens"];
 
 /** Replicate, over HTTP. The token is first needed when a model is, so a workflow of functions runs without one. */
@@ -43,12 +44,10 @@ export function replicate(options: ReplicateOptions = {}): ReplicateProvider {
     maxFileBytes: MAX_UPLOAD_BYTES,
     retention: RETENTION,
     describe,
-    async prepare({ input }, { signal }) {
-      const prepared = await connected().uploads.replaceFiles(input, signal);
-      // Not in `start`, which cannot be aborted, and whose time is on record for finding a lost prediction.
-      await api().createTurn(signal);
-      return prepared;
+    get startsPerMinute() {
+      return api().settings.rateLimits ? CREATES_A_MINUTE : undefined;
     },
+    prepare: async ({ input }, { signal }) => connected().uploads.replaceFiles(input, signal),
     async start(request) {
       const reading = readingOf(await infoOf(request.model), request.input);
       return { ...(await createPrediction(api(), request)), ...reading };

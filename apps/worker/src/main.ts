@@ -1,0 +1,38 @@
+import { runWorker } from "@replicate-agent/cli";
+import * as core from "@replicate-agent/core";
+import * as dsl from "@replicate-agent/dsl";
+import * as engine from "@replicate-agent/engine";
+import * as providers from "@replicate-agent/providers";
+import manifest from "../package.json" with { type: "json" };
+
+const mcp = () => import("@replicate-agent/mcp");
+
+const exitCode = await runWorker(process.argv.slice(2), {
+  version: manifest.version,
+  replicate: async () => providers.replicate(),
+  offline: async () => providers.offline(),
+  providerTypes: { "openai-compatible": async (settings) => providers.openaiCompatible(settings) },
+  mcp,
+  modules: async () => ({
+    "@replicate-agent/core": core,
+    "@replicate-agent/dsl": dsl,
+    "@replicate-agent/engine": engine,
+    "@replicate-agent/mcp": await mcp(),
+    "@replicate-agent/providers": providers,
+    "@replicate-agent/store-sqlite": await import("@replicate-agent/store-sqlite"),
+  }),
+  async startWorker(options) {
+    const { DefaultLogger, Runtime } = await import("@temporalio/worker");
+    Runtime.install({
+      logger: new DefaultLogger("WARN"),
+      // It would warn of every step that outlives its activity, as those do when a workflow continues as new.
+      telemetryOptions: { logging: { filter: { core: "ERROR", other: "ERROR" } } },
+      // The command stops the worker itself, in the order that loses nothing.
+      shutdownSignals: [],
+    });
+    return (await import("@replicate-agent/temporal/worker")).startWorker(options);
+  },
+});
+
+// A user's module may have left timers or sockets open.
+process.exit(exitCode);

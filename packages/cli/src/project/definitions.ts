@@ -1,0 +1,25 @@
+import { existsSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import { loadWorkflowsFile } from "@replicate-agent/engine";
+import type { DefinitionsHost } from "../host.js";
+import { isModule, loadModule } from "./load-module.js";
+
+export const DEFAULT_YAML = "replicate-agent.yaml";
+
+/** The files that were named, or else the usual ones in the current folder. */
+export function definitionFiles(named: readonly string[] | undefined): readonly string[] {
+  return named ?? [DEFAULT_YAML, "replicate-agent.config.ts"].filter((file) => existsSync(file));
+}
+
+/** Registers what the files define, in order, and gives the folders in which to look for skills. */
+export async function loadDefinitions(host: DefinitionsHost, files: readonly string[]): Promise<string[]> {
+  for (const file of files) {
+    if (isModule(file)) await loadModule(file, await host.modules());
+    else
+      await loadWorkflowsFile(file, {
+        providers: host.providerTypes,
+        mcpServer: async (settings) => (await host.mcp()).mcpServer(settings),
+      });
+  }
+  return files.map((file) => resolve(dirname(file), "skills"));
+}

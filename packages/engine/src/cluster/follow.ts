@@ -1,0 +1,86 @@
+import { DefinitionError, type ErrorInfo, type Json, messageOf } from "@replicate-agent/core";
+import { onAbort } from "../calls/waiting.js";
+import type { ApprovalRequested } from "../journal/records.js";
+import { showRun } from "../runs/inspect.js";
+import type { LiveRun, Services } from "../runtime/context.js";
+import type { RunControls, RunEventBody, RunResult } from "../runtime/types.js";
+import { type ApprovalRequest, validAnswer } from "../steps/approvals.js";
+import { decode } from "../values/codec.js";
+import type { Secrets } from "../values/secrets.js";
+import type { Cluster } from "./cluster.js";
+import type { LogEntry, Pass } from "./entries.js";
+
+export interface Follower extends Pick<LiveRun, "id" | "emit" | "notice"> {
+  readonly secrets: Secrets;
+  began?(pass: Pass): void;
+}
+
+const LEFT: ErrorInfo = {
+  code: "detached",
+  message: "This process has stopped following the run, which goes on on the workers.",
+  retryable: false,
+};
+
+/** Passes on what the workers report, and to them what the caller says, until the pass ends or the caller detaches. */
+export async function followPass(
+  { store }: Services,
+  cluster: Cluster,
+  { id, secrets, emit, notice, began }: Follower,
+  { signal, detach, onApproval }: RunControls,
+): Promise<RunResult> {
+  const load = <T>(json: Json): T => decode(json, store.filesDir) as T;
+  const leaving = new AbortController();
+  const warn = (error: unknown): void => notice(`The workers were not told: ${messageOf(error)}`);
+  const ask = async ({ step, key, question }: ApprovalRequested): Promise<void> => {
+    const request = { ...load<ApprovalRequest>(question), step };
+    try {
+      const answer = await onApproval?.(request, { signal: leaving.signal });
+      if (answer) {
+        await cluster.answer(id, { type: "approval.answered", step, key, ...validAnswer(answer, request) });
+        return;
+      }
+    } catch (error) {
+      if (!leaving.signal.aborted) notice(`The question of ${step} is left open: ${messageOf(error)}`);
+    }
+    await cluster.answer(id, { type: "pass.declined", step });
+  };
+
+  let result: RunResult | undefined;
+  let hasEntered = false;
+  const hear = (entries: readonly LogEntry[]): void => {
+    const answered = new Set(
+      entries.map((entry) => entry.type === "approval.answered" && entry.key + entry.step),
+    );
+    for (const entry of entries) {
+      if (entry.type === "pass.began") began?.(entry.pass);
+      else if (entry.type === "pass.entered") hasEntered = true;
+      else if (entry.type === "pass.again") result = undefined;
+      else if (entry.type === "pass.ended") result = secrets.reveal(load<RunResult>(entry.result));
+      else if (entry.type === "approval.requested" && onApproval && !answered.has(entry.key + entry.step))
+        ask(entry).catch(warn);
+      else if (entry.type === "pass.event") {
+        const event = load<RunEventBody>(entry.event);
+        if (event.type === "notice") notice(event.message, event.step);
+        else emit(event);
+      }
+    }
+  };
+
+  const watching = [
+    signal && onAbort(signal, () => void store.requestCancel(id).catch(warn)),
+    detach && onAbort(detach, () => leaving.abort()),
+  ];
+  let refusal: ErrorInfo | undefined;
+  try {
+    refusal = await cluster.follow(id, hear, leaving.signal);
+  } finally {
+    for (const stop of watching) stop?.();
+    leaving.abort();
+  }
+  if (result) return result;
+  if (refusal?.code === "worker_refused" && !hasEntered) throw new DefinitionError(refusal.message, refusal);
+  const error = refusal ?? LEFT;
+  const { cost, offline, outline } = await showRun(store, id);
+  const output = { id: outline.at(-1)?.id ?? "", status: "paused", value: null, text: "", error } as const;
+  return { id, status: "paused", output, steps: [], skipped: [], stoppedEarly: false, error, cost, offline };
+}

@@ -1,0 +1,73 @@
+import { randomBytes } from "node:crypto";
+import { findLeaves } from "@replicate-agent/core";
+import type { Services } from "../runtime/context.js";
+import type { Launch } from "../runtime/execute.js";
+import type { RunResult } from "../runtime/types.js";
+import { inputPaths } from "../tools/input-paths.js";
+import type { TraceParent } from "../tracing/tracing.js";
+import { isText } from "../values/text.js";
+import type { Cluster } from "./cluster.js";
+import { definitionsOf } from "./definitions.js";
+import type { Pass } from "./entries.js";
+import { followPass } from "./follow.js";
+
+/** Well under the number of pending activities that stalls a Temporal workflow. */
+const MOST_LANES = 1000;
+const SAMPLED = 1;
+
+/** Gives a held run to the workers, lets go of it, and follows them. From then on it does not need this process. */
+export async function runOnCluster(
+  services: Services,
+  cluster: Cluster,
+  launch: Launch & { readonly parent: TraceParent | undefined },
+): Promise<RunResult> {
+  const { run, hold, execution, controls, announce } = launch;
+  const { secrets } = run.journal;
+  try {
+    const pass = await passOf(services, launch);
+    await hold.sync();
+    const isCanceled = controls.signal?.aborted ?? false;
+    await cluster.begin(run.id, pass, { secrets: secrets.texts, answer: execution.answer, isCanceled });
+  } finally {
+    await hold.release();
+  }
+  announce();
+  return followPass(services, cluster, { id: run.id, secrets, emit: run.emit, notice: run.notice }, controls);
+}
+
+async function passOf(
+  services: Services,
+  { run, execution, controls, parent }: Launch & { readonly parent: TraceParent | undefined },
+): Promise<Pass> {
+  const { catalog, totals, slots, batchJournal } = services;
+  const {
+    checked: { plan, opened },
+    input,
+  } = execution;
+  const { journal, files } = run;
+  const id = randomBytes(16).toString("hex");
+  const pathOf = inputPaths(journal.history.created?.inputDir ?? run.cwd, run.settings.allowDirs);
+  const named = (text: string): [string, string][] => {
+    try {
+      return opened.has(pathOf(text)) ? [[text, pathOf(text)]] : [];
+    } catch {
+      return [];
+    }
+  };
+  return {
+    id,
+    workflow: plan.workflow.name,
+    offline: catalog.offline,
+    definitions: definitionsOf(plan, services),
+    steps: plan.steps.map((step) => step.id),
+    input: journal.store(await files.share(input)),
+    files: journal.store(await files.share([...opened])),
+    paths: journal.store(opened.size > 0 ? findLeaves(input, isText).flatMap(named) : []),
+    pins: [...(batchJournal?.history.pins ?? [])],
+    purses: totals.map(({ purse }) => purse),
+    lanes: Math.min(slots.concurrency, MOST_LANES),
+    asks: controls.onApproval !== undefined,
+    // If this process makes no spans, those of the workers still belong to one trace.
+    parent: parent ?? { traceId: id, spanId: id.slice(0, 16), traceFlags: SAMPLED },
+  };
+}

@@ -1,0 +1,9 @@
+// What a package needs to run the engine on a cluster. It is not for programs that only use one.
+
+export { type Allowance, overBudget, type Purse, type Reservation } from "../calls/budget.js";
+export { onAbort, sleep } from "../calls/waiting.js";
+export { costsOf } from "../journal/memory-store.js";
+export type { Cluster, ClusterAnswer, Link, Opening } from "./cluster.js";
+export { isJournalRecord, type LogEntry, type Pass } from "./entries.js";
+export type { Mirror } from "./mirror.js";
+export { ClusterWorker, type ClusterWorkerOptions } from "./worker.js";

@@ -1,0 +1,87 @@
+import { DefinitionError, messageOf, type Provider } from "@replicate-agent/core";
+import { History } from "../journal/history.js";
+import type { RunCreated } from "../journal/records.js";
+import type { Plan } from "../plan/types.js";
+import type { Services } from "../runtime/context.js";
+import { planLoneCall } from "../runtime/prepare.js";
+import { servicesFor } from "../runtime/services.js";
+import type { RuntimeOptions } from "../runtime/types.js";
+import { tracingUnder } from "../tracing/tracing.js";
+import { Secrets } from "../values/secrets.js";
+import { listOf } from "../values/text.js";
+import type { Link } from "./cluster.js";
+import { definitionsOf } from "./definitions.js";
+import { isJournalRecord, type LogEntry, type Pass } from "./entries.js";
+import { Mirror } from "./mirror.js";
+import { SharedRun } from "./shared-run.js";
+
+export interface ClusterWorkerOptions extends Omit<RuntimeOptions, "budget" | "cluster"> {
+  /** What answers for every model in a run that is offline. Without it, such runs are refused. */
+  readonly offline?: Provider | undefined;
+}
+
+/** The engine's part of a worker: what the runs on it share, and a mirror for each pass. */
+export class ClusterWorker {
+  private readonly modes: readonly Services[];
+
+  constructor({ offline, ...options }: ClusterWorkerOptions) {
+    this.modes = [
+      servicesFor(options),
+      ...(offline ? [servicesFor({ ...options, providers: [offline] })] : []),
+    ];
+  }
+
+  /**
+   * @param log All of the run's log so far.
+   * @throws An error with the code `worker_refused` if this worker cannot run the pass as it was submitted.
+   */
+  async open(id: string, log: readonly LogEntry[], link: Link): Promise<Mirror> {
+    const began = log.findLastIndex(({ type }) => type === "pass.began");
+    const start = Math.max(
+      began,
+      log.findLastIndex(({ type }) => type === "pass.again"),
+    );
+    const { pass } = log[began] as Extract<LogEntry, { type: "pass.began" }>;
+    const history = new History(log.slice(0, start).filter(isJournalRecord));
+    for (const [name, model] of pass.pins) if (!history.pins.has(name)) history.pins.set(name, model);
+    const secrets = new Secrets();
+    for (const entry of log.slice(began)) if (entry.type === "pass.secrets") secrets.add(entry.texts);
+
+    const { services, plan } = await this.prepare(pass, history).catch((cause) => {
+      throw new DefinitionError(`The workers refuse the run: ${messageOf(cause)}`, {
+        code: "worker_refused",
+        cause,
+      });
+    });
+    const tracing = await tracingUnder(pass.parent);
+    const shared = new SharedRun(services, link, {
+      id,
+      key: `${pass.id}-${start}`,
+      pass,
+      plan,
+      history,
+      secrets,
+      tracing,
+    });
+    for (const entry of log.slice(start)) shared.learn(entry);
+    return new Mirror(shared);
+  }
+
+  private async prepare(pass: Pass, history: History): Promise<{ services: Services; plan: Plan }> {
+    const services = this.modes.find(({ catalog }) => catalog.offline === pass.offline);
+    if (!services)
+      throw new Error(`They have no provider for a run that is ${pass.offline ? "offline" : "real"}.`);
+    const { call } = history.created as RunCreated;
+    const plan = call ? planLoneCall(services, call) : services.plans.of(pass.workflow);
+    const own = definitionsOf(plan, services);
+    const differing = Object.entries(pass.definitions).filter(
+      ([label, hash]) => (own[label] ?? hash) !== hash,
+    );
+    if (differing.length > 0) {
+      throw new Error(
+        `Their definitions differ in ${listOf(differing.map(([label]) => label))}. Give them the same files, loaded in the same way, and restart them.`,
+      );
+    }
+    return { services, plan: await services.plans.equipped(plan, history.pins) };
+  }
+}

@@ -1,0 +1,43 @@
+import { defaultAgentRegistry, defaultToolRegistry, defineProvider } from "@replicate-agent/core";
+import PQueue from "p-queue";
+import { Breakers } from "../calls/breakers.js";
+import { SharedBudget } from "../calls/budget.js";
+import { toNanos } from "../calls/cost.js";
+import { defaultWorkflowRegistry } from "../definition/registry.js";
+import { defaultTransformRegistry } from "../definition/transforms.js";
+import { memoryStore } from "../journal/memory-store.js";
+import { Catalog } from "../plan/catalog.js";
+import { Plans } from "../plan/plans.js";
+import { defaultMcpServerRegistry } from "../tools/mcp-servers.js";
+import type { Services } from "./context.js";
+import { assertRuntimeOptions } from "./options.js";
+import type { RuntimeOptions } from "./types.js";
+
+const DEFAULT_CONCURRENCY = 32;
+/** How many succeeded runs the store that nobody chose remembers. */
+const DEFAULT_KEEP = 1000;
+
+export function servicesFor(options: RuntimeOptions): Services {
+  assertRuntimeOptions(options);
+  const sources = {
+    agents: options.agents ?? defaultAgentRegistry,
+    tools: options.tools ?? defaultToolRegistry,
+    mcpServers: options.mcpServers ?? defaultMcpServerRegistry,
+    workflows: options.workflows ?? defaultWorkflowRegistry,
+    transforms: options.transforms ?? defaultTransformRegistry,
+    skillsDirs: options.skillsDirs ?? ["skills"],
+    catalog: new Catalog((options.providers ?? []).map(defineProvider)),
+  };
+  return {
+    ...sources,
+    plans: new Plans(sources),
+    cluster: options.cluster,
+    store: options.store ?? memoryStore({ keep: DEFAULT_KEEP }),
+    slots: new PQueue({ concurrency: options.concurrency ?? DEFAULT_CONCURRENCY }),
+    breakers: new Breakers(),
+    totals:
+      options.budget === undefined
+        ? []
+        : [new SharedBudget(toNanos(options.budget), "The budget for all runs")],
+  };
+}

@@ -1,0 +1,3 @@
+export { type Address, nodeId, type StageShape, scheduleRemotely, type Workers } from "./remote.js";
+export type { Verdict } from "./schedule.js";
+export { admitStart, type StartWindow } from "./start-window.js";

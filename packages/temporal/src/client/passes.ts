@@ -1,0 +1,174 @@
+import { setTimeout } from "node:timers/promises";
+import { type ErrorInfo, runIsHeld } from "@replicate-agent/engine";
+import type { Cluster, ClusterAnswer, LogEntry, Opening, Pass } from "@replicate-agent/engine/cluster";
+import {
+  type Client,
+  WorkflowExecutionAlreadyStartedError,
+  WorkflowFailedError,
+  type WorkflowHandle,
+} from "@temporalio/client";
+import type { SharedFolder } from "../folder/shared-folder.js";
+import { MESSAGES, type RunEnd, type RunStart, type Tail, WORKFLOWS, workflowId } from "../protocol.js";
+import { ifThere, PATIENCE_MS, type Server } from "./server.js";
+
+/** For what a person is waiting on. */
+const PROMPT_MS = 20_000;
+const POLL_MS = 100;
+/** Each poll is work for a worker, so many runs that are followed at once are each polled less often. */
+const POLL_MS_A_FOLLOWER = 50;
+const UNHEARD_MS = 5000;
+
+/** Each pass of a run is a workflow, whose id is the run's. Temporal lets only one with an id run at a time. */
+export class Passes implements Cluster {
+  private followers = 0;
+
+  constructor(
+    private readonly server: Server,
+    private readonly folder: SharedFolder,
+  ) {}
+
+  async begin(run: string, pass: Pass, { secrets, answer, isCanceled }: Opening): Promise<void> {
+    const folder = this.folder.run(run);
+    const opening: LogEntry[] = [{ type: "pass.began", pass }];
+    if (secrets.length > 0) opening.push({ type: "pass.secrets", texts: secrets });
+    const from = await folder.length();
+    const entries = await Promise.all(opening.map((entry) => folder.pack(entry)));
+    if (!(await folder.write({ from, batches: [{ entries }] }))) throw runIsHeld(run);
+    const start: RunStart = { run, start: from + 1, lanes: pass.lanes, isCanceled };
+    const options = {
+      workflowId: workflowId("run", run),
+      taskQueue: this.server.taskQueue,
+      args: [start],
+      memo: { workflow: pass.workflow },
+    };
+    // Not repeated here: the SDK repeats it under one request id, whereas a new one could start a finished pass again.
+    const { workflow } = this.server.client;
+    const started = answer
+      ? workflow.signalWithStart(WORKFLOWS.run, { ...options, signal: MESSAGES.answer, signalArgs: [answer] })
+      : workflow.start(WORKFLOWS.run, options);
+    await started.catch((error) => {
+      throw error instanceof WorkflowExecutionAlreadyStartedError
+        ? runIsHeld(run)
+        : this.server.failure(error);
+    });
+  }
+
+  async follow(
+    run: string,
+    hear: (entries: readonly LogEntry[]) => void,
+    signal: AbortSignal,
+  ): Promise<ErrorInfo | undefined> {
+    const folder = this.folder.run(run);
+    const over = new AbortController();
+    const until = AbortSignal.any([signal, over.signal]);
+    const ending = this.endOf(run, until).finally(() => over.abort());
+    ending.catch(() => {});
+    let has = 0;
+    const read = async (tail: Tail | undefined): Promise<void> => {
+      const batches = await folder.read(has, tail);
+      const entries = batches.flat();
+      hear(has > 0 ? entries : entries.slice(entries.findLastIndex(({ type }) => type === "pass.began")));
+      has += batches.length;
+    };
+    this.followers += 1;
+    try {
+      await read(undefined);
+      while (!until.aborted) {
+        await setTimeout(Math.max(POLL_MS, this.followers * POLL_MS_A_FOLLOWER), null, {
+          signal: until,
+        }).catch(() => {});
+        const tail = until.aborted
+          ? undefined
+          : await this.tail(run, has, UNHEARD_MS, until).catch(() => undefined);
+        if (tail) await read(tail);
+        else if (!until.aborted)
+          hear([{ type: "pass.event", event: { type: "notice", message: this.waitingNotice() } }]);
+      }
+      if (signal.aborted) return undefined;
+      const { refusal } = await ending;
+      await read(undefined);
+      return refusal;
+    } finally {
+      this.followers -= 1;
+      over.abort();
+    }
+  }
+
+  async has(run: string): Promise<boolean> {
+    return (await this.statusOf(run)) === "RUNNING";
+  }
+
+  async ended(run: string): Promise<void> {
+    await this.endOf(run);
+  }
+
+  async answer(run: string, answer: ClusterAnswer): Promise<boolean> {
+    return (
+      (await this.ask(run, (handle) => handle.signal(MESSAGES.answer, answer).then(() => true))) ?? false
+    );
+  }
+
+  async cancel(run: string): Promise<void> {
+    await this.ask(run, (handle) => handle.cancel());
+  }
+
+  /** Needs a worker, which has the workflow's state. */
+  tail(
+    run: string,
+    has: number,
+    patienceMs: number = PROMPT_MS,
+    signal?: AbortSignal,
+  ): Promise<Tail | undefined> {
+    return ifThere(
+      this.server.ask(
+        (client) => handleOf(client, run).query<Tail, [number]>(MESSAGES.tail, has),
+        patienceMs,
+        signal,
+      ),
+    );
+  }
+
+  /** Temporal's word for how the latest pass stands, if it still has one. */
+  async statusOf(run: string): Promise<string | undefined> {
+    const status = (await this.ask(run, (handle) => handle.describe()))?.status.name;
+    return status === "CONTINUED_AS_NEW" ? "RUNNING" : status;
+  }
+
+  private async endOf(run: string, signal?: AbortSignal): Promise<Pick<RunEnd, "refusal">> {
+    const { client } = this.server;
+    for (;;) {
+      try {
+        const result = (): Promise<RunEnd> => handleOf(client, run).result();
+        return await this.server.unlessAborted(signal, result);
+      } catch (error) {
+        if (error instanceof WorkflowFailedError) {
+          return {
+            refusal: {
+              code: "terminated",
+              message: `Temporal ended the run: ${error.message}.`,
+              retryable: true,
+            },
+          };
+        }
+        signal?.throwIfAborted();
+        // A wait has no deadline, so a request that has one tells whether the server is gone for good.
+        if (
+          !(await ifThere(this.server.ask((again) => handleOf(again, run).describe(), PATIENCE_MS, signal)))
+        )
+          return {};
+      }
+    }
+  }
+
+  private ask<T>(run: string, request: (handle: WorkflowHandle) => Promise<T>): Promise<T | undefined> {
+    return ifThere(this.server.ask((client) => request(handleOf(client, run)), PROMPT_MS));
+  }
+
+  private waitingNotice(): string {
+    return `Waiting for Temporal, or for a worker on the task queue "${this.server.taskQueue}". The run goes on when they are there.`;
+  }
+}
+
+export function handleOf(client: Client, run: string): WorkflowHandle {
+  return client.workflow.getHandle(workflowId("run", run));
+}

@@ -1,0 +1,145 @@
+import { setTimeout } from "node:timers/promises";
+import { assertOptions, messageOf, type OptionRule, rules, StoreError } from "@replicate-agent/engine";
+import { onAbort } from "@replicate-agent/engine/cluster";
+import {
+  Client,
+  Connection,
+  isGrpcServiceError,
+  WithStartWorkflowOperation,
+  WorkflowNotFoundError,
+} from "@temporalio/client";
+import { loadClientConnectConfig } from "@temporalio/envconfig";
+import { type WORKFLOWS, workflowId } from "../protocol.js";
+
+export interface TemporalOptions {
+  /** `host:port`. Default: `TEMPORAL_ADDRESS`, else `localhost:7233`. */
+  readonly address?: string | undefined;
+  /** Default: `TEMPORAL_NAMESPACE`, else `default`. */
+  readonly namespace?: string | undefined;
+  /** Default: `TEMPORAL_TASK_QUEUE`, else `replicate-agent`. */
+  readonly taskQueue?: string | undefined;
+}
+
+const RULES: Record<keyof TemporalOptions, OptionRule> = {
+  address: rules.text,
+  namespace: rules.text,
+  taskQueue: rules.text,
+};
+
+/** As with a provider, this long without an answer ends the wait. */
+export const PATIENCE_MS: number = 10 * 60_000;
+const REQUEST_MS = 15_000;
+/** gRPC's codes for a request that is wrong, or that its sender may not make. */
+const HOPELESS = [3, 7, 12, 16];
+
+type ConnectionOptions = ReturnType<typeof loadClientConnectConfig>["connectionOptions"];
+
+/** A connection to Temporal, whose requests outlast a restart of the server. */
+export class Server {
+  private isClosed = false;
+
+  private constructor(
+    readonly client: Client,
+    readonly taskQueue: string,
+    /** TLS and the API key come from Temporal's own variables and configuration file. */
+    readonly connectionOptions: ConnectionOptions,
+  ) {}
+
+  static async connect(options: TemporalOptions): Promise<Server> {
+    assertOptions("Temporal", options, RULES);
+    const config = loadClientConnectConfig();
+    const address = options.address ?? config.connectionOptions.address ?? "localhost:7233";
+    const namespace = options.namespace ?? config.namespace ?? "default";
+    const taskQueue = options.taskQueue ?? (process.env.TEMPORAL_TASK_QUEUE || "replicate-agent");
+    const connectionOptions = { ...config.connectionOptions, address };
+    try {
+      const channelArgs = { "grpc.max_reconnect_backoff_ms": 1000 };
+      const connection = await Connection.connect({
+        ...connectionOptions,
+        channelArgs,
+        connectTimeout: "5s",
+      });
+      return new Server(new Client({ connection, namespace }), taskQueue, connectionOptions);
+    } catch (cause) {
+      throw unreachable(`Cannot reach Temporal at ${address}`, cause);
+    }
+  }
+
+  /** Repeats a request, which must be safe to repeat, until it is answered. A workflow that is not found is an answer. */
+  async ask<T>(
+    request: (client: Client) => Promise<T>,
+    patienceMs: number = PATIENCE_MS,
+    signal?: AbortSignal,
+  ): Promise<T> {
+    const { client } = this;
+    const until = Date.now() + patienceMs;
+    for (let pause = 20; ; pause = Math.min(2 * pause, 1000)) {
+      try {
+        const send = (): Promise<T> =>
+          client.withDeadline(Date.now() + Math.min(REQUEST_MS, patienceMs), () => request(client));
+        return await this.unlessAborted(signal, send);
+      } catch (error) {
+        if (error instanceof WorkflowNotFoundError) throw error;
+        if (this.isClosed || signal?.aborted || Date.now() >= until || isHopeless(error))
+          throw this.failure(error);
+        await setTimeout(pause);
+      }
+    }
+  }
+
+  /** Sends an update to a workflow that keeps something for all workers, starting it if need be. */
+  tell<T>(kind: keyof typeof WORKFLOWS, key: string, update: string, request: unknown): Promise<T> {
+    const options = {
+      workflowId: workflowId(kind, key),
+      taskQueue: this.taskQueue,
+      workflowIdConflictPolicy: "USE_EXISTING",
+    } as const;
+    return this.ask(({ workflow }) =>
+      workflow.executeUpdateWithStart<() => Promise<void>, T, [unknown]>(update, {
+        args: [request],
+        startWorkflowOperation: new WithStartWorkflowOperation(kind, options),
+      }),
+    );
+  }
+
+  /** The SDK never takes its listener off a signal, so each request gets one of its own. */
+  async unlessAborted<T>(signal: AbortSignal | undefined, request: () => Promise<T>): Promise<T> {
+    if (!signal) return request();
+    signal.throwIfAborted();
+    const own = new AbortController();
+    const stopWatching = onAbort(signal, () => own.abort());
+    return this.client.withAbortSignal(own.signal, request).finally(stopWatching);
+  }
+
+  failure(cause: unknown): StoreError {
+    return unreachable(`A request to Temporal at ${this.connectionOptions.address} failed`, cause);
+  }
+
+  async close(): Promise<void> {
+    if (this.isClosed) return;
+    this.isClosed = true;
+    await this.client.connection.close();
+  }
+}
+
+/** What `request` gives, or nothing if its workflow is not there. */
+export function ifThere<T>(request: Promise<T>): Promise<T | undefined> {
+  return request.catch((error) => {
+    if (error instanceof WorkflowNotFoundError) return undefined;
+    throw error;
+  });
+}
+
+function isHopeless(error: unknown): boolean {
+  if (!(error instanceof Error)) return false;
+  return (
+    error.name === "NamespaceNotFoundError" ||
+    (isGrpcServiceError(error) && HOPELESS.includes(error.code)) ||
+    isHopeless(error.cause)
+  );
+}
+
+function unreachable(what: string, cause: unknown): StoreError {
+  const reason = messageOf(cause instanceof Error && cause.cause ? cause.cause : cause);
+  return new StoreError(`${what}: ${reason}`, { code: "unreachable", retryable: true, cause });
+}

@@ -1,0 +1,180 @@
+import {
+  type CostTotal,
+  type JournalRecord,
+  type Json,
+  type NewRun,
+  type RunHold,
+  type RunStore,
+  runIsHeld,
+  type StoredRun,
+  unknownRun,
+} from "@replicate-agent/engine";
+import { costsOf } from "@replicate-agent/engine/cluster";
+import PQueue from "p-queue";
+import { createJson, readJson, remove, replaceJson } from "../folder/disk.js";
+import type { RunFolder } from "../folder/run-folder.js";
+import { SharedFolder } from "../folder/shared-folder.js";
+import type { Passes } from "./passes.js";
+import type { Server } from "./server.js";
+
+/** Runs at rest are read from the shared folder, and the latest records of the others from Temporal. */
+export class TemporalStore implements RunStore {
+  readonly filesDir: string;
+  private readonly learning = new Map<string, Json>();
+  private readonly held = new Map<string, RunHold>();
+  private readonly reading = new PQueue({ concurrency: 16 });
+
+  constructor(
+    private readonly server: Server,
+    private readonly folder: SharedFolder,
+    private readonly passes: Passes,
+  ) {
+    this.filesDir = folder.filesDir;
+  }
+
+  async create(run: NewRun): Promise<RunHold> {
+    const folder = this.folder.run(run.id);
+    const letGo = await folder.lease.take();
+    if (letGo && (await createJson(folder.path("run.json"), { ...run, createdAt: Date.now() })))
+      return this.holdOn(folder, 0, letGo);
+    await letGo?.();
+    throw runIsHeld(run.id);
+  }
+
+  async hold(id: string): Promise<RunHold> {
+    const folder = this.folder.run(id);
+    if (!(await folder.head())) throw unknownRun(id);
+    const letGo = await folder.lease.take();
+    if (!letGo) throw runIsHeld(id);
+    try {
+      const status = await this.passes.statusOf(id);
+      if (status === "RUNNING") throw runIsHeld(id);
+      if (status !== undefined && status !== "COMPLETED") await this.salvage(folder);
+      await remove(folder.path("cancel"));
+      return this.holdOn(folder, await folder.length(), letGo);
+    } catch (error) {
+      await letGo();
+      throw error;
+    }
+  }
+
+  async get(id: string): Promise<StoredRun | undefined> {
+    if (!SharedFolder.isId(id)) return undefined;
+    const folder = this.folder.run(id);
+    const head = await folder.head();
+    if (!head) return undefined;
+    // In the order in which a run goes through them, so that none is missed.
+    const isRunning =
+      (await folder.lease.isHeld()) || (!(await folder.rest()) && (await this.passes.has(id)));
+    const { status = "interrupted", updatedAt = head.createdAt } = (await folder.rest()) ?? {};
+    return { ...head, status: isRunning ? "running" : status, updatedAt };
+  }
+
+  async list(): Promise<StoredRun[]> {
+    const runs = await this.forEachRun((id) => this.get(id));
+    return runs.filter((run) => run !== undefined).sort((a, b) => b.createdAt - a.createdAt);
+  }
+
+  async records(id: string): Promise<JournalRecord[]> {
+    if (!SharedFolder.isId(id)) return [];
+    const folder = this.folder.run(id);
+    const hold = this.held.get(id);
+    await hold?.sync();
+    const status = hold || (await folder.rest()) ? undefined : await this.passes.statusOf(id);
+    const hasTail = status !== undefined && status !== "COMPLETED";
+    return folder.records(hasTail ? await this.passes.tail(id, await folder.length()) : undefined);
+  }
+
+  async costs(): Promise<CostTotal[]> {
+    const costs = await this.forEachRun(async (id) => {
+      await this.held.get(id)?.sync();
+      return (await this.folder.run(id).rest())?.costs ?? costsOf(id, await this.records(id));
+    });
+    return costs.flat();
+  }
+
+  async requestCancel(id: string): Promise<void> {
+    const folder = this.folder.run(id);
+    if (await folder.lease.isHeld()) await replaceJson(folder.path("cancel"), true);
+    await this.passes.cancel(id);
+  }
+
+  async remove(id: string): Promise<void> {
+    const hold = await this.hold(id);
+    await this.folder.removeRun(id).finally(() => hold.release());
+  }
+
+  claim(job: string, call: string): Promise<boolean> {
+    return this.folder.claim(job, call);
+  }
+
+  claimant(job: string): Promise<string | undefined> {
+    return this.folder.claimant(job);
+  }
+
+  cached(key: string): Promise<Json | undefined> {
+    return this.folder.cached(key);
+  }
+
+  cache(key: string, run: string, value: Json): Promise<void> {
+    return this.folder.cache(key, run, value);
+  }
+
+  /** Each worker's router learns for itself. */
+  async learnt(key: string): Promise<Json | undefined> {
+    return this.learning.get(key);
+  }
+
+  async learn(key: string, update: (learnt: Json | undefined) => Json): Promise<void> {
+    this.learning.set(key, update(this.learning.get(key)));
+  }
+
+  async close(): Promise<void> {
+    await Promise.allSettled([...this.held.values()].map((hold) => hold.release()));
+    await this.server.close();
+  }
+
+  /** A workflow that was terminated has had no chance to hand in the end of its log. */
+  private async salvage(folder: RunFolder): Promise<void> {
+    const tail = await this.passes.tail(folder.id, await folder.length());
+    if (tail) await folder.write(tail);
+    await folder.forgetSecrets();
+  }
+
+  /** If the lease is lost after all, the other holder's file stands where this one's would go, and the sync fails. */
+  private holdOn(folder: RunFolder, length: number, letGo: () => Promise<void>): RunHold {
+    const waiting: JournalRecord[] = [];
+    const writing = new PQueue({ concurrency: 1 });
+    let from = length;
+    const sync = (): Promise<void> =>
+      writing.add(async () => {
+        const entries = [...waiting];
+        if (entries.length === 0) return;
+        await folder.wake();
+        if (!(await folder.write({ from, batches: [{ entries }] }))) throw runIsHeld(folder.id);
+        from += 1;
+        waiting.splice(0, entries.length);
+      });
+    const hold: RunHold = {
+      append: (record) => void waiting.push(record),
+      sync,
+      cancelRequested: async () => (await readJson(folder.path("cancel"))) === true,
+      release: async (status) => {
+        this.held.delete(folder.id);
+        try {
+          await sync();
+          if (status) await folder.comeToRest(status);
+        } finally {
+          await letGo();
+        }
+      },
+    };
+    this.held.set(folder.id, hold);
+    return hold;
+  }
+
+  private async forEachRun<T>(read: (id: string) => Promise<T>): Promise<T[]> {
+    const ids = (await this.folder.runIds()).filter(SharedFolder.isId);
+    return Promise.all(ids.map((id) => this.reading.add(() => read(id))));
+  }
+}

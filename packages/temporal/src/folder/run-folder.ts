@@ -1,0 +1,120 @@
+import { randomUUID } from "node:crypto";
+import { join } from "node:path";
+import type { CostTotal, JournalRecord, NewRun, RunStatus } from "@replicate-agent/engine";
+import { costsOf, isJournalRecord, type LogEntry } from "@replicate-agent/engine/cluster";
+import type { Batch, PackedEntry, Tail } from "../protocol.js";
+import { createJson, damaged, namesIn, readJson, remove, replaceJson } from "./disk.js";
+import { Lease } from "./lease.js";
+
+/** A longer entry travels by reference. */
+const MOST_CHARACTERS = 8000;
+
+/** How a run stood when it last came to rest. A run that is under way, or was cut short, has none. */
+export interface Rest {
+  readonly status: RunStatus;
+  readonly updatedAt: number;
+  readonly costs: readonly CostTotal[];
+}
+
+/** One run in the shared folder. Its log is in files that never change, each named by the index of its first batch. */
+export class RunFolder {
+  readonly lease: Lease;
+
+  constructor(
+    readonly id: string,
+    private readonly dir: string,
+  ) {
+    this.lease = new Lease(this.path("holders"));
+  }
+
+  path(...parts: string[]): string {
+    return join(this.dir, ...parts);
+  }
+
+  head(): Promise<(NewRun & { readonly createdAt: number }) | undefined> {
+    return readJson(this.path("run.json"));
+  }
+
+  rest(): Promise<Rest | undefined> {
+    return readJson(this.path("rest.json"));
+  }
+
+  async comeToRest(status: RunStatus): Promise<void> {
+    const rest: Rest = { status, updatedAt: Date.now(), costs: costsOf(this.id, await this.records()) };
+    await this.forgetSecrets();
+    await replaceJson(this.path("rest.json"), rest);
+  }
+
+  wake(): Promise<void> {
+    return remove(this.path("rest.json"));
+  }
+
+  forgetSecrets(): Promise<void> {
+    return remove(this.path("secret"));
+  }
+
+  /** How many batches are here. */
+  async length(): Promise<number> {
+    const last = (await this.starts()).at(-1);
+    return last === undefined ? 0 : last + (await this.segment(last)).length;
+  }
+
+  /** False if another process has written there first. */
+  async write({ from, batches }: Tail): Promise<boolean> {
+    return batches.length === 0 || createJson(this.path("log", `${from}.json`), batches);
+  }
+
+  /** The batches after the first `has`: those that are here, up to the tail, and then the tail's. A session's own are left empty. */
+  async read(has: number, tail?: Tail, session?: string): Promise<LogEntry[][]> {
+    const end = tail?.from ?? Infinity;
+    const batches: Batch[] = [];
+    const starts = has < end ? await this.starts() : [];
+    for (const [index, start] of starts.entries()) {
+      if (start >= end || (starts[index + 1] ?? Infinity) <= has) continue;
+      if (start > has + batches.length) break;
+      for (const batch of (await this.segment(start)).slice(Math.max(0, has - start), end - start))
+        batches.push(batch);
+    }
+    if (has + batches.length < (tail?.from ?? starts.at(-1) ?? 0))
+      throw damaged(this.path("log"), "lacks a part");
+    const unpacked: LogEntry[][] = [];
+    for (const { by, entries } of [...batches, ...(tail?.batches ?? [])]) {
+      const others = session && by === session ? [] : entries;
+      unpacked.push((await Promise.all(others.map((entry) => this.unpack(entry)))).flat());
+    }
+    return unpacked;
+  }
+
+  async records(tail?: Tail): Promise<JournalRecord[]> {
+    return (await this.read(0, tail)).flat().filter(isJournalRecord);
+  }
+
+  async pack(entry: LogEntry): Promise<PackedEntry> {
+    const isSecret = entry.type === "pass.secrets";
+    if (!isSecret && JSON.stringify(entry).length <= MOST_CHARACTERS) return entry;
+    const packed = { type: isSecret ? "secret" : "large", file: `${randomUUID()}.json` } as const;
+    await createJson(this.path(packed.type, packed.file), entry);
+    return packed;
+  }
+
+  /** Secrets are gone once their pass has ended. */
+  private async unpack(entry: PackedEntry): Promise<LogEntry[]> {
+    if (!("file" in entry)) return [entry];
+    const path = this.path(entry.type, entry.file);
+    const unpacked = await readJson<LogEntry>(path);
+    if (!unpacked && entry.type === "large") throw damaged(path, "is missing");
+    return unpacked ? [unpacked] : [];
+  }
+
+  private async starts(): Promise<number[]> {
+    const names = await namesIn(this.path("log"));
+    return names
+      .map((name) => Number.parseInt(name, 10))
+      .filter(Number.isInteger)
+      .sort((a, b) => a - b);
+  }
+
+  private async segment(start: number): Promise<Batch[]> {
+    return (await readJson<Batch[]>(this.path("log", `${start}.json`))) ?? [];
+  }
+}

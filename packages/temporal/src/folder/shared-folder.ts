@@ -1,0 +1,98 @@
+import { hash } from "node:crypto";
+import { join, resolve } from "node:path";
+import { type Json, StoreError, unknownRun } from "@replicate-agent/engine";
+import PQueue from "p-queue";
+import { createJson, namesIn, readJson, remove, replaceJson } from "./disk.js";
+import { RunFolder } from "./run-folder.js";
+
+/** Covers this layout and the log's entries. */
+const FORMAT = 1;
+const FORMAT_FILE = "replicate-agent.json";
+
+/** The folder that workers and submitters share. */
+export class SharedFolder {
+  readonly filesDir: string;
+  private readonly claiming = new PQueue({ concurrency: 1 });
+
+  private constructor(readonly dir: string) {
+    this.filesDir = join(dir, "files");
+  }
+
+  /** Only a worker makes the folder, so that a submitter that lacks it is told so. */
+  static async open(dir: string, makes: boolean): Promise<SharedFolder> {
+    const path = resolve(dir, FORMAT_FILE);
+    if (makes) await createJson(path, { format: FORMAT });
+    const found = await readJson<{ format: number }>(path);
+    if (!found) {
+      throw new StoreError(
+        `${resolve(dir)} is not the folder that the workers share. Mount theirs here, or name where it is.`,
+        {
+          code: "no_shared_folder",
+        },
+      );
+    }
+    if (found.format === FORMAT) return new SharedFolder(resolve(dir));
+    throw new StoreError(
+      `The folder ${resolve(dir)} has format ${found.format}, and this version reads format ${FORMAT}. Upgrade replicate-agent.`,
+      { code: "store_too_new" },
+    );
+  }
+
+  /** An id that could name another folder is no run's. */
+  static isId(id: string): boolean {
+    return /^[\w-]{1,100}$/.test(id);
+  }
+
+  run(id: string): RunFolder {
+    if (!SharedFolder.isId(id)) throw unknownRun(id);
+    return new RunFolder(id, join(this.dir, "runs", id));
+  }
+
+  runIds(): Promise<string[]> {
+    return namesIn(join(this.dir, "runs"));
+  }
+
+  async removeRun(id: string): Promise<void> {
+    const run = this.run(id);
+    await remove(run.path("run.json"));
+    for (const name of await namesIn(run.path("cache"))) {
+      const pointer = join(this.dir, "cache", name.slice(0, 2), name);
+      if ((await readJson(pointer)) === id) await remove(pointer);
+    }
+    await remove(run.path());
+  }
+
+  /** A job is the call's whose name is in its file. A call's own file says which job it last asked for. */
+  claim(job: string, call: string): Promise<boolean> {
+    return this.claiming.add(async () => {
+      const asked = await readJson<string>(this.pathOf("calls", call));
+      if (asked !== undefined && (await this.claimant(asked)) === call) return asked === job;
+      await replaceJson(this.pathOf("calls", call), job);
+      return createJson(this.pathOf("jobs", job), call);
+    });
+  }
+
+  claimant(job: string): Promise<string | undefined> {
+    return readJson(this.pathOf("jobs", job));
+  }
+
+  /** The value is kept with its run, and goes when that does. */
+  async cache(key: string, run: string, value: Json): Promise<void> {
+    await replaceJson(this.run(run).path("cache", nameOf(key)), value);
+    await replaceJson(this.pathOf("cache", key), run);
+  }
+
+  async cached(key: string): Promise<Json | undefined> {
+    const run = await readJson<string>(this.pathOf("cache", key));
+    return run === undefined ? undefined : readJson(this.run(run).path("cache", nameOf(key)));
+  }
+
+  private pathOf(kind: string, key: string): string {
+    const name = nameOf(key);
+    return join(this.dir, kind, name.slice(0, 2), name);
+  }
+}
+
+function nameOf(key: string): string {
+  return hash("sha256", key);
+}

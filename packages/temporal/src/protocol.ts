@@ -1,0 +1,112 @@
+// What clients, workflows and activities say to each other. Temporal stores all of it, and replays it to later
+// versions of the workflows.
+
+import type { ErrorInfo, RunStatus } from "@replicate-agent/engine";
+import type { LogEntry } from "@replicate-agent/engine/cluster";
+import type { Address, StageShape, Verdict } from "@replicate-agent/engine/scheduler";
+
+/** An entry that is too large, or too secret, for Temporal's history is a file in the run's folder. */
+export type PackedEntry = LogEntry | { readonly type: "large" | "secret"; readonly file: string };
+
+/** A run's log is a list of these. Its older part is in the shared folder, and its tail in the workflow. */
+export interface Batch {
+  /** The session that made it, if one did. */
+  readonly by?: string;
+  readonly entries: readonly PackedEntry[];
+}
+
+export interface Tail {
+  /** The index in the log of the first of these batches. */
+  readonly from: number;
+  readonly batches: readonly Batch[];
+}
+
+export interface RunStart {
+  readonly run: string;
+  /** The length of the log when the pass began, which tells it from the run's other passes. */
+  readonly start: number;
+  readonly lanes: number;
+  readonly isCanceled: boolean;
+}
+
+/** What a run's workflow gives. */
+export interface RunEnd {
+  readonly status: RunStatus;
+  /** Why the workers gave the run up, if they did. */
+  readonly refusal?: ErrorInfo | undefined;
+}
+
+/** One try at one node. */
+export interface Task extends Pick<RunStart, "run" | "start"> {
+  readonly ticket: number;
+  readonly address: Address;
+}
+
+export interface Ending extends RunEnd {
+  /** The steps that wait for a person. */
+  readonly waiting: readonly string[];
+  /** The key of the purse of the run's own budget. */
+  readonly purse?: string | undefined;
+}
+
+export interface Activities {
+  advance(
+    task: Task,
+  ): Promise<{ readonly reply: Verdict | StageShape; readonly ending?: Ending | undefined }>;
+  /** Moves a part of the log to the shared folder. With an ending, the run is then at rest. */
+  archive(run: string, tail: Tail, ending?: Ending): Promise<void>;
+  whereFilesAre(): Promise<string>;
+}
+
+/** A session is one worker's copy of one pass. This is how it adds to the log, reads it, and shows that it lives. */
+export interface Exchange {
+  readonly session: string;
+  readonly start: number;
+  /** Counts the session's exchanges, so that a repeat of one changes nothing. */
+  readonly number: number;
+  /** How much of the log it has. */
+  readonly has: number;
+  readonly entries: readonly PackedEntry[];
+  /** Tickets that it asks to begin, that it is working on, and that it has finished with. */
+  readonly arriving: readonly number[];
+  readonly working: readonly number[];
+  readonly done: readonly number[];
+}
+
+/** `null` if the session has been taken for dead, and its work given to another. Nothing of it was logged. */
+export type Exchanged = (Tail & { readonly refused: readonly number[] }) | null;
+
+/** One step of one run has one reservation at a time. Amounts are nanodollars. */
+export interface PurseChange {
+  readonly action: "reserve" | "reopen" | "settle";
+  readonly holder: string;
+  readonly call: string;
+  readonly nanos: number;
+  readonly limit: number;
+  readonly brought: number;
+}
+
+/** What was used, if a reservation will never fit. */
+export type PurseReply = "done" | "wait" | { readonly used: number };
+
+export interface StartRequest {
+  readonly perMinute?: number | undefined;
+  readonly holdMs: number;
+}
+
+export const WORKFLOWS = { run: "run", purse: "purse", account: "account", files: "files" } as const;
+export const MESSAGES = {
+  exchange: "exchange",
+  tail: "tail",
+  answer: "answer",
+  change: "change",
+  close: "close",
+  admit: "admit",
+} as const;
+
+/** The types of failure by which an activity says that another worker should have the node. */
+export const FAILURES = { refused: "worker_refused", left: "worker_left" } as const;
+
+export function workflowId(kind: keyof typeof WORKFLOWS, key: string): string {
+  return `replicate-agent/${kind}/${key}`;
+}

@@ -1,0 +1,1 @@
+export { type RunningWorker, startWorker, type WorkerOptions } from "./worker.js";

@@ -1,0 +1,86 @@
+import { messageOf, ReplicateAgentError } from "@replicate-agent/engine";
+import type { ClusterWorker, Link, LogEntry, Mirror } from "@replicate-agent/engine/cluster";
+import { ApplicationFailure } from "@temporalio/activity";
+import type { Server } from "../client/server.js";
+import type { RunFolder } from "../folder/run-folder.js";
+import { type Activities, FAILURES, type Task } from "../protocol.js";
+import type { Keepers } from "./keepers.js";
+import { LogLink } from "./log-link.js";
+
+export interface Tools {
+  readonly server: Server;
+  readonly engine: ClusterWorker;
+  readonly keepers: Keepers;
+}
+
+/** One worker's part in one pass: the engine's mirror, and its link to the workflow. */
+export class Session {
+  /** How many nodes it is working on. */
+  busy = 0;
+  /** Once it is set, the mirror may know what the log does not, and new nodes need a new session. */
+  isSpent = false;
+  readonly link: LogLink;
+  private readonly unlearnt: LogEntry[] = [];
+  private opening: Promise<Mirror> | undefined;
+  private mirror: Mirror | undefined;
+
+  constructor(
+    private readonly tools: Tools,
+    private readonly folder: RunFolder,
+    start: number,
+  ) {
+    this.link = new LogLink(tools.server, folder, start, {
+      learn: (entry) => (this.mirror ? this.mirror.shared.learn(entry) : void this.unlearnt.push(entry)),
+      broke: () => this.leave(),
+    });
+  }
+
+  async advance({ ticket, address }: Task): ReturnType<Activities["advance"]> {
+    if (!this.opening && !(await this.folder.head())) {
+      const message = `The workers refuse the run: it is not in ${this.folder.path("..")}. They and the submitter must share one folder.`;
+      throw ApplicationFailure.nonRetryable(message, FAILURES.refused);
+    }
+    if (!(await this.link.begin(ticket)))
+      throw ApplicationFailure.nonRetryable("The ticket is no longer good.", FAILURES.left);
+    try {
+      this.opening ??= this.open();
+      const mirror = await this.opening;
+      const reply = await mirror.advance(address);
+      const { result, purse } = mirror.shared;
+      if (!result) return { reply };
+      this.isSpent = true;
+      const waiting = result.approvals?.map(({ step }) => step) ?? [];
+      return { reply, ending: { status: result.status, waiting, purse: purse?.key } };
+    } catch (error) {
+      this.leave();
+      const code = ReplicateAgentError.isInstance(error) ? error.code : undefined;
+      throw ApplicationFailure.nonRetryable(messageOf(error), code === "detached" ? FAILURES.left : code);
+    } finally {
+      await this.link.end(ticket);
+    }
+  }
+
+  /** Stops waiting for jobs, and leaves them running for the next worker. */
+  leave(): void {
+    this.isSpent = true;
+    this.mirror?.shared.run.stops.detach();
+  }
+
+  private async open(): Promise<Mirror> {
+    const { engine, keepers } = this.tools;
+    const { id } = this.folder;
+    const link: Link = {
+      append: (entry) => this.link.append(entry),
+      sync: () => this.link.sync(),
+      catchUp: () => this.link.catchUp(),
+      admitStart: (provider, holdMs) => keepers.admitStart(provider, holdMs),
+      allowance: (purse, signal) => keepers.allowance(id, purse, signal),
+      settle: (purse, call, spent) => keepers.settle(id, purse, call, spent),
+    };
+    const mirror = await engine.open(id, this.unlearnt.splice(0), link);
+    for (const entry of this.unlearnt.splice(0)) mirror.shared.learn(entry);
+    this.mirror = mirror;
+    if (this.isSpent) this.leave();
+    return mirror;
+  }
+}

@@ -1,0 +1,99 @@
+import { fileURLToPath } from "node:url";
+import { assertOptions, InputError, rules } from "@replicate-agent/engine";
+import { ClusterWorker, type ClusterWorkerOptions } from "@replicate-agent/engine/cluster";
+import {
+  bundleWorkflowCode,
+  DefaultLogger,
+  NativeConnection,
+  Worker,
+  type WorkflowBundle,
+} from "@temporalio/worker";
+import { Passes } from "../client/passes.js";
+import { Server, type TemporalOptions } from "../client/server.js";
+import { TemporalStore } from "../client/store.js";
+import { SharedFolder } from "../folder/shared-folder.js";
+import { activitiesOf } from "./activities.js";
+import { Keepers } from "./keepers.js";
+
+export interface WorkerOptions extends TemporalOptions, Omit<ClusterWorkerOptions, "store"> {
+  /** The folder that all workers and submitters share. It is made if need be. */
+  readonly files: string;
+  /** Seconds that steps under way get to finish when the worker stops. Their jobs then go on, for another. Default 20. */
+  readonly drain?: number | undefined;
+}
+
+export interface RunningWorker {
+  readonly taskQueue: string;
+  /** Settles when the worker has stopped. */
+  readonly done: Promise<void>;
+  stop(): Promise<void>;
+}
+
+/** Steps that wait for a person or for other steps take no call's slot, so there is room for more of them. */
+const STEPS_A_SLOT = 4;
+
+let bundle: Promise<WorkflowBundle> | undefined;
+
+/** Runs the steps of any submitter whose definitions are those that this process has registered. */
+export async function startWorker({
+  address,
+  namespace,
+  taskQueue,
+  files,
+  drain = 20,
+  ...options
+}: WorkerOptions): Promise<RunningWorker> {
+  assertOptions("startWorker", { files, drain }, { files: rules.text, drain: rules.delay });
+  if (!files)
+    throw new InputError("A worker needs files, the folder that all workers share.", {
+      code: "invalid_option",
+    });
+  const server = await Server.connect({ address, namespace, taskQueue });
+  let connection: NativeConnection | undefined;
+  const close = async (): Promise<void> => {
+    await server.close();
+    await connection?.close();
+  };
+  try {
+    const folder = await SharedFolder.open(files, true);
+    const engine = new ClusterWorker({
+      ...options,
+      store: new TemporalStore(server, folder, new Passes(server, folder)),
+    });
+    bundle ??= bundleWorkflowCode({
+      workflowsPath: fileURLToPath(new URL("workflows.js", import.meta.url)),
+      logger: new DefaultLogger("ERROR"),
+    });
+    connection = await NativeConnection.connect(server.connectionOptions);
+    const queue = { connection, namespace: server.client.options.namespace, taskQueue: server.taskQueue };
+    // Two, since steps that are finishing still need the workflows to take their records.
+    const workflows = await Worker.create({
+      ...queue,
+      workflowBundle: await bundle,
+      stickyQueueScheduleToStartTimeout: "2s",
+    });
+    const steps = await Worker.create({
+      ...queue,
+      activities: activitiesOf({ server, engine, keepers: new Keepers(server) }, folder),
+      maxConcurrentActivityTaskExecutions: Math.max(100, STEPS_A_SLOT * (options.concurrency ?? 0)),
+      maxHeartbeatThrottleInterval: "1s",
+      shutdownGraceTime: Math.max(1, drain * 1000),
+    });
+    const halt = (worker: Worker): void => void (worker.getState() === "RUNNING" && worker.shutdown());
+    const runs = [steps.run().finally(() => halt(workflows)), workflows.run().finally(() => halt(steps))];
+    const done = Promise.allSettled(runs)
+      .then(close)
+      .then(async () => void (await Promise.all(runs)));
+    return {
+      taskQueue: server.taskQueue,
+      done,
+      stop() {
+        halt(steps);
+        return done;
+      },
+    };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}

@@ -1,0 +1,27 @@
+import { defineConfig } from "vitest/config";
+
+const TIMEOUTS = { testTimeout: 60_000, hookTimeout: 60_000 };
+
+export default defineConfig({
+  test: {
+    globalSetup: "tests/cluster/support/global-setup.ts",
+    maxWorkers: 2,
+    projects: [
+      { test: { name: "cluster", include: ["tests/cluster/*.test.ts"], ...TIMEOUTS, testTimeout: 600_000 } },
+      {
+        test: {
+          name: "behaviours",
+          include: [
+            "packages/engine/test/{code-first,constructs,dag,reruns,router,sequence}.test.ts",
+            "tests/durability/{creates,money,reuse,waiting}.test.ts",
+            "tests/library/{inputs,replicate,tools}.test.ts",
+            "tests/batch/library.test.ts",
+          ],
+          setupFiles: "tests/cluster/support/on-workers.ts",
+          server: { deps: { external: [/packages\/[^/]+\/dist\//] } },
+          ...TIMEOUTS,
+        },
+      },
+    ],
+  },
+});
