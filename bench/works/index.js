@@ -15,12 +15,13 @@ const LOADERS = {
   "rate-limits": () => import("./rate-limits.js"),
   help: () => import("./help.js"),
   download: () => import("./download.js"),
+  cluster: () => import("./cluster.js"),
   batch: () => import("./batch.js"),
 };
 
 export const WORKS = Object.keys(LOADERS);
-/** `batch` takes minutes, and runs only when named. */
-export const DEFAULT_WORKS = WORKS.filter((name) => name !== "batch");
+/** `batch` takes minutes and `cluster` needs Temporal, so they run only when named. */
+export const DEFAULT_WORKS = WORKS.filter((name) => name !== "batch" && name !== "cluster");
 
 export function loadWork(name) {
   return LOADERS[name]();

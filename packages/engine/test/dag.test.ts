@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, vi } from "vitest";
 import { AgentWorkflow, CycleDetectedError, toMermaid } from "../src/index.js";
 import { failing, local } from "./local.js";
 
@@ -134,8 +134,8 @@ describe("running a DAG", () => {
 
   it("lets running nodes finish after a failure, and starts no more", async () => {
     const { runtime, calls } = local({
-      bad: failing(),
-      slow: () => new Promise((resolve) => setTimeout(resolve, 20, "ok")),
+      bad: () => vi.waitUntil(() => calls.includes("slow"), { interval: 1, timeout: 30_000 }).then(failing()),
+      slow: () => new Promise((resolve) => setTimeout(resolve, 500, "ok")),
     });
     const result = await runtime.run(dag({ bad: "bad", slow: "slow", next: "echo" }, [["slow", "next"]]));
     expect(result.steps.map(({ id, status }) => `${id} ${status}`)).toEqual(["bad failed", "slow succeeded"]);

@@ -1,17 +1,37 @@
 // Makes the embedded runtime's own tests run on Temporal: each `createRuntime` gets two workers. They are in the
 // test's process, since its functions share variables with it, but have only the server and the folder in common.
 import { randomUUID } from "node:crypto";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { connectTemporal } from "@replicate-agent/temporal";
 import { startWorker } from "@replicate-agent/temporal/worker";
 import { DefaultLogger, Runtime } from "@temporalio/worker";
-import { inject, onTestFinished, vi } from "vitest";
-import { tempDir } from "../../support/temp.js";
+import { afterAll, afterEach, beforeEach, inject, vi } from "vitest";
 
 Runtime.install({
   logger: new DefaultLogger("ERROR"),
   telemetryOptions: { logging: { filter: { core: "ERROR", other: "ERROR" } } },
   shutdownSignals: [],
+});
+
+/** The tests that are of the embedded runtime alone, by why. */
+const EMBEDDED_ONLY = {
+  "a detached run goes on on the workers":
+    /job that its changed definition|leaves jobs going when detached|reattach a call still in flight/,
+  "breakers and the router are each worker's own":
+    /opens after five failures|stops the batch if the model stays down|whose breaker is open|keeps that in the store/,
+  "it is given another store than Temporal's": /store chosen on purpose|when the store fails from sync/,
+  "it needs a workflow that is not registered": /refuses the other mode, another workflow/,
+  "workers take identical calls in no fixed order": /keeps identical calls apart/,
+  "it would take minutes": /runs 10,000 steps|shows each step exactly its ancestors/,
+};
+
+const clusters = new Map();
+
+beforeEach(({ task, skip, onTestFinished }) => {
+  for (const [reason, names] of Object.entries(EMBEDDED_ONLY)) skip(names.test(task.name), reason);
+  onTestFinished(() => clusters.clear());
 });
 
 async function startCluster(files, { budget: _budget, store: _store, ...options }) {
@@ -20,48 +40,57 @@ async function startCluster(files, { budget: _budget, store: _store, ...options 
   return { workers, ...(await connectTemporal(place)) };
 }
 
+async function stopCluster(starting) {
+  const { store, workers } = await starting;
+  await store.close();
+  await Promise.all(workers.map((worker) => worker.stop()));
+}
+
+const folders = mkdtempSync(join(tmpdir(), "replicate-agent-test-"));
+afterEach(() => Promise.all([...clusters.values()].map(stopCluster)));
+afterAll(() => rmSync(folders, { recursive: true }));
+
 function onWorkers({ createRuntime }, defaultWorkflows) {
   return (options = {}) => {
-    const files = join(options.store?.filesDir ? dirname(options.store.filesDir) : tempDir(), "shared");
-    let starting: ReturnType<typeof startCluster> | undefined;
-    onTestFinished(async () => {
-      const started = await starting;
-      await started?.store.close();
-      await Promise.all(started?.workers.map((worker) => worker.stop()) ?? []);
-    });
+    const files = options.store?.filesDir ? dirname(options.store.filesDir) : join(folders, randomUUID());
     const whenStarted = (part, known) =>
       new Proxy(known, {
         get: (_, name) =>
           name in known || name === "then"
             ? known[name]
             : async (...args) => {
-                starting ??= startCluster(files, options);
-                return (await starting)[part][name](...args);
+                if (!clusters.has(options)) clusters.set(options, startCluster(files, options));
+                return (await clusters.get(options))[part][name](...args);
               },
       });
     const store = whenStarted("store", { filesDir: join(files, "files") });
     const runtime = createRuntime({ ...options, store, cluster: whenStarted("cluster", {}) });
 
-    // Workers know only registered workflows.
-    const register = (workflow) =>
-      workflow?.edges && (options.workflows ?? defaultWorkflows).register(workflow);
-    const registering =
-      (name, workflowIn) =>
+    // Workers know only registered workflows, so two of one name take turns.
+    const registry = options.workflows ?? defaultWorkflows;
+    const underWay = new Set();
+    const registering = (name, workflowIn) => [
+      name,
       async (...args) => {
-        register(workflowIn(args));
-        return runtime[name](...args);
-      };
+        const workflow = workflowIn(args);
+        if (!workflow?.edges) return runtime[name](...args);
+        const rivals = () =>
+          [...underWay].filter(
+            (other) => other.workflow !== workflow && other.workflow.name === workflow.name,
+          );
+        while (rivals().length > 0) await Promise.allSettled(rivals().map(({ result }) => result));
+        registry.register(workflow);
+        const own = { workflow, result: runtime[name](...args).finally(() => underWay.delete(own)) };
+        underWay.add(own);
+        return own.result;
+      },
+    ];
     return {
       ...runtime,
-      ...Object.fromEntries(
-        ["run", "batch"].map((name) => [name, registering(name, ([workflow]) => workflow)]),
-      ),
-      ...Object.fromEntries(
-        ["resume", "approve", "reject"].map((name) => [
-          name,
-          registering(name, ([, given]) => given?.workflow),
-        ]),
-      ),
+      ...Object.fromEntries([
+        ...["run", "batch"].map((name) => registering(name, ([workflow]) => workflow)),
+        ...["resume", "approve", "reject"].map((name) => registering(name, ([, given]) => given?.workflow)),
+      ]),
     };
   };
 }

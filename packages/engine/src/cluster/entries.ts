@@ -58,6 +58,9 @@ export interface NodeEnded {
   readonly reattached: readonly string[];
 }
 
+/** The id of the stage of a workflow's own steps. */
+export const TOP_STAGE: string = "/";
+
 export type LogEntry = JournalRecord | PassEntry;
 
 export function isJournalRecord(entry: LogEntry): entry is JournalRecord {

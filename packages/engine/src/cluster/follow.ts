@@ -2,16 +2,20 @@ import { DefinitionError, type ErrorInfo, type Json, messageOf } from "@replicat
 import { onAbort } from "../calls/waiting.js";
 import type { ApprovalRequested } from "../journal/records.js";
 import { showRun } from "../runs/inspect.js";
+import type { Checkpoints } from "../runtime/checkpoints.js";
 import type { LiveRun, Services } from "../runtime/context.js";
 import type { RunControls, RunEventBody, RunResult } from "../runtime/types.js";
 import { type ApprovalRequest, validAnswer } from "../steps/approvals.js";
+import type { StepOutcome } from "../steps/context.js";
 import { decode } from "../values/codec.js";
 import type { Secrets } from "../values/secrets.js";
 import type { Cluster } from "./cluster.js";
-import type { LogEntry, Pass } from "./entries.js";
+import { type LogEntry, type NodeEnded, type Pass, TOP_STAGE } from "./entries.js";
 
 export interface Follower extends Pick<LiveRun, "id" | "emit" | "notice"> {
   readonly secrets: Secrets;
+  /** They are on this machine, and so are written only while it follows. */
+  readonly checkpoints?: Checkpoints | undefined;
   began?(pass: Pass): void;
 }
 
@@ -25,7 +29,7 @@ const LEFT: ErrorInfo = {
 export async function followPass(
   { store }: Services,
   cluster: Cluster,
-  { id, secrets, emit, notice, began }: Follower,
+  { id, secrets, emit, notice, began, checkpoints }: Follower,
   { signal, detach, onApproval }: RunControls,
 ): Promise<RunResult> {
   const load = <T>(json: Json): T => decode(json, store.filesDir) as T;
@@ -45,6 +49,14 @@ export async function followPass(
     await cluster.answer(id, { type: "pass.declined", step });
   };
 
+  let writing = Promise.resolve();
+  const writeCheckpoint = ({ stage, position, isHeld, outcome }: NodeEnded): void => {
+    if (!checkpoints || isHeld || stage !== TOP_STAGE) return;
+    writing = writing
+      .then(() => checkpoints.write(id, position, load<StepOutcome>(outcome), secrets))
+      .catch((error) => notice(messageOf(error)));
+  };
+
   let result: RunResult | undefined;
   let hasEntered = false;
   const hear = (entries: readonly LogEntry[]): void => {
@@ -54,6 +66,7 @@ export async function followPass(
     for (const entry of entries) {
       if (entry.type === "pass.began") began?.(entry.pass);
       else if (entry.type === "pass.entered") hasEntered = true;
+      else if (entry.type === "pass.left") writeCheckpoint(entry);
       else if (entry.type === "pass.again") result = undefined;
       else if (entry.type === "pass.ended") result = secrets.reveal(load<RunResult>(entry.result));
       else if (entry.type === "approval.requested" && onApproval && !answered.has(entry.key + entry.step))
@@ -76,6 +89,7 @@ export async function followPass(
   } finally {
     for (const stop of watching) stop?.();
     leaving.abort();
+    await writing;
   }
   if (result) return result;
   if (refusal?.code === "worker_refused" && !hasEntered) throw new DefinitionError(refusal.message, refusal);

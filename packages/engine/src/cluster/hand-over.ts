@@ -32,7 +32,13 @@ export async function runOnCluster(
     await hold.release();
   }
   announce();
-  return followPass(services, cluster, { id: run.id, secrets, emit: run.emit, notice: run.notice }, controls);
+  const { id, emit, notice } = run;
+  return followPass(
+    services,
+    cluster,
+    { id, secrets, emit, notice, checkpoints: execution.checkpoints },
+    controls,
+  );
 }
 
 async function passOf(

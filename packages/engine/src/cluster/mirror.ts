@@ -88,7 +88,7 @@ export class Mirror {
         },
         conduct: async (stage) => {
           // The name of its stops tells a step's attempts apart, and the prefix a loop's rounds.
-          const key = isItem ? "" : `${stage.run.stops.name} ${stage.run.prefix}`;
+          const key = isItem || !around ? "" : `${stage.run.stops.name} ${stage.run.prefix}`;
           await this.fill(stageId(address, key), stage, (await wait(key, stage)).loaded);
           if (!around) shared.gatherNotes();
         },

@@ -79,6 +79,7 @@ export class Checkpoints {
 
   /** To be called for each step in turn. The file appears whole or not at all. */
   async write(run: string, index: number, outcome: StepOutcome, secrets: Secrets): Promise<void> {
+    if (index === 0) this.previous = null;
     const step = this.plan.steps[index]?.id as string;
     const value = outcome.status === "succeeded" ? secrets.hide(outcome.value) : undefined;
     const isGroup = outcome.status === "succeeded" && (outcome.members ?? outcome.inner);

@@ -1,4 +1,4 @@
-import { type FileValue, InputError } from "@replicate-agent/core";
+import type { FileValue } from "@replicate-agent/core";
 import { type CheckResult, checkPlan } from "../check/check.js";
 import type { CheckOptions } from "../check/walk.js";
 import { defaultId } from "../definition/step-ids.js";
@@ -64,14 +64,12 @@ export async function checkEquipped(
 }
 
 export function checkpointsFor(
-  { catalog, cluster }: Services,
+  { catalog }: Services,
   plan: Plan,
   input: unknown,
   { checkpointDir }: RunSettings,
 ): Checkpoints | undefined {
-  if (checkpointDir === undefined) return undefined;
-  if (!cluster) return new Checkpoints(checkpointDir, plan, input, catalog.offline);
-  throw new InputError("Workers write no checkpoints. A run on workers resumes by its id.", {
-    code: "bad_checkpoint",
-  });
+  return checkpointDir === undefined
+    ? undefined
+    : new Checkpoints(checkpointDir, plan, input, catalog.offline);
 }
