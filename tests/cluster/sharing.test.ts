@@ -1,7 +1,9 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { textModel } from "@replicate-agent/testing";
-import { describe, expect, it } from "vitest";
+import { describe, expect, inject, it } from "vitest";
+import { ONE_CLIENT, project } from "../mcp/support.js";
+import { collector } from "../support/collector.js";
 import { modelWith, PAINTER, URI, WRITER } from "../support/world.js";
 import { cluster, SLOW, textOf, until, workflows } from "./support/cluster.js";
 
@@ -165,4 +167,40 @@ it("runs a batch within its budget, goes on after the CLI is killed, and pays fo
   const { code, cost } = await result(...batch, "--budget", "1");
   expect([code, cost.usd, standIn.predictions.length]).toEqual([0, 0.6, 24]);
   expect(readFileSync(join(cwd, "out/results.csv"), "utf8").match(/late/g).length).toBeGreaterThanOrEqual(12);
+});
+
+it("makes one trace of the submitter's span and the workers'", async () => {
+  const { env, tree, spans, text } = await collector();
+  const { twoWorkers, result, runArgs } = await cluster(workflows({ demo: each(4, PAID) }), { env });
+  const workers = await twoWorkers();
+  expect((await result(...runArgs("demo"))).code).toBe(0);
+  await Promise.all(workers.map(({ kill }) => kill("SIGTERM")));
+  const step = `invoke_workflow demo > invoke_agent ${WRITER}`;
+  expect(tree()).toEqual([
+    "invoke_workflow demo",
+    ...Array(4).fill(step),
+    ...Array(4).fill(`${step} > generate_content ${WRITER}`),
+  ]);
+  expect(new Set(spans().map(({ service }) => service))).toEqual(
+    new Set(["replicate-agent", "replicate-agent-worker"]),
+  );
+  expect(text()).not.toContain("item 1");
+});
+
+it("serves MCP from the workers, under one budget for all calls", async () => {
+  const { twoWorkers, standIn, cwd, env } = await cluster(
+    workflows({ demo: [{ ...PAID, with: { prompt: "${{ topic }}" } }] }),
+  );
+  await twoWorkers();
+  const server = await project({});
+  const flags = ["--temporal", inject("temporal"), "--budget", "0.1"];
+  const client = await server.connect(ONE_CLIENT, { flags, cwd, env });
+  const topics = ["tea", "coffee", "cocoa"];
+  const replies = await Promise.all(
+    topics.map((topic) => client.callTool({ name: "demo", arguments: { topic } })),
+  );
+  expect([
+    replies.map(({ structuredContent }) => structuredContent.status).sort(),
+    standIn.predictions.length,
+  ]).toEqual([["paused", "succeeded", "succeeded"], 2]);
 });

@@ -1,23 +1,18 @@
 import { replicate } from "@replicate-agent/providers";
-import { expect, it, vi } from "vitest";
+import { expect, it } from "vitest";
+import { fan } from "../support/chain.js";
 import { WRITER, world } from "../support/world.js";
 
-it("holds back the 601st create of a minute, and a cancel ends its wait with nothing bought", async () => {
-  const { standIn, open } = await world();
+it("holds back the create that would pass the limit, and a cancel ends its wait with nothing bought", async () => {
+  const { standIn, open, onEvent, events } = await world();
   const provider = replicate({ baseUrl: standIn.url, token: standIn.token, rateLimits: true });
-  const { signal } = new AbortController();
-  for (let n = 0; n < 599; n += 1) await provider.prepare({ model: WRITER, input: {} }, { signal });
-  const prepare = vi.spyOn(provider, "prepare");
-  const runtime = open({ providers: [provider] });
-  expect((await runtime.runAgent(WRITER, "The last that fits")).status).toBe("succeeded");
-
+  expect(provider.startsPerMinute).toBe(600);
+  const runtime = open({ providers: [{ ...provider, startsPerMinute: 3 }] });
   const cancel = new AbortController();
-  const held = runtime.runAgent(WRITER, "One too many", { signal: cancel.signal });
-  await standIn.waitFor(() => prepare.mock.calls.length === 2);
+  const running = runtime.run(fan(4, { modelId: WRITER }), "x", { signal: cancel.signal, onEvent });
+  await standIn.waitFor(() => events.filter(({ type }) => type === "step.succeeded").length === 3);
   cancel.abort();
-  expect((await held).status).toBe("canceled");
-  expect(prepare.mock.settledResults.map(({ type }) => type)).toEqual(["fulfilled", "rejected"]);
-  expect(standIn.predictions).toHaveLength(1);
+  expect([(await running).status, standIn.predictions.length]).toEqual(["canceled", 3]);
 });
 
 it("holds back the 3,001st other request, but not a cancel", async () => {

@@ -18,6 +18,12 @@ test("the CLI installs alone, with the licences of what it bundles", async () =>
   const dir = await project([tarball("replicate-agent")]);
   await expectWorkingCli(join(dir, "node_modules/.bin/replicate-agent"));
 
+  const standInHost = new URL((await exampleStandIn()).url).host;
+  expect(Object.keys(installed(dir)).filter((name) => name.includes("temporal"))).toEqual([]);
+  await expect(
+    run(dir, ["npx", "replicate-agent", "runs", "list", "--temporal", standInHost]),
+  ).rejects.toThrow("npm install @replicate-agent/temporal");
+
   const notices = readFileSync(
     join(dir, "node_modules/replicate-agent/dist/THIRD-PARTY-NOTICES.txt"),
     "utf8",

@@ -24,7 +24,11 @@ const exitCode = await runWorker(process.argv.slice(2), {
   async startWorker(options) {
     const { DefaultLogger, Runtime } = await import("@temporalio/worker");
     Runtime.install({
-      logger: new DefaultLogger("WARN"),
+      logger: new DefaultLogger("WARN", ({ message, meta }) => {
+        // A worker has one poller for workflows and one for activities, and each would warn that it lacks the other.
+        if (!/^No \w+ registered/.test(message))
+          console.error(`Temporal: ${message} ${engine.messageOf(meta?.error ?? "")}`);
+      }),
       // It would warn of every step that outlives its activity, as those do when a workflow continues as new.
       telemetryOptions: { logging: { filter: { core: "ERROR", other: "ERROR" } } },
       // The command stops the worker itself, in the order that loses nothing.

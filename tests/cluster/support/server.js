@@ -15,7 +15,7 @@ async function freePort() {
 }
 
 /** Starts Temporal's development server on loopback. With a `database` file, `start` brings it back after `kill`. */
-export async function startTemporal({ database = undefined } = {}) {
+export async function startTemporal({ database = undefined, settings = [] } = {}) {
   const port = await freePort();
   const address = `127.0.0.1:${port}`;
   const args = [
@@ -30,7 +30,10 @@ export async function startTemporal({ database = undefined } = {}) {
       "--log-level",
       "never",
     ],
-    ...["--dynamic-config-value", "frontend.enableServerVersionCheck=false"],
+    ...["frontend.enableServerVersionCheck=false", ...settings].flatMap((setting) => [
+      "--dynamic-config-value",
+      setting,
+    ]),
     ...(database ? ["--db-filename", database] : []),
   ];
   let child;

@@ -1,7 +1,7 @@
 import { ApplicationFailure, Context } from "@temporalio/activity";
 import type { SharedFolder } from "../folder/shared-folder.js";
-import { type Activities, FAILURES, type Task } from "../protocol.js";
-import { Session, type Tools } from "./session.js";
+import type { Activities, Task } from "../protocol.js";
+import { leftForAnother, Session, type Tools } from "./session.js";
 
 const BEAT_MS = 1000;
 /** A mirror that is dropped has to be made again from the whole log. */
@@ -31,7 +31,7 @@ export function activitiesOf(tools: Tools, folder: SharedFolder): Activities {
         return await session.advance(task);
       } catch (error) {
         if (error instanceof ApplicationFailure || !session.link.isFenced) throw error;
-        throw ApplicationFailure.nonRetryable("The node has gone to another worker.", FAILURES.left);
+        throw leftForAnother();
       } finally {
         stopBeating();
         session.busy -= 1;

@@ -40,8 +40,7 @@ export class Session {
       const message = `The workers refuse the run: it is not in ${this.folder.path("..")}. They and the submitter must share one folder.`;
       throw ApplicationFailure.nonRetryable(message, FAILURES.refused);
     }
-    if (!(await this.link.begin(ticket)))
-      throw ApplicationFailure.nonRetryable("The ticket is no longer good.", FAILURES.left);
+    if (!(await this.link.begin(ticket))) throw leftForAnother();
     try {
       this.opening ??= this.open();
       const mirror = await this.opening;
@@ -54,7 +53,7 @@ export class Session {
     } catch (error) {
       this.leave();
       const code = ReplicateAgentError.isInstance(error) ? error.code : undefined;
-      throw ApplicationFailure.nonRetryable(messageOf(error), code === "detached" ? FAILURES.left : code);
+      throw code === "detached" ? leftForAnother() : ApplicationFailure.nonRetryable(messageOf(error), code);
     } finally {
       await this.link.end(ticket);
     }
@@ -83,4 +82,10 @@ export class Session {
     if (this.isSpent) this.leave();
     return mirror;
   }
+}
+
+/** Benign, so that it is not logged as a fault. */
+export function leftForAnother(): ApplicationFailure {
+  const message = "The node is left for another try.";
+  return ApplicationFailure.create({ message, type: FAILURES.left, nonRetryable: true, category: "BENIGN" });
 }
