@@ -487,6 +487,12 @@ importers:
 
   tests/cluster:
     devDependencies:
+      '@replicate-agent/engine':
+        specifier: workspace:^
+        version: link:../../packages/engine
+      '@replicate-agent/providers':
+        specifier: workspace:^
+        version: link:../../packages/providers
       '@replicate-agent/temporal':
         specifier: workspace:^
         version: link:../../packages/temporal
@@ -496,9 +502,6 @@ importers:
       '@temporalio/worker':
         specifier: 'catalog:'
         version: 1.28.0(esbuild@0.27.7)(long@5.3.2)(postcss@8.5.35)(protobufjs@8.8.1)
-      replicate-agent-worker:
-        specifier: workspace:^
-        version: link:../../apps/worker
 
 packages:
 

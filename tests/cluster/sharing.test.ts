@@ -194,11 +194,9 @@ it("serves MCP from the workers, under one budget for all calls", async () => {
   await twoWorkers();
   const server = await project({});
   const flags = ["--temporal", inject("temporal"), "--budget", "0.1"];
-  const client = await server.connect(ONE_CLIENT, { flags, cwd, env });
+  const { call } = await server.connect(ONE_CLIENT, { flags, cwd, env });
   const topics = ["tea", "coffee", "cocoa"];
-  const replies = await Promise.all(
-    topics.map((topic) => client.callTool({ name: "demo", arguments: { topic } })),
-  );
+  const replies = await Promise.all(topics.map((topic) => call("demo", { topic })));
   expect([
     replies.map(({ structuredContent }) => structuredContent.status).sort(),
     standIn.predictions.length,

@@ -27,6 +27,7 @@ export { WorkflowBuilder } from "./builders/workflow-builder.js";
 export { type Cost, formatUsd } from "./calls/cost.js";
 export { CycleDetectedError } from "./definition/acyclic.js";
 export type { CallOptions, StepDeclaration, StepLike, StepOptions } from "./definition/declaration.js";
+export { definitionsLoader } from "./definition/loader.js";
 export { toMermaid } from "./definition/mermaid.js";
 export { defaultWorkflowRegistry, registerWorkflow, WorkflowRegistry } from "./definition/registry.js";
 export { executionLevels } from "./definition/topology.js";

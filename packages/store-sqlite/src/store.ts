@@ -23,7 +23,6 @@ interface RunRow {
   /** What the run's status is whenever nobody holds it. */
   readonly status: StoredRun["status"];
   readonly holder: string | null;
-  readonly cancel_requested: number;
   readonly created_at: number;
   readonly updated_at: number;
 }
@@ -40,6 +39,7 @@ class SqliteStore implements RunStore {
   private readonly holders: Holders;
   /** Kept here too, so that a run whose release could not be written is free to this process. */
   private readonly held = new Set<string>();
+  private asking: Promise<Set<string>> | undefined;
 
   constructor(dir: string) {
     this.filesDir = join(dir, "files");
@@ -154,7 +154,7 @@ class SqliteStore implements RunStore {
     return {
       append: (record) => this.writer.append(id, record),
       sync: () => this.writer.sync(),
-      cancelRequested: async () => this.row(id)?.cancel_requested === 1,
+      cancelRequested: async () => (await this.cancelRequests()).has(id),
       release: async (status) => {
         const sql =
           "UPDATE runs SET holder = NULL, status = ?, updated_at = coalesce(?, updated_at) WHERE id = ?";
@@ -163,6 +163,18 @@ class SqliteStore implements RunStore {
           .finally(() => this.held.delete(id));
       },
     };
+  }
+
+  /** Runs that ask together share one query. */
+  private cancelRequests(): Promise<Set<string>> {
+    this.asking ??= Promise.resolve().then(() => {
+      this.asking = undefined;
+      const sql = "SELECT id FROM runs WHERE id IN (SELECT value FROM json_each(?)) AND cancel_requested";
+      return new Set(
+        this.database.all<{ id: string }>(sql, JSON.stringify([...this.held])).map(({ id }) => id),
+      );
+    });
+    return this.asking;
   }
 
   private valueIn(table: "cache" | "learnt", key: string): Json | undefined {

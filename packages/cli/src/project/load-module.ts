@@ -1,7 +1,7 @@
 import { realpath } from "node:fs/promises";
 import { dirname, sep } from "node:path";
 import { fileURLToPath } from "node:url";
-import { DefinitionError, messageOf, readText } from "@replicate-agent/engine";
+import { DefinitionError, definitionsLoader, messageOf, readText } from "@replicate-agent/engine";
 
 /** `path:line:column` at the end of a stack frame, or of a syntax error's message. */
 const PLACE = /^\s*(?:at (?:async )?(?:.*? \()?)?((?:file:\/\/|\/|[A-Z]:[\\/]).*):(\d+):\d+\)?$/gm;
@@ -18,6 +18,7 @@ export async function loadModule(file: string, virtualModules: Record<string, un
   const source = await readText(file);
   const path = await realpath(file);
   const { createJiti } = await import("jiti");
+  definitionsLoader.name = "jiti";
   Error.stackTraceLimit = Math.max(Error.stackTraceLimit, STACK_FRAMES);
   try {
     // Left to choose, jiti tries Node's own import first, and runs the module a second time if that throws.

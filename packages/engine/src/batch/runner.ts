@@ -1,4 +1,3 @@
-import { setMaxListeners } from "node:events";
 import { setImmediate, setTimeout } from "node:timers/promises";
 import { compact, type ErrorInfo, errorInfo, messageOf } from "@replicate-agent/core";
 import { BREAKER_RULE, OPEN_MS } from "../calls/breakers.js";
@@ -44,8 +43,8 @@ export class Runner {
   ) {
     this.settings = compact({ timeout, cache, context });
     this.controls = {
-      signal: forManyListeners(signal),
-      detach: forManyListeners(detach),
+      signal,
+      detach,
       onEvent: (event) => event.type === "notice" && pass.notice(event.message),
     };
   }
@@ -146,10 +145,4 @@ export class Runner {
     const until = services.cluster ? Date.now() + OPEN_MS : 0;
     while ((services.breakers.anyOpen || Date.now() < until) && !this.stop) await setTimeout(BREAKER_POLL_MS);
   }
-}
-
-function forManyListeners(signal: AbortSignal | undefined): AbortSignal | undefined {
-  const own = signal && AbortSignal.any([signal]);
-  if (own) setMaxListeners(0, own);
-  return own;
 }

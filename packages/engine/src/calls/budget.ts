@@ -60,7 +60,7 @@ export function both(inner: Allowance, outer: Allowance): Allowance {
 /** Lets calls start, first come first served, while their estimates fit. */
 export class Budget implements Allowance {
   private open = 0;
-  private readonly waiting = new Set<Request>();
+  private waiting: Set<Request> | undefined;
 
   protected change = 0;
   private base: number | undefined;
@@ -83,6 +83,7 @@ export class Budget implements Allowance {
 
   reserve({ reserved: nanos }: Reservation): Promise<Settle> {
     return new Promise((grant, refuse) => {
+      this.waiting ??= new Set();
       this.waiting.add({ nanos, grant, refuse });
       this.serve();
     });
@@ -99,10 +100,10 @@ export class Budget implements Allowance {
   }
 
   private serve(): void {
-    for (const request of this.waiting) {
+    for (const request of this.waiting ?? []) {
       const fits = this.used + request.nanos <= this.limit;
       if (!fits && this.open > 0) return;
-      this.waiting.delete(request);
+      this.waiting?.delete(request);
       if (fits) {
         this.change += request.nanos;
         request.grant(this.reopen({ reserved: request.nanos }));

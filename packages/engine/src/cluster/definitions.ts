@@ -1,69 +1,48 @@
-import type { AgentMetadata, ToolMetadata } from "@replicate-agent/core";
+import { type AgentMetadata, mapLeaves, type ToolMetadata } from "@replicate-agent/core";
 import type { MappedInput } from "../dataflow/compile.js";
 import { builtInName } from "../definition/transforms.js";
 import type { Guard, Hook } from "../plan/hooks.js";
-import { agentDefinition } from "../plan/target.js";
 import type { Plan, PlannedGraph, Registries, Work } from "../plan/types.js";
 import { hashOf } from "../values/hash.js";
 
+/** Hashes of a definition: without the source of its functions, and with. */
+export type Digest = readonly [shape: string, whole: string];
+
 /**
- * A hash of the workflow and of each agent and tool that it can reach, by label. Where things are written is left
+ * A digest of the workflow and of each agent and tool that it can reach, by label. Where things are written is left
  * out, and so is the engine's own code, which differs from one bundle to another.
  */
-export function definitionsOf(plan: Plan, { agents, tools }: Registries): Record<string, string> {
-  const definitions = { [`workflow "${plan.workflow.name}"`]: hashOf(shapeOfWorkflow(plan)) };
+export function definitionsOf(plan: Plan, { agents, tools }: Registries): Record<string, Digest> {
+  const definitions = { [`workflow "${plan.workflow.name}"`]: digestOf(shapeOfWorkflow(plan)) };
   const addTool = (tool: ToolMetadata | undefined): void => {
-    if (tool) definitions[`tool "${tool.name}"`] = hashOfTool(tool);
+    if (tool) definitions[`tool "${tool.name}"`] = digestOf(shapeOfTool(tool));
   };
   // A handler may call any agent by name.
   const callable = plan.callees.some(({ agent, tool }) => agent.handler && !tool) ? agents.list() : [];
-  for (const agent of [
-    ...callable,
-    ...plan.callees.flatMap(({ agent, learnsAs = agent, tool }) => (tool ? [] : [agent, learnsAs])),
-  ]) {
-    definitions[`agent "${agent.safeName}"`] = hashOfAgent(agent);
+  const called = plan.callees.flatMap(({ agent, learnsAs = agent, tool }) => (tool ? [] : [agent, learnsAs]));
+  for (const agent of new Set([...callable, ...called])) {
+    definitions[`agent "${agent.safeName}"`] = digestOf(shapeOfAgent(agent));
     for (const name of agent.tools ?? []) addTool(tools.get(name));
   }
-  for (const { tool } of plan.callees) addTool(tool);
+  for (const tool of new Set(plan.callees.map((target) => target.tool))) addTool(tool);
   return definitions;
 }
 
-function hashOfAgent(agent: AgentMetadata): string {
-  const {
-    tags,
-    price,
-    estimatedCost,
-    timeout,
-    outputSchema,
-    tools,
-    skills,
-    mcpServers,
-    maxIterations,
-    access,
-  } = agent;
-  return hashOf([
-    agentDefinition(agent),
-    tags,
-    price,
-    estimatedCost,
-    timeout,
-    outputSchema,
-    tools,
-    skills,
-    mcpServers,
-    maxIterations,
-    access,
-  ]);
+function digestOf(shape: unknown): Digest {
+  return [hashOf(mapLeaves(shape, (leaf) => typeof leaf === "function" || leaf)), hashOf(shape)];
 }
 
-function hashOfTool({
-  description,
-  inputSchema,
-  confirmationRequired,
-  access,
-  handler,
-}: ToolMetadata): string {
-  return hashOf([description, inputSchema, confirmationRequired, access, handler]);
+function shapeOfAgent({
+  origin: _origin,
+  inputParser: _parser,
+  description: _description,
+  ...agent
+}: AgentMetadata): unknown {
+  return agent;
+}
+
+function shapeOfTool({ origin: _origin, inputParser: _parser, ...tool }: ToolMetadata): unknown {
+  return tool;
 }
 
 function shapeOfWorkflow(plan: Plan): unknown {

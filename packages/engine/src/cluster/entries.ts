@@ -2,6 +2,7 @@ import type { Json } from "@replicate-agent/core";
 import type { Purse } from "../calls/budget.js";
 import type { JournalRecord } from "../journal/records.js";
 import type { TraceParent } from "../tracing/tracing.js";
+import type { Digest } from "./definitions.js";
 
 // A run on a cluster has one log, in one order. Besides the journal's records it holds what the processes that work
 // on a pass must tell each other. Those entries are stored too, but mean nothing once their pass has ended.
@@ -11,8 +12,9 @@ export interface Pass {
   readonly id: string;
   readonly workflow: string;
   readonly offline: boolean;
-  /** A hash of each thing that the submitter and the workers must define alike, by its label. */
-  readonly definitions: Readonly<Record<string, string>>;
+  /** What the submitter and the workers must define alike, by label. */
+  readonly definitions: Readonly<Record<string, Digest>>;
+  readonly loader: string;
   /** The ids of the workflow's top-level steps. */
   readonly steps: readonly string[];
   readonly input: Json;

@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { findLeaves } from "@replicate-agent/core";
+import { definitionsLoader } from "../definition/loader.js";
 import type { Services } from "../runtime/context.js";
 import type { Launch } from "../runtime/execute.js";
 import type { RunResult } from "../runtime/types.js";
@@ -65,6 +66,7 @@ async function passOf(
     workflow: plan.workflow.name,
     offline: catalog.offline,
     definitions: definitionsOf(plan, services),
+    loader: definitionsLoader.name,
     steps: plan.steps.map((step) => step.id),
     input: journal.store(await files.share(input)),
     files: journal.store(await files.share([...opened])),

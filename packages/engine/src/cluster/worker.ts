@@ -1,4 +1,5 @@
 import { DefinitionError, messageOf, type Provider } from "@replicate-agent/core";
+import { definitionsLoader } from "../definition/loader.js";
 import { History } from "../journal/history.js";
 import type { RunCreated } from "../journal/records.js";
 import type { Plan } from "../plan/types.js";
@@ -7,10 +8,11 @@ import { planLoneCall } from "../runtime/prepare.js";
 import { servicesFor } from "../runtime/services.js";
 import type { RuntimeOptions } from "../runtime/types.js";
 import { tracingUnder } from "../tracing/tracing.js";
+import { hashOf } from "../values/hash.js";
 import { Secrets } from "../values/secrets.js";
 import { listOf } from "../values/text.js";
 import type { Link } from "./cluster.js";
-import { definitionsOf } from "./definitions.js";
+import { type Digest, definitionsOf } from "./definitions.js";
 import { isJournalRecord, type LogEntry, type Pass } from "./entries.js";
 import { Mirror } from "./mirror.js";
 import { SharedRun } from "./shared-run.js";
@@ -73,15 +75,24 @@ export class ClusterWorker {
       throw new Error(`They have no provider for a run that is ${pass.offline ? "offline" : "real"}.`);
     const { call } = history.created as RunCreated;
     const plan = call ? planLoneCall(services, call) : services.plans.of(pass.workflow);
-    const own = definitionsOf(plan, services);
-    const differing = Object.entries(pass.definitions).filter(
-      ([label, hash]) => (own[label] ?? hash) !== hash,
-    );
-    if (differing.length > 0) {
-      throw new Error(
-        `Their definitions differ in ${listOf(differing.map(([label]) => label))}. Give them the same files, loaded in the same way, and restart them.`,
-      );
-    }
+    await assertAlike(services, pass, definitionsOf(plan, services));
     return { services, plan: await services.plans.equipped(plan, history.pins) };
   }
+}
+
+/** Where functions cannot be compared with the submitter's, the first worker's are those that the others must have. */
+async function assertAlike(
+  { store }: Services,
+  pass: Pass,
+  own: Readonly<Record<string, Digest>>,
+): Promise<void> {
+  const part = pass.loader === definitionsLoader.name ? 1 : 0;
+  const labels = Object.keys(pass.definitions).filter((label) => own[label]);
+  const differing = labels.filter((label) => own[label]?.[part] !== pass.definitions[label]?.[part]);
+  const advice = "Give them the same files, and restart them.";
+  if (differing.length > 0) throw new Error(`Their definitions differ in ${listOf(differing)}. ${advice}`);
+  if (part === 1) return;
+  const [prize, functions] = [`${pass.id} functions`, hashOf(labels.map((label) => own[label]))];
+  if (!(await store.claim(prize, `${prize} ${functions}`)))
+    throw new Error(`Their functions differ from each other's. ${advice}`);
 }

@@ -1,4 +1,5 @@
 import type { JobHandle } from "@replicate-agent/core";
+import { LazyMap } from "./lazy-map.js";
 import type { CallEnded, CallIntended, JournalRecord } from "./records.js";
 import { Samples } from "./samples.js";
 import { SpareCalls } from "./spare-calls.js";
@@ -15,17 +16,17 @@ export interface CallState {
 /** What a run's `call.*` records add up to: which calls are open, whose they are, and what they cost. */
 export class CallHistory {
   /** Calls that may have a job running, by id. */
-  readonly open: Map<string, CallState> = new Map();
+  readonly open: LazyMap<CallState> = new LazyMap();
   readonly spares: SpareCalls = new SpareCalls();
   readonly samples: Samples = new Samples();
   spentNanos = 0;
   unpriced = 0;
 
   /** The calls that are open or have succeeded. */
-  private readonly usable = new Map<string, CallState>();
-  private readonly costs = new Map<string, number>();
+  private readonly usable = new LazyMap<CallState>();
+  private readonly costs = new LazyMap<number>();
   /** Each step's calls since it last had an outcome. */
-  private readonly attempts = new Map<string, Set<CallState>>();
+  private readonly attempts = new LazyMap<Set<CallState>>();
 
   apply(record: JournalRecord): void {
     switch (record.type) {

@@ -1,11 +1,13 @@
 import { join, relative } from "node:path";
 import type { ErrorInfo, Json } from "@replicate-agent/core";
 import { CallHistory } from "./call-history.js";
+import { LazyMap } from "./lazy-map.js";
 import type {
   ApprovalAnswered,
   ApprovalRequested,
   JournalRecord,
   RunCreated,
+  RunRedrawn,
   RunSettings,
   StepDecided,
   StepFailed,
@@ -24,23 +26,23 @@ export class History {
   outline: readonly StepOutline[] = [];
   /** Each step's success, unless it has since been begun again, skipped or redrawn. */
   readonly standing: Map<string, StepSucceeded> = new Map();
-  /** The ids of the redos that have been applied. */
-  readonly redos: Set<string> = new Set();
-  readonly pins: Map<string, string> = new Map();
-  readonly restored: Map<string, StepRestored> = new Map();
+  /** The redos that have been applied, by id. */
+  readonly redos: LazyMap<RunRedrawn> = new LazyMap();
+  readonly pins: LazyMap<string> = new LazyMap();
+  readonly restored: LazyMap<StepRestored> = new LazyMap();
   readonly calls: CallHistory = new CallHistory();
   /** The latest question of each step that has asked one. */
-  readonly questions: Map<string, ApprovalRequested> = new Map();
+  readonly questions: LazyMap<ApprovalRequested> = new LazyMap();
 
   private redrawing: readonly string[] = [];
-  private readonly decisions = new Map<string, StepDecided>();
+  private readonly decisions = new LazyMap<StepDecided>();
   /** Every success of each step that has had one, oldest first. */
   private readonly successes = new Map<string, StepSucceeded[]>();
-  private readonly notes = new Map<string, Map<string, Json>>();
-  private readonly answers = new Map<string, ApprovalAnswered>();
-  private readonly tolerated = new Map<string, StepFailed>();
-  private readonly retries = new Map<string, StepRetrying>();
-  private readonly routes = new Map<string, StepRouted>();
+  private readonly notes = new LazyMap<Map<string, Json>>();
+  private readonly answers = new LazyMap<ApprovalAnswered>();
+  private readonly tolerated = new LazyMap<StepFailed>();
+  private readonly retries = new LazyMap<StepRetrying>();
+  private readonly routes = new LazyMap<StepRouted>();
 
   constructor(records: readonly JournalRecord[] = []) {
     for (const record of records) this.apply(record);
@@ -61,7 +63,7 @@ export class History {
         this.calls.spares.setOutline(record.steps);
         break;
       case "run.redrawn":
-        this.redos.add(record.redo);
+        this.redos.set(record.redo, record);
         this.redraw(record.steps);
         break;
       case "run.started":

@@ -1,11 +1,9 @@
+import { LazyMap } from "./lazy-map.js";
 import type { Sample } from "./records.js";
 
 /** Numbers the steps that make the same request, and gives a step the same number each time. */
 export class Samples {
-  private readonly byRequest = new Map<
-    string,
-    { steps: Map<string, number>; used: Set<number>; next: number }
-  >();
+  private readonly byRequest = new LazyMap<{ steps: Map<string, number>; used: Set<number>; next: number }>();
 
   take(step: string, request: string): Sample {
     const known = this.samplesOf(request);

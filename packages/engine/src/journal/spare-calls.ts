@@ -1,4 +1,5 @@
 import type { CallState } from "./call-history.js";
+import { LazyMap } from "./lazy-map.js";
 import type { StepOutline } from "./records.js";
 import { withoutIndexes } from "./step-path.js";
 
@@ -7,7 +8,7 @@ import { withoutIndexes } from "./step-path.js";
  * as a new id or a reformatted function, the step takes its old call over and does not buy the same again.
  */
 export class SpareCalls {
-  private readonly byRequest = new Map<string, Set<CallState>>();
+  private readonly byRequest = new LazyMap<Set<CallState>>();
   private outline: readonly StepOutline[] = [];
   /** Whether the step at each place is a group. */
   private places: Map<string, boolean> | undefined;

@@ -6,7 +6,7 @@ import type { Catalog } from "./catalog.js";
 import type { Target } from "./target.js";
 
 /** From the model that an agent names to the reference that the run calls. */
-export type Pins = ReadonlyMap<string, string>;
+export type Pins = Pick<ReadonlyMap<string, string>, "get">;
 
 export interface Equipment extends ToolSources {
   readonly catalog: Catalog;

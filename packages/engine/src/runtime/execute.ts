@@ -11,10 +11,9 @@ import { traced, traceRun } from "../tracing/tracing.js";
 import type { Checkpoints } from "./checkpoints.js";
 import { type LiveRun, pinModels, type Services } from "./context.js";
 import { finishPass } from "./finish.js";
+import { listen } from "./listen.js";
 import type { Checked } from "./prepare.js";
 import type { RunControls, RunResult } from "./types.js";
-
-const CANCEL_POLL_MS = 250;
 
 /** A run that has passed its check. */
 export interface Execution {
@@ -82,7 +81,7 @@ async function runHere(
 ): Promise<RunResult> {
   const { checked, input, checkpoints } = execution;
   const { history } = run.journal;
-  const stopListening = listen(run, hold, controls);
+  const stopListening = listen(run.stops, hold, controls);
   announce();
   let result: RunResult;
   try {
@@ -111,25 +110,6 @@ export async function releasingOnError<T>(hold: RunHold, action: () => Promise<T
     await hold.release();
     throw error;
   }
-}
-
-/** Wires up the ways to stop a run, and returns what undoes that. */
-function listen({ stops }: LiveRun, hold: RunHold, { signal, detach }: RunControls): () => void {
-  const cancel = (): void => stops.cancel();
-  const leave = (): void => stops.detach();
-  if (signal?.aborted) cancel();
-  if (detach?.aborted) leave();
-  signal?.addEventListener("abort", cancel);
-  detach?.addEventListener("abort", leave);
-  const askStore = async (): Promise<void> => {
-    if (await hold.cancelRequested().catch(() => false)) cancel();
-  };
-  const timer = setInterval(askStore, CANCEL_POLL_MS);
-  return () => {
-    signal?.removeEventListener("abort", cancel);
-    detach?.removeEventListener("abort", leave);
-    clearInterval(timer);
-  };
 }
 
 function checkpointer(run: LiveRun, checkpoints: Checkpoints): GraphOptions["afterStep"] {

@@ -68,7 +68,7 @@ export class SharedFolder {
       const asked = await readJson<string>(this.pathOf("calls", call));
       if (asked !== undefined && (await this.claimant(asked)) === call) return asked === job;
       await replaceJson(this.pathOf("calls", call), job);
-      return createJson(this.pathOf("jobs", job), call);
+      return (await createJson(this.pathOf("jobs", job), call)) || (await this.claimant(job)) === call;
     });
   }
 
