@@ -1,4 +1,4 @@
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, vi } from "vitest";
 import {
   defineAgent,
   defineTool,
@@ -104,12 +104,13 @@ describe("parallel()", () => {
   });
 
   it("is retried as a group, repeating only what failed", async () => {
-    const { runtime, calls } = local({ flaky: () => (calls.length < 3 ? failing()() : "fine") });
+    let tries = 0;
+    const { runtime, calls } = local({ flaky: () => (++tries === 1 ? failing()() : "fine") });
     const group = parallel(["echo", "flaky"], { errorPolicy: "fail_fast" });
     const result = await runtime.run(workflow([{ agent: group, retries: 1, retryDelay: 0 }, "echo"]), "x");
-    expect([result.output.value, calls]).toEqual([
+    expect([result.output.value, calls.sort()]).toEqual([
       { echo: "x", flaky: "fine" },
-      ["parallel/echo", "parallel/flaky", "parallel/flaky", "echo_2"],
+      ["echo_2", "parallel/echo", "parallel/flaky", "parallel/flaky"],
     ]);
   });
 
@@ -117,7 +118,8 @@ describe("parallel()", () => {
     let [now, most] = [0, 0];
     const slow = named("slow", async () => {
       most = Math.max(most, ++now);
-      await new Promise((resolve) => setTimeout(resolve, 2));
+      await vi.waitUntil(() => most > 1, { interval: 1, timeout: 30_000 });
+      await new Promise((resolve) => setTimeout(resolve, 20));
       return now--;
     });
     await parallel(Array(6).fill(slow), { maxConcurrency: 2 }).run();

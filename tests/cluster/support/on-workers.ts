@@ -19,9 +19,10 @@ Runtime.install({
 const EMBEDDED_ONLY = {
   "a detached run goes on on the workers":
     /job that its changed definition|leaves jobs going when detached|reattach a call still in flight/,
-  "breakers and the router are each worker's own":
-    /opens after five failures|stops the batch if the model stays down|whose breaker is open|keeps that in the store/,
+  "slots, breakers and the router are each worker's own":
+    /within the runtime's concurrency|opens after five failures|stops the batch if the model stays down|whose breaker is open|keeps that in the store/,
   "it is given another store than Temporal's": /store chosen on purpose|when the store fails from sync/,
+  "workers wait for a slow job": /at the default of 300 s/,
   "it needs a workflow that is not registered": /refuses the other mode, another workflow/,
   "workers take identical calls in no fixed order": /keeps identical calls apart/,
   "it would take minutes": /runs 10,000 steps|shows each step exactly its ancestors/,

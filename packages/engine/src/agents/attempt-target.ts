@@ -1,6 +1,7 @@
 import { errorInfo, InputError } from "@replicate-agent/core";
 import { callModel, stopped } from "../calls/call.js";
 import { toUsd } from "../calls/cost.js";
+import type { Model } from "../plan/catalog.js";
 import type { Target } from "../plan/target.js";
 import type { Attempt } from "../steps/attempts.js";
 import type { RunContext, Stop, Success } from "../steps/context.js";
@@ -30,41 +31,61 @@ export function attemptTarget(
 }
 
 async function dispatch(run: RunContext, visit: Visit, target: Target, attempt: number): Promise<Attempt> {
-  const { tool, agent, model, toolbox } = target;
+  const { tool, model, toolbox } = target;
   const step = visit.path;
-  let final = false;
-  const refuse = (error: unknown): never => {
-    final = true;
-    const { message, code } = mistake(error, target.site, "bad_input");
-    throw new InputError(message, { code, cause: error });
-  };
-  const input = (): unknown => {
-    try {
-      const built = visit.input(target);
-      return built instanceof Promise ? built.catch(refuse) : built;
-    } catch (error) {
-      return refuse(error);
-    }
-  };
-  let outcome: Success | Stop;
   try {
-    if (tool) outcome = await runTool(run, step, target, tool, await input());
-    else if (agent.handler || !model) outcome = await runHandler(run, visit, target, await input());
+    let outcome: Success | Stop;
     // A placeholder would never call a tool, and would have to be taken for the answer.
-    else if (toolbox && !model.provider.offline)
-      outcome = await runToolLoop(run, visit, target, (await input()) as Inputs);
+    if (model && (!toolbox || model.provider.offline))
+      outcome = await callOnce(run, visit, target, model, attempt);
     else {
-      const onChunk = (text: string): void => run.emit({ type: "step.chunk", step, text });
-      const call = { step, key: visit.keyOf(target), attempt, target, model, onChunk };
-      outcome = await callModel(run, { ...call, input: async () => input() as Inputs });
+      const built = inputOf(visit, target);
+      const input = built instanceof Promise ? await built : built;
+      if (tool) outcome = await runTool(run, step, target, tool, input);
+      else if (model) outcome = await runToolLoop(run, visit, target, input as Inputs);
+      else outcome = await runHandler(run, visit, target, input);
     }
     // Other processes cannot read a file that user code has left on this machine.
     if (run.peers && outcome.status === "succeeded")
       outcome = { ...outcome, value: await run.files.share(outcome.value) };
+    return { outcome, target, final: visit.refused === target };
   } catch (error) {
-    outcome = stopped(error);
+    return { outcome: stopped(error), target, final: visit.refused === target };
   }
-  return { outcome, target, final };
+}
+
+function callOnce(
+  run: RunContext,
+  visit: Visit,
+  target: Target,
+  model: Model,
+  attempt: number,
+): Promise<Success | Stop> {
+  const step = visit.path;
+  return callModel(run, {
+    step,
+    key: visit.keyOf(target),
+    attempt,
+    target,
+    model,
+    input: async () => inputOf(visit, target) as Inputs,
+    onChunk: (text) => run.emit({ type: "step.chunk", step, text }),
+  });
+}
+
+/** An input that cannot be built is a mistake in the workflow. */
+function inputOf(visit: Visit, target: Target): unknown {
+  const refuse = (error: unknown): never => {
+    visit.refused = target;
+    const { message, code } = mistake(error, target.site, "bad_input");
+    throw new InputError(message, { code, cause: error });
+  };
+  try {
+    const built = visit.input(target);
+    return built instanceof Promise ? built.catch(refuse) : built;
+  } catch (error) {
+    return refuse(error);
+  }
 }
 
 /** Tells the router what the attempt cost and how it went. A replay, or a fault of the input, teaches nothing. */

@@ -5,6 +5,7 @@ import {
   type JobHandle,
   type JobProvider,
   type JobResult,
+  MAX_SECONDS,
   ReplicateAgentError,
   type Usage,
 } from "@replicate-agent/core";
@@ -46,13 +47,15 @@ export async function finishJob(
   const expired = (): Error =>
     timeout === undefined
       ? new ReplicateAgentError(
-          `${model} is still running after ${DEFAULT_TIMEOUT} s. It was left to go on, since a canceled job is charged too.`,
+          `${model} is still running after ${patience} s. It was left to go on, since a canceled job is charged too.`,
           { code: "still_running" },
         )
       : timedOut(model, timeout);
+  // Nobody may be there to resume a run on workers before the job's output expires, so they wait on.
+  const patience = run.peers ? MAX_SECONDS : DEFAULT_TIMEOUT;
   let result: JobResult;
   try {
-    result = await withDeadline(timeout ?? DEFAULT_TIMEOUT, expired, run.stops.interrupted, (signal) =>
+    result = await withDeadline(timeout ?? patience, expired, run.stops.interrupted, (signal) =>
       provider.wait(handle, { signal, onChunk }),
     );
   } catch (error) {

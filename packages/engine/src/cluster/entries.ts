@@ -18,6 +18,8 @@ export interface Pass {
   /** The ids of the workflow's top-level steps. */
   readonly steps: readonly string[];
   readonly input: Json;
+  /** How many secrets the pass begins with. */
+  readonly secrets: number;
   /** The shared copy of each of the submitter's files, by its own path. */
   readonly files: Json;
   /** The texts in the input that name one of those files, with its path. */

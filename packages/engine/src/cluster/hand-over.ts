@@ -69,6 +69,7 @@ async function passOf(
     loader: definitionsLoader.name,
     steps: plan.steps.map((step) => step.id),
     input: journal.store(await files.share(input)),
+    secrets: journal.secrets.texts.length,
     files: journal.store(await files.share([...opened])),
     paths: journal.store(opened.size > 0 ? findLeaves(input, isText).flatMap(named) : []),
     pins: [...(batchJournal?.history.pins ?? [])],

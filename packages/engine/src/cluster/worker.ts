@@ -49,7 +49,7 @@ export class ClusterWorker {
     const secrets = new Secrets();
     for (const entry of log.slice(began)) if (entry.type === "pass.secrets") secrets.add(entry.texts);
 
-    const { services, plan } = await this.prepare(pass, history).catch((cause) => {
+    const { services, plan } = await this.prepare(pass, history, secrets).catch((cause) => {
       throw new DefinitionError(`The workers refuse the run: ${messageOf(cause)}`, {
         code: "worker_refused",
         cause,
@@ -69,10 +69,16 @@ export class ClusterWorker {
     return new Mirror(shared);
   }
 
-  private async prepare(pass: Pass, history: History): Promise<{ services: Services; plan: Plan }> {
+  private async prepare(
+    pass: Pass,
+    history: History,
+    secrets: Secrets,
+  ): Promise<{ services: Services; plan: Plan }> {
     const services = this.modes.find(({ catalog }) => catalog.offline === pass.offline);
     if (!services)
       throw new Error(`They have no provider for a run that is ${pass.offline ? "offline" : "real"}.`);
+    if (pass.secrets > secrets.texts.length)
+      throw new Error("Its secret inputs are gone from the shared folder.");
     const { call } = history.created as RunCreated;
     const plan = call ? planLoneCall(services, call) : services.plans.of(pass.workflow);
     await assertAlike(services, pass, definitionsOf(plan, services));

@@ -21,9 +21,9 @@ const CONDITIONS: Readonly<Record<string, ConditionFunction>> = {
   always: () => true,
   quality_above_0_7: qualityAbove07,
 };
-const BUILT_IN_NAMES = new Map<unknown, string>(
-  Object.entries({ ...TRANSFORMS, ...CONDITIONS }).map(([name, builtIn]) => [builtIn, name]),
-);
+/** Shared, as the default registry is, which may hold those of another copy of this package. */
+const BUILT_IN_NAMES = shared("built-in-hooks", () => new Map<unknown, string>());
+for (const [name, hook] of Object.entries({ ...TRANSFORMS, ...CONDITIONS })) BUILT_IN_NAMES.set(hook, name);
 
 /** Gives functions the names by which YAML refers to them. */
 export class TransformRegistry {

@@ -14,6 +14,8 @@ export class Visit {
   readonly keys: readonly string[];
   /** The agents that its handler has called, directly or not. */
   agents: Set<string> | undefined;
+  /** The target whose input could not be built. */
+  refused: Target | undefined;
   /** Hashes of the local files that its inputs named, by path. */
   private files: Record<string, string> | undefined;
   private inputs: Map<Target, unknown> | undefined;
@@ -54,9 +56,10 @@ export class Visit {
 
   /** A promise only if user code has to be waited for. */
   input(target: Target): unknown {
-    this.inputs ??= new Map();
-    if (!this.inputs.has(target)) this.inputs.set(target, this.build(target));
-    return this.inputs.get(target);
+    const input = this.inputs?.get(target) ?? this.build(target);
+    // What needs no waiting has run no user code and read no file, and so need not be kept.
+    if (input instanceof Promise) this.inputs = (this.inputs ?? new Map()).set(target, input);
+    return input;
   }
 
   /** The local files behind the target's call, also when that was reattached and no input was built. */

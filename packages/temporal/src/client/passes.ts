@@ -47,9 +47,10 @@ export class Passes implements Cluster {
       ? workflow.signalWithStart(WORKFLOWS.run, { ...options, signal: MESSAGES.answer, signalArgs: [answer] })
       : workflow.start(WORKFLOWS.run, options);
     await started.catch((error) => {
-      throw error instanceof WorkflowExecutionAlreadyStartedError
-        ? runIsHeld(run)
-        : this.server.failure(error);
+      if (error instanceof WorkflowExecutionAlreadyStartedError) throw runIsHeld(run);
+      const failure = this.server.failure(error);
+      failure.message += ` Run ${run} may have started all the same, so resume it rather than start another.`;
+      throw failure;
     });
   }
 

@@ -50,6 +50,7 @@ export class TemporalStore implements RunStore {
       const status = await this.passes.statusOf(id);
       if (status === "RUNNING") throw runIsHeld(id);
       if (status !== undefined && status !== "COMPLETED") await this.salvage(folder);
+      await folder.forgetSecrets();
       await remove(folder.path("cancel"));
       return this.holdOn(folder, await folder.length(), letGo);
     } catch (error) {
@@ -138,7 +139,6 @@ export class TemporalStore implements RunStore {
   private async salvage(folder: RunFolder): Promise<void> {
     const tail = await this.passes.tail(folder.id, await folder.length());
     if (tail) await folder.write(tail);
-    await folder.forgetSecrets();
   }
 
   /** If the lease is lost after all, the other holder's file stands where this one's would go, and the sync fails. */
