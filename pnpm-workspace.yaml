@@ -49,6 +49,10 @@ catalog:
   yaml: ^2.9.1
   zod: ^4.6.7
 
+# Temporal brings swc, which would otherwise be installed for tsup too, and so by `npm start`.
+overrides:
+  "tsup>@swc/core": "-"
+
 # So that the CLI in a checkout finds its optional package, as it does in an install.
 publicHoistPattern:
   - "@replicate-agent/temporal"

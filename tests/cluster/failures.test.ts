@@ -145,6 +145,20 @@ describe("the server", () => {
     ]);
   });
 
+  it("can lose its database, and a resume still buys nothing again", async () => {
+    const server = await startTemporal();
+    onTestFinished(server.kill);
+    const { twoWorkers, midRun, finish, statuses, result } = await cluster(DEMO, { address: server.address });
+    await twoWorkers();
+    const { running, id } = await midRun("demo");
+    await server.kill();
+    await server.start();
+    const { code, stderr } = await running.done;
+    expect([code, stderr]).toEqual([3, expect.stringContaining("Temporal no longer has the run's workflow")]);
+    finish();
+    expect([(await result("runs", "resume", id)).code, statuses()]).toEqual([0, ONE_EACH]);
+  });
+
   it("can terminate the workflow, and a resume still has its prediction", async () => {
     const { twoWorkers, midRun, finish, statuses, handle, result } = await cluster(DEMO);
     await twoWorkers();
@@ -166,4 +180,21 @@ it.each([
   const { running, id } = await context.midRun("demo");
   await cancel({ ...context, running, id });
   expect([(await running.done).code, context.statuses()]).toEqual([130, ["succeeded", "canceled"]]);
+});
+
+it("says why a run waits after a redeploy with other definitions, and still cancels its prediction", async () => {
+  const { startWorker, midRun, statuses } = await cluster(DEMO);
+  const old = await startWorker({ flags: ["--drain", "0"] });
+  const { running } = await midRun("demo");
+  await startWorker({ own: workflows({ demo: [{ agent: WRITER }] }) });
+  await old.kill("SIGTERM");
+  await until(() => running.output.stdout.includes("Their definitions differ"));
+  running.child.kill("SIGINT");
+  expect([(await running.done).code, statuses()]).toEqual([130, ["succeeded", "canceled"]]);
+});
+
+it("does not start a worker with another folder than the others have", async () => {
+  const { startWorker } = await cluster(DEMO);
+  await startWorker();
+  await expect(startWorker({ flags: ["--files", tempDir()] })).rejects.toThrow("The worker ended with 2");
 });

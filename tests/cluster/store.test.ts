@@ -5,7 +5,7 @@ import { expect, inject, it } from "vitest";
 import { tempDir } from "../support/temp.js";
 
 const connect = (files) => connectTemporal({ address: inject("temporal"), files });
-const sharedFolder = (format = 1) => tempDir({ "replicate-agent.json": JSON.stringify({ format }) });
+const sharedFolder = (format = 1) => tempDir({ "shared-folder.json": JSON.stringify({ format }) });
 
 for (const { name, run } of runStoreConformance(async () => (await connect(sharedFolder())).store))
   it(name, run);

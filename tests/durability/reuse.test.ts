@@ -342,6 +342,13 @@ describe("secret inputs", () => {
     }
   });
 
+  it("and the token are kept out of an error that a handler throws", async () => {
+    const { runtime, standIn, dir, agent } = await world();
+    agent({ name: "careless", handler: () => Promise.reject(new Error(`refused ${standIn.token}`)) });
+    expect((await runtime.runAgent("careless", "x")).error.message).toBe("refused [token]");
+    expect(everythingIn(dir)).not.toContain(standIn.token);
+  });
+
   it("may be replaced on a resume, which buys nothing again", async () => {
     const { runtime, standIn } = await world({ models: [{ ...guarded, run: () => "done" }] });
     const workflow = chain(["acme/guarded", { with: { prompt: "x", key: "${{ k }}" } }], { approval: "?" });

@@ -3,9 +3,23 @@ import * as core from "@replicate-agent/core";
 import * as dsl from "@replicate-agent/dsl";
 import * as engine from "@replicate-agent/engine";
 import * as providers from "@replicate-agent/providers";
+import type { LogEntry } from "@temporalio/worker";
 import manifest from "../package.json" with { type: "json" };
 
 const mcp = () => import("@replicate-agent/mcp");
+
+let lastLine = "";
+
+/** A step that is refused is offered again and again, so a line is not repeated. */
+function logOnce({ message, meta }: LogEntry): void {
+  const line = [meta?.workflowId ?? "Temporal", message, meta?.error]
+    .filter(Boolean)
+    .map(engine.messageOf)
+    .join(": ");
+  // A worker has one poller for workflows and one for activities, and each would warn that it lacks the other.
+  if (line !== lastLine && !/^No \w+ registered/.test(message)) console.error(line);
+  lastLine = line;
+}
 
 const exitCode = await runWorker(process.argv.slice(2), {
   version: manifest.version,
@@ -24,11 +38,7 @@ const exitCode = await runWorker(process.argv.slice(2), {
   async startWorker(options) {
     const { DefaultLogger, Runtime } = await import("@temporalio/worker");
     Runtime.install({
-      logger: new DefaultLogger("WARN", ({ message, meta }) => {
-        // A worker has one poller for workflows and one for activities, and each would warn that it lacks the other.
-        if (!/^No \w+ registered/.test(message))
-          console.error(`Temporal: ${message} ${engine.messageOf(meta?.error ?? "")}`);
-      }),
+      logger: new DefaultLogger("WARN", logOnce),
       // It would warn of every step that outlives its activity, as those do when a workflow continues as new.
       telemetryOptions: { logging: { filter: { core: "ERROR", other: "ERROR" } } },
       // The command stops the worker itself, in the order that loses nothing.

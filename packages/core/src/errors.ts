@@ -1,3 +1,5 @@
+import { withoutCredentials } from "./credentials.js";
+
 const BRAND: unique symbol = Symbol.for("replicate-agent.error");
 
 /** What a journal, an event or a result keeps of an error. */
@@ -97,7 +99,8 @@ export function messageOf(error: unknown): string {
 
 /** An error that is not ours says nothing about retries, so one is presumed to help. */
 export function errorInfo(error: unknown, code: string = "error"): ErrorInfo {
+  const message = withoutCredentials(messageOf(error));
   return ReplicateAgentError.isInstance(error)
-    ? { code: error.code, message: error.message, retryable: error.retryable }
-    : { code, message: messageOf(error), retryable: true };
+    ? { code: error.code, message, retryable: error.retryable }
+    : { code, message, retryable: true };
 }

@@ -49,13 +49,19 @@ export interface Ending extends RunEnd {
   readonly purse?: string | undefined;
 }
 
+/** A worker's path of the shared folder, and the id that tells that folder from others. */
+export interface Whereabouts {
+  readonly dir: string;
+  readonly id: string;
+}
+
 export interface Activities {
   advance(
     task: Task,
   ): Promise<{ readonly reply: Verdict | StageShape; readonly ending?: Ending | undefined }>;
   /** Moves a part of the log to the shared folder. With an ending, the run is then at rest. */
   archive(run: string, tail: Tail, ending?: Ending): Promise<void>;
-  whereFilesAre(): Promise<string>;
+  whereFilesAre(): Promise<Whereabouts>;
 }
 
 /** A session is one worker's copy of one pass. This is how it adds to the log, reads it, and shows that it lives. */

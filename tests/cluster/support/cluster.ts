@@ -53,7 +53,7 @@ export async function cluster(
     onTestFinished(() => kill());
     await Promise.race([
       once(child.stdout, "data"),
-      closed.then(() => Promise.reject(new Error("The worker ended."))),
+      closed.then(([code]) => Promise.reject(new Error(`The worker ended with ${code}.`))),
     ]);
     return { pid: child.pid, kill, signal: (name) => child.kill(name) };
   };

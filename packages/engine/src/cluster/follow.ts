@@ -2,6 +2,7 @@ import { DefinitionError, type ErrorInfo, type Json, messageOf } from "@replicat
 import { onAbort } from "../calls/waiting.js";
 import type { ApprovalRequested } from "../journal/records.js";
 import { showRun } from "../runs/inspect.js";
+import { cancelRun } from "../runtime/cancel.js";
 import type { Checkpoints } from "../runtime/checkpoints.js";
 import type { LiveRun, Services } from "../runtime/context.js";
 import type { RunControls, RunEventBody, RunResult } from "../runtime/types.js";
@@ -19,6 +20,7 @@ export interface Follower extends Pick<LiveRun, "id" | "emit" | "notice"> {
   began?(pass: Pass): void;
 }
 
+const CANCELED: ErrorInfo = { code: "canceled", message: "The run was canceled.", retryable: false };
 const LEFT: ErrorInfo = {
   code: "detached",
   message: "This process has stopped following the run, which goes on on the workers.",
@@ -27,11 +29,12 @@ const LEFT: ErrorInfo = {
 
 /** Passes on what the workers report, and to them what the caller says, until the pass ends or the caller detaches. */
 export async function followPass(
-  { store }: Services,
+  services: Services,
   cluster: Cluster,
   { id, secrets, emit, notice, began, checkpoints }: Follower,
   { signal, detach, onApproval }: RunControls,
 ): Promise<RunResult> {
+  const { store } = services;
   const load = <T>(json: Json): T => decode(json, store.filesDir) as T;
   const leaving = new AbortController();
   const warn = (error: unknown): void => notice(`The workers were not told: ${messageOf(error)}`);
@@ -59,6 +62,7 @@ export async function followPass(
 
   let result: RunResult | undefined;
   let hasEntered = false;
+  let isCanceled = false;
   const hear = (entries: readonly LogEntry[]): void => {
     const answered = new Set(
       entries.map((entry) => entry.type === "approval.answered" && entry.key + entry.step),
@@ -67,6 +71,7 @@ export async function followPass(
       if (entry.type === "pass.began") began?.(entry.pass);
       else if (entry.type === "pass.entered") hasEntered = true;
       else if (entry.type === "pass.left") writeCheckpoint(entry);
+      else if (entry.type === "pass.canceled") isCanceled = true;
       else if (entry.type === "pass.again") result = undefined;
       else if (entry.type === "pass.ended") result = secrets.reveal(load<RunResult>(entry.result));
       else if (entry.type === "approval.requested" && onApproval && !answered.has(entry.key + entry.step))
@@ -92,9 +97,14 @@ export async function followPass(
     await writing;
   }
   if (result) return result;
-  if (refusal?.code === "worker_refused" && !hasEntered) throw new DefinitionError(refusal.message, refusal);
-  const error = refusal ?? LEFT;
+  // To cancel jobs takes no definitions, so what the workers would not do is done here.
+  if (refusal && isCanceled)
+    await cancelRun(services, id, (event) => event.type === "notice" && notice(event.message));
+  else if (refusal?.code === "worker_refused" && !hasEntered)
+    throw new DefinitionError(refusal.message, refusal);
+  const [status, error] =
+    refusal && isCanceled ? (["canceled", CANCELED] as const) : (["paused", refusal ?? LEFT] as const);
   const { cost, offline, outline } = await showRun(store, id);
-  const output = { id: outline.at(-1)?.id ?? "", status: "paused", value: null, text: "", error } as const;
-  return { id, status: "paused", output, steps: [], skipped: [], stoppedEarly: false, error, cost, offline };
+  const output = { id: outline.at(-1)?.id ?? "", status, value: null, text: "", error };
+  return { id, status, output, steps: [], skipped: [], stoppedEarly: false, error, cost, offline };
 }

@@ -1,4 +1,10 @@
-import type { ChatReply, ModelInfo, RunProvider, RunRequest } from "@replicate-agent/core";
+import {
+  type ChatReply,
+  hideCredential,
+  type ModelInfo,
+  type RunProvider,
+  type RunRequest,
+} from "@replicate-agent/core";
 import { openClient } from "./client.js";
 import { probeModel } from "./probe.js";
 import { providerError } from "./problem.js";
@@ -18,6 +24,7 @@ const MAX_IMAGE_BYTES = 50_000_000;
 /** A server that speaks OpenAI's chat completions, such as Ollama, llama.cpp, vLLM or a hosted service. */
 export function openaiCompatible(options: OpenAICompatibleOptions): RunProvider {
   assertOpenAICompatibleOptions(options);
+  hideCredential(options.apiKeyEnv === undefined ? options.apiKey : process.env[options.apiKeyEnv]);
   return {
     name: options.name ?? DEFAULT_NAME,
     maxFileBytes: MAX_IMAGE_BYTES,

@@ -1,4 +1,4 @@
-import type { JobHandle, JobProvider, ModelInfo } from "@replicate-agent/core";
+import { hideCredential, type JobHandle, type JobProvider, type ModelInfo } from "@replicate-agent/core";
 import { Api } from "./api.js";
 import { describeModel } from "./describe.js";
 import { downloadOutput } from "./downloads.js";
@@ -21,6 +21,7 @@ const TOKEN_LIMITS = ["max_tokens", "max_new_tokens", "max_completion_tokens", "
 /** Replicate, over HTTP. The token is first needed when a model is, so a workflow of functions runs without one. */
 export function replicate(options: ReplicateOptions = {}): ReplicateProvider {
   assertReplicateOptions(options);
+  hideCredential(options.token ?? process.env.REPLICATE_API_TOKEN);
   let connection: { readonly api: Api; readonly uploads: Uploads } | undefined;
   const connected = (): NonNullable<typeof connection> => {
     if (!connection) {

@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import {
   createRuntime,
   type RunStore,
@@ -7,12 +6,13 @@ import {
   StoreError,
 } from "@replicate-agent/engine";
 import type { Cluster } from "@replicate-agent/engine/cluster";
-import { WorkflowFailedError } from "@temporalio/client";
 import { SharedFolder } from "../folder/shared-folder.js";
-import { WORKFLOWS, workflowId } from "../protocol.js";
 import { Passes } from "./passes.js";
 import { Server, type TemporalOptions } from "./server.js";
 import { TemporalStore } from "./store.js";
+import { askWhereFilesAre } from "./whereabouts.js";
+
+const ANSWER_MS = 15_000;
 
 export interface ConnectOptions extends TemporalOptions {
   /** Where this machine has the folder that the workers share. Default: where they have it, which a worker is asked. */
@@ -28,7 +28,7 @@ export async function connectTemporal({
 }: ConnectOptions = {}): Promise<{ store: RunStore; cluster: Cluster }> {
   const server = await Server.connect(options);
   try {
-    const folder = await SharedFolder.open(files ?? (await askWhereFilesAre(server)), false);
+    const folder = await SharedFolder.open(files ?? (await workersFolder(server)), false);
     const passes = new Passes(server, folder);
     return { store: new TemporalStore(server, folder, passes), cluster: passes };
   } catch (error) {
@@ -54,23 +54,12 @@ export async function createTemporalRuntime({
   }
 }
 
-async function askWhereFilesAre(server: Server): Promise<string> {
-  const { client, taskQueue } = server;
-  try {
-    const options = {
-      workflowId: workflowId("files", randomUUID()),
-      taskQueue,
-      workflowExecutionTimeout: "15s",
-    } as const;
-    return await client.workflow.execute(WORKFLOWS.files, options);
-  } catch (cause) {
-    if (!(cause instanceof WorkflowFailedError)) throw server.failure(cause);
-    throw new StoreError(
-      `No worker answered on the task queue "${taskQueue}". Start one with replicate-agent-worker.`,
-      {
-        code: "no_worker",
-        cause,
-      },
-    );
-  }
+async function workersFolder(server: Server): Promise<string> {
+  const found = await askWhereFilesAre(server, ANSWER_MS);
+  if (found) return found.dir;
+  throw new StoreError(
+    `No worker answered on the task queue "${server.taskQueue}". Start one with replicate-agent-worker. ` +
+      "To go on without one, name the workers' folder, with --state-dir or files.",
+    { code: "no_worker" },
+  );
 }

@@ -96,7 +96,8 @@ export class Passes implements Cluster {
   }
 
   async has(run: string): Promise<boolean> {
-    return (await this.statusOf(run)) === "RUNNING";
+    const status = (await this.ask(run, (handle) => handle.describe()))?.status.name;
+    return status === "RUNNING" || status === "CONTINUED_AS_NEW";
   }
 
   async ended(run: string): Promise<void> {
@@ -129,12 +130,6 @@ export class Passes implements Cluster {
     );
   }
 
-  /** Temporal's word for how the latest pass stands, if it still has one. */
-  async statusOf(run: string): Promise<string | undefined> {
-    const status = (await this.ask(run, (handle) => handle.describe()))?.status.name;
-    return status === "CONTINUED_AS_NEW" ? "RUNNING" : status;
-  }
-
   private async endOf(run: string, signal?: AbortSignal): Promise<Pick<RunEnd, "refusal">> {
     const { client } = this.server;
     for (;;) {
@@ -142,21 +137,12 @@ export class Passes implements Cluster {
         const result = (): Promise<RunEnd> => handleOf(client, run).result();
         return await this.server.unlessAborted(signal, result);
       } catch (error) {
-        if (error instanceof WorkflowFailedError) {
-          return {
-            refusal: {
-              code: "terminated",
-              message: `Temporal ended the run: ${error.message}.`,
-              retryable: true,
-            },
-          };
-        }
+        if (error instanceof WorkflowFailedError)
+          return cutShort("The run's workflow was ended in Temporal.");
         signal?.throwIfAborted();
         // A wait has no deadline, so a request that has one tells whether the server is gone for good.
-        if (
-          !(await ifThere(this.server.ask((again) => handleOf(again, run).describe(), PATIENCE_MS, signal)))
-        )
-          return {};
+        const described = this.server.ask((again) => handleOf(again, run).describe(), PATIENCE_MS, signal);
+        if (!(await ifThere(described))) return cutShort("Temporal no longer has the run's workflow.");
       }
     }
   }
@@ -172,4 +158,9 @@ export class Passes implements Cluster {
 
 export function handleOf(client: Client, run: string): WorkflowHandle {
   return client.workflow.getHandle(workflowId("run", run));
+}
+
+function cutShort(how: string): Pick<RunEnd, "refusal"> {
+  const message = `${how} Its jobs may still be running. A resume reattaches and pays nothing again.`;
+  return { refusal: { code: "workflow_lost", message, retryable: true } };
 }

@@ -47,9 +47,9 @@ export class TemporalStore implements RunStore {
     const letGo = await folder.lease.take();
     if (!letGo) throw runIsHeld(id);
     try {
-      const status = await this.passes.statusOf(id);
-      if (status === "RUNNING") throw runIsHeld(id);
-      if (status !== undefined && status !== "COMPLETED") await this.salvage(folder);
+      if (await this.passes.has(id)) throw runIsHeld(id);
+      // A workflow that was terminated, or lost, has not handed in the end of its log.
+      await folder.write(await folder.copied());
       await folder.forgetSecrets();
       await remove(folder.path("cancel"));
       return this.holdOn(folder, await folder.length(), letGo);
@@ -81,9 +81,9 @@ export class TemporalStore implements RunStore {
     const folder = this.folder.run(id);
     const hold = this.held.get(id);
     await hold?.sync();
-    const status = hold || (await folder.rest()) ? undefined : await this.passes.statusOf(id);
-    const hasTail = status !== undefined && status !== "COMPLETED";
-    return folder.records(hasTail ? await this.passes.tail(id, await folder.length()) : undefined);
+    if (hold || (await folder.rest())) return folder.records();
+    const tail = (await this.passes.has(id)) && (await this.passes.tail(id, await folder.length()));
+    return folder.records(tail || (await folder.copied()));
   }
 
   async costs(): Promise<CostTotal[]> {
@@ -133,12 +133,6 @@ export class TemporalStore implements RunStore {
   async close(): Promise<void> {
     await Promise.allSettled([...this.held.values()].map((hold) => hold.release()));
     await this.server.close();
-  }
-
-  /** A workflow that was terminated has had no chance to hand in the end of its log. */
-  private async salvage(folder: RunFolder): Promise<void> {
-    const tail = await this.passes.tail(folder.id, await folder.length());
-    if (tail) await folder.write(tail);
   }
 
   /** If the lease is lost after all, the other holder's file stands where this one's would go, and the sync fails. */

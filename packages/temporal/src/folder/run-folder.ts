@@ -43,6 +43,7 @@ export class RunFolder {
     const rest: Rest = { status, updatedAt: Date.now(), costs: costsOf(this.id, await this.records()) };
     await this.forgetSecrets();
     await replaceJson(this.path("rest.json"), rest);
+    await remove(this.path("copies"));
   }
 
   wake(): Promise<void> {
@@ -55,7 +56,7 @@ export class RunFolder {
 
   /** How many batches are here. */
   async length(): Promise<number> {
-    const last = (await this.starts()).at(-1);
+    const last = (await this.numbersIn("log")).at(-1);
     return last === undefined ? 0 : last + (await this.segment(last)).length;
   }
 
@@ -64,11 +65,33 @@ export class RunFolder {
     return batches.length === 0 || createJson(this.path("log", `${from}.json`), batches);
   }
 
+  /** Keeps the records of a batch that is so far only in Temporal, in case its history is lost before it is archived. */
+  async copy(index: number, entries: readonly PackedEntry[]): Promise<void> {
+    const kept = entries.filter((entry) =>
+      "file" in entry ? entry.type === "large" : isJournalRecord(entry),
+    );
+    if (kept.length > 0) await createJson(this.path("copies", `${index}.json`), kept);
+  }
+
+  /** What the copies have of the log beyond this folder's part. */
+  async copied(): Promise<Tail> {
+    const from = await this.length();
+    const indexes = new Set(await this.numbersIn("copies"));
+    const end = ([...indexes].at(-1) ?? -1) + 1;
+    const batches: Batch[] = [];
+    for (let index = from; index < end; index += 1) {
+      const entries =
+        indexes.has(index) && (await readJson<PackedEntry[]>(this.path("copies", `${index}.json`)));
+      batches.push({ entries: entries || [] });
+    }
+    return { from, batches };
+  }
+
   /** The batches after the first `has`: those that are here, up to the tail, and then the tail's. A session's own are left empty. */
   async read(has: number, tail?: Tail, session?: string): Promise<LogEntry[][]> {
     const end = tail?.from ?? Infinity;
     const batches: Batch[] = [];
-    const starts = has < end ? await this.starts() : [];
+    const starts = has < end ? await this.numbersIn("log") : [];
     for (const [index, start] of starts.entries()) {
       if (start >= end || (starts[index + 1] ?? Infinity) <= has) continue;
       if (start > has + batches.length) break;
@@ -106,8 +129,8 @@ export class RunFolder {
     return unpacked ? [unpacked] : [];
   }
 
-  private async starts(): Promise<number[]> {
-    const names = await namesIn(this.path("log"));
+  private async numbersIn(dir: "log" | "copies"): Promise<number[]> {
+    const names = await namesIn(this.path(dir));
     return names
       .map((name) => Number.parseInt(name, 10))
       .filter(Number.isInteger)

@@ -1,4 +1,4 @@
-import { hash } from "node:crypto";
+import { hash, randomUUID } from "node:crypto";
 import { join, resolve } from "node:path";
 import { type Json, StoreError, unknownRun } from "@replicate-agent/engine";
 import PQueue from "p-queue";
@@ -7,22 +7,25 @@ import { RunFolder } from "./run-folder.js";
 
 /** Covers this layout and the log's entries. */
 const FORMAT = 1;
-const FORMAT_FILE = "replicate-agent.json";
+const FORMAT_FILE = "shared-folder.json";
 
 /** The folder that workers and submitters share. */
 export class SharedFolder {
   readonly filesDir: string;
   private readonly claiming = new PQueue({ concurrency: 1 });
 
-  private constructor(readonly dir: string) {
+  private constructor(
+    readonly dir: string,
+    readonly id: string,
+  ) {
     this.filesDir = join(dir, "files");
   }
 
   /** Only a worker makes the folder, so that a submitter that lacks it is told so. */
   static async open(dir: string, makes: boolean): Promise<SharedFolder> {
     const path = resolve(dir, FORMAT_FILE);
-    if (makes) await createJson(path, { format: FORMAT });
-    const found = await readJson<{ format: number }>(path);
+    if (makes) await createJson(path, { format: FORMAT, id: randomUUID() });
+    const found = await readJson<{ format: number; id: string }>(path);
     if (!found) {
       throw new StoreError(
         `${resolve(dir)} is not the folder that the workers share. Mount theirs here, or name where it is.`,
@@ -31,7 +34,7 @@ export class SharedFolder {
         },
       );
     }
-    if (found.format === FORMAT) return new SharedFolder(resolve(dir));
+    if (found.format === FORMAT) return new SharedFolder(resolve(dir), found.id);
     throw new StoreError(
       `The folder ${resolve(dir)} has format ${found.format}, and this version reads format ${FORMAT}. Upgrade replicate-agent.`,
       { code: "store_too_new" },

@@ -53,7 +53,7 @@ export function activitiesOf(tools: Tools, folder: SharedFolder): Activities {
       if (ending.purse) await tools.keepers.close(ending.purse);
     },
 
-    whereFilesAre: async () => folder.dir,
+    whereFilesAre: async () => ({ dir: folder.dir, id: folder.id }),
   };
 }
 

@@ -143,6 +143,9 @@ export class LogLink {
     );
     this.isFenced = !reply;
     if (!reply) throw new Error("It has ended, or gone to another worker.");
+    // If it is not there, it has been archived already.
+    const own = reply.batches.findIndex(({ by }) => by === session);
+    if (own >= 0) await this.folder.copy(reply.from + own, entries);
     for (const ticket of arriving) if (!reply.refused.includes(ticket)) this.working.add(ticket);
     await this.read(reply);
   }

@@ -11,6 +11,7 @@ import {
 import { Passes } from "../client/passes.js";
 import { Server, type TemporalOptions } from "../client/server.js";
 import { TemporalStore } from "../client/store.js";
+import { askWhereFilesAre } from "../client/whereabouts.js";
 import { SharedFolder } from "../folder/shared-folder.js";
 import { activitiesOf } from "./activities.js";
 import { Keepers } from "./keepers.js";
@@ -31,6 +32,10 @@ export interface RunningWorker {
 
 /** Steps that wait for a person or for other steps take no call's slot, so there is room for more of them. */
 const STEPS_A_SLOT = 4;
+
+const ANSWER_MS = 3000;
+/** `TASK_QUEUE_TYPE_WORKFLOW`. */
+const WORKFLOW_TASKS = 1;
 
 let bundle: Promise<WorkflowBundle> | undefined;
 
@@ -56,6 +61,7 @@ export async function startWorker({
   };
   try {
     const folder = await SharedFolder.open(files, true);
+    await assertSameFolder(server, folder);
     const engine = new ClusterWorker({
       ...options,
       store: new TemporalStore(server, folder, new Passes(server, folder)),
@@ -96,4 +102,22 @@ export async function startWorker({
     await close();
     throw error;
   }
+}
+
+/** With two folders on one task queue, a submitter would find its runs only some of the time. */
+async function assertSameFolder(server: Server, folder: SharedFolder): Promise<void> {
+  const { client, taskQueue: name } = server;
+  const request = { namespace: client.options.namespace, taskQueue: { name }, taskQueueType: WORKFLOW_TASKS };
+  const { pollers } = await server.ask(
+    ({ workflowService }) => workflowService.describeTaskQueue(request),
+    ANSWER_MS,
+  );
+  const theirs = pollers.length > 0 ? await askWhereFilesAre(server, ANSWER_MS) : undefined;
+  if (!theirs || theirs.id === folder.id) return;
+  throw new InputError(
+    `${folder.dir} is not the folder that the other workers on "${name}" share, which they have at ${theirs.dir}.`,
+    {
+      code: "wrong_folder",
+    },
+  );
 }

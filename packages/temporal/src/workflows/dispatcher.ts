@@ -43,6 +43,8 @@ export class Dispatcher implements Workers {
   private readonly scopes = new Set<CancellationScope>();
   private readonly queue: (() => void)[] = [];
   private busy = 0;
+  isCanceled = false;
+  private hasTold = false;
 
   constructor(
     private readonly pass: RunStart,
@@ -70,8 +72,10 @@ export class Dispatcher implements Workers {
     this.log.add({ entries: [{ type: "pass.closed", stage }] });
   }
 
-  /** Makes every worker read the log now. To cancel its activity does that, and leaves it its ticket. */
-  alert(): void {
+  /** Logs the cancellation, and makes every worker read it now. To cancel its activity does that, and leaves it its ticket. */
+  cancel(): void {
+    if (!this.isCanceled) this.log.add({ entries: [{ type: "pass.canceled" }] });
+    this.isCanceled = true;
     for (const scope of this.scopes) scope.cancel();
   }
 
@@ -95,9 +99,12 @@ export class Dispatcher implements Workers {
           continue;
         refusedSince ??= Date.now();
         const waited = Date.now() - refusedSince;
-        if (waited >= (this.wasAccepted ? REFUSED_LATER_MS : REFUSED_AT_FIRST_MS))
+        const isPatient = this.wasAccepted && !this.isCanceled;
+        if (isPatient && waited >= REFUSED_AT_FIRST_MS)
+          this.tell(`Waiting for a worker that can go on. ${cause.message}`);
+        if (waited >= (isPatient ? REFUSED_LATER_MS : REFUSED_AT_FIRST_MS))
           this.giveUp(cause.type === FAILURES.refused ? FAILURES.refused : "worker_failed", cause.message);
-        else await sleep(Math.max(1, waited / 10));
+        else await sleep(Math.min(1 + waited / 10, 3000));
       }
     }
   }
@@ -114,6 +121,12 @@ export class Dispatcher implements Workers {
     } finally {
       this.scopes.delete(scope);
     }
+  }
+
+  private tell(message: string): void {
+    if (!this.hasTold)
+      this.log.add({ entries: [{ type: "pass.event", event: { type: "notice", message } }] });
+    this.hasTold = true;
   }
 
   private giveUp(code: string, message: string): void {

@@ -1,7 +1,7 @@
 import { proxyActivities } from "@temporalio/workflow";
-import type { Activities } from "../protocol.js";
+import type { Activities, Whereabouts } from "../protocol.js";
 
 /** Where the workers have the shared folder. */
-export function files(): Promise<string> {
+export function files(): Promise<Whereabouts> {
   return proxyActivities<Activities>({ startToCloseTimeout: "3s" }).whereFilesAre();
 }

@@ -46,7 +46,9 @@ export class Log {
     const batches = this.batches.slice(from - this.from);
     return {
       from,
-      batches: batches.map((batch) => (session && batch.by === session ? { entries: [] } : batch)),
+      batches: batches.map((batch) =>
+        session && batch.by === session ? { by: session, entries: [] } : batch,
+      ),
     };
   }
 

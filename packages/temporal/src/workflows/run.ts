@@ -45,14 +45,8 @@ export async function run(
   const tickets = new Tickets(carried.tickets);
   const answered = new Set(carried.answered);
   const dispatcher = new Dispatcher(pass, log, tickets, carried.wasAccepted ?? false);
-  let isCanceled = false;
-  const cancel = (): void => {
-    if (!isCanceled) log.add({ entries: [{ type: "pass.canceled" }] });
-    isCanceled = true;
-    dispatcher.alert();
-  };
-  if (pass.isCanceled) cancel();
-  CancellationScope.current().cancelRequested.catch(cancel);
+  if (pass.isCanceled) dispatcher.cancel();
+  CancellationScope.current().cancelRequested.catch(() => dispatcher.cancel());
 
   setHandler(defineQuery<Tail, [number]>(MESSAGES.tail), (has) => log.after(has));
   setHandler(defineSignal<[ClusterAnswer]>(MESSAGES.answer), (answer) => {
@@ -79,7 +73,7 @@ export async function run(
     const ending = await scheduleUntilLong(dispatcher, log, tickets);
     if (!ending) {
       return carryOn(() => [
-        { ...pass, isCanceled },
+        { ...pass, isCanceled: dispatcher.isCanceled },
         {
           tail: log.after(0),
           tickets: tickets.state,
@@ -93,7 +87,7 @@ export async function run(
       const start = log.length;
       answered.clear();
       return carryOn(() => [
-        { ...pass, start, isCanceled },
+        { ...pass, start, isCanceled: dispatcher.isCanceled },
         { tail: log.after(0), answered: [...answered], wasAccepted: true },
       ]);
     }
