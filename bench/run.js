@@ -27,7 +27,9 @@ if (!ours) installPeers();
 
 console.log(`${describeMachine()}\n`);
 if (!ours) console.log(`${describePeers()}\n`);
-console.log("Each contender has a process of its own. Figures are medians, with the range in brackets.\n");
+console.log(
+  "Contenders run in processes of their own, in turns. Figures are medians, with the range in brackets.\n",
+);
 
 for (const name of positionals.length > 0 ? positionals : DEFAULT_WORKS) {
   const work = await loadWork(name);

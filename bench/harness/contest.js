@@ -3,14 +3,31 @@ import { number } from "./markdown.js";
 import { takeSample } from "./processes.js";
 import { median } from "./timing.js";
 
-/** Samples ours and then each of the others, one process at a time. */
-export async function contest({ name, peers }, others, sample = (id) => takeSample(name, id)) {
-  const results = [];
-  for (const id of peers ? ["ours", ...others] : ["ours"]) {
-    const { label, isFloor = false } = CONTENDERS[id];
-    results.push({ label, isFloor, ...(await sample(id)) });
+/** A shared machine can run one process half as fast as the next, so the close contenders each get several. */
+const TURNS = 5;
+const RIVALS = 2;
+
+/** Samples ours and each of the others, one process at a time. Then ours and the quickest peers take more turns. */
+export async function contest(
+  { name, peers },
+  others,
+  { turns = TURNS, sample = (id) => takeSample(name, id) } = {},
+) {
+  const samples = new Map();
+  for (const id of peers ? ["ours", ...others] : ["ours"]) samples.set(id, [await sample(id)]);
+  const firstTime = (id) => median(samples.get(id)[0].warm);
+  const rivals = [...samples.keys()]
+    .filter((id) => id !== "ours" && !CONTENDERS[id].isFloor)
+    .sort((a, b) => firstTime(a) - firstTime(b));
+  for (let turn = 1; turn < turns; turn += 1) {
+    for (const id of ["ours", ...rivals.slice(0, RIVALS)]) samples.get(id).push(await sample(id));
   }
-  return results;
+  return Array.from(samples, ([id, taken]) => ({
+    ...CONTENDERS[id],
+    warm: taken.flatMap(({ warm }) => warm),
+    cold: median(taken.map(({ cold }) => cold)),
+    peakMiB: median(taken.map(({ peakMiB }) => peakMiB)),
+  }));
 }
 
 /** The target row for how many times lower our `cost` is than the best peer's. A floor is not a peer. */

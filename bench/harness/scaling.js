@@ -24,7 +24,8 @@ export async function reportScaling(work, rounds, header, cases) {
   for (const words of cases) {
     const { warm } = await takeSample(work, ...words);
     const [small, large] = [warm.map((round) => round.small), warm.map((round) => round.large)];
-    const ratio = median(large) / median(small);
+    // Round by round, since the machine's speed changes less within one.
+    const ratio = median(warm.map((round) => round.large / round.small));
     rows.push([
       ...words,
       spread(small),

@@ -23,9 +23,10 @@ export async function sample(_dir, id) {
 }
 
 export async function report(options) {
-  const results = await contest(options, ["langgraph", "mastra"], (id) =>
-    repeat(ROUNDS, async () => (await takeSample(options.name, id)).ms),
-  );
+  const results = await contest(options, ["langgraph", "mastra"], {
+    turns: 1,
+    sample: (id) => repeat(ROUNDS, async () => (await takeSample(options.name, id)).ms),
+  });
   return [
     `A fresh process each time. ${describeRounds(ROUNDS)}`,
     table(

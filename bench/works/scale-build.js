@@ -4,7 +4,7 @@ import { chainGraph, edgesOf, layeredGraph, randomGraph, shuffled } from "../har
 import { atBothSizes, reportScaling } from "../harness/scaling.js";
 import { timed } from "../harness/timing.js";
 
-const ROUNDS = { warmUps: 1, repeats: 5 };
+const ROUNDS = { warmUps: 1, repeats: 15 };
 
 const SHAPES = { chain: chainGraph, layered: (size) => layeredGraph(size, 20), random: randomGraph };
 const ORDERS = {

@@ -5,7 +5,7 @@ import { edgesOf, layeredGraph, shuffled, stepIds } from "../harness/graphs.js";
 import { atBothSizes, reportScaling } from "../harness/scaling.js";
 import { timed } from "../harness/timing.js";
 
-const ROUNDS = { warmUps: 1, repeats: 3 };
+const ROUNDS = { warmUps: 1, repeats: 7 };
 
 let calls = 0;
 let failingCall;

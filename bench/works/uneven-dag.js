@@ -38,7 +38,9 @@ export async function sample(dir, contender) {
 
 /** Mastra is left out: its builder nests sequences and groups, and cannot say "after these two". */
 export async function report(options) {
-  const results = await contest(options, ["promises", "p-graph", "langgraph-functional", "langgraph-graph"]);
+  const results = await contest(options, ["promises", "p-graph", "langgraph-functional", "langgraph-graph"], {
+    turns: 1,
+  });
   const ours = median(results[0].warm);
   return [
     `${NODES.length} steps that wait 10 to 200 ms, with a critical path of ${CRITICAL_MS} ms. ${describeRounds(ROUNDS)}`,
