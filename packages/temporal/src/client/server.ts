@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { setTimeout } from "node:timers/promises";
 import { assertOptions, messageOf, type OptionRule, rules, StoreError } from "@replicate-agent/engine";
 import { onAbort } from "@replicate-agent/engine/cluster";
@@ -107,6 +108,8 @@ export class Server {
     if (!signal) return request();
     signal.throwIfAborted();
     const own = new AbortController();
+    // Waiting for a result is one long poll after another.
+    setMaxListeners(0, own.signal);
     const stopWatching = onAbort(signal, () => own.abort());
     return this.client.withAbortSignal(own.signal, request).finally(stopWatching);
   }
