@@ -2,27 +2,36 @@ import { statSync } from "node:fs";
 import { messageOf, ReplicateAgentError, StoreError } from "@replicate-agent/engine";
 import Sqlite from "libsql";
 import { APPLICATION_ID, FORMAT_VERSION, SCHEMA } from "./schema.js";
+import { BUSY_TIMEOUT_MS, Wal } from "./wal.js";
 
 type Parameter = string | number | null;
 
-const BUSY_TIMEOUT_MS = 30_000;
 /** A larger store would be slow to open, so damage in it is found when the damaged part is read. */
 const CHECKED_BYTES = 50_000_000;
 
-/** One connection, with prepared statements, transactions, and errors that users can act on. */
+/**
+ * One connection, with prepared statements, transactions, and errors that users can act on.
+ *
+ * The file is attached as `store` to an empty database in memory. libsql's `close` leaves a connection open until its
+ * statements are garbage collected, whereas `DETACH` closes the file at once. A pragma that concerns the file must
+ * therefore name `store`.
+ */
 export class Database {
   private readonly connection: Sqlite.Database;
   private readonly statements = new Map<string, Sqlite.Statement>();
+  private readonly wal: Wal;
   private synced = false;
+  private isDamaged = false;
   private closed = false;
 
   /** Refuses a file that is not ours, is newer or is damaged, before anything is written to it. */
   constructor(private readonly path: string) {
-    this.connection = this.guard(() => new Sqlite(path));
+    this.connection = this.guard(() => new Sqlite(":memory:"));
     try {
       this.guard(() => this.prepare());
+      this.wal = this.guard(() => new Wal(path, this.connection));
     } catch (error) {
-      this.close();
+      this.connection.close();
       throw error;
     }
   }
@@ -38,8 +47,47 @@ export class Database {
 
   /** Any transaction survives the death of the process. A synced one, and all before it, also survives a power cut. */
   transaction<T>(synced: boolean, work: () => T): T {
+    const result = this.commit(synced, work);
+    this.wal.checkpointIfLarge();
+    return result;
+  }
+
+  /** Leaves all that was committed in the database file itself, or throws. The connection is closed either way. */
+  close(): void {
+    if (this.closed) return;
+    try {
+      // Detaching may checkpoint too, and a damaged file must be left as it is.
+      if (!this.isDamaged) this.guard(() => this.checkpointAndDetach());
+    } finally {
+      this.closed = true;
+      this.wal.close();
+      this.connection.close();
+    }
+  }
+
+  damaged(reason: string, cause?: unknown): StoreError {
+    this.isDamaged = true;
+    return new StoreError(
+      `The store ${this.path} is damaged (${reason}), and was left as it is. Restore it from a backup, or use another state folder.`,
+      { code: "store_damaged", cause },
+    );
+  }
+
+  private checkpointAndDetach(): void {
+    // The process can exit from a callback inside a transaction.
+    if (this.connection.inTransaction) this.connection.exec("ROLLBACK");
+    try {
+      this.wal.checkpointAll();
+    } finally {
+      this.wal.close();
+      this.connection.exec("DETACH store");
+    }
+  }
+
+  private commit<T>(synced: boolean, work: () => T): T {
     return this.guard(() => {
-      if (synced !== this.synced) this.connection.exec(`PRAGMA synchronous = ${synced ? "FULL" : "NORMAL"}`);
+      if (synced !== this.synced)
+        this.connection.exec(`PRAGMA store.synchronous = ${synced ? "FULL" : "NORMAL"}`);
       this.synced = synced;
       this.connection.exec("BEGIN IMMEDIATE");
       try {
@@ -55,32 +103,23 @@ export class Database {
     });
   }
 
-  close(): void {
-    if (!this.closed) this.connection.close();
-    this.closed = true;
-  }
-
-  damaged(reason: string, cause?: unknown): StoreError {
-    return new StoreError(
-      `The store ${this.path} is damaged (${reason}), and was left as it is. Restore it from a backup, or use another state folder.`,
-      { code: "store_damaged", cause },
-    );
-  }
-
   private prepare(): void {
     this.connection.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
+    // `Wal` makes the checkpoints, because SQLite's automatic ones are not safe in this version.
+    this.connection.exec("PRAGMA wal_autocheckpoint = 0");
+    this.run("ATTACH ? AS store", this.path);
     const isNew = this.isNew();
     if (isNew) this.enterWalMode();
     else this.assertSound();
-    this.connection.exec("PRAGMA synchronous = NORMAL");
-    if (isNew) this.transaction(true, () => this.isNew() && this.connection.exec(SCHEMA));
+    this.connection.exec("PRAGMA store.synchronous = NORMAL");
+    if (isNew) this.commit(true, () => this.isNew() && this.connection.exec(SCHEMA));
   }
 
   /** Changing the mode does not wait for other processes, which may be opening the new store at the same moment. */
   private enterWalMode(): void {
     for (const deadline = Date.now() + BUSY_TIMEOUT_MS; ; ) {
       try {
-        this.connection.exec("PRAGMA journal_mode = WAL");
+        this.connection.exec("PRAGMA store.journal_mode = WAL");
         return;
       } catch (error) {
         if (!sqliteCode(error).startsWith("SQLITE_BUSY") || Date.now() > deadline) throw error;
@@ -90,21 +129,23 @@ export class Database {
 
   private assertSound(): void {
     if (statSync(this.path).size > CHECKED_BYTES) return;
-    const [verdict] = this.all<{ quick_check: string }>("SELECT * FROM pragma_quick_check LIMIT 1");
+    const [verdict] = this.all<{ quick_check: string }>("PRAGMA store.quick_check(1)");
     if (verdict?.quick_check !== "ok") throw this.damaged("its pages do not add up");
   }
 
   private isNew(): boolean {
-    const [found] = this.all<{ id: number; version: number; tables: number }>(
-      `SELECT application_id AS id, user_version AS version, (SELECT count(*) FROM sqlite_master) AS tables
-       FROM pragma_application_id, pragma_user_version`,
-    );
-    if (found?.tables === 0 && found.version === 0) return true;
-    if (found?.id !== APPLICATION_ID) throw this.damaged("it is not a replicate-agent store");
-    if (found.version === FORMAT_VERSION) return false;
-    if (found.version < 1) throw this.damaged("it has no format version");
+    // One snapshot, since another process may be making the tables.
+    this.connection.exec("SAVEPOINT header");
+    const [header] = this.all<{ application_id: number }>("PRAGMA store.application_id");
+    const version = this.all<{ user_version: number }>("PRAGMA store.user_version")[0]?.user_version ?? 0;
+    const tables = this.all("SELECT 1 FROM store.sqlite_master");
+    this.connection.exec("RELEASE header");
+    if (tables.length === 0 && version === 0) return true;
+    if (header?.application_id !== APPLICATION_ID) throw this.damaged("it is not a replicate-agent store");
+    if (version === FORMAT_VERSION) return false;
+    if (version < 1) throw this.damaged("it has no format version");
     throw new StoreError(
-      `The store ${this.path} has format ${found.version}, which is newer than the ${FORMAT_VERSION} that this ` +
+      `The store ${this.path} has format ${version}, which is newer than the ${FORMAT_VERSION} that this ` +
         "version reads. Upgrade replicate-agent. The store was left as it is.",
       { code: "store_too_new" },
     );

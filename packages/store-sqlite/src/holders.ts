@@ -26,7 +26,6 @@ export class Holders {
     } catch (cause) {
       throw unwritable(this.dir, cause);
     }
-    process.once("exit", this.leave);
     return id;
   }
 
@@ -50,8 +49,7 @@ export class Holders {
     rmSync(join(this.dir, id), { force: true });
   }
 
-  readonly leave = (): void => {
-    process.off("exit", this.leave);
+  leave(): void {
     if (!this.own) return;
     const { id, lock } = this.own;
     this.own = undefined;
@@ -62,5 +60,5 @@ export class Holders {
     } catch {
       // An unlocked file that is left behind says the same as none.
     }
-  };
+  }
 }

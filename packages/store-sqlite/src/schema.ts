@@ -5,7 +5,7 @@ export const APPLICATION_ID: number = 0x72706167;
 export const FORMAT_VERSION: number = 1;
 
 export const SCHEMA: string = `
-  CREATE TABLE runs (
+  CREATE TABLE store.runs (
     n INTEGER PRIMARY KEY AUTOINCREMENT,
     id TEXT NOT NULL UNIQUE,
     workflow TEXT NOT NULL,
@@ -18,9 +18,9 @@ export const SCHEMA: string = `
     updated_at INTEGER NOT NULL
   );
   -- Each row is a JSON list of the records that were committed together.
-  CREATE TABLE journal (n INTEGER PRIMARY KEY, run TEXT NOT NULL, records TEXT NOT NULL);
-  CREATE INDEX journal_by_run ON journal (run);
-  CREATE TABLE costs (
+  CREATE TABLE store.journal (n INTEGER PRIMARY KEY, run TEXT NOT NULL, records TEXT NOT NULL);
+  CREATE INDEX store.journal_by_run ON journal (run);
+  CREATE TABLE store.costs (
     run TEXT NOT NULL,
     model TEXT NOT NULL,
     calls INTEGER NOT NULL,
@@ -28,10 +28,10 @@ export const SCHEMA: string = `
     unpriced INTEGER NOT NULL,
     PRIMARY KEY (run, model)
   ) WITHOUT ROWID;
-  CREATE TABLE claims (job TEXT PRIMARY KEY, call TEXT NOT NULL UNIQUE) WITHOUT ROWID;
-  CREATE TABLE cache (key TEXT PRIMARY KEY, run TEXT NOT NULL, value TEXT NOT NULL);
-  CREATE INDEX cache_by_run ON cache (run);
-  CREATE TABLE learnt (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
-  PRAGMA application_id = ${APPLICATION_ID};
-  PRAGMA user_version = ${FORMAT_VERSION};
+  CREATE TABLE store.claims (job TEXT PRIMARY KEY, call TEXT NOT NULL UNIQUE) WITHOUT ROWID;
+  CREATE TABLE store.cache (key TEXT PRIMARY KEY, run TEXT NOT NULL, value TEXT NOT NULL);
+  CREATE INDEX store.cache_by_run ON cache (run);
+  CREATE TABLE store.learnt (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+  PRAGMA store.application_id = ${APPLICATION_ID};
+  PRAGMA store.user_version = ${FORMAT_VERSION};
 `;

@@ -27,7 +27,19 @@ interface RunRow {
   readonly updated_at: number;
 }
 
-/** Opens the state folder `dir`, making it if need be. Several processes on one machine may use it at once. */
+const openStores = new Set<SqliteStore>();
+
+/** One listener serves all stores, since Node warns of more than ten. */
+function closeOpenStores(): void {
+  // `close` does all its work before it returns. If it fails, the commits are still in the write-ahead log.
+  for (const store of openStores) store.close().catch(() => {});
+}
+
+/**
+ * Opens the state folder `dir`, making it if need be. Several processes on one machine may use it at once. Once
+ * `close()` has resolved, `runs.db` alone holds all that was committed. A store that is open when the process exits is
+ * closed then.
+ */
 export function openSqliteStore(dir: string): RunStore {
   return new SqliteStore(resolve(dir));
 }
@@ -46,6 +58,8 @@ class SqliteStore implements RunStore {
     this.database = new Database(prepareFolder(dir));
     this.writer = new Writer(this.database);
     this.holders = new Holders(join(dir, "holders"));
+    if (openStores.size === 0) process.on("exit", closeOpenStores);
+    openStores.add(this);
   }
 
   async create({ id, workflow, offline, batch }: NewRun): Promise<RunHold> {
@@ -141,11 +155,13 @@ class SqliteStore implements RunStore {
   }
 
   async close(): Promise<void> {
+    if (!openStores.delete(this)) return;
+    if (openStores.size === 0) process.off("exit", closeOpenStores);
     try {
       this.writer.flush();
     } finally {
-      this.database.close();
       this.holders.leave();
+      this.database.close();
     }
   }
 
