@@ -1,8 +1,9 @@
 import { statSync } from "node:fs";
 import { messageOf, ReplicateAgentError, StoreError } from "@replicate-agent/engine";
-import Sqlite from "libsql";
+import type Sqlite from "libsql";
+import { BUSY_TIMEOUT_MS, connect } from "./connection.js";
 import { APPLICATION_ID, FORMAT_VERSION, SCHEMA } from "./schema.js";
-import { BUSY_TIMEOUT_MS, Wal } from "./wal.js";
+import { Wal } from "./wal.js";
 
 type Parameter = string | number | null;
 
@@ -26,7 +27,7 @@ export class Database {
 
   /** Refuses a file that is not ours, is newer or is damaged, before anything is written to it. */
   constructor(private readonly path: string) {
-    this.connection = this.guard(() => new Sqlite(":memory:"));
+    this.connection = this.guard(() => connect(":memory:"));
     try {
       this.guard(() => this.prepare());
       this.wal = this.guard(() => new Wal(path, this.connection));
@@ -104,9 +105,6 @@ export class Database {
   }
 
   private prepare(): void {
-    this.connection.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
-    // `Wal` makes the checkpoints, because SQLite's automatic ones are not safe in this version.
-    this.connection.exec("PRAGMA wal_autocheckpoint = 0");
     this.run("ATTACH ? AS store", this.path);
     const isNew = this.isNew();
     if (isNew) this.enterWalMode();

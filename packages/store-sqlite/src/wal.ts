@@ -1,7 +1,7 @@
 import { realpathSync, statSync } from "node:fs";
-import Sqlite from "libsql";
+import type Sqlite from "libsql";
+import { connect } from "./connection.js";
 
-export const BUSY_TIMEOUT_MS: number = 30_000;
 /** The size above which a commit is followed by a checkpoint. It is close to SQLite's own default. */
 const MAX_WAL_BYTES = 4_000_000;
 /** How long closing waits for another connection's write, and then for its reads. */
@@ -30,8 +30,7 @@ export class Wal {
     this.path = `${realpathSync(database)}-wal`;
     // The file is cut back to this size when the log restarts, so a larger file means a longer log.
     connection.exec(`PRAGMA store.journal_size_limit = ${MAX_WAL_BYTES}`);
-    this.lock = new Sqlite(database);
-    this.lock.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}; PRAGMA wal_autocheckpoint = 0`);
+    this.lock = connect(database);
   }
 
   /** Never throws, because the commit before it has succeeded. */
