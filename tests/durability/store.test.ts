@@ -6,6 +6,7 @@ import { openSqliteStore } from "@replicate-agent/store-sqlite";
 import { runStoreConformance } from "@replicate-agent/testing";
 import Sqlite from "libsql";
 import { describe, expect, it } from "vitest";
+import { hasStrace, storeProgram, traceProgram } from "../support/program.js";
 import { tempDir } from "../support/temp.js";
 import { PAINTER, world } from "../support/world.js";
 
@@ -51,6 +52,33 @@ describe("the state folder", () => {
     expect(execFileSync("git", ["status", "--porcelain"], { cwd: dir, encoding: "utf8" })).toBe(
       "?? notes.txt\n",
     );
+  });
+
+  it("ignores itself in git after a kill that left its .gitignore empty", async () => {
+    const dir = tempDir({ "state/.gitignore": "" });
+    await openSqliteStore(join(dir, "state")).close();
+    execFileSync("git", ["init", "-q"], { cwd: dir });
+    expect(execFileSync("git", ["status", "--porcelain"], { cwd: dir, encoding: "utf8" })).toBe("");
+  });
+
+  const syncedPaths = (dir) =>
+    traceProgram(
+      storeProgram(dir, `await (await create(crypto.randomUUID())).sync(); process.reallyExit(0);`),
+      "fsync,fdatasync",
+    ).map((call) => /<(.*?)>/.exec(call)?.[1]);
+
+  it.skipIf(!hasStrace)("is synced when it is made, with the folders above it", () => {
+    const top = tempDir();
+    const dir = join(top, "new", "state");
+    expect(syncedPaths(dir)).toEqual(
+      expect.arrayContaining([top, join(top, "new"), dir, join(dir, ".gitignore")]),
+    );
+  });
+
+  it.skipIf(!hasStrace)("is synced when it gets a new log", async () => {
+    const dir = tempDir();
+    await openSqliteStore(dir).close();
+    expect(syncedPaths(dir)).toEqual(expect.arrayContaining([dir, join(dir, "runs.db-wal")]));
   });
 
   const alter = (sql) => (path) => {
