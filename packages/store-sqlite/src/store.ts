@@ -55,31 +55,29 @@ class SqliteStore implements RunStore {
 
   constructor(dir: string) {
     this.filesDir = join(dir, "files");
-    this.database = new Database(prepareFolder(dir));
+    const path = prepareFolder(dir);
+    this.database = new Database(path);
     this.writer = new Writer(this.database);
-    this.holders = new Holders(join(dir, "holders"));
+    this.holders = new Holders(path);
     if (openStores.size === 0) process.on("exit", closeOpenStores);
     openStores.add(this);
   }
 
   async create({ id, workflow, offline, batch }: NewRun): Promise<RunHold> {
     const now = Date.now();
-    const holder = this.holders.join();
     const sql = `INSERT INTO runs (id, workflow, offline, batch, status, holder, created_at, updated_at)
                  VALUES (?, ?, ?, ?, 'interrupted', ?, ?, ?)`;
     await this.writer.change(() =>
-      this.database.run(sql, id, workflow, Number(offline), batch ?? null, holder, now, now),
+      this.database.run(sql, id, workflow, Number(offline), batch ?? null, this.holders.join(), now, now),
     );
     return this.holdOn(id, "interrupted");
   }
 
   async hold(id: string): Promise<RunHold> {
-    const holder = this.holders.join();
     const found = this.writer.commit(false, () => {
       const row = this.free(id);
       const sql = "UPDATE runs SET holder = ?, status = 'interrupted', cancel_requested = 0 WHERE id = ?";
-      this.database.run(sql, holder, id);
-      if (row.holder !== null && row.holder !== holder) this.holders.forget(row.holder);
+      this.database.run(sql, this.holders.join(), id);
       return row.status;
     });
     return this.holdOn(id, found);
@@ -158,7 +156,12 @@ class SqliteStore implements RunStore {
     if (!openStores.delete(this)) return;
     if (openStores.size === 0) process.off("exit", closeOpenStores);
     try {
-      this.writer.flush();
+      const { ownId } = this.holders;
+      // This commits the waiting records too. The runs that are still held are left as interrupted.
+      if (ownId)
+        this.writer.commit(false, () =>
+          this.database.run("UPDATE runs SET holder = NULL WHERE holder = ?", ownId),
+        );
     } finally {
       this.holders.leave();
       this.database.close();
@@ -181,10 +184,11 @@ class SqliteStore implements RunStore {
     };
   }
 
-  /** Runs that ask together share one query. */
+  /** Runs that ask together share one query. They ask even while they wait, so this also looks after the lock. */
   private cancelRequests(): Promise<Set<string>> {
     this.asking ??= Promise.resolve().then(() => {
       this.asking = undefined;
+      this.holders.restoreLock();
       const sql = "SELECT id FROM runs WHERE id IN (SELECT value FROM json_each(?)) AND cancel_requested";
       return new Set(
         this.database.all<{ id: string }>(sql, JSON.stringify([...this.held])).map(({ id }) => id),
