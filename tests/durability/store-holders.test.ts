@@ -141,3 +141,56 @@ describe("a holder", () => {
     expect(readdirSync(holders)).toHaveLength(2);
   });
 });
+
+describe("a hold that is lost", () => {
+  /** Makes the holder look dead, as it does from another container while its lock file is missing. */
+  function disown(dir) {
+    const database = new Sqlite(join(dir, "runs.db"));
+    database.exec("PRAGMA busy_timeout = 30000; UPDATE runs SET holder = 'gone'");
+    database.close();
+  }
+
+  const ended = { type: "call.ended", call: "c", model: "m", cost: 1, status: "succeeded", value: 1, at: 1 };
+
+  it("writes no record, cost or status, while the store's other runs go on", async () => {
+    const dir = tempDir();
+    const [first, second] = [open(dir), open(dir)];
+    const lost = await first.create(RUN);
+    disown(dir);
+    await second.hold("a");
+    const kept = await first.create({ ...RUN, id: "b" });
+    lost.append(ended);
+    kept.append(ended);
+    expect(await Promise.allSettled([lost.sync(), kept.sync()])).toMatchObject([
+      { reason: { code: "run_held" } },
+      { status: "fulfilled" },
+    ]);
+    await expect(lost.release("failed")).rejects.toMatchObject({ code: "run_held" });
+    await first.close();
+    expect([await second.records("a"), await second.records("b")]).toEqual([[], [ended]]);
+    expect(await second.costs()).toMatchObject([{ run: "b" }]);
+    expect((await open(dir).get("a")).status).toBe("running");
+  });
+
+  it("does not come back when its store holds the run again", async () => {
+    const store = open(tempDir());
+    const old = await store.create(RUN);
+    await Promise.all([old.sync(), old.release("paused")]);
+    await store.hold("a");
+    old.append(ended);
+    await expect(old.sync()).rejects.toMatchObject({ code: "run_held" });
+    await old.release("failed");
+    expect([await store.records("a"), (await store.get("a")).status]).toEqual([[], "running"]);
+  });
+
+  it("stops its process before the next create, and leaves the job to the new holder", async () => {
+    const { standIn, running, streams, resume, finish, dir } = await midRun();
+    disown(dir);
+    const second = resume();
+    await standIn.waitFor(() => streams() === 2);
+    finish();
+    const [lost, taken] = await Promise.all([running.done, second]);
+    expect([taken.code, standIn.predictions.length]).toEqual([0, 2]);
+    expect([lost.code, lost.events().at(-1).error.code]).toEqual([3, "run_held"]);
+  });
+});

@@ -8,6 +8,7 @@ import {
   type RunStore,
   runIsHeld,
   type StoredRun,
+  StoreError,
   unknownRun,
 } from "@replicate-agent/engine";
 import { Database } from "./database.js";
@@ -57,8 +58,8 @@ class SqliteStore implements RunStore {
     this.filesDir = join(dir, "files");
     const path = prepareFolder(dir);
     this.database = new Database(path);
-    this.writer = new Writer(this.database);
     this.holders = new Holders(path);
+    this.writer = new Writer(this.database, this.holders);
     if (openStores.size === 0) process.on("exit", closeOpenStores);
     openStores.add(this);
   }
@@ -168,18 +169,32 @@ class SqliteStore implements RunStore {
     }
   }
 
+  /** Once the hold is released, or the run has another holder, its records are dropped and its syncs fail. */
   private holdOn(id: string, found: StoredRun["status"]): RunHold {
     this.held.add(id);
+    const holder = this.holders.ownId ?? null;
+    let releasing: Promise<void> | undefined;
+    const release = (status: StoredRun["status"] | undefined): void => {
+      const sql = `UPDATE runs SET holder = NULL, status = ?, updated_at = coalesce(?, updated_at)
+                   WHERE id = ? AND holder = ?`;
+      if (this.database.run(sql, status ?? found, status ? Date.now() : null, id, holder) === 0)
+        throw holdLost(id);
+    };
     return {
-      append: (record) => this.writer.append(id, record),
-      sync: () => this.writer.sync(),
+      append: (record) => {
+        if (!releasing) this.writer.append(id, record);
+      },
+      sync: async () => {
+        if (releasing) throw holdLost(id);
+        await this.writer.sync();
+        // A release that began meanwhile has checked the holder in its own transaction.
+        if (releasing) await releasing;
+        else if (this.row(id)?.holder !== holder) throw holdLost(id);
+      },
       cancelRequested: async () => (await this.cancelRequests()).has(id),
-      release: async (status) => {
-        const sql =
-          "UPDATE runs SET holder = NULL, status = ?, updated_at = coalesce(?, updated_at) WHERE id = ?";
-        await this.writer
-          .change(() => this.database.run(sql, status ?? found, status ? Date.now() : null, id))
-          .finally(() => this.held.delete(id));
+      release: (status) => {
+        releasing ??= this.writer.change(() => release(status)).finally(() => this.held.delete(id));
+        return releasing;
       },
     };
   }
@@ -237,4 +252,11 @@ class SqliteStore implements RunStore {
       throw this.database.damaged("a record cannot be read", cause);
     }
   }
+}
+
+function holdLost(id: string): StoreError {
+  return new StoreError(
+    `This process no longer holds run ${id}, so it has stopped writing to it. Another process may have taken it over.`,
+    { code: "run_held" },
+  );
 }

@@ -1,5 +1,6 @@
 import type { JournalRecord } from "@replicate-agent/engine";
 import type { Database } from "./database.js";
+import type { Holders } from "./holders.js";
 
 /** A record that comes this long after the last commit is committed at once. Quicker ones go in groups. */
 const GROUP_MS = 2;
@@ -19,7 +20,10 @@ interface Change {
   readonly reject: (error: unknown) => void;
 }
 
-/** Commits the journals of all runs that this process holds, in shared transactions. */
+/**
+ * Commits the journals of all runs that this process holds, in shared transactions. Each statement checks the run's
+ * holder, and drops the records of a run that is no longer this store's.
+ */
 export class Writer {
   private readonly batches = new Map<string, Batch>();
   private lastCommit = 0;
@@ -27,7 +31,10 @@ export class Writer {
   private syncing: Promise<void> | undefined;
   private readonly changes: Change[] = [];
 
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly holders: Holders,
+  ) {}
 
   append(run: string, record: JournalRecord): void {
     const batch = this.batches.get(run) ?? { records: [], costs: [] };
@@ -100,27 +107,34 @@ export class Writer {
   }
 
   private write(): void {
+    const holder = this.holders.ownId ?? null;
     const values: string[] = [];
     const insert = (): void => {
       const rows = ", (?, ?)".repeat(values.length / 2).slice(1);
-      this.database.run(`INSERT INTO journal (run, records) VALUES${rows}`, ...values.splice(0));
+      this.database.run(
+        `INSERT INTO journal (run, records) SELECT column1, column2 FROM (VALUES${rows})
+         WHERE (SELECT holder FROM runs WHERE id = column1) = ?`,
+        ...values.splice(0),
+        holder,
+      );
     };
     for (const [run, { records, costs }] of this.batches) {
       if (values.push(run, `[${records.join()}]`) === 2 * ROWS_A_STATEMENT) insert();
-      this.addCosts(run, costs);
+      this.addCosts(run, holder, costs);
     }
     if (values.length > 0) insert();
   }
 
-  private addCosts(run: string, costs: Batch["costs"]): void {
+  private addCosts(run: string, holder: string | null, costs: Batch["costs"]): void {
     for (const { model, cost } of costs) {
       this.database.run(
-        `INSERT INTO costs VALUES (?, ?, 1, ?, ?) ON CONFLICT DO UPDATE
+        `INSERT INTO costs SELECT id, ?, 1, ?, ? FROM runs WHERE id = ? AND holder = ? ON CONFLICT DO UPDATE
          SET calls = calls + 1, nanos = nanos + excluded.nanos, unpriced = unpriced + excluded.unpriced`,
-        run,
         model,
         cost ?? 0,
         cost === null ? 1 : 0,
+        run,
+        holder,
       );
     }
   }
