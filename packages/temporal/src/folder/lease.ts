@@ -14,12 +14,14 @@ export class Lease {
   constructor(private readonly dir: string) {}
 
   async isHeld(): Promise<boolean> {
-    return Date.now() - ((await this.touchedAt(await this.latest())) ?? 0) < STALE_MS;
+    const latest = Math.max(0, ...(await this.numbers()));
+    return Date.now() - ((await this.touchedAt(latest)) ?? 0) < STALE_MS;
   }
 
   /** Gives what lets it go, or nothing if a live holder has it. */
   async take(): Promise<(() => Promise<void>) | undefined> {
-    const latest = await this.latest();
+    const earlier = await this.numbers();
+    const latest = Math.max(0, ...earlier);
     const touchedAt = await this.touchedAt(latest);
     // It watches for a change, since the holder's clock may not agree with this one.
     for (let waited = 0; touchedAt !== undefined && waited < STALE_MS; waited += 100) {
@@ -30,7 +32,8 @@ export class Lease {
     }
     const path = this.path(latest + 1);
     if (!(await createJson(path, null))) return undefined;
-    await remove(this.path(latest));
+    // A taker that was killed at this point has left more than one.
+    for (const number of earlier) await remove(this.path(number));
     const timer = setInterval(
       () => void utimes(path, new Date(), new Date()).catch(() => {}),
       RENEW_MS,
@@ -41,8 +44,8 @@ export class Lease {
     };
   }
 
-  private async latest(): Promise<number> {
-    return Math.max(0, ...(await namesIn(this.dir)).map(Number).filter(Number.isInteger));
+  private async numbers(): Promise<number[]> {
+    return (await namesIn(this.dir)).map(Number).filter(Number.isInteger);
   }
 
   private async touchedAt(number: number): Promise<number | undefined> {
