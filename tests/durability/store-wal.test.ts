@@ -129,7 +129,7 @@ describe("checkpoints", () => {
   it("keep the log small", async () => {
     const dir = tempDir();
     await startProgram(storeProgram(dir, `${fill("a")} console.log("filled"); process.stdin.resume();`));
-    expect(statSync(join(dir, "runs.db-wal")).size).toBeLessThan(5_000_000);
+    expect(statSync(join(dir, "runs.db-wal")).size).toBeLessThan(10_000_000);
   });
 
   it("lose nothing when several processes make a store, fill it and close it at once", async () => {

@@ -186,10 +186,9 @@ class SqliteStore implements RunStore {
       },
       sync: async () => {
         if (releasing) throw holdLost(id);
-        await this.writer.sync();
-        // A release that began meanwhile has checked the holder in its own transaction.
-        if (releasing) await releasing;
-        else if (this.row(id)?.holder !== holder) throw holdLost(id);
+        if (await this.writer.sync(id)) return;
+        // A release that began meanwhile has committed the records, unless it fails too.
+        await (releasing ?? Promise.reject(holdLost(id)));
       },
       cancelRequested: async () => (await this.cancelRequests()).has(id),
       release: (status) => {

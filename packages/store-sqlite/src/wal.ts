@@ -4,6 +4,8 @@ import { connect } from "./connection.js";
 
 /** The size above which a commit is followed by a checkpoint. It is close to SQLite's own default. */
 const MAX_WAL_BYTES = 4_000_000;
+/** Asking for the size slows the next sync, so commits that come this close together share one check. */
+const SIZE_CHECK_MS = 2;
 /** How long closing waits for another connection's write, and then for its reads. */
 const CLOSE_TIMEOUT_MS = 5000;
 const READER_POLL_MS = 5;
@@ -21,6 +23,7 @@ export class Wal {
   private readonly path: string;
   /** Prepares no statements, so that libsql closes it at once. */
   private readonly lock: Sqlite.Database;
+  private checkedAt = 0;
 
   /** `connection` has the database attached as `store`, with automatic checkpoints off. */
   constructor(
@@ -35,10 +38,12 @@ export class Wal {
 
   /** Never throws, because the commit before it has succeeded. */
   checkpointIfLarge(): void {
+    if (performance.now() - this.checkedAt < SIZE_CHECK_MS) return;
+    this.checkedAt = performance.now();
     try {
       if (this.size() > MAX_WAL_BYTES) this.withWriteLock(() => this.checkpoint());
     } catch {
-      // The log keeps the commits, and the next commit tries again.
+      // The log keeps the commits, and a later commit tries again.
     }
   }
 

@@ -28,7 +28,8 @@ export class Writer {
   private readonly batches = new Map<string, Batch>();
   private lastCommit = 0;
   private scheduled: NodeJS.Immediate | undefined;
-  private syncing: Promise<void> | undefined;
+  private syncing: Promise<string[]> | undefined;
+  private readonly runsToSync = new Set<string>();
   private readonly changes: Change[] = [];
 
   constructor(
@@ -46,14 +47,23 @@ export class Writer {
     else this.scheduled ??= setImmediate(() => this.tryCommit());
   }
 
-  /** Calls that ask in the same turn of the event loop share one write to the disk. */
-  sync(): Promise<void> {
+  /**
+   * Gives whether this store still held the run at the sync. Calls that ask in the same turn of the event loop share
+   * one write to the disk.
+   */
+  async sync(run: string): Promise<boolean> {
+    this.runsToSync.add(run);
     this.syncing ??= new Promise((resolve) => setImmediate(resolve)).then(() => {
+      const runs = [...this.runsToSync];
+      this.runsToSync.clear();
       this.syncing = undefined;
-      // SQLite syncs only a transaction that writes.
-      this.commit(true, () => this.database.run("UPDATE sqlite_sequence SET seq = seq + 1"));
+      return this.commit(true, () => {
+        // SQLite syncs only a transaction that writes.
+        this.database.run("UPDATE sqlite_sequence SET seq = seq + 1");
+        return this.notHeld(runs);
+      });
     });
-    return this.syncing;
+    return !(await this.syncing).includes(run);
   }
 
   /** Like `commit`, but the changes that runs ask for together share one transaction. */
@@ -104,6 +114,12 @@ export class Writer {
     }
     clearImmediate(this.scheduled);
     this.scheduled = undefined;
+  }
+
+  private notHeld(runs: readonly string[]): string[] {
+    // This update changes nothing. libsql counts its rows much faster than it returns those of a query.
+    const sql = "UPDATE runs SET holder = holder WHERE id = ? AND holder = ?";
+    return runs.filter((run) => this.database.run(sql, run, this.holders.ownId ?? null) === 0);
   }
 
   private write(): void {
