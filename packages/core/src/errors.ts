@@ -65,9 +65,11 @@ export type ProviderErrorCode =
   | "rate_limited"
   /** Nothing was started, and the run pauses. */
   | "insufficient_credit"
+  /** The request never left this machine, as when the connection was refused. The engine soon sends it again. */
+  | "not_sent"
   /** `start` cannot tell whether a job now exists, so the engine calls `recover`. */
   | "unclear_start"
-  /** `recover` saw a job that may be the lost one. The run pauses once, and says so. */
+  /** `recover` cannot tell whether the lost start made a job. The run pauses until the user settles it. */
   | "doubtful_job"
   /** The service has stopped answering. The run pauses and keeps its handle. */
   | "unreachable"
@@ -78,13 +80,20 @@ export type ProviderErrorCode =
 export class ProviderError extends ReplicateAgentError {
   override readonly name: string = "ProviderError";
   readonly retryAfterMs: number | undefined;
+  /** The service may bill for a `run` that ended in this error, as when the connection broke after it was sent. */
+  readonly charged: boolean;
 
   constructor(
     message: string,
-    details: ErrorDetails & { readonly code: ProviderErrorCode; readonly retryAfterMs?: number },
+    details: ErrorDetails & {
+      readonly code: ProviderErrorCode;
+      readonly retryAfterMs?: number;
+      readonly charged?: boolean;
+    },
   ) {
     super(message, details);
     this.retryAfterMs = details.retryAfterMs;
+    this.charged = details.charged ?? false;
   }
 }
 

@@ -42,6 +42,9 @@ export type { Chat, ChatReply, ChatTurn, ToolRequest, ToolSpec } from "./provide
 export {
   type Abortable,
   type CallRequest,
+  type CandidateJob,
+  type CollectContext,
+  type DownloadContext,
   hasJobs,
   type JobHandle,
   type JobProvider,

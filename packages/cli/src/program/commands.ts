@@ -148,13 +148,13 @@ export const COMMANDS: readonly (CommandSpec | GroupSpec)[] = [
       {
         usage: "approve <id>",
         summary: "approve a waiting step, and carry the run on",
-        flags: ["step", "pick", ...RUN],
+        flags: ["step", "question", "pick", ...RUN],
         load: async () => (await import("../commands/runs/resume.js")).approve,
       },
       {
         usage: "reject <id>",
         summary: "reject a waiting step, and carry the run on",
-        flags: ["step", ...RUN],
+        flags: ["step", "question", ...RUN],
         load: async () => (await import("../commands/runs/resume.js")).reject,
       },
       {

@@ -19,6 +19,7 @@ export interface Flags {
   readonly redo?: string;
   readonly only?: readonly string[];
   readonly step?: string;
+  readonly question?: string;
   readonly pick?: number;
   readonly olderThan?: number;
   readonly unfinished?: boolean;
@@ -78,6 +79,10 @@ export const OPTIONS: Record<keyof Flags, Option> = {
     (key, earlier: string[] = []) => [...earlier, key],
   ),
   step: new Option("--step <path>", "the step to answer, if several are waiting"),
+  question: new Option(
+    "--question <id>",
+    "answer only this question, so that a repeated answer changes nothing",
+  ),
   pick: new Option("--pick <n>", "which of the choices, counted from 1").argParser(
     number("a whole number", Number.isSafeInteger),
   ),

@@ -1,4 +1,4 @@
-import type { ApprovalRequest, RunResult, StepResult, StoredRun } from "@replicate-agent/engine";
+import type { ApprovalRequest, RunDetail, RunResult, StepResult, StoredRun } from "@replicate-agent/engine";
 import { describeRequest } from "../output/approval.js";
 import { count } from "../output/format.js";
 import type { Invocation } from "../program/invocation.js";
@@ -38,17 +38,24 @@ export function explainStop(
   for (const [code, hint] of Object.entries(HINTS)) if (codes.has(code)) output.print(hint);
 }
 
+/** Says what a stored run needs from the user, if anything. */
+export function offerNextStep(invocation: Invocation, { id, status, approvals }: RunDetail): void {
+  if (status === "succeeded" || status === "running") return;
+  offerAnswers(invocation, id, approvals);
+  offerResume(invocation, id);
+}
+
 export function offerAnswers(
   { output, project }: Invocation,
   id: string,
   approvals: readonly ApprovalRequest[],
 ): void {
   for (const request of approvals) {
-    const step = approvals.length > 1 ? ["--step", request.step] : [];
+    const question = ["--question", request.question];
     const pick = request.choices ? ["--pick", "N"] : [];
     output.print(`\nWaiting at ${describeRequest(request)}`);
-    output.print(`  ${project.state.command("approve", id, ...step, ...pick)}`, output.colors.cyan);
-    output.print(`  ${project.state.command("reject", id, ...step)}`, output.colors.cyan);
+    output.print(`  ${project.state.command("approve", id, ...question, ...pick)}`, output.colors.cyan);
+    output.print(`  ${project.state.command("reject", id, ...question)}`, output.colors.cyan);
   }
 }
 

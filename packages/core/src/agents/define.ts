@@ -57,6 +57,7 @@ const OPTIONS: Record<keyof AgentDefinition, OptionRule> = {
 const PRICE_OPTIONS = {
   perOutput: rules.amount,
   perSecond: rules.amount,
+  perOutputSecond: rules.amount,
   perMillionInputTokens: rules.amount,
   perMillionOutputTokens: rules.amount,
 };

@@ -9,7 +9,10 @@ export type OutputType = (typeof OUTPUT_TYPES)[number];
 /** US dollars. The parts that are set add up. */
 export interface Price {
   readonly perOutput?: number;
+  /** For each second that the model runs. */
   readonly perSecond?: number;
+  /** For each second of the video or sound that it makes. */
+  readonly perOutputSecond?: number;
   readonly perMillionInputTokens?: number;
   readonly perMillionOutputTokens?: number;
 }

@@ -17,12 +17,19 @@ export interface ModelInfo {
   readonly outputSchema?: JsonSchema;
   /** The provider's `run` takes `chat`. Other models are told of tools in their prompt. */
   readonly callsTools?: boolean;
+  /** The provider bills the model by what it makes, and not by how long it runs. */
+  readonly billedByOutput?: boolean;
+  /** What the model seems to give, where the provider can tell. It is only used for warnings. */
+  readonly outputType?: OutputType;
 }
 
 /** What a call used, as far as the provider reports it. */
 export interface Usage {
   readonly outputs?: number;
+  /** How long the model ran. */
   readonly seconds?: number;
+  /** The length of the video or sound that it made. */
+  readonly outputSeconds?: number;
   readonly inputTokens?: number;
   readonly outputTokens?: number;
 }
@@ -66,6 +73,11 @@ export interface RunRequest extends CallRequest, Abortable {
   /** Shows text as it arrives. */
   readonly onChunk: (text: string) => void;
   readonly reportUsage: (usage: Usage) => void;
+  /**
+   * Says that the service is working on the request, as when reasoning arrives. Like text and usage, it restarts the
+   * limit on silence, and a call that fails afterwards counts as charged.
+   */
+  readonly reportProgress: () => void;
   /** Says that the reply ended because it reached its token limit. */
   readonly reportTruncated: () => void;
 }
@@ -102,18 +114,43 @@ export type JobSuccess = Extract<JobResult, { status: "succeeded" }>;
 export interface WaitContext extends Abortable {
   /** Absent when nobody wants text as it arrives. */
   readonly onChunk?: (text: string) => void;
+  /** Says whether the job is still waiting for its model to start, so that the user can be told of a cold start. */
+  readonly onStatus?: (status: "starting" | "running") => void;
+}
+
+export interface DownloadContext extends Abortable {
+  readonly saveFile: SaveFile;
+}
+
+export interface CollectContext extends DownloadContext {
+  /** The model that made the output, as `describe` named it. */
+  readonly model: string;
+  /** What the agent says that its output is. */
+  readonly outputType?: OutputType | undefined;
 }
 
 /** A start whose reply never arrived. */
 export interface LostStart {
   readonly model: string;
-  /** When the request was sent, by this machine's clock, in milliseconds since the epoch. */
+  /** When the request was sent, in milliseconds since the epoch, by the provider's `clock` or else this machine's. */
   readonly sentAt: number;
+  /** The job that the user says it made. A provider that can read a job by its id should look at this one alone. */
+  readonly job?: string | undefined;
+}
+
+/** A job that a lost start could have made. */
+export interface CandidateJob {
+  readonly id: string;
+  /** It is listed under a model's name that is neither the one asked for nor plainly another's. */
+  readonly hasUnfamiliarModel?: boolean;
 }
 
 export interface RecoverContext extends Abortable {
-  /** Whether a job's input is the one that was sent. */
-  matches(input: Readonly<Record<string, unknown>>): boolean;
+  /**
+   * Whether a job's input is surely the one that was sent. Pass `undefined` for an input that is no longer shown. If
+   * the engine can neither accept the job nor rule it out, it gives false, and pauses the run unless another is found.
+   */
+  matches(input: Readonly<Record<string, unknown>> | undefined, job?: CandidateJob): boolean;
   /** Takes a job for this call. False if another call holds it. */
   claim(jobId: string): Promise<boolean>;
   /** Whether any call holds the job. */
@@ -127,6 +164,10 @@ export interface RecoverContext extends Abortable {
 export interface JobProvider extends ProviderBase {
   /** How long the output of a finished job can be fetched, in seconds. */
   readonly retention?: number;
+  /** How long a new job can be missing from what `recover` sees, in seconds. Default 60. */
+  readonly listDelay?: number | undefined;
+  /** The time by the clock that dates the service's jobs, in milliseconds since the epoch. */
+  clock?(): Promise<number>;
   describe(model: string): Promise<ModelInfo>;
   /** Gives the input as it will be sent, for instance with files uploaded. */
   prepare?(request: CallRequest, context: Abortable): Promise<CallRequest["input"]>;
@@ -136,10 +177,15 @@ export interface JobProvider extends ProviderBase {
   wait(handle: JobHandle, context: WaitContext): Promise<JobResult>;
   /** Resolves with the way the job ended, which may be a success. */
   cancel(handle: JobHandle): Promise<JobResult>;
-  /** Claims the job that a lost start made, or gives `undefined` if there is surely none. */
+  /**
+   * Looks once for the job that a lost start made, and claims it. The engine asks again until `listDelay` has passed.
+   * A provider that cannot list live jobs throws `doubtful_job` in place of giving `undefined`.
+   */
   recover(lost: LostStart, context: RecoverContext): Promise<JobHandle | undefined>;
   /** Gives the output with its files saved. Without it, the output is the value. */
-  collect?(result: JobSuccess, context: Abortable & { readonly saveFile: SaveFile }): Promise<unknown>;
+  collect?(result: JobSuccess, context: CollectContext): Promise<unknown>;
+  /** Saves a collected file again from its link. Gives `undefined` if the link is dead, or is not one that it serves. */
+  download?(remote: RemoteCopy, context: DownloadContext): Promise<FileValue | undefined>;
 }
 
 export type Provider = RunProvider | JobProvider;

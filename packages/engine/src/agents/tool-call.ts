@@ -45,7 +45,7 @@ export async function runTool(
     );
     return accept(target, toData(value, `The value of tool "${name}"`));
   } catch (error) {
-    if (hasCode(error, "halted", "canceled", "detached") && stops.isHalted) throw error;
+    if (hasCode(error, "halted", "canceled", "detached", "drained") && stops.isHalted) throw error;
     return { status: "failed", error: errorInfo(error, "tool_error") };
   }
 }

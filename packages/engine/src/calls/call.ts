@@ -35,6 +35,7 @@ const PAUSES = [
   "unreachable",
   "doubtful_job",
   "detached",
+  "drained",
   "awaiting_approval",
 ];
 
@@ -123,6 +124,7 @@ function orderFor(run: CallEnvironment, call: Call, input: Record<string, unknow
     provider: model.provider.name,
     model: model.info.model,
     input: journal.store(input),
+    outputType: target.agent.outputType,
     sample: journal.history.calls.samples.take(
       step,
       requestOf(model, [asked, target.chat], target.agent.outputType),

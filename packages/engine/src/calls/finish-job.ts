@@ -99,7 +99,14 @@ async function recordResult(
   try {
     const { detached, interrupted } = run.stops;
     value = await withGrace(detached, interrupted, COLLECT_GRACE_MS, async (signal) =>
-      provider.collect ? provider.collect(result, { signal, saveFile: run.files.save }) : result.output,
+      provider.collect
+        ? provider.collect(result, {
+            signal,
+            saveFile: run.files.save,
+            model: state.intent.model,
+            outputType: state.intent.outputType,
+          })
+        : result.output,
     );
   } catch (error) {
     if (!hasCode(error, "output_expired")) throw error;

@@ -53,7 +53,8 @@ export function runRequest(
         timeout,
         () => timedOut(model, timeout),
         stops.interrupted,
-        (signal) => provider.run({ ...request, input, signal, reportUsage, reportTruncated }),
+        (signal) =>
+          provider.run({ ...request, input, signal, reportUsage, reportTruncated, reportProgress: () => {} }),
       );
       value = toData(output, `The output of ${model}`);
     } catch (error) {

@@ -112,6 +112,11 @@ export class Stops {
     this.root().haltHere();
   }
 
+  drain(): void {
+    const message = "The run was told to start nothing new. Its jobs in flight were collected.";
+    this.stopRun(new ReplicateAgentError(message, { code: "drained" }), []);
+  }
+
   cancel(): void {
     this.stopRun(new ReplicateAgentError("The run was canceled.", { code: "canceled" }), [this.interrupt]);
   }

@@ -2,10 +2,10 @@ import type { ErrorInfo } from "@replicate-agent/core";
 import type { Allowance, Purse, Reservation } from "../calls/budget.js";
 import type { Peers } from "../calls/environment.js";
 import type { ApprovalAnswered } from "../journal/records.js";
-import type { LogEntry, Pass } from "./entries.js";
+import type { LogEntry, Pass, PassEntry } from "./entries.js";
 
-/** What a person has said of a question, or that they have left it open. */
-export type ClusterAnswer = ApprovalAnswered | { readonly type: "pass.declined"; readonly step: string };
+/** What a person has said of a question, that they have left it open, or that the run is to start nothing new. */
+export type ClusterAnswer = ApprovalAnswered | Extract<PassEntry, { type: "pass.declined" | "pass.drained" }>;
 
 /** The workers, as the process that submits runs sees them. Its store has a run as running while they are at it. */
 export interface Cluster {

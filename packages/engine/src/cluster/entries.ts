@@ -41,6 +41,7 @@ export type PassEntry =
   /** Never to be stored beyond the pass, nor to be sent to the cluster's server. */
   | { readonly type: "pass.secrets"; readonly texts: readonly string[] }
   | { readonly type: "pass.canceled" }
+  | { readonly type: "pass.drained" }
   | { readonly type: "pass.halted"; readonly names: readonly string[] }
   /** The person who was asked has left the question open. */
   | { readonly type: "pass.declined"; readonly step: string }

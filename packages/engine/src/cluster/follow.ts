@@ -6,7 +6,7 @@ import { cancelRun } from "../runtime/cancel.js";
 import type { Checkpoints } from "../runtime/checkpoints.js";
 import type { LiveRun, Services } from "../runtime/context.js";
 import type { RunControls, RunEventBody, RunResult } from "../runtime/types.js";
-import { type ApprovalRequest, validAnswer } from "../steps/approvals.js";
+import { requestIn, validAnswer } from "../steps/approvals.js";
 import type { StepOutcome } from "../steps/context.js";
 import { decode } from "../values/codec.js";
 import type { Secrets } from "../values/secrets.js";
@@ -32,14 +32,15 @@ export async function followPass(
   services: Services,
   cluster: Cluster,
   { id, secrets, emit, notice, began, checkpoints }: Follower,
-  { signal, detach, onApproval }: RunControls,
+  { signal, detach, drain, onApproval }: RunControls,
 ): Promise<RunResult> {
   const { store } = services;
   const load = <T>(json: Json): T => decode(json, store.filesDir) as T;
   const leaving = new AbortController();
   const warn = (error: unknown): void => notice(`The workers were not told: ${messageOf(error)}`);
-  const ask = async ({ step, key, question }: ApprovalRequested): Promise<void> => {
-    const request = { ...load<ApprovalRequest>(question), step };
+  const ask = async (record: ApprovalRequested): Promise<void> => {
+    const { step, key } = record;
+    const request = requestIn(record, store.filesDir);
     try {
       const answer = await onApproval?.(request, { signal: leaving.signal });
       if (answer) {
@@ -87,6 +88,7 @@ export async function followPass(
   const watching = [
     signal && onAbort(signal, () => void store.requestCancel(id).catch(warn)),
     detach && onAbort(detach, () => leaving.abort()),
+    drain && onAbort(drain, () => void cluster.answer(id, { type: "pass.drained" }).catch(warn)),
   ];
   let refusal: ErrorInfo | undefined;
   try {

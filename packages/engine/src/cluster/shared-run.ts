@@ -111,6 +111,7 @@ export class SharedRun {
     } else if (entry.type === "pass.secrets") journal.secrets.add(entry.texts);
     else if (entry.type === "pass.halted") stops.haltAt(entry.names);
     else if (entry.type === "pass.canceled") stops.cancel();
+    else if (entry.type === "pass.drained") stops.drain();
     else {
       if (entry.type === "pass.ended") this.result = journal.load(entry.result) as RunResult;
       this.progress.apply(entry);

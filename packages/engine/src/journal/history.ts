@@ -137,6 +137,10 @@ export class History {
     return this.answers.get(`${step} ${key}`);
   }
 
+  allAnswers(): ApprovalAnswered[] {
+    return [...this.answers.values()];
+  }
+
   openQuestions(): ApprovalRequested[] {
     return [...this.questions.values()].filter(({ step, key }) => !this.answer(step, key)).sort(byPath);
   }

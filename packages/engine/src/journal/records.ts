@@ -1,6 +1,7 @@
-import type { ErrorInfo, JobHandle, Json, Price, Usage } from "@replicate-agent/core";
+import type { ErrorInfo, JobHandle, Json, OutputType, Price, Usage } from "@replicate-agent/core";
 
-// These shapes are stored. Changing one needs a new format version and a migration in every durable store.
+// These shapes are stored. A new record or optional field can be added; any other change needs a new format version
+// and a migration in every durable store.
 // Values are encoded by `values/codec.ts`, times are milliseconds since the epoch, and money is in nanodollars.
 
 export type RunStatus = "succeeded" | "failed" | "paused" | "canceled";
@@ -24,6 +25,8 @@ export interface RunSettings {
 export interface Pricing {
   readonly price?: Price;
   readonly estimatedCost?: number;
+  /** The seconds of video or sound that the call asks for, which stand in if the provider reports none. */
+  readonly outputSeconds?: number;
 }
 
 /** Which call this is for the cache: what was asked, and the how-manieth time in the run. */
@@ -170,6 +173,9 @@ export interface CallIntended {
   readonly input: Json;
   /** A hash for each input as sent, or `null` where the provider may not show it back unchanged. Only for jobs. */
   readonly sent?: Readonly<Record<string, string | null>>;
+  /** When it was sent, by the provider's clock. */
+  readonly sentAt?: number;
+  readonly outputType?: OutputType;
   readonly sample: Sample;
   readonly pricing: Pricing;
   readonly reserved: number;
@@ -205,7 +211,17 @@ export type JournalEntry =
   | ApprovalRequested
   | ApprovalAnswered
   | CallIntended
-  | { readonly type: "call.started"; readonly call: string; readonly handle: JobHandle }
+  /** `inferred` marks a job that a search found. It may be another program's, so it is never canceled. */
+  | {
+      readonly type: "call.started";
+      readonly call: string;
+      readonly handle: JobHandle;
+      readonly inferred?: boolean;
+    }
+  /** A search could not tell whether the call made a job. Only the user can settle it by buying again. */
+  | { readonly type: "call.doubted"; readonly call: string; readonly jobs: readonly string[] }
+  /** A file of the run is damaged and could not be had again. Once it is discarded, the step that made it runs anew. */
+  | { readonly type: "file.damaged" | "file.discarded"; readonly sha256: string }
   /** The last intent started no job. */
   | { readonly type: "call.dropped"; readonly call: string; readonly reason: string }
   /** A step whose key or path has changed takes over a call that asked just what it would. */

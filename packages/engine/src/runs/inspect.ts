@@ -4,6 +4,7 @@ import { History } from "../journal/history.js";
 import type { JournalRecord, RunSettings, StepOutline } from "../journal/records.js";
 import { type CostTotal, isBatch, type RunStore, type StoredRun, unknownRun } from "../journal/store.js";
 import type { ApprovalRequest } from "../steps/approvals.js";
+import { requestIn } from "../steps/approvals.js";
 import { decode } from "../values/codec.js";
 
 export interface RunSummary extends StoredRun {
@@ -88,22 +89,26 @@ export async function showRun(store: RunStore, id: string): Promise<RunDetail> {
   const records = await store.records(id);
   const history = new History(records);
   const { created, settings, outline, calls } = history;
-  const last = records.at(-1);
-  const finished = last?.type === "run.finished" ? last : undefined;
+  const finished = endOf(records);
   return {
     ...run,
     cost: { usd: toUsd(calls.spentNanos), unpriced: calls.unpriced },
     input: decode(created?.input ?? null, store.filesDir),
     settings,
     outline,
-    approvals: history.openQuestions().map(({ step, question }) => ({
-      step,
-      ...(decode(question, store.filesDir) as Omit<ApprovalRequest, "step">),
-    })),
+    approvals: history.openQuestions().map((record) => requestIn(record, store.filesDir)),
     steps: stepsOf(records, store.filesDir),
     output: finished?.output === undefined ? undefined : decode(finished.output, store.filesDir),
     error: finished?.error,
   };
+}
+
+/** How the run's latest pass ended, unless it has not. Jobs that were collected since do not change that. */
+export function endOf(
+  records: readonly JournalRecord[],
+): Extract<JournalRecord, { type: "run.finished" }> | undefined {
+  const last = records.findLast(({ type }) => type.startsWith("run."));
+  return last?.type === "run.finished" ? last : undefined;
 }
 
 function stepsOf(records: readonly JournalRecord[], filesDir: string | undefined): StepDetail[] {
@@ -145,8 +150,7 @@ function stepsOf(records: readonly JournalRecord[], filesDir: string | undefined
       update(record.call, { status, usage, endedAt: at, usd: cost === null ? null : toUsd(cost), ...result });
     }
   }
-  const last = records.at(-1);
-  for (const step of (last?.type === "run.finished" && last.passedOver) || []) {
+  for (const step of endOf(records)?.passedOver ?? []) {
     steps.set(step, {
       status: "skipped",
       reason: "it ran in an earlier pass, and is no part of this result",

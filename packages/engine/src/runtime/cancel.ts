@@ -1,11 +1,12 @@
 import { setTimeout } from "node:timers/promises";
-import { type Provider, ReplicateAgentError } from "@replicate-agent/core";
+import { ReplicateAgentError } from "@replicate-agent/core";
 import { closeLeftovers } from "../calls/leftovers.js";
 import { hasCode } from "../calls/stops.js";
 import { History } from "../journal/history.js";
 import { type RunHold, type RunStore, unknownRun } from "../journal/store.js";
-import { Secrets } from "../values/secrets.js";
-import { liveRun, type Services } from "./context.js";
+import { endOf } from "../runs/inspect.js";
+import { openForJobs } from "./collect.js";
+import type { Services } from "./context.js";
 import type { RunControls } from "./types.js";
 
 const HOLDER_PATIENCE_MS = 90_000;
@@ -25,24 +26,8 @@ export async function cancelRun(
     const records = await store.records(id);
     const history = new History(records);
     const open = [...history.calls.open.values()];
-    const last = records.at(-1);
-    if (open.length === 0 && last?.type === "run.finished" && last.status !== "paused") return;
-    const held = {
-      id,
-      hold,
-      history,
-      secrets: new Secrets(),
-      told: new Set<string>(),
-      settings: {},
-      cwd: "",
-      opened: new Map(),
-    };
-    const run = liveRun(services, held, { onEvent });
-    // A provider that cannot be used at all, as without a token, is a refusal and not a job that would not stop.
-    const models = new Map(
-      open.flatMap(({ intent }) => (intent.sent ? [[intent.provider, intent.model] as const] : [])),
-    );
-    for (const [name, model] of models) await assertUsable(catalog.provider(name), model);
+    if (open.length === 0 && (endOf(records)?.status ?? "paused") !== "paused") return;
+    const run = await openForJobs(services, id, hold, history, onEvent);
     await closeLeftovers(run, open, "cancel", (name) => catalog.provider(name));
     if (history.calls.open.size > 0) {
       throw new ReplicateAgentError(
@@ -72,10 +57,4 @@ async function takeOver(store: RunStore, id: string): Promise<RunHold> {
       await setTimeout(100);
     }
   }
-}
-
-async function assertUsable(provider: Provider, model: string): Promise<void> {
-  await provider.describe?.(model).catch((error) => {
-    if (hasCode(error, "unauthenticated")) throw error;
-  });
 }

@@ -10,14 +10,16 @@ const listening = new Map<RunHold, Stops>();
 let timer: NodeJS.Timeout | undefined;
 
 /** Wires up the ways to stop a run, and returns what undoes that. */
-export function listen(stops: Stops, hold: RunHold, { signal, detach }: RunControls): () => void {
+export function listen(stops: Stops, hold: RunHold, { signal, detach, drain }: RunControls): () => void {
   const stopSignal = signal && onAbort(signal, () => stops.cancel());
   const stopDetach = detach && onAbort(detach, () => stops.detach());
+  const stopDrain = drain && onAbort(drain, () => stops.drain());
   listening.set(hold, stops);
   timer ??= setInterval(askStores, CANCEL_POLL_MS);
   return () => {
     stopSignal?.();
     stopDetach?.();
+    stopDrain?.();
     listening.delete(hold);
     if (listening.size > 0) return;
     clearInterval(timer);

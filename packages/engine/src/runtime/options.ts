@@ -14,6 +14,7 @@ export const CONTROLS: Record<keyof RunControls, OptionRule> = {
   context: rules.any,
   signal,
   detach: signal,
+  drain: signal,
   onEvent: rules.function,
   onApproval: rules.function,
 };

@@ -1,31 +1,62 @@
 import { InputError } from "@replicate-agent/core";
 import type { History } from "../journal/history.js";
-import type { ApprovalAnswered } from "../journal/records.js";
-import { type Answer, type ApprovalRequest, validAnswer } from "../steps/approvals.js";
+import type { ApprovalAnswered, ApprovalRequested } from "../journal/records.js";
+import type { Answer } from "../steps/approvals.js";
+import { questionId, requestIn, validAnswer } from "../steps/approvals.js";
 import { listOf } from "../values/text.js";
 
 /** A person's answer to a waiting step, which need not be named if it is the only one. */
 export interface Reply extends Answer {
   readonly step?: string | undefined;
+  readonly question?: string | undefined;
 }
 
-/** A step that was rejected can still be approved, by naming it. */
+/** A step that was rejected can still be approved, by naming it or its question. */
 export function recordOfReply(history: History, id: string, reply: Reply): ApprovalAnswered {
+  const record =
+    reply.question === undefined ? askedAtStep(history, id, reply) : askedById(history, id, reply);
+  const { step, key } = record;
+  return { type: "approval.answered", step, key, ...validAnswer(reply, requestIn(record, undefined)) };
+}
+
+function askedAtStep(history: History, id: string, { step }: Reply): ApprovalRequested {
   const waiting = history.openQuestions();
-  const named = reply.step === undefined ? undefined : history.questions.get(reply.step);
-  const question = reply.step === undefined && waiting.length === 1 ? waiting[0] : named;
-  if (!question || history.answer(question.step, question.key)?.approved) {
-    const steps = listOf(waiting.map(({ step }) => step));
-    const problem =
-      reply.step === undefined
-        ? "Several steps are waiting, so name one"
-        : `Step ${reply.step} is not waiting. These are`;
+  const only = waiting.length === 1 ? waiting[0] : undefined;
+  const record = step === undefined ? only : history.questions.get(step);
+  if (record && !history.answer(record.step, record.key)?.approved) return record;
+  const steps = listOf(waiting.map((each) => each.step));
+  const problem =
+    step === undefined ? "Several steps are waiting, so name one" : `Step ${step} is not waiting. These are`;
+  throw new InputError(
+    waiting.length === 0 ? `Run ${id} is not waiting for approval.` : `${problem}: ${steps}.`,
+    {
+      code: "bad_answer",
+    },
+  );
+}
+
+/** A repeated or stale answer is refused, so that it cannot approve something that nobody has seen. */
+function askedById(history: History, id: string, { step, question, approved }: Reply): ApprovalRequested {
+  const isMeant = (record: Pick<ApprovalRequested, "step" | "key">): boolean =>
+    questionId(record) === question;
+  const record = [...history.questions.values()].find(isMeant);
+  const answer = history.allAnswers().find(isMeant);
+  if (answer && (answer.approved || !approved || !record)) {
+    const verdict = answer.approved
+      ? `approved${answer.pick ? `, with pick ${answer.pick}` : ""}`
+      : "rejected";
     throw new InputError(
-      waiting.length === 0 ? `Run ${id} is not waiting for approval.` : `${problem}: ${steps}.`,
-      { code: "bad_answer" },
+      `Question ${question} of run ${id} is already answered: ${answer.step} was ${verdict}. Nothing was changed.`,
+      { code: "question_closed" },
     );
   }
-  const { step, key } = question;
-  const request = { step, ...(question.question as Omit<ApprovalRequest, "step">) };
-  return { type: "approval.answered", step, key, ...validAnswer(reply, request) };
+  if (!record) {
+    throw new InputError(`Run ${id} is not asking question ${question} now. Nothing was changed.`, {
+      code: "question_closed",
+    });
+  }
+  if (step === undefined || step === record.step) return record;
+  throw new InputError(`Question ${question} is asked by ${record.step}, not by ${step}.`, {
+    code: "bad_answer",
+  });
 }

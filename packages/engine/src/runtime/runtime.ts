@@ -4,6 +4,7 @@ import { acceptRunInput } from "../inputs/run-input.js";
 import type { LoneCall } from "../journal/records.js";
 import { resolveAgent } from "../plan/target.js";
 import { cancelRun } from "./cancel.js";
+import { collectRun } from "./collect.js";
 import { settingsOf } from "./options.js";
 import { equipAndCheck, planLoneCall } from "./prepare.js";
 import { resumeRun } from "./resume.js";
@@ -12,6 +13,7 @@ import { startRun } from "./start.js";
 import type { RunControls, RunResult, Runtime, RuntimeOptions } from "./types.js";
 
 const RESUME = { workflow: rules.any, input: rules.any };
+const ANSWER = { ...RESUME, step: rules.text, question: rules.text };
 
 export function createRuntime(options: RuntimeOptions = {}): Runtime {
   const services = servicesFor(options);
@@ -38,18 +40,20 @@ export function createRuntime(options: RuntimeOptions = {}): Runtime {
     resume: async (id, controls = {}) =>
       resumeRun(services, id, settingsOf("resume", controls, RESUME), controls),
     async approve(id, controls = {}) {
-      const settings = settingsOf("approve", controls, { ...RESUME, step: rules.text, pick: rules.count });
-      return resumeRun(services, id, settings, controls, {
-        approved: true,
-        step: controls.step,
-        pick: controls.pick,
-      });
+      const settings = settingsOf("approve", controls, { ...ANSWER, pick: rules.count });
+      const { step, question, pick } = controls;
+      return resumeRun(services, id, settings, controls, { approved: true, step, question, pick });
     },
     async reject(id, controls = {}) {
-      const settings = settingsOf("reject", controls, { ...RESUME, step: rules.text });
-      return resumeRun(services, id, settings, controls, { approved: false, step: controls.step });
+      const { step, question } = controls;
+      return resumeRun(services, id, settingsOf("reject", controls, ANSWER), controls, {
+        approved: false,
+        step,
+        question,
+      });
     },
     cancel: (id, { onEvent } = {}) => cancelRun(services, id, onEvent),
+    collect: (id, controls = {}) => collectRun(services, id, controls),
     async check(workflow, { input, budget } = {}) {
       const plan = plans.of(workflow);
       const given = input === undefined ? {} : { input: acceptRunInput(plan, input) };

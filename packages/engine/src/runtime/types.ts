@@ -59,6 +59,8 @@ export interface RunControls extends RunSettings {
   readonly signal?: AbortSignal;
   /** Pauses the run at once and leaves its jobs running, for a resume to reattach to. */
   readonly detach?: AbortSignal;
+  /** Starts nothing new, and pauses the run once its jobs in flight have been collected. */
+  readonly drain?: AbortSignal;
   readonly onEvent?: (event: RunEvent) => void;
   /** Asks a person there and then. Without it, an approval or a confirmation pauses the run. */
   readonly onApproval?: Asker;
@@ -79,6 +81,8 @@ export interface ResumeOptions extends RunControls {
 export interface AnswerOptions extends ResumeOptions {
   /** The path of the step to answer. Needed when several wait. */
   readonly step?: string;
+  /** The id of the question to answer. If it is no longer open, the answer is refused as `question_closed`. */
+  readonly question?: string;
 }
 
 export interface CheckReport {
@@ -125,6 +129,11 @@ export interface Runtime {
   reject(id: string, options?: AnswerOptions): Promise<RunResult>;
   /** Cancels a run and its jobs, whichever process holds it, and resolves when it has stopped. */
   cancel(id: string, options?: Pick<RunControls, "onEvent">): Promise<void>;
+  /**
+   * Waits for the jobs that a stopped run left in flight, and saves their results for its next resume. It starts
+   * nothing, and needs no definitions or secrets. A run that another process holds is refused.
+   */
+  collect(id: string, options?: Pick<RunControls, "onEvent" | "detach">): Promise<void>;
   /** Does all that a run does before spending. */
   check(
     workflow: WorkflowDefinition | string,

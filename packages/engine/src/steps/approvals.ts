@@ -1,12 +1,17 @@
+import { createHash } from "node:crypto";
 import { compact, InputError, ReplicateAgentError } from "@replicate-agent/core";
 import { untilAborted } from "../calls/waiting.js";
 import type { Journal } from "../journal/journal.js";
+import type { ApprovalRequested } from "../journal/records.js";
+import { decode } from "../values/codec.js";
 import type { StepEvent } from "./events.js";
 
 /** A question for a person. */
 export interface ApprovalRequest {
   /** The path of the step that waits. */
   readonly step: string;
+  /** The id of this question. An answer that names it can never be taken for an answer to a later one. */
+  readonly question: string;
   readonly message: string;
   /** What there is to pick from, if the step has `choose`. */
   readonly choices?: readonly unknown[];
@@ -41,9 +46,14 @@ export class Approvals {
   ) {}
 
   /** Resolves with the pick once a person has approved, and otherwise throws why the step cannot go on. */
-  async obtain(request: ApprovalRequest, key: string, signal: AbortSignal): Promise<number | undefined> {
+  async obtain(
+    asked: Omit<ApprovalRequest, "question">,
+    key: string,
+    signal: AbortSignal,
+  ): Promise<number | undefined> {
     const { journal } = this;
-    const { step, ...question } = request;
+    const { step, ...question } = asked;
+    const request = { ...asked, question: questionId({ step, key }) };
     let answer: Answer | undefined = journal.history.answer(step, key);
     if (!answer) {
       journal.append({ type: "approval.requested", step, key, question: journal.store(compact(question)) });
@@ -61,6 +71,17 @@ export class Approvals {
     this.waiting.push(request);
     throw new ReplicateAgentError(`Waiting for approval: ${request.message}`, { code: AWAITING_APPROVAL });
   }
+}
+
+/** Short enough to type, and the same for as long as the step shows the same thing. */
+export function questionId({ step, key }: Pick<ApprovalRequested, "step" | "key">): string {
+  return createHash("sha256").update(`${step} ${key}`).digest("hex").slice(0, 8);
+}
+
+/** The request that a journalled question stands for. */
+export function requestIn(record: ApprovalRequested, filesDir: string | undefined): ApprovalRequest {
+  const shown = decode(record.question, filesDir) as Omit<ApprovalRequest, "step" | "question">;
+  return { step: record.step, question: questionId(record), ...shown };
 }
 
 export function validAnswer({ approved, pick }: Answer, { step, choices }: ApprovalRequest): Answer {

@@ -1,6 +1,7 @@
 import { attemptTarget } from "../agents/attempt-target.js";
 import { attemptRoute } from "../agents/route.js";
 import { stopped } from "../calls/call.js";
+import { hasCode } from "../calls/stops.js";
 import { sleep } from "../calls/waiting.js";
 import { attemptConstruct } from "../constructs/construct.js";
 import type { Target } from "../plan/target.js";
@@ -64,7 +65,7 @@ async function attemptInTurn(
     if (!next || result.final || FINAL.includes(error.code)) return failure;
     // A failure that the run goes on from would stand for good, so with attempts left it is not one yet.
     const cutShort = (): Attempt =>
-      run.tolerance || stops.interrupted.aborted
+      run.tolerance || stops.interrupted.aborted || hasCode(stops.halted.reason, "drained")
         ? { ...failure, outcome: stopped(stops.halted.reason) }
         : failure;
     if (stops.isHalted) return cutShort();

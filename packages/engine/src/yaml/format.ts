@@ -106,6 +106,7 @@ const agent = z.strictObject({
     z.strictObject({
       per_output: amount.optional(),
       per_second: amount.optional(),
+      per_output_second: amount.optional(),
       per_million_input_tokens: amount.optional(),
       per_million_output_tokens: amount.optional(),
     }),

@@ -1,4 +1,5 @@
 import {
+  ReplicateAgentError,
   type ResumeOptions,
   type RunResult,
   type Runtime,
@@ -9,6 +10,7 @@ import { usageError } from "../../program/errors.js";
 import { EXIT, type ExitCode } from "../../program/exit-codes.js";
 import type { Invocation } from "../../program/invocation.js";
 import { readInput } from "../../project/read-input.js";
+import { offerNextStep } from "../../running/advice.js";
 import { askSecrets, canAsk } from "../../running/ask-secrets.js";
 import { driveRun } from "../../running/drive-run.js";
 import { runContext } from "../../running/run-context.js";
@@ -18,13 +20,15 @@ export function resume(invocation: Invocation, id: string): Promise<ExitCode> {
 }
 
 export function approve(invocation: Invocation, id: string): Promise<ExitCode> {
-  const { step, pick } = invocation.flags;
-  return carryOn(invocation, id, (runtime, options) => runtime.approve(id, { ...options, step, pick }));
+  const { step, question, pick } = invocation.flags;
+  return carryOn(invocation, id, (runtime, options) =>
+    runtime.approve(id, { ...options, step, question, pick }),
+  );
 }
 
 export function reject(invocation: Invocation, id: string): Promise<ExitCode> {
-  const { step } = invocation.flags;
-  return carryOn(invocation, id, (runtime, options) => runtime.reject(id, { ...options, step }));
+  const { step, question } = invocation.flags;
+  return carryOn(invocation, id, (runtime, options) => runtime.reject(id, { ...options, step, question }));
 }
 
 async function carryOn(
@@ -45,6 +49,11 @@ async function carryOn(
         offline: flags.offline ?? offline,
       });
     } catch (error) {
+      if (ReplicateAgentError.isInstance(error) && error.code === "question_closed") {
+        output.error(error.message);
+        offerNextStep(invocation, await showRun(await project.state.store(), id));
+        return EXIT.refused;
+      }
       if (!(error instanceof SecretRequiredError)) throw error;
       if (input !== undefined || !canAsk()) throw secretsNeeded(error.inputs);
       const secrets = await askSecrets(output, error.inputs);

@@ -10,7 +10,7 @@ import type { Output } from "../../output/output.js";
 import type { Row } from "../../output/table.js";
 import { EXIT, type ExitCode } from "../../program/exit-codes.js";
 import type { Invocation } from "../../program/invocation.js";
-import { offerAnswers, offerResume } from "../../running/advice.js";
+import { offerNextStep } from "../../running/advice.js";
 
 export async function show(invocation: Invocation, id: string): Promise<ExitCode> {
   const { output, project } = invocation;
@@ -23,9 +23,7 @@ export async function show(invocation: Invocation, id: string): Promise<ExitCode
       output.print("\nOutput", output.colors.bold);
       output.print(formatValue(run.output));
     }
-    if (run.status === "succeeded" || run.status === "running") return;
-    offerAnswers(invocation, id, run.approvals);
-    offerResume(invocation, id);
+    offerNextStep(invocation, run);
   });
   return EXIT.succeeded;
 }

@@ -1,0 +1,56 @@
+import { closeLeftovers } from "../calls/leftovers.js";
+import { hasCode } from "../calls/stops.js";
+import { History } from "../journal/history.js";
+import type { RunHold } from "../journal/store.js";
+import { unknownRun } from "../journal/store.js";
+import { Secrets } from "../values/secrets.js";
+import type { LiveRun, Services } from "./context.js";
+import { liveRun } from "./context.js";
+import { listen } from "./listen.js";
+import type { RunControls } from "./types.js";
+
+/** Finishes a stopped run's open calls. The run keeps its status, and its next resume finds their results. */
+export async function collectRun(
+  services: Services,
+  id: string,
+  { onEvent, detach }: Pick<RunControls, "onEvent" | "detach">,
+): Promise<void> {
+  const { store, catalog } = services;
+  const stored = await store.get(id);
+  if (!stored) throw unknownRun(id);
+  const hold = await store.hold(id);
+  let stopListening: (() => void) | undefined;
+  try {
+    const history = new History(await store.records(id));
+    const run = await openForJobs(services, id, hold, history, onEvent);
+    stopListening = listen(run.stops, hold, { detach });
+    await closeLeftovers(run, [...history.calls.open.values()], "finish", (name) => catalog.provider(name));
+  } finally {
+    stopListening?.();
+    await hold.release(
+      stored.status === "running" || stored.status === "interrupted" ? undefined : stored.status,
+    );
+  }
+}
+
+/** Opens a held run without its definitions, which is enough to finish or cancel the jobs in its journal. */
+export async function openForJobs(
+  services: Services,
+  id: string,
+  hold: RunHold,
+  history: History,
+  onEvent: RunControls["onEvent"],
+): Promise<LiveRun> {
+  const jobs = [...history.calls.open.values()].filter(({ intent }) => intent.sent);
+  // A provider that cannot be used at all, as without a token, is a refusal and not a job that is out of reach.
+  for (const [name, model] of new Map(jobs.map(({ intent }) => [intent.provider, intent.model]))) {
+    await services.catalog
+      .provider(name)
+      .describe?.(model)
+      .catch((error) => {
+        if (hasCode(error, "unauthenticated")) throw error;
+      });
+  }
+  const blank = { secrets: new Secrets(), told: new Set<string>(), settings: {}, cwd: "", opened: new Map() };
+  return liveRun(services, { ...blank, id, hold, history }, { onEvent });
+}
