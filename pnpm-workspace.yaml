@@ -34,6 +34,7 @@ catalog:
   fast-check: ^4.11.1
   fastest-levenshtein: ^1.0.16
   fflate: ^0.8.3
+  file-type: ^21.0.0
   jiti: ^2.7.0
   jsonc-parser: ^3.3.1
   libsql: ^0.5.29

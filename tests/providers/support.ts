@@ -27,6 +27,7 @@ export function runDirectly(provider, request = {}) {
     signal: new AbortController().signal,
     onChunk: ignore,
     reportUsage: ignore,
+    reportProgress: () => {},
     reportTruncated: ignore,
     ...request,
   });

@@ -19,6 +19,9 @@ export const WRITER = "acme/writer";
 export const CRITIC = "acme/critic";
 export const PAINTER = "acme/painter";
 
+/** Seconds for which a lost create is looked for, in place of a minute. */
+export const LIST_DELAY = 2;
+
 /** A stand-in with two text models and an image model, closed when the test ends. */
 export async function standInWith({ models = [], ...options } = {}) {
   const standIn = await startStandIn({
@@ -27,7 +30,7 @@ export async function standInWith({ models = [], ...options } = {}) {
   });
   for (const model of models) standIn.addModel(model);
   onTestFinished(() => standIn.close());
-  return standIn;
+  return { ...standIn, env: { ...standIn.env, REPLICATE_LIST_DELAY: `${LIST_DELAY}` } };
 }
 
 /** A stand-in, a state folder and registries of their own. Each `open()` is like a new process on that folder. */
@@ -42,7 +45,9 @@ export async function world({ files = {}, provider = {}, concurrency = undefined
   const open = (options = {}) => {
     const store = openSqliteStore(stateDir);
     onTestFinished(() => store.close());
-    const providers = [replicate({ baseUrl: standIn.url, token: standIn.token, ...provider })];
+    const providers = [
+      replicate({ baseUrl: standIn.url, token: standIn.token, listDelay: LIST_DELAY, ...provider }),
+    ];
     return createRuntime({ providers, store, agents, tools, workflows, transforms, concurrency, ...options });
   };
   const events = [];

@@ -10,6 +10,8 @@ export interface FileValue {
 
 export interface FileDetails {
   readonly bytes: number;
+  /** When the stored copy last changed. While that and its size are as recorded, it need not be hashed again. */
+  readonly modifiedAt?: number;
   readonly remote?: RemoteCopy;
 }
 

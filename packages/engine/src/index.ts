@@ -51,6 +51,7 @@ export type {
   Transform,
   WorkflowDefinition,
 } from "./definition/workflow.js";
+export { recordDelivery } from "./journal/deliveries.js";
 export { type MemoryStoreOptions, memoryStore } from "./journal/memory-store.js";
 export type { JournalRecord, RunSettings, RunStatus, StepOutline } from "./journal/records.js";
 export { withoutIndexes } from "./journal/step-path.js";
@@ -82,7 +83,10 @@ export { createRuntime } from "./runtime/runtime.js";
 export { SecretRequiredError } from "./runtime/stored-input.js";
 export type {
   AnswerOptions,
+  CallControls,
   CheckReport,
+  Command,
+  Resolution,
   ResumeOptions,
   RunControls,
   RunEvent,
@@ -99,9 +103,11 @@ export {
   type McpServerSettings,
   type RemoteTool,
 } from "./tools/mcp-servers.js";
+export { isSecretInput } from "./values/credential-names.js";
+export { isIntact, removeStalePartials, sha256Of, writeWhole } from "./values/disk.js";
 export { hashOf } from "./values/hash.js";
 export { file } from "./values/local-file.js";
-export { isSecretInput, withoutHashes } from "./values/secrets.js";
+export { withoutHashes } from "./values/secrets.js";
 export { textOf } from "./values/text.js";
 export type { Definitions } from "./yaml/definitions.js";
 export { type LoadOptions, loadWorkflowsFile, type ProviderFactory } from "./yaml/load.js";

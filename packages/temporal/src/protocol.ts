@@ -90,10 +90,18 @@ export interface PurseChange {
   readonly nanos: number;
   readonly limit: number;
   readonly brought: number;
+  readonly model: string;
+  readonly metered: boolean;
+  /** A cost that has been measured for the model, before the workers began to count or by this settlement. */
+  readonly measured?: number | undefined;
 }
 
-/** What was used, if a reservation will never fit. */
-export type PurseReply = "done" | "wait" | { readonly used: number };
+/** `nanos` is what the call has to reserve, and `used` what was spent or reserved before it. */
+export interface PurseReply {
+  readonly verdict: "reserve" | "measuring" | "full" | "refuse";
+  readonly nanos: number;
+  readonly used: number;
+}
 
 export interface StartRequest {
   readonly perMinute?: number | undefined;

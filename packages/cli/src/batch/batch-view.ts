@@ -1,3 +1,4 @@
+import type { Cost } from "@replicate-agent/engine";
 import { type BatchEvent, type BatchProgress, formatUsd } from "@replicate-agent/engine";
 import { count, formatCost } from "../output/format.js";
 import type { Output } from "../output/output.js";
@@ -11,12 +12,14 @@ const ERASE_LINE = "\r\x1b[2K";
 
 export interface BatchView {
   show(event: BatchEvent): void;
+  /** Takes in what the batch has cost, with its calls in flight. */
+  showCost(cost: Cost): void;
   close(): void;
 }
 
 export function batchView(output: Output): BatchView {
   if (!output.isJson) return new ProgressView(output);
-  return { show: (event) => void output.streams.out(`${printableJson(event)}\n`), close() {} };
+  return { show: (event) => void output.streams.out(`${printableJson(event)}\n`), showCost() {}, close() {} };
 }
 
 class ProgressView implements BatchView {
@@ -33,6 +36,10 @@ class ProgressView implements BatchView {
     else if (event.type === "row.finished") this.latest = event;
     else if (event.type === "notice") this.output.notice(event.message);
     else this.close();
+  }
+
+  showCost(cost: Cost): void {
+    if (this.latest) this.latest = { ...this.latest, cost };
   }
 
   close(): void {
@@ -62,8 +69,10 @@ class ProgressView implements BatchView {
 
     const pace = new Pace(forecast.rows);
     const counts = { succeeded: 0, failed: 0, paused: 0, canceled: 0, pending: rows };
+    const first = { counts, cost, due: forecast.rows };
+    this.latest = first;
     const draw = (): void => {
-      const progress = this.latest ?? { counts, cost, due: forecast.rows };
+      const progress = this.latest ?? first;
       const line = progressLine(progress, offline, pace.msLeft(progress.due));
       if (output.isTerminal)
         output.streams.out(ERASE_LINE + withBar(line, progress, (process.stdout.columns || 80) - 1));

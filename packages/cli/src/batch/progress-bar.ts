@@ -27,7 +27,9 @@ export class Pace {
 
 export function progressLine(progress: BatchProgress, offline: boolean, msLeft: number | undefined): string {
   const left = msLeft === undefined ? "" : ` · ${formatElapsed(msLeft + 999)} left`;
-  return `${formatCounts(progress)} · ${formatCost(progress.cost, offline)}${offline ? "" : " spent"}${left}`;
+  const { inFlight, ...cost } = progress.cost;
+  const spent = offline ? "" : inFlight ? " spent or reserved" : " spent";
+  return `${formatCounts(progress)} · ${formatCost(cost, offline)}${spent}${left}`;
 }
 
 /** The bar gives way to the text in a narrow window. */

@@ -9,7 +9,7 @@ import {
 import { count, excerpt, formatCost } from "../output/format.js";
 import { oneLine } from "../output/safe-text.js";
 import type { Invocation } from "../program/invocation.js";
-import { offerAnswers } from "../running/advice.js";
+import { needsDecision, offerAnswers, offerDecisions } from "../running/advice.js";
 import { formatCounts } from "./progress-bar.js";
 
 const MOST_LISTED = 5;
@@ -33,6 +33,11 @@ export async function summarize(invocation: Invocation, store: RunStore, result:
   if (waiting.length > MOST_LISTED)
     output.print(`\n${waiting.length} rows wait in all. The results name their runs.`);
 
+  const undecided = rows.filter((row) => needsDecision(row.error));
+  for (const { key, line, run = "" } of undecided.slice(0, MOST_LISTED)) {
+    output.print(`\nRow ${oneLine(key)}, line ${line}:`, output.colors.bold);
+    offerDecisions(invocation, await showRun(store, run));
+  }
   const tone = status === "succeeded" ? output.colors.green : output.colors.yellow;
   output.print(`\n${formatCounts(result, "not run")} · ${formatCost(cost, offline)} in all`, tone);
   for (const name of ["results.csv", "report.html"])

@@ -23,10 +23,11 @@ export function formatTime(epochMs: number): string {
 }
 
 /** Calls without a price are not free, so they are counted and never shown as zero. */
-export function formatCost({ usd, unpriced }: Cost, offline: boolean = false): string {
+export function formatCost({ usd, unpriced, inFlight }: Cost, offline: boolean = false): string {
   const calls = count(unpriced, "unpriced call");
   const amount = unpriced === 0 ? formatUsd(usd) : usd === 0 ? calls : `${formatUsd(usd)} + ${calls}`;
-  return offline ? `${amount} (offline forecast)` : amount;
+  if (offline) return `${amount} (offline forecast)`;
+  return inFlight ? `${amount} (with ${count(inFlight, "call")} in flight)` : amount;
 }
 
 /** Text as it is, files as their paths, and anything else as JSON. */

@@ -54,7 +54,7 @@ export const COMMANDS: readonly (CommandSpec | GroupSpec)[] = [
       {
         usage: "run <name>",
         summary: "run one agent, or a model named as owner/name",
-        flags: RUN,
+        flags: [...RUN, "new"],
         load: async () => (await import("../commands/agents/run.js")).run,
       },
     ],
@@ -102,7 +102,7 @@ export const COMMANDS: readonly (CommandSpec | GroupSpec)[] = [
       {
         usage: "run <name>",
         summary: "run a workflow",
-        flags: [...RUN, "checkpointDir", "resumeFrom"],
+        flags: [...RUN, "new", "checkpointDir", "resumeFrom"],
         load: async () => (await import("../commands/workflows/run.js")).run,
       },
       {
@@ -113,6 +113,7 @@ export const COMMANDS: readonly (CommandSpec | GroupSpec)[] = [
           "key",
           "redo",
           "only",
+          "new",
           "offline",
           "timeout",
           "cache",
@@ -142,7 +143,7 @@ export const COMMANDS: readonly (CommandSpec | GroupSpec)[] = [
       {
         usage: "resume <id>",
         summary: "carry a run on, paying for nothing twice",
-        flags: [...RUN, "checkpointDir"],
+        flags: [...RUN, "checkpointDir", "adopt", "buyAgain", "step"],
         load: async () => (await import("../commands/runs/resume.js")).resume,
       },
       {
@@ -178,7 +179,7 @@ export const COMMANDS: readonly (CommandSpec | GroupSpec)[] = [
       {
         usage: "prune",
         summary: "remove old runs and their files",
-        flags: ["olderThan", "unfinished", "dryRun", ...RUNS],
+        flags: ["olderThan", "unfinished", "discardFiles", "dryRun", ...RUNS],
         load: async () => (await import("../commands/runs/prune.js")).prune,
       },
     ],

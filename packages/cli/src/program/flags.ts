@@ -15,6 +15,10 @@ export interface Flags {
   readonly concurrency?: number;
   readonly checkpointDir?: string;
   readonly resumeFrom?: number;
+  readonly new?: boolean;
+  readonly adopt?: string;
+  readonly buyAgain?: boolean;
+  readonly discardFiles?: boolean;
   readonly key?: string;
   readonly redo?: string;
   readonly only?: readonly string[];
@@ -68,6 +72,10 @@ export const OPTIONS: Record<keyof Flags, Option> = {
     "--resume-from <n>",
     "restore the steps before n, counted from 0, from --checkpoint-dir",
   ).argParser(number("a whole number, 0 or more", Number.isSafeInteger)),
+  new: new Option("--new", "start anew, and do not carry on what the same command left"),
+  adopt: new Option("--adopt <job>", "take this job for a request whose reply was lost"),
+  buyAgain: new Option("--buy-again", "pay again for a job that is in doubt, or for a damaged file"),
+  discardFiles: new Option("--discard-files", "also remove runs whose paid files were never copied out"),
   key: new Option("--key <column>", "the column that tells rows apart (default: match rows by content)"),
   redo: new Option("--redo <step>", "draw this step, and the steps that read it, anew").argParser(
     (step, earlier?: string) => {
@@ -78,7 +86,7 @@ export const OPTIONS: Record<keyof Flags, Option> = {
   only: new Option("--only <key>", "redo only the row with this key; repeatable").argParser(
     (key, earlier: string[] = []) => [...earlier, key],
   ),
-  step: new Option("--step <path>", "the step to answer, if several are waiting"),
+  step: new Option("--step <path>", "the step that is meant, if several are waiting"),
   question: new Option(
     "--question <id>",
     "answer only this question, so that a repeated answer changes nothing",

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { loadWorkflowsFile } from "@replicate-agent/engine";
+import { hideCredential, loadWorkflowsFile } from "@replicate-agent/engine";
 import type { DefinitionsHost } from "../host.js";
 import { isModule, loadModule } from "./load-module.js";
 
@@ -13,6 +13,8 @@ export function definitionFiles(named: readonly string[] | undefined): readonly 
 
 /** Registers what the files define, in order, and gives the folders in which to look for skills. */
 export async function loadDefinitions(host: DefinitionsHost, files: readonly string[]): Promise<string[]> {
+  // The definitions can read the token whether or not Replicate is used, as in an offline run.
+  hideCredential(process.env.REPLICATE_API_TOKEN);
   for (const file of files) {
     if (isModule(file)) await loadModule(file, await host.modules());
     else

@@ -1,4 +1,12 @@
-import type { ApprovalRequest, RunDetail, RunResult, StepResult, StoredRun } from "@replicate-agent/engine";
+import type {
+  ApprovalRequest,
+  ErrorInfo,
+  RunDetail,
+  RunResult,
+  StepResult,
+  StoredRun,
+} from "@replicate-agent/engine";
+import { withoutHashes } from "@replicate-agent/engine";
 import { describeRequest } from "../output/approval.js";
 import { count } from "../output/format.js";
 import type { Invocation } from "../program/invocation.js";
@@ -7,8 +15,9 @@ import type { Invocation } from "../program/invocation.js";
 const HINTS: Readonly<Record<string, string>> = {
   over_budget: "Add a higher --budget, which is the total for the whole run.",
   timeout: "To wait longer, add a higher --timeout, in seconds, or raise the timeout in the definition.",
-  still_running: "To wait longer, add --timeout, in seconds. A job that outlasts it is canceled.",
 };
+
+const MOST_JOBS = 5;
 
 const OFFLINE_HINT = "Offline, a model gives text unless its agent has an output_type or an output_schema.";
 
@@ -20,6 +29,7 @@ function failureOf({ id, error }: StepResult): string {
 export function explainStop(
   invocation: Invocation,
   { id, status, steps, error, offline, approvals = [] }: RunResult,
+  stored: RunDetail,
 ): void {
   const { output } = invocation;
   const failed = steps.filter((step) => step.status === "failed");
@@ -29,20 +39,50 @@ export function explainStop(
   const onlyWaits = error?.code === "awaiting_approval";
   if (error && status === "paused" && !onlyWaits) output.notice(error.message);
   offerAnswers(invocation, id, approvals);
+  offerDecisions(invocation, stored);
   if (error?.code === "rejected_by_person") {
-    output.print(
-      `\nTo approve it after all:\n  ${invocation.project.state.command("approve", id, "--step", error.step ?? "")}`,
-    );
-  } else if (!onlyWaits) offerResume(invocation, id);
+    const question = stored.steps.find((step) => step.id === error.step)?.question ?? "";
+    const command = invocation.project.state.command("approve", id, "--question", question);
+    output.print(`\nTo approve it after all:\n  ${command}`);
+  } else if (!onlyWaits && !needsDecision(error)) offerResume(invocation, id);
+  if (withoutHashes(JSON.stringify(stored.input)) !== JSON.stringify(stored.input))
+    output.print("Secret inputs are not stored, so give them again: at the prompt, or with --input.");
   const codes = new Set([error, ...steps.map((step) => step.error)].map((cause) => cause?.code));
   for (const [code, hint] of Object.entries(HINTS)) if (codes.has(code)) output.print(hint);
 }
 
 /** Says what a stored run needs from the user, if anything. */
-export function offerNextStep(invocation: Invocation, { id, status, approvals }: RunDetail): void {
+export function offerNextStep(invocation: Invocation, run: RunDetail): void {
+  const { id, status, approvals, error } = run;
   if (status === "succeeded" || status === "running") return;
   offerAnswers(invocation, id, approvals);
-  offerResume(invocation, id);
+  offerDecisions(invocation, run);
+  if (!needsDecision(error)) offerResume(invocation, id);
+}
+
+/** Whether a run has paused where only the user may decide to pay again. */
+export function needsDecision(error: ErrorInfo | undefined): boolean {
+  return error?.code === "doubtful_job" || error?.code === "damaged_file";
+}
+
+/** Gives the commands that settle jobs in doubt and damaged files. */
+export function offerDecisions({ output, project }: Invocation, { id, steps, error }: RunDetail): void {
+  const offer = (...flags: string[]): void =>
+    output.print(`  ${project.state.command("resume", id, ...flags)}`, output.colors.cyan);
+  const doubtful = steps.flatMap(({ id: step, calls }) =>
+    calls.flatMap(({ doubts }) => (doubts ? [{ step, doubts }] : [])),
+  );
+  for (const { step, doubts } of doubtful) {
+    const which = doubtful.length > 1 ? ["--step", step] : [];
+    output.print(`\nLook at the job in your provider's dashboard. If it is that of ${step}:`);
+    for (const job of doubts.length > 0 ? doubts.slice(0, MOST_JOBS) : ["JOB"])
+      offer("--adopt", job, ...which);
+    output.print("If it is not:");
+    offer("--buy-again", ...which);
+  }
+  if (error?.code !== "damaged_file") return;
+  output.print("\nPut the file back and resume, or make it again, with the steps that read it:");
+  offer("--buy-again");
 }
 
 export function offerAnswers(

@@ -1,3 +1,5 @@
+import { resolve } from "node:path";
+import type { Command } from "@replicate-agent/engine";
 import {
   messageOf,
   ReplicateAgentError,
@@ -5,6 +7,8 @@ import {
   type RunEvent,
   type RunResult,
   type Runtime,
+  recordDelivery,
+  showRun,
 } from "@replicate-agent/engine";
 import { describeError } from "../program/errors.js";
 import { EXIT, type ExitCode } from "../program/exit-codes.js";
@@ -25,13 +29,15 @@ export type Launch = (runtime: Runtime, controls: RunControls) => Promise<RunRes
 export interface RunSetup {
   readonly context?: RunContext;
   readonly offline?: boolean;
+  /** The command names no run, so a run that is resumed is one that the same command left unfinished. */
+  readonly mayCarryOn?: boolean;
 }
 
 /** Takes a run from the flags to its exit code: shows it, lets signals stop it, and delivers its files. */
 export async function driveRun(
   invocation: Invocation,
   launch: Launch,
-  { context = runContext(invocation), offline = invocation.flags.offline }: RunSetup = {},
+  { context = runContext(invocation), offline = invocation.flags.offline, mayCarryOn = false }: RunSetup = {},
 ): Promise<ExitCode> {
   const { flags, output, project } = invocation;
   const { budget, timeout, cache, checkpointDir } = flags;
@@ -50,7 +56,11 @@ export async function driveRun(
     id = event.run;
     if (event.type === "run.finished") finished = event;
     else view.show(event);
-    if (event.type === "run.started" && !event.resumed && flags.resumeFrom === undefined)
+    if (event.type === "run.started" && event.resumed && mayCarryOn)
+      output.notice(
+        `Carrying on run ${id}, which this command left unfinished. To start a new one, add --new.`,
+      );
+    if (event.type === "run.started" && !event.resumed && !flags.new && flags.resumeFrom === undefined)
       mentionUnfinished(invocation, earlierRuns, event.workflow);
   };
   const { signal, detach, stopListening } = listenForStops({
@@ -92,6 +102,11 @@ export async function driveRun(
   }
 }
 
+/** What lets a run be carried on when its command is run again. */
+export function commandOf({ flags, project }: Invocation): Command {
+  return { key: project.files.map((file) => resolve(file)), new: flags.new };
+}
+
 async function conclude(
   invocation: Invocation,
   view: RunView,
@@ -99,12 +114,12 @@ async function conclude(
   out: string | undefined,
 ): Promise<ExitCode> {
   const { output } = invocation;
-  const files = resultFiles(result);
+  const files = await resultFiles(result);
   const originals = files.map(({ file }) => file.path);
   const copies =
     out === undefined
       ? originals
-      : await copyOut(files, out).catch((error) => {
+      : await copyOut(result.id, files, out).catch((error) => {
           output.error(`Cannot copy the files to ${out}: ${messageOf(error)}. Resume with another --out.`);
         });
   view.finish({ ...result, files: copies ?? originals });
@@ -112,7 +127,15 @@ async function conclude(
     offerResume(invocation, result.id);
     return EXIT.failed;
   }
-  if (result.status !== "succeeded") explainStop(invocation, result);
-  else if (out !== undefined && files.length === 0) output.notice("The run made no files to copy to --out.");
+  const store = await invocation.project.state.store();
+  if (result.status !== "succeeded") {
+    explainStop(invocation, result, await showRun(store, result.id));
+    return EXIT[result.status];
+  }
+  const delivered = out === undefined ? [] : files.map(({ file }, at) => [file.sha256, copies[at]]);
+  await recordDelivery(store, result.id, Object.fromEntries(delivered)).catch((error) =>
+    output.notice(`The delivery of the result was not saved: ${messageOf(error)}`),
+  );
+  if (out !== undefined && files.length === 0) output.notice("The run made no files to copy to --out.");
   return EXIT[result.status];
 }

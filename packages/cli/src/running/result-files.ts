@@ -1,4 +1,4 @@
-import { type FileValue, filesIn, type RunResult } from "@replicate-agent/engine";
+import { type FileValue, filesIn, isIntact, type RunResult } from "@replicate-agent/engine";
 
 export interface ResultFile {
   readonly file: FileValue;
@@ -6,8 +6,11 @@ export interface ResultFile {
   readonly name: string;
 }
 
-/** The files in a run's output. If it holds none, as when the last step judges a picture, those of all the steps. */
-export function resultFiles({ status, output, steps }: RunResult): ResultFile[] {
+/**
+ * The files in a run's output. If it holds none, as when the last step judges a picture, those of all the steps.
+ * Damaged files are left out.
+ */
+export async function resultFiles({ status, output, steps }: RunResult): Promise<ResultFile[]> {
   if (status !== "succeeded") return [];
   const named = new Map<string, ResultFile>();
   for (const { id, value } of [...steps, output]) {
@@ -18,5 +21,8 @@ export function resultFiles({ status, output, steps }: RunResult): ResultFile[] 
     });
   }
   const wanted = new Set(filesIn(output.value).map(({ path }) => path));
-  return [...named.values()].filter(({ file }) => wanted.size === 0 || wanted.has(file.path));
+  const files: ResultFile[] = [];
+  for (const each of named.values())
+    if ((wanted.size === 0 || wanted.has(each.file.path)) && (await isIntact(each.file))) files.push(each);
+  return files;
 }

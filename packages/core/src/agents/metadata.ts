@@ -18,7 +18,8 @@ export interface Price {
 }
 
 /**
- * Its calls are journalled: a handler that is resumed or retried gets the recorded answers, and pays nothing again.
+ * Its calls are journalled: a handler that is resumed or retried gets the recorded answers, in the order in which they
+ * first arrived, and pays nothing again.
  * A call that fails rejects. One that pauses the run never settles, and the handler runs anew on a resume.
  */
 export interface HandlerContext extends ToolContext {
@@ -28,6 +29,8 @@ export interface HandlerContext extends ToolContext {
   callAgent(name: string, input?: unknown): Promise<Untyped>;
   /** Does what the agent would do with no handler: asks its `model` or `objective`, with its prompt, tools and skills. */
   callModel(input: unknown): Promise<Untyped>;
+  /** Journals what `make` gives, such as the time or a random number, so that a resumed handler gets the same value. */
+  record<T>(name: string, make: () => T | Promise<T>): Promise<T>;
 }
 
 // biome-ignore lint/suspicious/noExplicitAny: without a typed schema, the caller says what the input is.

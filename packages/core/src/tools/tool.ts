@@ -15,6 +15,8 @@ export interface ToolContext extends Sandbox {
   /** With `step`, a key that stays the same across resumes: use it to make side effects safe to repeat. */
   readonly run: string;
   readonly step: string;
+  /** A folder of this call's own, which it may always read and write. It is removed once the result is kept. */
+  readonly tempDir: string;
 }
 
 export type ToolFunction<Input = Untyped> = (input: Input, context: ToolContext) => unknown;

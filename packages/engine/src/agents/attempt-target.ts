@@ -1,6 +1,7 @@
 import { errorInfo, InputError } from "@replicate-agent/core";
 import { callModel, stopped } from "../calls/call.js";
 import { toUsd } from "../calls/cost.js";
+import { usableFiles } from "../calls/usable-files.js";
 import type { Model } from "../plan/catalog.js";
 import type { Target } from "../plan/target.js";
 import type { Attempt } from "../steps/attempts.js";
@@ -39,15 +40,12 @@ async function dispatch(run: RunContext, visit: Visit, target: Target, attempt: 
     if (model && (!toolbox || model.provider.offline))
       outcome = await callOnce(run, visit, target, model, attempt);
     else {
-      const built = inputOf(visit, target);
-      const input = built instanceof Promise ? await built : built;
+      const input = await inputOf(run, visit, target);
       if (tool) outcome = await runTool(run, step, target, tool, input);
       else if (model) outcome = await runToolLoop(run, visit, target, input as Inputs);
       else outcome = await runHandler(run, visit, target, input);
     }
-    // Other processes cannot read a file that user code has left on this machine.
-    if (run.peers && outcome.status === "succeeded")
-      outcome = { ...outcome, value: await run.files.share(outcome.value) };
+
     return { outcome, target, final: visit.refused === target };
   } catch (error) {
     return { outcome: stopped(error), target, final: visit.refused === target };
@@ -68,24 +66,22 @@ function callOnce(
     attempt,
     target,
     model,
-    input: async () => inputOf(visit, target) as Inputs,
+    input: () => inputOf(run, visit, target) as Promise<Inputs>,
     onChunk: (text) => run.emit({ type: "step.chunk", step, text }),
   });
 }
 
-/** An input that cannot be built is a mistake in the workflow. */
-function inputOf(visit: Visit, target: Target): unknown {
-  const refuse = (error: unknown): never => {
+/** The input, with its files checked and in the store. One that cannot be built is a mistake in the workflow. */
+async function inputOf(run: RunContext, visit: Visit, target: Target): Promise<unknown> {
+  let input: unknown;
+  try {
+    input = await visit.input(target);
+  } catch (error) {
     visit.refused = target;
     const { message, code } = mistake(error, target.site, "bad_input");
     throw new InputError(message, { code, cause: error });
-  };
-  try {
-    const built = visit.input(target);
-    return built instanceof Promise ? built.catch(refuse) : built;
-  } catch (error) {
-    return refuse(error);
   }
+  return usableFiles(run, input);
 }
 
 /** Tells the router what the attempt cost and how it went. A replay, or a fault of the input, teaches nothing. */

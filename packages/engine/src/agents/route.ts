@@ -1,6 +1,6 @@
 import { messageOf } from "@replicate-agent/core";
 import { circuitOf } from "../calls/breakers.js";
-import { estimate, pricingOf } from "../calls/cost.js";
+import { isEstimated } from "../calls/cost.js";
 import type { Target } from "../plan/target.js";
 import type { WorkOf } from "../plan/types.js";
 import type { Attempt } from "../steps/attempts.js";
@@ -56,7 +56,7 @@ async function objectionTo(
   target: Target,
 ): Promise<string | undefined> {
   if (target.unavailable) return target.unavailable.message;
-  if (budget.limited && target.model && estimate(pricingOf(target), 1) === undefined) {
+  if (budget.limited && !isEstimated(target)) {
     return "it has no estimate, which a budget needs.";
   }
   try {

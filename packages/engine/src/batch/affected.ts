@@ -120,6 +120,7 @@ function reads(
       if (name === "input") return input(key);
       if (name === "output") return flow(key);
       if (name === "item") return item;
+      if (name === "secrets" && !hasKey(values, name)) return false;
       if (name === "index" || name === "iteration") return false;
       return hasKey(values, name) ? input(name) : flow(name) || (values === undefined && input(name));
     }),
@@ -137,7 +138,11 @@ function lengthOf(items: CompiledExpression, input: unknown): number | undefined
   try {
     const list = evaluate(
       items,
-      startScope(input, () => undefined),
+      startScope(
+        input,
+        () => undefined,
+        () => "",
+      ),
     );
     return Array.isArray(list) ? list.length : undefined;
   } catch {

@@ -4,19 +4,26 @@ import type { BatchEvent, BatchOptions } from "./types.js";
 /** A thousand rows may each have something of their own to say. */
 const MOST_NOTICES = 20;
 
+/** A faulty listener must not cost a paid call, so what it throws is only a warning. */
+export function guarded<T>(name: string, listener: ((news: T) => void) | undefined): (news: T) => void {
+  let warned = false;
+  return (news) => {
+    try {
+      listener?.(news);
+    } catch (error) {
+      if (!warned) process.emitWarning(`${name} threw, and the batch goes on: ${messageOf(error)}`);
+      warned = true;
+    }
+  };
+}
+
 /** Gives events to the listener, and each notice only once. */
 export function batchAnnouncer(listener: BatchOptions["onEvent"]): (event: BatchEvent) => void {
   const told = new Set<string>();
-  let warned = false;
+  const send = guarded("onEvent", listener);
   return (event) => {
     if (event.type === "notice" && (told.size === MOST_NOTICES || told.size === told.add(event.message).size))
       return;
-    try {
-      listener?.(event);
-    } catch (error) {
-      // A faulty listener must not cost a paid call.
-      if (!warned) process.emitWarning(`onEvent threw, and the batch goes on: ${messageOf(error)}`);
-      warned = true;
-    }
+    send(event);
   };
 }

@@ -9,7 +9,7 @@ import type { RunContext } from "../steps/context.js";
 import { filesUnchanged } from "../steps/run-step.js";
 import { decode } from "../values/codec.js";
 import { hashOf } from "../values/hash.js";
-import { Secrets } from "../values/secrets.js";
+import { revealedBy } from "../values/secrets.js";
 import { type Affected, affectedBy } from "./affected.js";
 
 export interface RowForecast {
@@ -74,14 +74,11 @@ function estimateOf(target: Target): number | undefined {
     input.kind === "with" ? [[input.name, input.value]] : [],
   );
   const inputs = { ...agent.defaults, ...Object.fromEntries(constants) };
-  return estimate(pricingOf(target), outputsAskedFor(inputs, model?.info.inputSchema));
+  return estimate(pricingOf(target, inputs), outputsAskedFor(inputs, model?.info.inputSchema));
 }
 
 function changedKeys({ created }: History, input: unknown): Set<string> {
-  const hidden = decode(created?.input ?? {});
-  const secrets = new Secrets();
-  secrets.recall(hidden, input);
-  const before = secrets.reveal(hidden);
+  const before = revealedBy(input, decode(created?.input ?? {}));
   if (!isRecord(before) || !isRecord(input)) return new Set();
   return new Set(
     Object.keys({ ...before, ...input }).filter((key) => hashOf(before[key]) !== hashOf(input[key])),

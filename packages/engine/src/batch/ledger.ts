@@ -5,6 +5,7 @@ import { History } from "../journal/history.js";
 import { Journal } from "../journal/journal.js";
 import type { BatchEntry, JournalRecord, RunStatus } from "../journal/records.js";
 import type { NewRun, RunHold, RunStore } from "../journal/store.js";
+import { releasingOnError } from "../runtime/execute.js";
 import { Secrets } from "../values/secrets.js";
 import { badOut, outIsBusy, readMarker, writeMarker } from "./out/marker.js";
 import { Names } from "./out/names.js";
@@ -55,18 +56,18 @@ export class Ledger {
         ? refuse("is offline, and this one is real", "Stay offline")
         : refuse("is real, and this one is offline", "Run it for real");
     }
-    const hold = await store.hold(stored.id).catch((error) => {
+    const ledger = await Ledger.hold(store, stored.id, out);
+    if (ledger.key === key) return ledger;
+    await ledger.release();
+    const way = ledger.key === undefined ? "content" : `the key "${ledger.key}"`;
+    throw refuse(`matches its rows by ${way}, and would otherwise buy them all again`, "Keep to that");
+  }
+
+  static async hold(store: RunStore, id: string, out: string): Promise<Ledger> {
+    const hold = await store.hold(id).catch((error) => {
       throw hasCode(error, "run_held") ? outIsBusy(out) : error;
     });
-    try {
-      const ledger = new Ledger(stored.id, out, hold, await store.records(stored.id));
-      if (ledger.key === key) return ledger;
-      const way = ledger.key === undefined ? "content" : `the key "${ledger.key}"`;
-      throw refuse(`matches its rows by ${way}, and would otherwise buy them all again`, "Keep to that");
-    } catch (error) {
-      await hold.release();
-      throw error;
-    }
+    return releasingOnError(hold, async () => new Ledger(id, out, hold, await store.records(id)));
   }
 
   static async begin(store: RunStore, { out, workflow, offline, key }: Terms): Promise<Ledger> {
@@ -74,13 +75,18 @@ export class Ledger {
     const ledger = new Ledger(id, out, await store.create({ id, workflow, offline, batch: id }), []);
     try {
       await ledger.commit({ type: "batch.opened", out, key });
-      await writeMarker(out, { batch: id, stateDir: store.filesDir && dirname(store.filesDir) });
+      await ledger.mark(store);
       return ledger;
     } catch (error) {
       await ledger.release();
       await store.remove(id);
       throw error;
     }
+  }
+
+  /** Ties the folder to this batch. */
+  mark({ filesDir }: RunStore): Promise<void> {
+    return writeMarker(this.out, { batch: this.id, stateDir: filesDir && dirname(filesDir) });
   }
 
   /** A row's run is named after it, so the link between them cannot be lost. */

@@ -11,6 +11,8 @@ const RULES: Record<keyof BatchOptions, OptionRule> = {
   redo: rules.text,
   only: rules.texts,
   report: rules.function,
+  onCost: rules.function,
+  new: rules.flag,
 };
 
 export function assertBatchOptions(options: BatchOptions): void {

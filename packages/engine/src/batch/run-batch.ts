@@ -6,10 +6,12 @@ import type { Plan } from "../plan/types.js";
 import { assertStoreFor, pinModels, type Services } from "../runtime/context.js";
 import { equipAndCheck } from "../runtime/prepare.js";
 import { Admission, inTurnOrder } from "./admission.js";
-import { batchAnnouncer } from "./announcer.js";
+import { batchAnnouncer, guarded } from "./announcer.js";
+import { findDeletedBatch } from "./deleted-batch.js";
 import { Ledger } from "./ledger.js";
 import { assertBatchOptions } from "./options.js";
 import { assertOurs, deliver } from "./out/deliver.js";
+import { badOut, readMarker } from "./out/marker.js";
 import { writeResults } from "./out/write-results.js";
 import { Redo } from "./redo.js";
 import { Sheet } from "./rows/sheet.js";
@@ -35,7 +37,11 @@ export async function runBatch(services: Services, plan: Plan, given: BatchOptio
     key: given.key && plainName(given.key),
   };
   assertStoreFor(services, plan.callees);
+  if (given.new && (await readMarker(out)))
+    throw badOut(`${out} holds a batch already. To start a new one, delete that folder or choose another.`);
   let ledger = await Ledger.find(store, terms);
+  const deleted = ledger || given.new ? undefined : await findDeletedBatch(services, plan, terms, given);
+  if (deleted !== undefined) ledger = await Ledger.hold(store, deleted, out);
   let result: BatchResult | undefined;
   try {
     assertOurs(
@@ -50,6 +56,12 @@ export async function runBatch(services: Services, plan: Plan, given: BatchOptio
     if (pass.redo?.isResumed === false && ledger)
       await assertAffordable(services, ledger, tasks, options.budget);
     ledger ??= await Ledger.begin(store, terms);
+    if (deleted !== undefined) {
+      await ledger.mark(store);
+      pass.notice(
+        `${given.out} was deleted, so its batch is rebuilt from the state folder, and finished rows cost nothing. To buy them all again, add --new.`,
+      );
+    }
     await begin(pass, ledger, options.budget);
     result = await runTasks(pass, ledger, tasks, options, emit);
     await writeResults(pass, ledger, tasks, result.rows);
@@ -89,7 +101,13 @@ async function prepare(
     budget: options.budget,
     pins,
   });
-  const sheet = await Sheet.read(options, inputSchema, plan.workflow.inputSchema !== undefined, notice);
+  const sheet = await Sheet.read(
+    options,
+    inputSchema,
+    plan.workflow.inputSchema !== undefined,
+    notice,
+    ledger?.folders,
+  );
   const redo =
     options.redo === undefined
       ? undefined
@@ -105,7 +123,7 @@ async function assertAffordable(
   budget: number | undefined,
 ): Promise<void> {
   if (budget === undefined) return;
-  const { forecast, cost } = new Tally(tasks, await spendingOf(store, ledger.id));
+  const { forecast, cost } = new Tally(tasks, await spendingOf(store, ledger.id, false));
   const needed = toNanos(cost.usd) + toNanos(forecast.usd);
   if (needed <= toNanos(budget)) return;
   throw new InputError(
@@ -145,14 +163,18 @@ async function runTasks(
   } = pass.services;
   const { budget } = options;
   const workflow = pass.plan.workflow.name;
-  const spending = await spendingOf(store, ledger.id);
+  const spending = await spendingOf(store, ledger.id, budget !== undefined);
   const services = { ...withBudget(pass.services, budget, spending), batchJournal: ledger.journal };
   const tally = new Tally(tasks, spending);
   const { forecast, cost } = tally;
   emit({ type: "batch.started", workflow, offline, rows: tasks.length, forecast, cost, budget });
 
   const admission = new Admission(slots.concurrency, toNanos(budget ?? Infinity) - toNanos(cost.usd));
-  const runner = new Runner({ ...pass, services }, ledger, options);
+  const onCost = guarded("onCost", options.onCost);
+  const runner = new Runner({ ...pass, services }, ledger, options, (run, runCost) => {
+    tally.setCost(run, runCost);
+    onCost(tally.cost);
+  });
   await runner.runAll(inTurnOrder(tasks, budget !== undefined), admission, (task, row) => {
     const spent = tally.add(task, row);
     if (row.status !== "pending") emit({ type: "row.finished", row, due: tally.due, ...tally.progress });

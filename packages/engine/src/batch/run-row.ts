@@ -2,7 +2,8 @@ import { History } from "../journal/history.js";
 import type { RunSettings } from "../journal/records.js";
 import { liveRun } from "../runtime/context.js";
 import { execute, releasingOnError } from "../runtime/execute.js";
-import type { RunControls, RunResult } from "../runtime/types.js";
+import type { InnerControls, RunResult } from "../runtime/types.js";
+import { decode } from "../values/codec.js";
 import { hashOf } from "../values/hash.js";
 import type { Ledger } from "./ledger.js";
 import type { Row } from "./rows/sheet.js";
@@ -14,7 +15,7 @@ export async function runRow(
   ledger: Ledger,
   row: Row,
   settings: RunSettings,
-  controls: RunControls,
+  controls: InnerControls,
 ): Promise<Pick<RunResult, "status" | "error">> {
   const { services, plan, sheet } = pass;
   const { store, catalog } = services;
@@ -27,13 +28,22 @@ export async function runRow(
     const history = new History(stored ? await store.records(id) : []);
     const { created } = history;
     const checked = await checkRow(pass, row, history, stored?.status === "succeeded");
-    const { input, redraw } = checked;
+    const { redraw } = checked;
     const cwd = process.cwd();
     const live = liveRun(services, { ...checked, id, hold, history, settings, cwd }, controls);
     const { journal } = live;
-    const today = { type: "run.created", input: journal.store(input), cwd, inputDir: sheet.dir } as const;
+    const input = await live.files.keep(checked.input);
+    const today = {
+      type: "run.created",
+      input: journal.storeInput(input),
+      cwd,
+      inputDir: sheet.dir,
+    } as const;
     if (!created) journal.append(today);
-    else if (hashOf([created.input, created.cwd, created.inputDir]) !== hashOf([today.input, cwd, sheet.dir]))
+    else if (
+      hashOf([decode(created.input), created.cwd, created.inputDir]) !==
+      hashOf([decode(today.input), cwd, sheet.dir])
+    )
       journal.append({ ...today, type: "run.revised" });
     if (redraw) journal.append(redraw);
     return {

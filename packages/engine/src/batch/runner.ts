@@ -1,7 +1,10 @@
+import { join } from "node:path";
 import { setImmediate, setTimeout } from "node:timers/promises";
 import { compact, type ErrorInfo, errorInfo, messageOf } from "@replicate-agent/core";
 import { BREAKER_RULE, OPEN_MS } from "../calls/breakers.js";
+import type { Cost } from "../calls/cost.js";
 import { hasCode } from "../calls/stops.js";
+import { recordDelivery } from "../journal/deliveries.js";
 import type { RunSettings } from "../journal/records.js";
 import { showRun } from "../runs/inspect.js";
 import type { RunControls } from "../runtime/types.js";
@@ -40,6 +43,7 @@ export class Runner {
     private readonly pass: Pass,
     private readonly ledger: Ledger,
     { signal, detach, timeout, cache, context }: BatchOptions,
+    private readonly onCost: (run: string, cost: Cost) => void,
   ) {
     this.settings = compact({ timeout, cache, context });
     this.controls = {
@@ -104,7 +108,11 @@ export class Runner {
     try {
       const run = await showRun(store, id);
       result = compact({ ...result, run: id, cost: run.cost });
-      return { ...result, files: await copyRowFiles(run, this.ledger.out, `files/${folder}`) };
+      const { out } = this.ledger;
+      const files = await copyRowFiles(run, out, `files/${folder}`);
+      const copies = Object.entries(files).map(([sha256, path]) => [sha256, join(out, path)]);
+      if (copies.length > 0) await recordDelivery(store, id, Object.fromEntries(copies));
+      return { ...result, files };
     } catch (cause) {
       const error = {
         code: "bad_out",
@@ -116,7 +124,8 @@ export class Runner {
   }
 
   private async attempt({ row, isDue }: Task): Promise<Verdict> {
-    const { pass, ledger, settings, controls } = this;
+    const { pass, ledger, settings } = this;
+    const controls = { ...this.controls, onCost: (cost: Cost) => this.onCost(ledger.runOf(row), cost) };
     for (;;) {
       const { status, error }: Verdict = await runRow(pass, ledger, row, settings, controls).catch(
         (cause) => ({

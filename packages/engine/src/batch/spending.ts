@@ -1,30 +1,38 @@
+import type { Dearest } from "../calls/budget.js";
 import { SharedBudget } from "../calls/budget.js";
-import { toNanos } from "../calls/cost.js";
+import type { Spend } from "../calls/cost.js";
+import { spendOf, toNanos, totalCost } from "../calls/cost.js";
 import { History } from "../journal/history.js";
 import type { RunStore } from "../journal/store.js";
 import type { Services } from "../runtime/context.js";
 
-export interface Spent {
-  nanos: number;
-  unpriced: number;
-  /** For jobs that may still be running. */
-  reserved: number;
+export interface Spent extends Spend {
+  readonly dearest: Dearest;
 }
 
-/** What each run of a batch has cost, whether or not its row is still in the file. */
-export async function spendingOf(store: RunStore, batch: string): Promise<Map<string, Spent>> {
+/**
+ * What each run of a batch has cost, with its calls in flight, whether or not its row is still in the file.
+ *
+ * @param isBudgeted Whether to read every journal, for the dearest calls that a budget has to expect.
+ */
+export async function spendingOf(
+  store: RunStore,
+  batch: string,
+  isBudgeted: boolean,
+): Promise<Map<string, Spent>> {
+  const rows = (await store.list()).filter((run) => run.batch === batch && run.id !== batch);
+  const settled = new Map(
+    rows.flatMap(({ id, status }) => (status === "succeeded" && !isBudgeted ? [[id, [] as Spend[]]] : [])),
+  );
+  for (const total of await store.costs()) settled.get(total.run)?.push(total);
   const spending = new Map<string, Spent>();
-  for (const { id, status } of (await store.list()).filter(
-    (run) => run.batch === batch && run.id !== batch,
-  )) {
-    const reserved = status === "succeeded" ? 0 : new History(await store.records(id)).calls.reservedNanos();
-    spending.set(id, { nanos: 0, unpriced: 0, reserved });
-  }
-  for (const { run, nanos, unpriced } of await store.costs()) {
-    const spent = spending.get(run);
-    if (!spent) continue;
-    spent.nanos += nanos;
-    spent.unpriced += unpriced;
+  for (const { id } of rows) {
+    const totals = settled.get(id);
+    const calls = totals ? undefined : new History(await store.records(id)).calls;
+    spending.set(id, {
+      ...spendOf(calls?.cost() ?? totalCost(totals ?? [])),
+      dearest: [...(calls?.dearest ?? [])],
+    });
   }
   return spending;
 }
@@ -36,7 +44,7 @@ export function withBudget(
 ): Services {
   if (usd === undefined) return services;
   const total = new SharedBudget(toNanos(usd), "The batch's budget");
-  for (const [run, { nanos, reserved }] of spending) total.join(run, nanos + reserved);
+  for (const [run, { nanos, dearest }] of spending) total.join(run, nanos, dearest);
   return { ...services, totals: [total, ...services.totals] };
 }
 
@@ -45,5 +53,5 @@ export async function underBatchBudget(services: Services, batch: string): Promi
   const { budget } = new History(await services.store.records(batch)).settings;
   return budget === undefined
     ? services
-    : withBudget(services, budget, await spendingOf(services.store, batch));
+    : withBudget(services, budget, await spendingOf(services.store, batch, true));
 }

@@ -9,6 +9,7 @@ import type { StoredRun } from "../journal/store.js";
 import type { Plan } from "../plan/types.js";
 import { fileOpener, type Services } from "../runtime/context.js";
 import { type Checked, checkEquipped } from "../runtime/prepare.js";
+import { Mask } from "../values/mask.js";
 import { Secrets } from "../values/secrets.js";
 import { listOf } from "../values/text.js";
 import type { Affected } from "./affected.js";
@@ -61,12 +62,14 @@ export async function survey(pass: Pass, ledger: Ledger | undefined): Promise<Ta
     const stored = ledger && (await store.get(ledger.runOf(row)));
     const history = new History(stored ? await store.records(stored.id) : []);
     try {
-      const { secrets, calls } = await checkRow(pass, row, history, stored?.status === "succeeded");
+      const { secrets, calls, input } = await checkRow(pass, row, history, stored?.status === "succeeded");
       if (secrets.hide(row.key) !== row.key)
         throw new InputError("The key holds a secret input.", { code: "bad_rows" });
-      const shown = row.cells.map((cell, at) =>
-        sheet.isSecret(at) && cell ? "[secret]" : secrets.hide(cell),
+      const hidden = row.cells.map((cell, at) =>
+        sheet.isSecret(at, cell) && cell ? "[secret]" : secrets.hideInput(cell),
       );
+      // A cell may hold JSON with a credential in it, which only the input shows for what it is.
+      const [, shown = []] = new Mask().apply<[unknown, unknown[]]>([input, hidden]);
       const isDue = calls.length > 0 || stored?.status !== "succeeded";
       tasks.push({ row, shown, was: stored?.status, isDue, ...forecastOf(calls) });
       if (sheet.blanksOf(row).length > 0) blanks.push(row.line);

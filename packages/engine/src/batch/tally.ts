@@ -1,7 +1,9 @@
-import { type Cost, toNanos, toUsd } from "../calls/cost.js";
-import type { Spent } from "./spending.js";
+import type { Cost, Spend } from "../calls/cost.js";
+import { spendOf, toNanos, totalCost } from "../calls/cost.js";
 import type { Task } from "./survey.js";
 import type { BatchProgress, Forecast, RowResult } from "./types.js";
+
+const NOTHING: Spend = { nanos: 0, unpriced: 0 };
 
 /** Keeps count of a pass. It holds no outputs, so it stays small. */
 export class Tally {
@@ -9,47 +11,49 @@ export class Tally {
   readonly forecast: Forecast;
   due: number;
   private readonly counts = { succeeded: 0, failed: 0, paused: 0, canceled: 0, pending: 0 };
-  private nanos: number;
-  private unpriced: number;
+  /** What each run has cost so far. */
+  private readonly spends: Map<string, Spend>;
+  private total: Cost;
 
   constructor(
     tasks: readonly Task[],
-    private readonly before: ReadonlyMap<string, Spent>,
+    private readonly before: ReadonlyMap<string, Spend>,
   ) {
     this.counts.pending = tasks.length;
     this.due = tasks.filter(({ isDue }) => isDue).length;
-    this.nanos = sum(before.values(), ({ nanos }) => nanos);
-    this.unpriced = sum(before.values(), ({ unpriced }) => unpriced);
+    this.spends = new Map(before);
+    this.total = totalCost(before.values());
     this.forecast = {
       rows: this.due,
-      usd: toUsd(sum(tasks, ({ nanos }) => nanos)),
-      unpriced: sum(tasks, ({ unpriced }) => unpriced),
+      ...totalCost(tasks),
       openEnded: tasks.some(({ openEnded }) => openEnded),
     };
   }
 
   get cost(): Cost {
-    return { usd: toUsd(this.nanos), unpriced: this.unpriced };
+    return this.total;
   }
 
   get progress(): BatchProgress {
-    return { counts: { ...this.counts }, cost: this.cost };
+    return { counts: { ...this.counts }, cost: this.total };
+  }
+
+  /** Takes in what a row's run has cost by now. */
+  setCost(run: string, cost: Cost): void {
+    const { nanos, unpriced, inFlight = 0 } = this.spends.get(run) ?? NOTHING;
+    const removed = { nanos: -nanos, unpriced: -unpriced, inFlight: -inFlight };
+    this.total = totalCost([spendOf(this.total), removed, spendOf(cost)]);
+    this.spends.set(run, spendOf(cost));
   }
 
   /** Gives what the row has cost in this pass, in nanodollars. */
   add(task: Task, result: RowResult): number {
-    const before = this.before.get(result.run ?? "");
-    const spent = toNanos(result.cost.usd) - (before?.nanos ?? 0);
+    const { run = "", cost, status } = result;
+    this.setCost(run, cost);
     this.results.set(task, result);
-    this.nanos += spent;
-    this.unpriced += result.cost.unpriced - (before?.unpriced ?? 0);
     this.counts.pending -= 1;
-    this.counts[result.status] += 1;
+    this.counts[status] += 1;
     if (task.isDue) this.due -= 1;
-    return spent;
+    return toNanos(cost.usd) - (this.before.get(run) ?? NOTHING).nanos;
   }
-}
-
-function sum<T>(items: Iterable<T>, amountOf: (item: T) => number): number {
-  return Array.from(items, amountOf).reduce((total, amount) => total + amount, 0);
 }

@@ -18,6 +18,10 @@ export interface BatchOptions
   /** The keys of the rows to redo. Default: all. */
   readonly only?: readonly string[];
   readonly onEvent?: (event: BatchEvent) => void;
+  /** Hears what the batch has cost, with its calls in flight, whenever one begins or ends. */
+  readonly onCost?: (cost: Cost) => void;
+  /** Starts a new batch in an empty `out`, even if the store has one whose folder there was deleted. */
+  readonly new?: boolean;
   /** Makes the page that is written as `report.html`. */
   readonly report?: (result: BatchResult) => Promise<string>;
 }
@@ -49,7 +53,7 @@ export interface Forecast extends Cost {
 
 export interface BatchProgress {
   readonly counts: Readonly<Record<RowStatus, number>>;
-  /** All that this `out` has cost, with rows that are no longer in the file. */
+  /** All that this `out` has cost, with calls in flight and rows that are no longer in the file. */
   readonly cost: Cost;
 }
 

@@ -1,7 +1,9 @@
 import { hasJobs, type Provider, ProviderError } from "@replicate-agent/core";
 import PQueue from "p-queue";
+import type { CallIntended } from "../journal/records.js";
 import { admitStart, type StartWindow } from "../scheduler/start-window.js";
 import type { CallEnvironment } from "./environment.js";
+import { requestKey } from "./sent-input.js";
 import { hasCode } from "./stops.js";
 import { inTurn, sleep } from "./waiting.js";
 
@@ -15,6 +17,8 @@ const accounts = new WeakMap<Provider, Account>();
 
 /** What all runs in this process share of one provider: its rate limit, and the starts that are on their way. */
 export class Account {
+  /** The starts that are on their way or whose reply was lost, by call. A job that a search finds may be any of theirs. */
+  readonly unanswered: Map<string, CallIntended> = new Map();
   private readonly queue = new PQueue();
   private readonly starting = new Map<string, Set<Promise<unknown>>>();
   /** Starts ask for their turn one at a time, so that they keep their order. */
@@ -53,12 +57,15 @@ export class Account {
   }
 
   /** Notes a start until it has its answer and has claimed its job. */
-  async track<T>(request: string, start: Promise<T>): Promise<T> {
+  async track<T>(intent: CallIntended, start: Promise<T>): Promise<T> {
+    const request = requestKey(intent);
+    this.unanswered.set(intent.call, intent);
     const starts = this.starting.get(request) ?? new Set();
     this.starting.set(request, starts.add(start));
     try {
       return await start;
     } finally {
+      this.unanswered.delete(intent.call);
       starts.delete(start);
       if (starts.size === 0) this.starting.delete(request);
     }

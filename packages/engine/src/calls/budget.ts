@@ -1,14 +1,33 @@
 import { randomUUID } from "node:crypto";
 import { ReplicateAgentError } from "@replicate-agent/core";
 import type { CallIntended } from "../journal/records.js";
-import { formatUsd, toUsd } from "./cost.js";
+import type { Estimate } from "../scheduler/budget-rule.js";
+import { admitCall } from "../scheduler/budget-rule.js";
+import { formatUsd, isMetered, toUsd } from "./cost.js";
+import { onAbort } from "./waiting.js";
 
 export const RUN_BUDGET: string = "The budget";
 
-/** Ends a reservation with what was really spent. */
-export type Settle = (spentNanos: number) => void | Promise<void>;
+/** What a call turned out to cost. */
+export interface Settlement {
+  readonly nanos: number;
+  /** Later calls of its model should expect to cost as much. */
+  readonly measured: boolean;
+}
 
-export type Reservation = Pick<CallIntended, "call" | "step" | "reserved">;
+/** Ends a reservation. */
+export type Settle = (settlement: Settlement) => void | Promise<void>;
+
+export type Reservation = Pick<CallIntended, "call" | "step" | "model" | "pricing" | "reserved">;
+
+export interface Reserved {
+  /** At least the call's own estimate. */
+  readonly nanos: number;
+  readonly settle: Settle;
+}
+
+/** The highest measured cost of one call, by model. */
+export type Dearest = Iterable<readonly [model: string, nanos: number]>;
 
 /** A limit that workers keep together. */
 export interface Purse {
@@ -17,11 +36,13 @@ export interface Purse {
   readonly limit: number;
   /** What was spent or reserved before the workers began to count. It only grows. */
   readonly brought: number;
+  /** What had been measured by then. */
+  readonly dearest?: readonly (readonly [model: string, nanos: number])[];
 }
 
 interface Request {
-  readonly nanos: number;
-  readonly grant: (settle: Settle) => void;
+  readonly call: Reservation;
+  readonly grant: (reserved: Reserved) => void;
   readonly refuse: (error: Error) => void;
 }
 
@@ -29,8 +50,8 @@ interface Request {
 export interface Allowance {
   /** Whether there is a limit, which a model with no estimate could not be held to. */
   readonly limited: boolean;
-  /** Waits while open reservations could make room, and rejects once none is left and it still does not fit. */
-  reserve(call: Reservation): Promise<Settle>;
+  /** Waits while open reservations could make room. Rejects if it cannot fit, or when the signal aborts. */
+  reserve(call: Reservation, signal: AbortSignal): Promise<Reserved>;
   /** Takes up a reservation that is already counted. */
   reopen(call: Reservation): Settle;
 }
@@ -39,17 +60,18 @@ export interface Allowance {
 export function both(inner: Allowance, outer: Allowance): Allowance {
   const together =
     (first: Settle, second: Settle): Settle =>
-    async (spent) => {
-      await Promise.all([first(spent), second(spent)]);
+    async (settlement) => {
+      await Promise.all([first(settlement), second(settlement)]);
     };
   return {
     limited: inner.limited || outer.limited,
-    async reserve(call) {
-      const settle = await inner.reserve(call);
+    async reserve(call, signal) {
+      const first = await inner.reserve(call, signal);
       try {
-        return together(settle, await outer.reserve(call));
+        const second = await outer.reserve({ ...call, reserved: first.nanos }, signal);
+        return { nanos: second.nanos, settle: together(first.settle, second.settle) };
       } catch (error) {
-        await settle(0);
+        await first.settle({ nanos: 0, measured: false });
         throw error;
       }
     },
@@ -57,69 +79,80 @@ export function both(inner: Allowance, outer: Allowance): Allowance {
   };
 }
 
+export function estimateOf({ reserved, model, pricing }: Reservation): Estimate {
+  return { nanos: reserved, model, metered: isMetered(pricing) };
+}
+
 /** Lets calls start, first come first served, while their estimates fit. */
 export class Budget implements Allowance {
-  private open = 0;
-  private waiting: Set<Request> | undefined;
+  protected readonly dearest: Map<string, number> = new Map();
+  private readonly open = new Set<Reservation>();
+  private readonly waiting = new Set<Request>();
 
-  protected change = 0;
-  private base: number | undefined;
-
-  /** @param before What was spent, and reserved for calls still open. It is asked once, when the first call needs it. */
+  /** @param used What was spent before, and reserved for calls that are still open. */
   constructor(
     readonly limit: number,
-    private readonly before: () => number,
+    protected used: number,
+    dearest: Dearest,
     readonly label: string = RUN_BUDGET,
-  ) {}
+  ) {
+    this.learn(dearest);
+  }
 
   get limited(): boolean {
     return this.limit !== Infinity;
   }
 
-  private get used(): number {
-    this.base ??= this.before();
-    return this.base + this.change;
-  }
-
-  reserve({ reserved: nanos }: Reservation): Promise<Settle> {
-    return new Promise((grant, refuse) => {
-      this.waiting ??= new Set();
-      this.waiting.add({ nanos, grant, refuse });
+  async reserve(call: Reservation, signal: AbortSignal): Promise<Reserved> {
+    signal.throwIfAborted();
+    let stopWatching = (): void => {};
+    return new Promise<Reserved>((grant, refuse) => {
+      const request = { call, grant, refuse };
+      this.waiting.add(request);
+      stopWatching = onAbort(signal, () => {
+        if (this.waiting.delete(request)) refuse(signal.reason);
+        this.serve();
+      });
       this.serve();
-    });
+    }).finally(() => stopWatching());
   }
 
-  reopen({ reserved: nanos }: Pick<Reservation, "reserved">): Settle {
-    this.base ??= this.before();
-    this.open += 1;
-    return (spent) => {
-      this.open -= 1;
-      this.change += spent - nanos;
+  reopen(call: Reservation): Settle {
+    this.open.add(call);
+    return ({ nanos, measured }) => {
+      this.open.delete(call);
+      this.used += nanos - call.reserved;
+      if (measured) this.learn([[call.model, nanos]]);
       this.serve();
     };
   }
 
+  protected learn(dearest: Dearest): void {
+    for (const [model, nanos] of dearest)
+      this.dearest.set(model, Math.max(nanos, this.dearest.get(model) ?? 0));
+  }
+
   private serve(): void {
-    for (const request of this.waiting ?? []) {
-      const fits = this.used + request.nanos <= this.limit;
-      if (!fits && this.open > 0) return;
-      this.waiting?.delete(request);
-      if (fits) {
-        this.change += request.nanos;
-        request.grant(this.reopen({ reserved: request.nanos }));
-      } else request.refuse(overBudget(this, this.used, request.nanos));
+    for (const request of this.waiting) {
+      const { call } = request;
+      const { limit, used } = this;
+      const state = { limit, used, open: [...this.open], dearest: this.dearest.get(call.model) };
+      const { verdict, nanos } = admitCall(state, estimateOf(call));
+      if (verdict === "full") return;
+      if (verdict === "measuring") continue;
+      this.waiting.delete(request);
+      if (verdict === "reserve") {
+        this.used += nanos;
+        request.grant({ nanos, settle: this.reopen({ ...call, reserved: nanos }) });
+      } else request.refuse(overBudget(this, used, nanos));
     }
   }
 }
 
 export function overBudget(budget: Pick<Purse, "label" | "limit">, spent: number, nanos: number): Error {
   const [limit, used, next] = [budget.limit, spent, nanos].map((amount) => formatUsd(toUsd(amount)));
-  return new ReplicateAgentError(
-    `${budget.label} is ${limit}, ${used} is spent, and the next call needs ${next}.`,
-    {
-      code: "over_budget",
-    },
-  );
+  const message = `${budget.label} is ${limit}, ${used} is spent, and the next call needs ${next}.`;
+  return new ReplicateAgentError(message, { code: "over_budget" });
 }
 
 /** A total for several runs, on top of their own budgets. */
@@ -128,16 +161,19 @@ export class SharedBudget extends Budget {
   private readonly key = randomUUID();
 
   constructor(limit: number, label: string) {
-    super(limit, () => 0, label);
+    super(limit, 0, [], label);
   }
 
   /** For runs whose calls are made on workers, which leave only what runs bring to be counted here. */
   get purse(): Purse {
-    return { key: this.key, label: this.label, limit: this.limit, brought: this.change };
+    const { key, label, limit, used, dearest } = this;
+    return { key, label, limit, brought: used, dearest: [...dearest] };
   }
 
   /** Counts what a run brings with it, the first time that it comes. */
-  join(run: string, nanos: number): void {
-    if (this.runs.size < this.runs.add(run).size) this.change += nanos;
+  join(run: string, nanos: number, dearest: Dearest): void {
+    if (!this.runs.has(run)) this.used += nanos;
+    this.runs.add(run);
+    this.learn(dearest);
   }
 }

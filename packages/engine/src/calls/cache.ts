@@ -1,25 +1,62 @@
+import { isFile, replaceLeaves } from "@replicate-agent/core";
 import type { Sample } from "../journal/records.js";
 import type { Model } from "../plan/catalog.js";
+import type { Target } from "../plan/target.js";
+import { isCredential, replaceCredentials } from "../values/credential-names.js";
 import { hashOf } from "../values/hash.js";
-import { missingFile } from "../values/run-files.js";
 import { marksIn } from "../values/secrets.js";
 import type { CallEnvironment } from "./environment.js";
+import { usableFile } from "./usable-files.js";
 
 /** Identifies what is asked: provider, model version and input, with files by content. */
 export function requestOf({ provider, info }: Model, input: unknown, offlineShape: unknown): string {
   return hashOf([provider.name, provider.offline && [offlineShape], info.model, info.version, input]);
 }
 
-/** An earlier run's answer, with its files copied into this run. */
+/** The only names that caches in format 1 may have left out of a request. */
+const FIRST_SECRET_NAME = /(^|_)((api|access|auth|hf|huggingface)_?(token|key)|secret|password)$|^token$/i;
+
+/** What a call asks, without its secrets: a new key gives no new answer. */
+export function askedBy(
+  run: CallEnvironment,
+  { agent, model }: Target,
+  input: Readonly<Record<string, unknown>>,
+): unknown {
+  return run.journal.secrets.forKey(
+    replaceCredentials(input, [model?.info.inputSchema, agent.inputSchema], () => undefined),
+  );
+}
+
+/**
+ * The request under which an earlier release cached the same call. It knew fewer credentials by name, and counted the
+ * others as part of what was asked.
+ */
+export function firstRequestOf(
+  target: Target,
+  model: Model,
+  input: Readonly<Record<string, unknown>>,
+): string {
+  const counted = Object.entries(input).filter(
+    ([name, value]) => !(FIRST_SECRET_NAME.test(name) && isCredential(name, value)),
+  );
+  return requestOf(model, [Object.fromEntries(counted), target.chat], target.agent.outputType);
+}
+
+/** An earlier run's answer, with its files in this run's folder, so that pruning that run takes nothing from this one. */
 export async function readCache(
   run: CallEnvironment,
   sample: Sample,
 ): Promise<{ value: unknown } | undefined> {
   const stored = await run.store.cached(keyOf(sample));
   if (stored === undefined) return undefined;
-  const value = run.journal.load(stored);
-  if (missingFile(value) || marksIn(value).length > 0) return undefined;
-  return { value: await run.files.adopt(value) };
+  const cached = run.journal.load(stored);
+  let isWhole = marksIn(cached).length === 0;
+  const value = await replaceLeaves(cached, isFile, async (file) => {
+    const copy = await usableFile(run, file);
+    isWhole &&= copy !== undefined;
+    return copy;
+  });
+  return isWhole ? { value } : undefined;
 }
 
 /** Every answer is kept, so that a later run with the cache on can use it. The journal has it already. */

@@ -1,19 +1,27 @@
 import { randomUUID } from "node:crypto";
-import { errorInfo, hasJobs, type JobProvider, ReplicateAgentError } from "@replicate-agent/core";
+import {
+  errorInfo,
+  hasJobs,
+  type JobProvider,
+  ProviderError,
+  ReplicateAgentError,
+} from "@replicate-agent/core";
 import type { CallState } from "../journal/call-history.js";
 import type { CallEnded, Sample } from "../journal/records.js";
 import type { Model } from "../plan/catalog.js";
 import type { Target } from "../plan/target.js";
 import { readStructured } from "../schema/read-json.js";
-import { isSecretInput } from "../values/secrets.js";
+import { credentialsIn } from "../values/credential-names.js";
 import { BREAKER_RULE, circuitOf } from "./breakers.js";
 import type { Settle } from "./budget.js";
-import { readCache, requestOf, writeCache } from "./cache.js";
+import { askedBy, firstRequestOf, readCache, requestOf, writeCache } from "./cache.js";
 import { assertPriced, estimate, outputsAskedFor, pricingOf } from "./cost.js";
 import { type CallEnvironment, type CallOutcome, type CallStop, timeoutOf } from "./environment.js";
-import { type Attendance, finishJob, recordFailure } from "./finish-job.js";
+import { type Attendance, finishJob } from "./finish-job.js";
+import { abandon } from "./record-end.js";
+import { recoverJob } from "./recover-job.js";
 import { runRequest } from "./run-request.js";
-import { type Order, recoverJob, startJob } from "./start-job.js";
+import { type Order, startJob } from "./start-job.js";
 import { inTurn } from "./waiting.js";
 
 /** One attempt at a model. `step`, `key` and `attempt` find it again after a resume. */
@@ -37,7 +45,12 @@ const PAUSES = [
   "detached",
   "drained",
   "awaiting_approval",
+  "damaged_file",
+  "file_changed",
 ];
+
+/** The first request, and two more if no job was found for those before it. */
+const MOST_STARTS = 3;
 
 /** The one path to any provider: reuse, wait for a slot, reserve, start, record, wait, fetch, record. */
 export async function callModel(run: CallEnvironment, call: Call): Promise<CallOutcome> {
@@ -46,10 +59,13 @@ export async function callModel(run: CallEnvironment, call: Call): Promise<CallO
     history.calls.of(call.step, call.key).find(({ intent }) => intent.attempt === call.attempt);
   try {
     let replayed = false;
+    let lostStarts = 0;
     const takeUp = async (): Promise<void> => {
       const past = journalled();
       replayed = past?.end !== undefined;
-      if (past && !replayed) await reattach(run, call, past);
+      if (!past || replayed) return;
+      await reattach(run, call, past);
+      if (!past.handle && !journalled()) lostStarts += 1;
     };
     await takeUp();
     if (!journalled()) {
@@ -61,9 +77,9 @@ export async function callModel(run: CallEnvironment, call: Call): Promise<CallO
       }
       if (await takeOver(run, call, order.intent.sample)) await takeUp();
       const mayReuse = !journalled() && caches && !history.isRedrawn(call.step);
-      const cached = mayReuse && (await reuse(run, call, order.intent.sample));
+      const cached = mayReuse && (await reuse(run, call, order));
       if (cached) return cached;
-      if (!journalled()) await buy(run, call, order);
+      if (!journalled()) await buy(run, call, order, lostStarts);
     }
     const state = journalled();
     if (state?.end && !replayed) run.meter({ nanos: state.end.cost, ms: state.end.at - state.intent.at });
@@ -84,36 +100,36 @@ export function stopped(thrown: unknown, jobIsOpen: boolean = false): CallStop {
   return { status: pauses ? "paused" : "failed", error };
 }
 
-/** Ends a call that a crash cut short on a provider without jobs. Its work may have been charged. */
-export function abandon(run: CallEnvironment, state: CallState): Promise<void> {
-  const error = { code: "interrupted", message: "The process ended during the call.", retryable: true };
-  return recordFailure(run, state, { status: "canceled", error, charged: true });
-}
-
 async function reattach(run: CallEnvironment, call: Call, state: CallState): Promise<void> {
   const { provider } = call.model;
   state.reattached = true;
-  const attend = async (jobs: JobProvider): Promise<void> => {
-    if (state.handle || (await recoverJob(run, jobs, state)))
-      await finishJob(run, jobs, state, attendance(run, call));
-  };
   const settled = (work: () => Promise<void>): Promise<void> =>
     settling(run, state.intent, run.budget.reopen(state.intent), work);
   // Paid work goes to the front of the queue, and is fetched even after a failure elsewhere.
   if (hasJobs(provider))
-    await inTurn(run.slots, run.stops.detached, () => settled(() => attend(provider)), 1);
+    await inTurn(run.slots, run.stops.detached, () => settled(() => attend(run, call, provider, state)), 1);
   else await settled(() => abandon(run, state));
+}
+
+/** Sees a call through to its end, first finding its job if its start had no clear reply. */
+async function attend(
+  run: CallEnvironment,
+  call: Call,
+  provider: JobProvider,
+  state: CallState,
+): Promise<void> {
+  if (state.handle || (await recoverJob(run, provider, state, call.model.info.inputSchema)))
+    await finishJob(run, provider, state, attendance(run, call));
 }
 
 function orderFor(run: CallEnvironment, call: Call, input: Record<string, unknown>): Order {
   const { step, key, attempt, target, model } = call;
   const { journal } = run;
   const schema = model.info.inputSchema;
-  const secrets = Object.keys(input).filter((name) => isSecretInput(name, schema, target.agent.inputSchema));
-  for (const name of secrets) journal.secrets.add(input[name]);
-  // A new key gives no new answer.
-  const asked = Object.fromEntries(Object.entries(input).filter(([name]) => !secrets.includes(name)));
-  const pricing = pricingOf(target);
+  journal.secrets.add(credentialsIn(input, schema, target.agent.inputSchema).map(([, text]) => text));
+  const asked = askedBy(run, target, input) as Record<string, unknown>;
+  const secrets = Object.keys(input).filter((name) => asked[name] === undefined);
+  const pricing = pricingOf(target, input);
   const intent = {
     type: "call.intended",
     call: randomUUID(),
@@ -123,7 +139,7 @@ function orderFor(run: CallEnvironment, call: Call, input: Record<string, unknow
     agent: target.agent.safeName,
     provider: model.provider.name,
     model: model.info.model,
-    input: journal.store(input),
+    input: journal.storeInput(input),
     outputType: target.agent.outputType,
     sample: journal.history.calls.samples.take(
       step,
@@ -154,8 +170,15 @@ async function takeOver(
   return false;
 }
 
-async function reuse(run: CallEnvironment, call: Call, sample: Sample): Promise<CallOutcome | undefined> {
-  const hit = await readCache(run, sample);
+async function reuse(
+  run: CallEnvironment,
+  call: Call,
+  { intent: { sample }, input }: Order,
+): Promise<CallOutcome | undefined> {
+  const request = firstRequestOf(call.target, call.model, input);
+  const hit =
+    (await readCache(run, sample)) ??
+    (request !== sample.request && (await readCache(run, { ...sample, request })));
   if (!hit) return undefined;
   const outcome = accept(call.target, hit.value);
   if (outcome.status !== "succeeded") return undefined;
@@ -163,45 +186,65 @@ async function reuse(run: CallEnvironment, call: Call, sample: Sample): Promise<
   return { ...outcome, cached: true };
 }
 
-async function buy(run: CallEnvironment, call: Call, order: Order): Promise<void> {
+async function buy(run: CallEnvironment, call: Call, order: Order, lostStarts: number): Promise<void> {
   const { provider, info } = call.model;
+  const { halted } = run.stops;
   const circuit = circuitOf(call.model);
-  const work = async (): Promise<void> => {
-    run.stops.halted.throwIfAborted();
+
+  const send = async (sent: Order, isFirst: boolean): Promise<CallState> => {
+    halted.throwIfAborted();
     // The retries that a step asked for are its own to spend, so only a first attempt is turned away.
-    if (call.attempt === 0 && !run.breakers.admits(circuit)) {
+    if (isFirst && call.attempt === 0 && !run.breakers.admits(circuit))
       throw new ReplicateAgentError(`${info.model} has ${BREAKER_RULE}.`, {
         code: "circuit_open",
         retryable: true,
       });
-    }
-    let state: CallState;
-    if (hasJobs(provider)) {
-      state = await startJob(run, provider, order);
-      await finishJob(run, provider, state, attendance(run, call));
-    } else state = await runRequest(run, provider, call.target, order, attendance(run, call));
-    if (state.end?.status === "succeeded") run.breakers.succeeded(circuit);
-    else if (state.end?.error.retryable) run.breakers.failed(circuit);
+    if (!hasJobs(provider)) return runRequest(run, provider, call.target, sent, attendance(run, call));
+    const state = await startJob(run, provider, sent);
+    await attend(run, call, provider, state);
+    return state;
   };
+
   if (run.budget.limited) assertPriced(call.target);
-  // Reserving only with a slot in hand lets what the calls ahead really cost count, however wrong the estimates are.
-  await inTurn(run.slots, run.stops.halted, async () =>
-    settling(run, order.intent, await run.budget.reserve(order.intent), work),
-  );
+  // A call reserves only once it has a slot, so that the budget already knows what the calls before it really cost.
+  await inTurn(run.slots, halted, async () => {
+    for (let starts = lostStarts; starts < MOST_STARTS; starts += 1) {
+      // A lost request stays in the cost, so the next one is a call of its own, with its own reservation.
+      const estimated = starts === lostStarts ? order.intent : { ...order.intent, call: randomUUID() };
+      const { nanos, settle } = await run.budget.reserve(estimated, halted);
+      const intent = { ...estimated, reserved: nanos };
+      const { handle, end } = await settling(run, intent, settle, () =>
+        send({ ...order, intent }, starts === lostStarts),
+      );
+      if (end?.status === "succeeded") run.breakers.succeeded(circuit);
+      else if (end?.error.retryable) run.breakers.failed(circuit);
+      if (handle || !hasJobs(provider)) return;
+      run.notice(
+        `No job was found for a request to start ${info.model}. It is counted in the cost, since it may have been charged.`,
+        call.step,
+      );
+    }
+    throw new ProviderError(
+      `${info.model} could not be started: ${MOST_STARTS} requests had no clear reply, and no job was found.`,
+      {
+        code: "start_failed",
+        retryable: true,
+      },
+    );
+  });
 }
 
 /** Runs `work`, then settles its reservation with what the journal shows the call to have cost. */
-async function settling(
+async function settling<T>(
   { journal, tracing }: CallEnvironment,
   intent: Order["intent"],
   settle: Settle,
-  work: () => Promise<void>,
-): Promise<void> {
-  const { calls } = journal.history;
+  work: () => Promise<T>,
+): Promise<T> {
   try {
-    await (tracing ? tracing.call(journal, intent, work) : work());
+    return await (tracing ? tracing.call(journal, intent, work) : work());
   } finally {
-    await settle(calls.open.has(intent.call) ? intent.reserved : calls.costOf(intent.call));
+    await settle(journal.history.calls.settlementOf(intent));
   }
 }
 

@@ -3,6 +3,7 @@ import type PQueue from "p-queue";
 import type { Journal } from "../journal/journal.js";
 import type { RunSettings } from "../journal/records.js";
 import type { RunStore } from "../journal/store.js";
+import type { Catalog } from "../plan/catalog.js";
 import type { Tracing } from "../tracing/tracing.js";
 import type { RunFiles } from "../values/run-files.js";
 import type { Breakers } from "./breakers.js";
@@ -14,6 +15,7 @@ export interface CallEnvironment {
   readonly id: string;
   readonly journal: Journal;
   readonly store: RunStore;
+  readonly catalog: Catalog;
   readonly files: RunFiles;
   readonly settings: RunSettings;
   readonly stops: Stops;

@@ -1,23 +1,24 @@
+import type { JobSuccess } from "@replicate-agent/core";
 import {
   type ErrorInfo,
   errorInfo,
-  filesIn,
+  findLeaves,
   type JobHandle,
   type JobProvider,
   type JobResult,
-  MAX_SECONDS,
   ReplicateAgentError,
-  type Usage,
 } from "@replicate-agent/core";
 import type { CallState } from "../journal/call-history.js";
-import { toData } from "../values/data.js";
-import { costOf } from "./cost.js";
+import type { CallIntended } from "../journal/records.js";
+import { isText } from "../values/text.js";
 import type { CallEnvironment } from "./environment.js";
+import { recordFailure, recordSuccess } from "./record-end.js";
 import { hasCode } from "./stops.js";
 import { withDeadline, withGrace } from "./waiting.js";
 
-/** Seconds. With no timeout from the user, a job that takes longer pauses the run and is left to go on. */
-export const DEFAULT_TIMEOUT: number = 300;
+/** When to tell the user that a model is still starting, and that a job is slow. */
+const COLD_START_MS = 20_000;
+const SLOW_MS = 120_000;
 
 /** How long a cancel waits for a finished job's files. If they do not come, the job stays open for a resume. */
 const COLLECT_GRACE_MS = 5000;
@@ -43,24 +44,24 @@ export async function finishJob(
   { timeout, onChunk }: Attendance,
 ): Promise<void> {
   const { model } = state.intent;
-  const handle = state.handle as JobHandle;
-  const expired = (): Error =>
-    timeout === undefined
-      ? new ReplicateAgentError(
-          `${model} is still running after ${patience} s. It was left to go on, since a canceled job is charged too.`,
-          { code: "still_running" },
-        )
-      : timedOut(model, timeout);
-  // Nobody may be there to resume a run on workers before the job's output expires, so they wait on.
-  const patience = run.peers ? MAX_SECONDS : DEFAULT_TIMEOUT;
+  const { interrupted } = run.stops;
+  const { onStatus, stopTelling } = tellOfDelays(run, state.intent);
+  const wait = (signal: AbortSignal): Promise<JobResult> =>
+    provider.wait(state.handle as JobHandle, { signal, onChunk, onStatus });
   let result: JobResult;
   try {
-    result = await withDeadline(timeout ?? patience, expired, run.stops.interrupted, (signal) =>
-      provider.wait(handle, { signal, onChunk }),
+    result = await withDeadline(timeout, () => timedOut(model, timeout as number), interrupted, wait).finally(
+      stopTelling,
     );
   } catch (error) {
     if (!hasCode(error, "timeout", "canceled")) throw error;
-    return cancelJob(run, provider, state, errorInfo(error));
+    if (!state.inferred) return cancelJob(run, provider, state, errorInfo(error));
+    run.notice(leftRunningNotice(state), state.intent.step);
+    if (error.code === "canceled") throw error;
+    throw new ReplicateAgentError(
+      `${model} did not finish within ${timeout} s, and was left running.`,
+      error,
+    );
   }
   // A job that someone else canceled is a failed attempt, not a cancellation of this run.
   await recordResult(
@@ -69,6 +70,30 @@ export async function finishJob(
     state,
     result.status === "canceled" ? { ...result, status: "failed" } : result,
   );
+}
+
+/** A job may take as long as its provider keeps it alive, so the user is told why nothing seems to happen. */
+function tellOfDelays(run: CallEnvironment, { model, step }: CallIntended) {
+  let isStarting = false;
+  const cold = `${model} is starting up, which can take some minutes for a model that has not run lately.`;
+  const slow = `${model} is taking over two minutes. The run waits for as long as the job is alive.`;
+  const timers = [
+    setTimeout(() => isStarting && run.notice(cold, step), COLD_START_MS),
+    setTimeout(() => run.notice(slow, step), SLOW_MS),
+  ];
+  return {
+    onStatus(status: "starting" | "running"): void {
+      isStarting = status === "starting";
+    },
+    stopTelling: (): void => timers.forEach(clearTimeout),
+  };
+}
+
+/** Why a job that a search found, or that none has found yet, is not canceled. */
+export function leftRunningNotice({ intent, handle }: CallState): string {
+  return handle
+    ? `Job ${handle.id} on ${intent.model} was left running. It was found after a lost reply, so it may be another program's.`
+    : `A request to start ${intent.model} had no clear reply. If it made a job, that job was left running.`;
 }
 
 /** Cancels a started job. One that turns out to have succeeded is kept. */
@@ -97,17 +122,7 @@ async function recordResult(
   if (result.status !== "succeeded") return recordFailure(run, state, result);
   let value: unknown;
   try {
-    const { detached, interrupted } = run.stops;
-    value = await withGrace(detached, interrupted, COLLECT_GRACE_MS, async (signal) =>
-      provider.collect
-        ? provider.collect(result, {
-            signal,
-            saveFile: run.files.save,
-            model: state.intent.model,
-            outputType: state.intent.outputType,
-          })
-        : result.output,
-    );
+    value = await collect(run, provider, state, result);
   } catch (error) {
     if (!hasCode(error, "output_expired")) throw error;
     return recordFailure(run, state, {
@@ -118,46 +133,36 @@ async function recordResult(
     });
   }
   if (result.truncated) run.notice(truncationNotice(state.intent.model), state.intent.step);
-  await recordSuccess(run, state, value, result.usage);
+  await recordSuccess(run, state, await run.files.keep(value), result.usage);
 }
 
-export function recordSuccess(
-  { journal }: CallEnvironment,
-  { intent }: CallState,
-  output: unknown,
-  reported: Usage = {},
-): Promise<void> {
-  const { call, model, pricing } = intent;
-  const value = toData(output, `The output of ${model}`);
-  const usage = { ...reported, outputs: reported.outputs ?? Math.max(1, filesIn(value).length) };
-  const cost = costOf(pricing, usage);
-  return journal.commit({
-    type: "call.ended",
-    call,
-    model,
-    status: "succeeded",
-    value: journal.store(value),
-    usage,
-    cost,
-  });
-}
-
-export function recordFailure(
-  { journal }: CallEnvironment,
-  { intent }: CallState,
-  { status, error, usage = {}, charged }: Exclude<JobResult, { status: "succeeded" }>,
-): Promise<void> {
-  const { call, model, pricing, reserved } = intent;
-  const cost = charged ? (costOf(pricing, usage) ?? (reserved || null)) : 0;
-  return journal.commit({
-    type: "call.ended",
-    call,
-    model,
-    status,
-    error: journal.storeError(error),
-    usage,
-    cost,
-  });
+/** Gives a job's output with its files saved. If the provider has dropped the output, its links may still work. */
+async function collect(
+  run: CallEnvironment,
+  provider: JobProvider,
+  state: CallState,
+  result: JobSuccess,
+): Promise<unknown> {
+  const { journal, files, stops } = run;
+  const { intent, linked } = state;
+  const { call, model, outputType } = intent;
+  const fetchFiles = (success: JobSuccess): Promise<unknown> =>
+    withGrace(stops.detached, stops.interrupted, COLLECT_GRACE_MS, async (signal) =>
+      provider.collect
+        ? provider.collect(success, { signal, saveFile: files.save, model, outputType })
+        : success.output,
+    );
+  if (linked !== undefined) {
+    return fetchFiles(result).catch((error) =>
+      hasCode(error, "output_expired")
+        ? fetchFiles(journal.load(linked) as JobSuccess)
+        : Promise.reject(error),
+    );
+  }
+  const hasLinks = findLeaves(result.output, isText).some((text) => /^https?:\/\//.test(text));
+  if (hasLinks && result.expiresAt !== undefined)
+    journal.append({ type: "call.linked", call, result: journal.storeInput(result) });
+  return fetchFiles(result);
 }
 
 export function truncationNotice(model: string): string {

@@ -1,9 +1,9 @@
-import { hasJobs, messageOf, type Provider } from "@replicate-agent/core";
+import { hasJobs, messageOf } from "@replicate-agent/core";
 import type { CallState } from "../journal/call-history.js";
-import { abandon } from "./call.js";
 import type { CallEnvironment } from "./environment.js";
-import { cancelJob, finishJob } from "./finish-job.js";
-import { recoverJob } from "./start-job.js";
+import { cancelJob, finishJob, leftRunningNotice } from "./finish-job.js";
+import { abandon } from "./record-end.js";
+import { recoverJob } from "./recover-job.js";
 
 const CANCELED = { code: "canceled", message: "The call was canceled.", retryable: false };
 
@@ -15,17 +15,28 @@ export async function closeLeftovers(
   run: CallEnvironment,
   calls: readonly CallState[],
   how: "finish" | "cancel",
-  providerNamed: (name: string) => Provider,
 ): Promise<void> {
   const close = async (state: CallState): Promise<void> => {
-    if (!state.intent.sent) return abandon(run, state);
-    const provider = providerNamed(state.intent.provider);
+    const { intent } = state;
+    if (!intent.sent) return abandon(run, state);
+    const provider = run.catalog.provider(intent.provider);
     if (!hasJobs(provider)) return abandon(run, state);
-    if (!state.handle && !(await recoverJob(run, provider, state))) return;
-    if (how === "cancel") return cancelJob(run, provider, state, CANCELED);
-    return finishJob(run, provider, state, { timeout: undefined, onChunk: undefined });
+    if (how === "cancel")
+      return mayCancel(state)
+        ? cancelJob(run, provider, state, CANCELED)
+        : run.notice(leftRunningNotice(state), intent.step);
+    if (
+      state.handle ||
+      (await recoverJob(run, provider, state, (await provider.describe(intent.model)).inputSchema))
+    )
+      await finishJob(run, provider, state, { timeout: undefined, onChunk: undefined });
   };
   const report = ({ intent }: CallState, error: unknown): void =>
     run.notice(`The job on ${intent.model} may still be running: ${messageOf(error)}`, intent.step);
   await Promise.all(calls.map((state) => close(state).catch((error) => report(state, error))));
+}
+
+/** Only a job that the provider's own reply named is surely ours. */
+export function mayCancel({ handle, inferred }: CallState): boolean {
+  return handle !== undefined && !inferred;
 }

@@ -1,46 +1,61 @@
-import { errorInfo, type RunProvider, type Usage } from "@replicate-agent/core";
+import type { RunProvider, Usage } from "@replicate-agent/core";
+import { errorInfo, type ProviderError, ReplicateAgentError } from "@replicate-agent/core";
 import type { CallState } from "../journal/call-history.js";
 import type { Target } from "../plan/target.js";
 import { toData } from "../values/data.js";
 import { Account } from "./account.js";
 import { outputsAskedFor } from "./cost.js";
 import type { CallEnvironment } from "./environment.js";
-import {
-  type Attendance,
-  DEFAULT_TIMEOUT,
-  recordFailure,
-  recordSuccess,
-  timedOut,
-  truncationNotice,
-} from "./finish-job.js";
+import type { Attendance } from "./finish-job.js";
+import { timedOut, truncationNotice } from "./finish-job.js";
+import { recordFailure, recordSuccess } from "./record-end.js";
 import type { Order } from "./start-job.js";
 import { hasCode } from "./stops.js";
 import { withDeadline } from "./waiting.js";
 
-/** Makes a call on a provider that has no jobs, and journals its end. With nothing to reattach to, any timeout fails it. */
+/** Seconds. With no timeout from the user, a call goes on for as long as the provider shows signs of life. */
+const LONGEST_SILENCE = 600;
+
+/** Makes a call on a provider that has no jobs, and journals its end. */
 export function runRequest(
   run: CallEnvironment,
   provider: RunProvider,
   { agent, outputSchema, chat }: Target,
   { intent, input }: Order,
-  { timeout = DEFAULT_TIMEOUT, onChunk = () => {} }: Attendance,
+  { timeout, onChunk }: Attendance,
 ): Promise<CallState> {
   const { journal, stops } = run;
   const { call, model } = intent;
-  const request = {
-    model,
-    outputType: agent.outputType,
-    outputSchema,
-    chat,
-    onChunk,
-    saveFile: run.files.save,
-  };
-  const reportTruncated = (): void => run.notice(truncationNotice(model), intent.step);
+  const expired = (): Error =>
+    timeout === undefined
+      ? new ReplicateAgentError(`${model} sent nothing for ten minutes, and was canceled.`, {
+          code: "timeout",
+          retryable: true,
+        })
+      : timedOut(model, timeout);
+
   const send = async (): Promise<CallState> => {
     // Offline, the cost is a forecast for the outputs that were asked for.
     let usage: Usage = provider.offline ? { outputs: outputsAskedFor(input, undefined) } : {};
-    const reportUsage = (reported: Usage): void => {
-      usage = { ...usage, ...reported };
+    let hasWorked = false;
+    const ask = (signal: AbortSignal, restart: () => void): unknown => {
+      const reportProgress = (): void => {
+        hasWorked = true;
+        if (timeout === undefined) restart();
+      };
+      return provider.run({
+        ...{ model, input, outputType: agent.outputType, outputSchema, chat, signal, reportProgress },
+        saveFile: run.files.save,
+        onChunk(text) {
+          reportProgress();
+          onChunk?.(text);
+        },
+        reportUsage(reported) {
+          reportProgress();
+          usage = { ...usage, ...reported };
+        },
+        reportTruncated: () => run.notice(truncationNotice(model), intent.step),
+      });
     };
     await journal.commit(intent).catch((error) => {
       journal.append({ type: "call.dropped", call, reason: "not sent" });
@@ -49,24 +64,17 @@ export function runRequest(
     const state = journal.history.calls.open.get(call) as CallState;
     let value: unknown;
     try {
-      const output = await withDeadline(
-        timeout,
-        () => timedOut(model, timeout),
-        stops.interrupted,
-        (signal) =>
-          provider.run({ ...request, input, signal, reportUsage, reportTruncated, reportProgress: () => {} }),
-      );
-      value = toData(output, `The output of ${model}`);
+      const output = await withDeadline(timeout ?? LONGEST_SILENCE, expired, stops.interrupted, ask);
+      value = await run.files.keep(toData(output, `The output of ${model}`));
     } catch (error) {
-      if (hasCode(error, "rate_limited", "insufficient_credit")) {
+      if (hasCode(error, "rate_limited", "insufficient_credit") && !hasWorked) {
         journal.append({ type: "call.dropped", call, reason: error.code });
         throw error;
       }
       const status = hasCode(error, "canceled", "detached") ? "canceled" : "failed";
-      const charged =
-        status === "canceled" ||
-        hasCode(error, "timeout", "not_data") ||
-        (!provider.offline && Object.keys(usage).length > 0);
+      const mayBeBilled =
+        hasWorked || hasCode(error, "timeout", "not_data") || (error as ProviderError)?.charged === true;
+      const charged = status === "canceled" || mayBeBilled;
       await recordFailure(run, state, { status, error: errorInfo(error, "provider_error"), usage, charged });
       return state;
     }

@@ -1,17 +1,12 @@
-import {
-  type JobHandle,
-  type JobProvider,
-  messageOf,
-  ProviderError,
-  ReplicateAgentError,
-} from "@replicate-agent/core";
+import type { JobHandle, JobProvider } from "@replicate-agent/core";
+import { messageOf, ProviderError, ReplicateAgentError } from "@replicate-agent/core";
 import type { CallState } from "../journal/call-history.js";
 import type { CallIntended } from "../journal/records.js";
-import { hashOf } from "../values/hash.js";
 import { Account } from "./account.js";
 import type { CallEnvironment } from "./environment.js";
-import { compare, fingerprint } from "./fingerprint.js";
+import { fingerprint } from "./sent-input.js";
 import { hasCode } from "./stops.js";
+import { sleep } from "./waiting.js";
 
 type Inputs = Readonly<Record<string, unknown>>;
 
@@ -19,14 +14,17 @@ type Inputs = Readonly<Record<string, unknown>>;
 export interface Order {
   readonly intent: Omit<CallIntended, "sent">;
   readonly input: Inputs;
-  /** The names of secret inputs. */
+  /** The names of the inputs that hold secrets. */
   readonly secrets: readonly string[];
 }
 
-/** The first request, and two more if those before it surely made no job. */
-const MOST_STARTS = 3;
+/** The waits before a request that never left this machine is sent again. After the last, the run pauses. */
+const RESEND_AFTER_MS = [500, 1000, 2000, 4000];
 
-/** Starts the call's job exactly once, however unclear the provider's replies are, and journals its handle. */
+/**
+ * Sends one request that can start a job, and journals the job's handle. If there is no clear reply, the call that it
+ * gives has no handle, and `recoverJob` must look for one.
+ */
 export async function startJob(
   run: CallEnvironment,
   provider: JobProvider,
@@ -37,16 +35,15 @@ export async function startJob(
   const account = Account.of(provider);
   const input =
     (await provider.prepare?.({ model, input: order.input }, { signal: stops.halted })) ?? order.input;
-  const intent = { ...order.intent, sent: fingerprint(input, order.secrets) };
+  const sent = fingerprint(input, order.secrets);
 
-  const send = async (): Promise<JobHandle> => {
+  const send = async (): Promise<JobHandle | undefined> => {
     const handle = await provider.start({ model, input });
-    if (await run.store.claim(jobKey(provider, handle.id), call)) return handle;
-    // Another process took this job for a start that it had lost. Its own job, if there is one, is unclaimed.
-    throw new ProviderError("Another call has claimed the job.", { code: "unclear_start" });
+    // Another process may have taken this job for a start that it had lost. Its own job, if it made one, is unclaimed.
+    return (await run.store.claim(jobKey(provider, handle.id), call)) ? handle : undefined;
   };
-
-  const sendOnce = async (): Promise<JobHandle | Error> => {
+  const sendOnce = async (): Promise<JobHandle | undefined> => {
+    const intent = { ...order.intent, sent, sentAt: await provider.clock?.() };
     try {
       await journal.commit(intent);
       stops.halted.throwIfAborted();
@@ -55,87 +52,39 @@ export async function startJob(
       throw error;
     }
     try {
-      return await account.track(requestKey(intent), send());
+      return await account.track(intent, send());
     } catch (error) {
       // An error that is not ours does not say that nothing was started.
-      if (!ReplicateAgentError.isInstance(error) || error.code === "unclear_start")
-        return new Error(messageOf(error));
+      if (!ReplicateAgentError.isInstance(error) || error.code === "unclear_start") {
+        run.notice(
+          `A request to start ${model} had no clear reply, so its job is being looked for: ${messageOf(error)}`,
+          step,
+        );
+        return undefined;
+      }
       if (error.name !== "StoreError") journal.append({ type: "call.dropped", call, reason: error.code });
       throw error;
     }
   };
 
-  for (let starts = 1; ; starts += 1) {
-    const reply = await account.throttled(run, sendOnce);
-    const state = journal.history.calls.open.get(call) as CallState;
-    if (!(reply instanceof Error)) await journal.commit({ type: "call.started", call, handle: reply });
-    if (state.handle || (await recoverJob(run, provider, state))) return state;
-    if (starts === MOST_STARTS) {
-      throw new ProviderError(`${model} could not be started in ${MOST_STARTS} tries: ${messageOf(reply)}`, {
-        code: "start_failed",
-        retryable: true,
-      });
+  for (let resends = 0; ; resends += 1) {
+    try {
+      const handle = await account.throttled(run, sendOnce);
+      if (handle) await journal.commit({ type: "call.started", call, handle });
+      return journal.history.calls.open.get(call) as CallState;
+    } catch (error) {
+      if (!hasCode(error, "not_sent")) throw error;
+      const delay = RESEND_AFTER_MS[resends];
+      if (delay === undefined)
+        throw new ProviderError(`Could not start ${model}: ${error.message}`, {
+          code: "unreachable",
+          retryable: true,
+        });
+      await sleep(delay, stops.halted);
     }
-    run.notice(`A request to start ${model} had no clear answer and made no job, so it is sent again.`, step);
   }
 }
 
-/** Looks for the job of an intent that has no handle. Journals the handle, or that there is no job. */
-export async function recoverJob(
-  run: CallEnvironment,
-  provider: JobProvider,
-  state: CallState,
-): Promise<boolean> {
-  const { journal, store } = run;
-  const { call, model, sent = {}, at } = state.intent;
-  await Account.of(provider).settled(requestKey(state.intent));
-  let isAmbiguous = false;
-  const matches = (input: Inputs): boolean => {
-    const likeness = compare(sent, input);
-    if (likeness !== "masked") return likeness === "same";
-    const isRival = ({ intent, handle: known }: CallState): boolean =>
-      !known &&
-      requestKey(intent) !== requestKey(state.intent) &&
-      intent.model === model &&
-      compare(intent.sent ?? {}, input) === "masked";
-    isAmbiguous ||= [...journal.history.calls.open.values()].some(isRival);
-    return !isAmbiguous;
-  };
-  let handle: JobHandle | undefined;
-  try {
-    handle = await provider.recover(
-      { model, sentAt: at },
-      {
-        // A cancel must still find the job, in order to cancel it.
-        signal: run.stops.detached,
-        matches,
-        claim: (id) => store.claim(jobKey(provider, id), call),
-        isClaimed: async (id) => ((await store.claimant(jobKey(provider, id))) ?? call) !== call,
-      },
-    );
-    if (!handle && isAmbiguous) {
-      throw new ProviderError(
-        `A job on ${model} may be this call's or another's, since their inline data is not shown back. Nothing was bought again; resuming will buy it anew.`,
-        { code: "doubtful_job" },
-      );
-    }
-  } catch (error) {
-    if (hasCode(error, "doubtful_job"))
-      await journal.commit({ type: "call.dropped", call, reason: error.code });
-    throw error;
-  }
-  await journal.commit(
-    handle
-      ? { type: "call.started", call, handle }
-      : { type: "call.dropped", call, reason: "no job was found" },
-  );
-  return handle !== undefined;
-}
-
-function requestKey({ model, sent }: CallIntended): string {
-  return hashOf([model, sent]);
-}
-
-function jobKey(provider: JobProvider, id: string): string {
+export function jobKey(provider: JobProvider, id: string): string {
   return `${provider.name} ${id}`;
 }

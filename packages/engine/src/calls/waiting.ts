@@ -51,23 +51,31 @@ export async function untilAborted<T>(work: T | Promise<T>, signal: AbortSignal)
   });
 }
 
-/** Runs `task` with a signal that aborts with `parent`, or after `seconds` with the error that `expired` gives. */
+/**
+ * Runs `task` with a signal that aborts with `parent`, or after `seconds`, if there are any, with the error that
+ * `expired` gives. The task can call `restart` to have those seconds counted from now.
+ */
 export async function withDeadline<T>(
-  seconds: number,
+  seconds: number | undefined,
   expired: () => Error,
   parent: AbortSignal,
-  task: (signal: AbortSignal) => T | Promise<T>,
+  task: (signal: AbortSignal, restart: () => void) => T | Promise<T>,
 ): Promise<T> {
   parent.throwIfAborted();
   const controller = new AbortController();
-  const timer = setTimeout(() => controller.abort(expired()), seconds * 1000);
+  let timer =
+    seconds === undefined ? undefined : setTimeout(() => controller.abort(expired()), seconds * 1000);
   const stopWatching = onAbort(parent, () => controller.abort(parent.reason));
   try {
-    return await untilAborted(task(controller.signal), controller.signal);
+    return await untilAborted(
+      task(controller.signal, () => void timer?.refresh()),
+      controller.signal,
+    );
   } catch (error) {
     throw controller.signal.aborted ? controller.signal.reason : error;
   } finally {
     clearTimeout(timer);
+    timer = undefined;
     stopWatching();
   }
 }

@@ -1,6 +1,9 @@
 import { DefinitionError, findLeaves } from "@replicate-agent/core";
 import type { MappedInput } from "../dataflow/compile.js";
 import { hasKey, type Scope } from "../dataflow/scope.js";
+import type { Target } from "../plan/target.js";
+import { isSecretInput } from "../values/credential-names.js";
+import { mapText } from "../values/secrets.js";
 import { isText } from "../values/text.js";
 
 /** `{{ name }}` and `${name}`, as other tools write a hole. */
@@ -16,7 +19,7 @@ export function assertNoStrayHoles(input: MappedInput, scope: Scope): void {
   for (const [written, path, name = ""] of literals.flatMap((text) => [...text.matchAll(OTHER_HOLE)])) {
     if (
       !(
-        ["input", "output", "steps"].includes(name) ||
+        ["input", "output", "steps", "secrets"].includes(name) ||
         Object.hasOwn(scope.locals, name) ||
         hasKey(scope.input, name)
       )
@@ -27,4 +30,33 @@ export function assertNoStrayHoles(input: MappedInput, scope: Scope): void {
       { code: "stray_hole" },
     );
   }
+}
+
+/** `${NAME}` or `$NAME`, as a shell writes an environment variable. */
+const SHELL_VARIABLE = /\$(?:\{(?:env[.:])?([A-Z_][A-Z\d_]*)(?::-[^}]*)?\}|([A-Z][A-Z\d]*_[A-Z\d_]+)\b)/g;
+
+/**
+ * Refuses an environment variable that is written as in a shell, where a credential is meant. In a sentence, such as
+ * a prompt about scripts, it is ordinary text.
+ */
+export function assertNoShellVariables(input: string, value: unknown, { agent, model }: Target): void {
+  const isSecret = isSecretInput(input, agent.inputSchema, model?.info.inputSchema);
+  mapText(value, (text, name) => {
+    for (const [written, braced, bare = ""] of /^(\S+ )?\S+$/.test(text)
+      ? text.matchAll(SHELL_VARIABLE)
+      : []) {
+      const variable = braced ?? bare;
+      const isMeant =
+        isSecret ||
+        isSecretInput(name) ||
+        /TOKEN|KEY|SECRET|PASS/.test(variable) ||
+        (braced && written === text);
+      if (!isMeant) continue;
+      throw new DefinitionError(
+        `${written} would be sent as it stands. To read that environment variable, write \${{ secrets.${variable} }}.`,
+        { code: "stray_hole" },
+      );
+    }
+    return text;
+  });
 }

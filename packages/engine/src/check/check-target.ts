@@ -3,12 +3,12 @@ import { assertPriced } from "../calls/cost.js";
 import type { MappedInput } from "../dataflow/compile.js";
 import type { Scope } from "../dataflow/scope.js";
 import { agentInput, type Inputs, modelInput } from "../inputs/build.js";
-import { bindingSchema, type Given, gather, labelOf } from "../inputs/gather.js";
+import { bindingSchema, type Given, gather, labelOf, withSecrets } from "../inputs/gather.js";
 import type { Target } from "../plan/target.js";
 import { assertKnownInputs } from "../schema/conform.js";
 import { propertyOf, takesFiles } from "../schema/shape.js";
-import { assertNoStrayHoles } from "./check-constants.js";
-import { notePayloadSecrets, noteSecrets, noteWrittenSecrets } from "./find-secrets.js";
+import { assertNoShellVariables, assertNoStrayHoles } from "./check-constants.js";
+import { noteInputSecrets, notePayloadSecrets, noteWrittenSecrets } from "./find-secrets.js";
 import { previewInput } from "./preview.js";
 import { ANY_INPUT, conformKnown, isOpaque, isPending, SOME_TEXT } from "./samples.js";
 import { attempt, observerOf, readPrevious, type Walk } from "./walk.js";
@@ -22,6 +22,7 @@ export function checkTarget(target: Target, scope: Scope, walk: Walk): Given | u
     agent.handler &&
     !agent.inputSchema &&
     !agent.model &&
+    !agent.defaults &&
     target.mapping.inputs.length === 0 &&
     isOpaque(scope.flow.value)
   ) {
@@ -38,6 +39,7 @@ export function checkTarget(target: Target, scope: Scope, walk: Walk): Given | u
   }
   if (walk.options.budgeted) attempt(walk, site, "", () => assertPriced(target));
 
+  warnOfRunningTimePrice(target, walk);
   if (target.outputSchema && takesFiles(target.model?.info.outputSchema ?? {})) {
     const error = new DefinitionError(
       `${agent.model} makes files, so an output_schema has no answer to read.`,
@@ -56,6 +58,11 @@ export function checkTarget(target: Target, scope: Scope, walk: Walk): Given | u
     for (const input of target.mapping.inputs) {
       current = input.name;
       assertNoStrayHoles(input, scope);
+      if (input.kind === "with") assertNoShellVariables(input.name, input.value, target);
+    }
+    for (const [name, value] of Object.entries(agent.defaults ?? {})) {
+      current = name;
+      assertNoShellVariables(name, withSecrets(value, scope), target);
     }
     current = undefined;
     if (target.mapping.expressions.length === 0) {
@@ -71,7 +78,7 @@ export function checkTarget(target: Target, scope: Scope, walk: Walk): Given | u
     current = undefined;
     if (given.usesPrevious) observer.readsPrevious();
     warnOfTextAsFile(target, given, walk);
-    noteSecrets(findings.secrets, target, given.value);
+    noteInputSecrets(findings.secrets, target, given.value);
     if (agent.handler && !isRecord(given.value) && isPending(given.value)) return given;
     const options = { openFile: walk.options.openFile, conform: conformKnown };
     const accepted = agentInput(target, given, options) as Inputs;
@@ -94,6 +101,16 @@ function assertNames(target: Target): void {
   if (transformed && agent.inputSchema) assertKnownInputs(names, agent.inputSchema, labelOf(target));
   const sent = [...Object.keys(agent.defaults ?? {}), ...(transformed ? [] : names)];
   assertKnownInputs(sent, model?.info.inputSchema ?? {}, agent.model ?? "");
+}
+
+function warnOfRunningTimePrice({ agent, model, site }: Target, { findings }: Walk): void {
+  if (agent.price?.perSecond === undefined || !model?.info.billedByOutput) return;
+  const gives = agent.outputType ?? model.info.outputType;
+  if (gives !== "video" && gives !== "audio") return;
+  findings.warn(
+    site,
+    `per_second prices running time, but ${agent.model} is billed by the ${gives} that it makes. Did you mean per_output_second?`,
+  );
 }
 
 function warnOfTextAsFile(target: Target, { value, fromPerson }: Given, { findings }: Walk): void {

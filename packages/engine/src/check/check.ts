@@ -12,6 +12,7 @@ import {
 import { inputPaths } from "../tools/input-paths.js";
 import type { Secrets } from "../values/secrets.js";
 import { checkWork } from "./check-work.js";
+import { noteSecrets } from "./find-secrets.js";
 import { Findings, type Reach } from "./findings.js";
 import { pastEdge, pastGuard, pastTransform } from "./passages.js";
 import { preview } from "./preview.js";
@@ -42,6 +43,8 @@ export async function checkPlan(plan: Plan, options: CheckOptions): Promise<Chec
   const input = "input" in options ? options.input : declared ? sampleOf(declared) : ANY_INPUT;
   const findings = new Findings();
   const { secrets, told } = findings;
+  secrets.remember(input);
+  noteSecrets(secrets, input, declared);
   const walk: Walk = {
     options,
     walkers: WALKERS,
@@ -55,7 +58,7 @@ export async function checkPlan(plan: Plan, options: CheckOptions): Promise<Chec
     walkWorkflow(
       walk,
       plan,
-      startScope(input, inputPaths(options.inputDir ?? options.cwd, options.allowDirs)),
+      startScope(input, inputPaths(options.inputDir ?? options.cwd, options.allowDirs), secrets.variable),
     );
   } catch (error) {
     await Promise.all(findings.searches);

@@ -16,6 +16,7 @@ const ALWAYS_WRONG = [
   "file_too_large",
   "unpriced",
   "stray_hole",
+  "unset_secret",
 ];
 
 /** What the check has learnt so far. */
@@ -25,8 +26,7 @@ export class Findings {
   readonly told: Set<string> = new Set();
   /** Searches for secrets that are still under way. Until they end, no message may be shown. */
   readonly searches: Promise<void>[] = [];
-  /** The inputs whose names have been searched for secrets. */
-  readonly searched: Set<unknown> = new Set();
+
   private readonly properties = new Map<string, JsonSchema>();
   private readonly required = new Set<string>();
 
@@ -54,7 +54,8 @@ export class Findings {
   /** Throws `error` with its place, or warns of it if the run may never meet it. */
   problem(error: unknown, site: Site, reach: Reach, parts: readonly string[]): void {
     if (!isExpected(error)) throw error;
-    if (reach === "never") return;
+    // A step that is done still reads its secrets, to be found again.
+    if (reach === "never" && error.code !== "unset_secret") return;
     if (reach === "perhaps" && !ALWAYS_WRONG.includes(error.code)) {
       this.warn(site, `${error.message} It will fail if it is reached.`, ...parts);
       return;

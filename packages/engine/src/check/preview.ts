@@ -87,6 +87,7 @@ function lookUp(
   const [name = "", ...keys] = reference;
   if (name === "steps") return descend(stepsNamed(reference, scope, observer), keys, observer, guarded);
   if (Object.hasOwn(locals, name)) return descend(locals[name]?.value, keys, observer, guarded);
+  if (name === "secrets" && readsVariable(keys[0], scope, observer)) return scope.secret(keys[0] as string);
   const path = name === "input" || name === "output" ? keys : reference;
   // With no input to look in, a name that the previous value's schema lacks is taken to be the input's.
   const perhapsInFlow =
@@ -101,6 +102,19 @@ function lookUp(
   const surelyAbsent =
     path === reference && root !== ANY_INPUT && !hasKey(root, name) && !mayHaveOtherKeys(root);
   return surelyAbsent ? MISSING : descend(root, path, observer, guarded);
+}
+
+/** Whether `secrets.NAME` means an environment variable here. A key of the input or the output wins over that. */
+function readsVariable(name: string | undefined, { input, flow }: Scope, observer: Observer): boolean {
+  if (hasKey(input, "secrets") || hasKey(flow.value, "secrets")) {
+    observer.warn(
+      '"secrets" is a key of the input or of the previous output, so it does not read the environment here.',
+    );
+    return false;
+  }
+  // Where such a key cannot be ruled out, only a name that is written like a variable's is held to be one.
+  const mayBeKey = input === ANY_INPUT || mayHaveOtherKeys(flow.value);
+  return name !== undefined && (!mayBeKey || name === name.toUpperCase());
 }
 
 function stepsNamed([, id, field]: readonly string[], scope: Scope, observer: Observer): unknown {

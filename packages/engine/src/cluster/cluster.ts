@@ -1,5 +1,5 @@
 import type { ErrorInfo } from "@replicate-agent/core";
-import type { Allowance, Purse, Reservation } from "../calls/budget.js";
+import type { Allowance, Purse, Reservation, Settlement } from "../calls/budget.js";
 import type { Peers } from "../calls/environment.js";
 import type { ApprovalAnswered } from "../journal/records.js";
 import type { LogEntry, Pass, PassEntry } from "./entries.js";
@@ -42,7 +42,7 @@ export interface Link extends Pick<Peers, "admitStart"> {
   sync(): Promise<void>;
   /** Learns what the others have logged. */
   catchUp(): Promise<void>;
-  allowance(purse: Purse, signal: AbortSignal): Allowance;
+  allowance(purse: Purse): Allowance;
   /** Ends a reservation that a lost worker may have left open. */
-  settle(purse: Purse, call: Reservation, spentNanos: number): Promise<void>;
+  settle(purse: Purse, call: Reservation, settlement: Settlement): Promise<void>;
 }

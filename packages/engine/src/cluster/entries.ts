@@ -20,6 +20,8 @@ export interface Pass {
   readonly input: Json;
   /** How many secrets the pass begins with. */
   readonly secrets: number;
+  /** The environment variables that the submitter read for `secrets`, by name, with their values hidden. */
+  readonly variables: Json;
   /** The shared copy of each of the submitter's files, by its own path. */
   readonly files: Json;
   /** The texts in the input that name one of those files, with its path. */

@@ -1,6 +1,6 @@
 import { DefinitionError, type ErrorInfo, type Json, messageOf } from "@replicate-agent/core";
 import { onAbort } from "../calls/waiting.js";
-import type { ApprovalRequested } from "../journal/records.js";
+import type { ApprovalRequested, JournalRecord } from "../journal/records.js";
 import { showRun } from "../runs/inspect.js";
 import { cancelRun } from "../runtime/cancel.js";
 import type { Checkpoints } from "../runtime/checkpoints.js";
@@ -11,13 +11,15 @@ import type { StepOutcome } from "../steps/context.js";
 import { decode } from "../values/codec.js";
 import type { Secrets } from "../values/secrets.js";
 import type { Cluster } from "./cluster.js";
-import { type LogEntry, type NodeEnded, type Pass, TOP_STAGE } from "./entries.js";
+import { isJournalRecord, type LogEntry, type NodeEnded, type Pass, TOP_STAGE } from "./entries.js";
 
 export interface Follower extends Pick<LiveRun, "id" | "emit" | "notice"> {
   readonly secrets: Secrets;
   /** They are on this machine, and so are written only while it follows. */
   readonly checkpoints?: Checkpoints | undefined;
   began?(pass: Pass): void;
+  /** Hears each record that the workers add to the journal. */
+  recorded?(record: JournalRecord): void;
 }
 
 const CANCELED: ErrorInfo = { code: "canceled", message: "The run was canceled.", retryable: false };
@@ -31,7 +33,7 @@ const LEFT: ErrorInfo = {
 export async function followPass(
   services: Services,
   cluster: Cluster,
-  { id, secrets, emit, notice, began, checkpoints }: Follower,
+  { id, secrets, emit, notice, began, recorded, checkpoints }: Follower,
   { signal, detach, drain, onApproval }: RunControls,
 ): Promise<RunResult> {
   const { store } = services;
@@ -69,6 +71,7 @@ export async function followPass(
       entries.map((entry) => entry.type === "approval.answered" && entry.key + entry.step),
     );
     for (const entry of entries) {
+      if (isJournalRecord(entry)) recorded?.(entry);
       if (entry.type === "pass.began") began?.(entry.pass);
       else if (entry.type === "pass.entered") hasEntered = true;
       else if (entry.type === "pass.left") writeCheckpoint(entry);

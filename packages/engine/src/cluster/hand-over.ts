@@ -1,6 +1,8 @@
 import { randomBytes } from "node:crypto";
 import { findLeaves } from "@replicate-agent/core";
 import { definitionsLoader } from "../definition/loader.js";
+import { changesCost } from "../journal/call-history.js";
+import type { JournalRecord } from "../journal/records.js";
 import type { Services } from "../runtime/context.js";
 import type { Launch } from "../runtime/execute.js";
 import type { RunResult } from "../runtime/types.js";
@@ -34,10 +36,16 @@ export async function runOnCluster(
   }
   announce();
   const { id, emit, notice } = run;
+  const { calls } = run.journal.history;
+  const recorded = (record: JournalRecord): void => {
+    if (!controls.onCost || !changesCost(record)) return;
+    calls.apply(record);
+    controls.onCost(calls.cost());
+  };
   return followPass(
     services,
     cluster,
-    { id, secrets, emit, notice, checkpoints: execution.checkpoints },
+    { id, secrets, emit, notice, recorded, checkpoints: execution.checkpoints },
     controls,
   );
 }
@@ -68,9 +76,10 @@ async function passOf(
     definitions: definitionsOf(plan, services),
     loader: definitionsLoader.name,
     steps: plan.steps.map((step) => step.id),
-    input: journal.store(await files.share(input)),
+    input: journal.storeInput(await files.keep(input)),
+    variables: journal.storeInput(Object.fromEntries(journal.secrets.variables)),
     secrets: journal.secrets.texts.length,
-    files: journal.store(await files.share([...opened])),
+    files: journal.store(await files.keep([...opened])),
     paths: journal.store(opened.size > 0 ? findLeaves(input, isText).flatMap(named) : []),
     pins: [...(batchJournal?.history.pins ?? [])],
     purses: totals.map(({ purse }) => purse),

@@ -1,6 +1,13 @@
 // What a package needs to run the engine on a cluster. It is not for programs that only use one.
 
-export { type Allowance, overBudget, type Purse, type Reservation } from "../calls/budget.js";
+export {
+  type Allowance,
+  estimateOf,
+  overBudget,
+  type Purse,
+  type Reservation,
+  type Settlement,
+} from "../calls/budget.js";
 export { onAbort, sleep } from "../calls/waiting.js";
 export { costsOf } from "../journal/memory-store.js";
 export type { Cluster, ClusterAnswer, Link, Opening } from "./cluster.js";

@@ -52,7 +52,7 @@ export class SharedRun {
   private secretsShared: number;
 
   constructor(
-    private readonly services: Services,
+    services: Services,
     private readonly link: Link,
     { id, key, pass, plan, history, secrets, tracing }: PassSetup,
   ) {
@@ -71,16 +71,18 @@ export class SharedRun {
     const live = liveRun(services, held, { onEvent, onApproval: pass.asks ? this.ask : undefined });
     const { journal, stops } = live;
     for (const [path, copy] of journal.load(pass.files) as [string, FileValue][]) opened.set(path, copy);
+    for (const [name, value] of Object.entries(journal.load(pass.variables) ?? {}))
+      secrets.setVariable(name, value);
     stops.share((names) => this.send({ type: "pass.halted", names }));
     this.secretsShared = secrets.texts.length;
 
-    const brought = calls.spentNanos + calls.reservedNanos();
+    const before = { brought: toNanos(calls.cost().usd), dearest: [...calls.dearest] };
     this.purse =
       settings.budget === undefined
         ? undefined
-        : { key, label: RUN_BUDGET, limit: toNanos(settings.budget), brought };
+        : { key, label: RUN_BUDGET, limit: toNanos(settings.budget), ...before };
     this.purses = this.purse ? [this.purse, ...pass.purses] : pass.purses;
-    const allowances = this.purses.map((purse) => link.allowance(purse, stops.halted));
+    const allowances = this.purses.map((purse) => link.allowance(purse));
     const wins = (prize: string, step: string): Promise<boolean> =>
       services.store.claim(`${key} ${prize}`, `${key} ${prize} ${step}`);
     const run = {
@@ -98,7 +100,9 @@ export class SharedRun {
 
     const shared = new Map(journal.load(pass.paths) as [string, string][]);
     const here = inputPaths(inputDir, settings.allowDirs);
-    const around = startScope(journal.load(pass.input), (text) => shared.get(text) ?? here(text));
+    const input = journal.load(pass.input);
+    secrets.remember(input);
+    const around = startScope(input, (text) => shared.get(text) ?? here(text), secrets.variable);
     this.course = { plan, around, inherited: [...calls.open.values()] };
   }
 
@@ -155,16 +159,17 @@ export class SharedRun {
   }
 
   async finish(run: RunContext): Promise<void> {
-    this.result = await finishPass(this.services.catalog, run, this.course);
+    this.result = await finishPass(run, this.course);
     this.append({ type: "pass.ended", result: this.store(this.result) });
   }
 
   /** A worker may have been lost between the end of a call and the end of its reservation. */
   async settleLost(): Promise<void> {
-    const ended = this.run.journal.history.calls.unsettled().filter(({ end }) => end);
+    const { calls } = this.run.journal.history;
+    const ended = calls.unsettled().filter(({ end }) => end);
     await Promise.all(
       this.purses.flatMap((purse) =>
-        ended.map(({ intent, end }) => this.link.settle(purse, intent, end?.cost ?? 0)),
+        ended.map(({ intent }) => this.link.settle(purse, intent, calls.settlementOf(intent))),
       ),
     );
   }

@@ -1,4 +1,5 @@
 import { InputError } from "@replicate-agent/core";
+import { usableFiles } from "../calls/usable-files.js";
 import { evaluate, type Scope, valuesRead } from "../dataflow/scope.js";
 import { mappedValue } from "../inputs/gather.js";
 import type { WorkOf } from "../plan/types.js";
@@ -24,11 +25,9 @@ export async function runApproval(
   // A person can open a file, so here it may stand inside text, as its path.
   const shown = mappedValue(message, scope, textOf);
   const request = { step, message: textOf(shown), choices: choices as unknown[] | undefined };
-  const key = hashOf([
-    message.kind === "with" && message.value,
-    request.choices ?? scope.flow.value,
-    valuesRead(message.expressions, scope),
-  ]);
+  const judged = [request.choices ?? scope.flow.value, valuesRead(message.expressions, scope)];
+  const key = hashOf([message.kind === "with" && message.value, ...run.journal.secrets.forKey(judged)]);
+  if (!run.journal.history.answer(step, key)) await usableFiles(run, judged);
   const pick = await run.approvals.obtain(request, key, run.stops.halted);
   return pick === undefined
     ? successOf(scope.flow)

@@ -71,7 +71,8 @@ async function runWorkflow(
   visit: Visit,
   { plan, target }: WorkOf<"workflow">,
 ): Promise<Success | Stop> {
-  const around = startScope(await visit.input(target), (await visit.given(target)).pathOf);
+  const { pathOf } = await visit.given(target);
+  const around = startScope(await visit.input(target), pathOf, run.journal.secrets.variable);
   const own = withGrant(run, plan.site, plan.workflow.access);
   return concludeWorkflow(own, plan, await runGraph(own, plan, around), around);
 }

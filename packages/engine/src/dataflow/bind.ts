@@ -1,4 +1,5 @@
 import { type FileValue, InputError, isFile, isRecord, type JsonSchema } from "@replicate-agent/core";
+import { isUrlInput } from "../inputs/url-inputs.js";
 import { allows, isFileInput, propertyOf, takesFiles } from "../schema/shape.js";
 import { describeValue, isFileList, isText, listOf, textOf } from "../values/text.js";
 import type { Flow } from "./scope.js";
@@ -78,7 +79,8 @@ function fileInput(target: BindTarget): string | undefined {
   const unset = Object.entries(target.schema.properties).filter(([name]) => !target.preset.includes(name));
   return (
     only(requiredInputs(target, takesFiles)) ??
-    only(unset.flatMap(([name, schema]) => (takesFiles(schema) ? [name] : [])))
+    only(unset.flatMap(([name, schema]) => (takesFiles(schema) ? [name] : []))) ??
+    only((target.schema.required ?? []).filter((name) => isUrlInput(name, propertyOf(target.schema, name))))
   );
 }
 
@@ -116,7 +118,10 @@ function isSelfSufficient({ schema, preset }: BindTarget): boolean {
 function cannotBind(value: unknown, target: BindTarget): InputError {
   const names = Object.keys(target.schema?.properties ?? { prompt: {} });
   const files = isFile(value) || isFileList(value);
-  const fitting = names.filter((name) => takesFiles(propertyOf(target.schema, name) ?? {}) === files);
+  const fitting = names.filter((name) => {
+    const wanted = propertyOf(target.schema, name);
+    return takesFiles(wanted ?? {}) === files || (files && isUrlInput(name, wanted));
+  });
   const name = (files ? undefined : textInput(target)) ?? fitting[0];
   const source = `output${pathToPart(value)}`;
   let advice = `Write the mapping, such as input_map: { ${name}: ${source} }.`;

@@ -27,6 +27,8 @@ export interface Scope {
   readonly locals: Readonly<Record<string, Flow>>;
   /** The local file that a text in the input names, if a person or their code wrote it. */
   pathOf(text: string): string | undefined;
+  /** The value of `secrets.NAME`. It throws if there is none. */
+  secret(name: string): string;
   /** The ancestors with these ids, or all of them. */
   steps(ids?: readonly string[]): Record<string, StepView>;
 }
@@ -34,8 +36,8 @@ export interface Scope {
 const BUILT_IN = ["input", "output", "steps"];
 
 /** What the first steps of a workflow see. */
-export function startScope(input: unknown, pathOf: Scope["pathOf"]): Scope {
-  return { input, flow: { value: input, fromPerson: true }, locals: {}, pathOf, steps: noSteps };
+export function startScope(input: unknown, pathOf: Scope["pathOf"], secret: Scope["secret"]): Scope {
+  return { input, flow: { value: input, fromPerson: true }, locals: {}, pathOf, secret, steps: noSteps };
 }
 
 export function noSteps(): Record<string, StepView> {
@@ -43,8 +45,12 @@ export function noSteps(): Record<string, StepView> {
 }
 
 /** What a step of a graph sees, given what the graph does. */
-export function scopeWithin({ input, locals, pathOf }: Scope, flow: Flow, steps: Scope["steps"]): Scope {
-  return { input, flow, locals, pathOf, steps };
+export function scopeWithin(
+  { input, locals, pathOf, secret }: Scope,
+  flow: Flow,
+  steps: Scope["steps"],
+): Scope {
+  return { input, flow, locals, pathOf, secret, steps };
 }
 
 /** Python's truth, in which empty lists and objects are false too. */
@@ -105,6 +111,11 @@ export function unknownName(
   { input, flow }: Scope,
   alsoKnown: readonly string[] = [],
 ): InputError {
+  if (name === "env" || name === "secrets")
+    return new InputError(
+      `"${name}" is not a key of the input. To read an environment variable, write secrets.NAME.`,
+      { code: "unknown_name" },
+    );
   const keys = [
     ...new Set([flow.value, input].flatMap((value) => (isRecord(value) ? Object.keys(value) : []))),
   ];
@@ -133,6 +144,8 @@ function contextFor(expressions: readonly CompiledExpression[], scope: Scope): R
       else if (isAmbiguous(name, scope)) continue;
       else if (hasKey(flow.value, name)) context[name] = flow.value[name];
       else if (hasKey(input, name)) context[name] = input[name];
+      else if (name === "secrets" && key !== undefined)
+        context.secrets = { ...(context.secrets as object), [key]: scope.secret(key) };
     }
   }
   if (stepIds.length > 0)

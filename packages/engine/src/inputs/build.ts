@@ -27,11 +27,14 @@ import { violation } from "../schema/validate.js";
 import { toData } from "../values/data.js";
 import { describeValue, excerpt, isText, listOf, megabytes } from "../values/text.js";
 import { type Given, labelOf } from "./gather.js";
+import { withFilesAtUrlInputs } from "./url-inputs.js";
 
 export type Inputs = Record<string, unknown>;
 
 export interface BuildOptions {
   readonly openFile: (path: string) => FileValue;
+  /** Whether a path is that of one of the run's own files, which any step may name. */
+  readonly isRunsFile?: (path: string) => boolean;
   /** The check passes its own, which lets values that are not known yet through. */
   readonly conform?: typeof conformInputs;
 }
@@ -91,7 +94,7 @@ export function agentInput(target: Target, given: Given, options: BuildOptions):
   const { agent } = target;
   const schema = agent.inputSchema;
   if (!schema && !agent.defaults) return given.value;
-  const defaults = Object.entries(agent.defaults ?? {}).filter(
+  const defaults = Object.entries(given.defaults ?? {}).filter(
     ([name]) => agent.handler || propertyOf(schema, name),
   );
   const value = isRecord(given.value) ? { ...Object.fromEntries(defaults), ...given.value } : given.value;
@@ -113,7 +116,7 @@ export function modelInput(target: Target, payload: Inputs, given: Given, option
   const label = agent.model as string;
   const own = withoutUnset(payload, schema);
   assertKnownInputs(Object.keys({ ...agent.defaults, ...own }), schema, label);
-  const inputs = withoutUnset({ ...agent.defaults, ...own }, schema);
+  const inputs = withoutUnset({ ...given.defaults, ...own }, schema);
   assertRequiredInputs(Object.keys(inputs), schema, label);
   const [example] = Object.keys(schema.properties ?? { prompt: {} });
   if (example !== undefined && Object.keys(inputs).length === 0) {
@@ -122,7 +125,11 @@ export function modelInput(target: Target, payload: Inputs, given: Given, option
       code: "missing_input",
     });
   }
-  const conformed = (options.conform ?? conformInputs)(inputs, schema, recipientFor(label, given, options));
+  const recipient = recipientFor(label, given, options);
+  const conformed = (options.conform ?? conformInputs)(
+    ...withFilesAtUrlInputs(inputs, schema, recipient),
+    recipient,
+  );
   assertFileSizes(conformed, target);
   return withInstructions(target, conformed);
 }
@@ -159,11 +166,11 @@ async function parse(target: Target, value: unknown): Promise<unknown> {
   return isRecord(value) && isRecord(parsed) ? { ...value, ...parsed } : parsed;
 }
 
-function recipientFor(label: string, given: Given, { openFile }: BuildOptions): Recipient {
+function recipientFor(label: string, given: Given, { openFile, isRunsFile }: BuildOptions): Recipient {
   return {
     label,
     openFile(text, input) {
-      const path = given.pathOf(text);
+      const path = isRunsFile?.(text) ? text : given.pathOf(text);
       if (path !== undefined) return openFile(path);
       throw new BadInput(
         input,

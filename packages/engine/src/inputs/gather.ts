@@ -5,12 +5,15 @@ import type { MappedInput } from "../dataflow/compile.js";
 import { evaluate, type Flow, type Format, readOnlyInput, render, type Scope } from "../dataflow/scope.js";
 import type { Target } from "../plan/target.js";
 import { allows, propertyOf } from "../schema/shape.js";
+import { mapText } from "../values/secrets.js";
 import { isText } from "../values/text.js";
 
 /** What a step gives its agent. */
 export interface Given {
   /** An object of inputs, except for a handler that takes the previous value as it is. */
   readonly value: unknown;
+  /** The agent's defaults, with the secrets that they name. */
+  readonly defaults: Readonly<Record<string, unknown>> | undefined;
   /** Some of the previous value was bound. */
   readonly usesPrevious: boolean;
   /** No model wrote any of it. */
@@ -63,7 +66,21 @@ export function gather(target: Target, scope: Scope, options: GatherOptions): Gi
       value = { ...bound, ...explicit };
     }
   }
-  return { value, usesPrevious, fromPerson, pathOf: pathsOf(sources, fromPerson ? scope.pathOf : undefined) };
+  const defaults = agent.defaults && withSecrets(agent.defaults, scope);
+  return {
+    value,
+    defaults,
+    usesPrevious,
+    fromPerson,
+    pathOf: pathsOf(sources, fromPerson ? scope.pathOf : undefined),
+  };
+}
+
+/** An agent's defaults are constants, in which the only template is `${{ secrets.NAME }}`. */
+export function withSecrets<T>(defaults: T, scope: Scope): T {
+  return mapText(defaults, (text) =>
+    text.replaceAll(/\$\{\{\s*secrets\.(\w+)\s*\}\}/g, (_, name) => scope.secret(name)),
+  );
 }
 
 function beside(origin: Origin | undefined, cwd: string): Scope["pathOf"] {

@@ -1,4 +1,8 @@
-import type { JobHandle } from "@replicate-agent/core";
+import type { JobHandle, Json } from "@replicate-agent/core";
+import type { Settlement } from "../calls/budget.js";
+import type { Cost } from "../calls/cost.js";
+import { reservedBy, totalCost } from "../calls/cost.js";
+import { holdsFile } from "../values/codec.js";
 import { LazyMap } from "./lazy-map.js";
 import type { CallEnded, CallIntended, JournalRecord } from "./records.js";
 import { Samples } from "./samples.js";
@@ -8,9 +12,19 @@ import { isWithin } from "./step-path.js";
 export interface CallState {
   intent: CallIntended & { readonly at: number };
   handle?: JobHandle;
+  /** The job was found by a search, and may be another program's. */
+  inferred?: boolean;
+  /** The job's result with its links, while its files have not been fetched. */
+  linked?: Json;
+  /** Set once a search has ended in doubt: the jobs that the call may have made. */
+  doubts?: readonly string[];
   end?: CallEnded & { readonly at: number };
   /** A step in this process has taken the call up. Not stored. */
   reattached?: boolean;
+}
+
+export function changesCost({ type }: { readonly type: string }): boolean {
+  return type === "call.intended" || type === "call.dropped" || type === "call.ended";
 }
 
 /** What a run's `call.*` records add up to: which calls are open, whose they are, and what they cost. */
@@ -19,12 +33,14 @@ export class CallHistory {
   readonly open: LazyMap<CallState> = new LazyMap();
   readonly spares: SpareCalls = new SpareCalls();
   readonly samples: Samples = new Samples();
-  spentNanos = 0;
-  unpriced = 0;
+  /** The highest measured cost of one call, by model. */
+  readonly dearest: LazyMap<number> = new LazyMap();
+  private spentNanos = 0;
+  private unpriced = 0;
 
   /** The calls that are open or have succeeded. */
   private readonly usable = new LazyMap<CallState>();
-  private readonly costs = new LazyMap<number>();
+  private readonly settlements = new LazyMap<Settlement>();
   /** Each step's calls since it last had an outcome. */
   private readonly attempts = new LazyMap<Set<CallState>>();
 
@@ -34,7 +50,13 @@ export class CallHistory {
         this.begin(record);
         break;
       case "call.started":
-        Object.assign(this.open.get(record.call) ?? {}, { handle: record.handle });
+        Object.assign(this.open.get(record.call) ?? {}, { handle: record.handle, inferred: record.inferred });
+        break;
+      case "call.linked":
+        Object.assign(this.open.get(record.call) ?? {}, { linked: record.result });
+        break;
+      case "call.doubted":
+        Object.assign(this.open.get(record.call) ?? {}, { doubts: record.jobs });
         break;
       case "call.dropped":
         this.close(record.call);
@@ -46,9 +68,7 @@ export class CallHistory {
         this.samples.note(record.step, record.sample);
         break;
       case "call.ended":
-        this.spentNanos += record.cost ?? 0;
-        if (record.cost === null) this.unpriced += 1;
-        else this.costs.set(record.call, record.cost);
+        this.count(record);
         // A canceled call does not use up an attempt.
         this.close(record.call, record.status === "canceled" ? undefined : record);
     }
@@ -68,12 +88,20 @@ export class CallHistory {
     return [...this.attempts.values()].flatMap((calls) => [...calls]);
   }
 
+  /** What the open calls have reserved, in nanodollars. */
   reservedNanos(): number {
     return [...this.open.values()].reduce((sum, { intent }) => sum + intent.reserved, 0);
   }
 
-  costOf(call: string): number {
-    return this.costs.get(call) ?? 0;
+  /** What the run has cost, with the calls in flight. */
+  cost(): Cost {
+    const open = Array.from(this.open.values(), ({ intent }) => reservedBy(intent));
+    return totalCost([{ nanos: this.spentNanos, unpriced: this.unpriced }, ...open]);
+  }
+
+  /** What a budget is to count for a call: its reservation for as long as it is open. */
+  settlementOf({ call, reserved }: Pick<CallIntended, "call" | "reserved">): Settlement {
+    return this.settlements.get(call) ?? { nanos: this.open.has(call) ? reserved : 0, measured: false };
   }
 
   /** The calls so far are those of earlier passes, which a step may take over. */
@@ -96,6 +124,24 @@ export class CallHistory {
       this.usable.delete(call);
       this.spares.delete(state);
     }
+  }
+
+  /** No step may reuse a call whose answer holds this file. */
+  discard(sha256: string): void {
+    for (const [call, state] of this.usable) {
+      if (state.end?.status !== "succeeded" || !holdsFile(state.end.value, sha256)) continue;
+      this.usable.delete(call);
+      this.spares.delete(state);
+      this.attempts.get(state.intent.step)?.delete(state);
+    }
+  }
+
+  private count({ call, model, cost, measured = false }: CallEnded): void {
+    const nanos = cost ?? 0;
+    this.spentNanos += nanos;
+    if (cost === null) this.unpriced += 1;
+    if (measured) this.dearest.set(model, Math.max(nanos, this.dearest.get(model) ?? 0));
+    this.settlements.set(call, { nanos, measured });
   }
 
   private begin(intent: CallState["intent"]): void {

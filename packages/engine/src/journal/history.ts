@@ -1,5 +1,6 @@
 import { join, relative } from "node:path";
 import type { ErrorInfo, Json } from "@replicate-agent/core";
+import { holdsFile } from "../values/codec.js";
 import { CallHistory } from "./call-history.js";
 import { LazyMap } from "./lazy-map.js";
 import type {
@@ -19,6 +20,9 @@ import type {
 } from "./records.js";
 import { byPath, isWithin } from "./step-path.js";
 
+/** Starts the keys of a handler's notes, which a redo forgets. */
+export const HANDLER_NOTE: string = "handler ";
+
 /** What a run's records add up to. The same fold serves a live run and a resumed one. */
 export class History {
   created: RunCreated | undefined;
@@ -34,6 +38,8 @@ export class History {
   /** The latest question of each step that has asked one. */
   readonly questions: LazyMap<ApprovalRequested> = new LazyMap();
 
+  /** The files that stopped the latest pass, by SHA-256. */
+  damagedFiles: readonly string[] = [];
   private redrawing: readonly string[] = [];
   private readonly decisions = new LazyMap<StepDecided>();
   /** Every success of each step that has had one, oldest first. */
@@ -68,6 +74,13 @@ export class History {
         break;
       case "run.started":
         this.settings = record.settings;
+        this.damagedFiles = [];
+        break;
+      case "file.damaged":
+        this.damagedFiles = [...new Set([...this.damagedFiles, record.sha256])];
+        break;
+      case "file.discarded":
+        this.discard(record.sha256);
         break;
       case "model.pinned":
         this.pins.set(record.name, record.model);
@@ -133,6 +146,22 @@ export class History {
     return this.notes.get(step)?.get(key);
   }
 
+  hasNotes(step: string): boolean {
+    return this.notes.has(step);
+  }
+
+  /** Whether the run goes on from this step's failure, rather than trying the step again. */
+  hasStandingFailure(step: string): boolean {
+    return this.tolerated.has(step);
+  }
+
+  /** The first step whose value holds this file. */
+  makerOf(sha256: string): string | undefined {
+    return [...this.restored.values(), ...this.standing.values()].find(({ value }) =>
+      holdsFile(value, sha256),
+    )?.step;
+  }
+
   answer(step: string, key: string): ApprovalAnswered | undefined {
     return this.answers.get(`${step} ${key}`);
   }
@@ -172,8 +201,28 @@ export class History {
     this.redrawing = [...this.redrawing, ...steps];
     this.calls.redraw(steps);
     for (const step of this.successes.keys()) if (isWithin(step, steps)) this.successes.set(step, []);
+    for (const [step, notes] of this.notes) {
+      if (isWithin(step, steps))
+        for (const key of notes.keys()) if (key.startsWith(HANDLER_NOTE)) notes.delete(key);
+    }
     for (const records of [this.standing, this.tolerated, this.retries]) {
       for (const [key, { step }] of records) if (isWithin(step, steps)) records.delete(key);
+    }
+  }
+
+  /** Forgets every result that holds the file, so that the steps which gave them run again. */
+  private discard(sha256: string): void {
+    this.calls.discard(sha256);
+    for (const [step, successes] of this.successes)
+      this.successes.set(
+        step,
+        successes.filter(({ value }) => !holdsFile(value, sha256)),
+      );
+    for (const records of [this.standing, this.restored]) {
+      for (const [step, { value }] of records) if (holdsFile(value, sha256)) records.delete(step);
+    }
+    for (const notes of this.notes.values()) {
+      for (const [key, value] of notes) if (holdsFile(value, sha256)) notes.delete(key);
     }
   }
 

@@ -1,6 +1,9 @@
 import type { ErrorInfo, Json } from "@replicate-agent/core";
+import type { Cost } from "../calls/cost.js";
 import { decode, encode } from "../values/codec.js";
 import type { Secrets } from "../values/secrets.js";
+import { marksIn } from "../values/secrets.js";
+import { changesCost } from "./call-history.js";
 import type { History } from "./history.js";
 import type { JournalEntry } from "./records.js";
 import type { RunHold } from "./store.js";
@@ -15,6 +18,7 @@ export class Journal {
     readonly history: History,
     readonly secrets: Secrets,
     private readonly filesDir: string | undefined,
+    private readonly onCost?: (cost: Cost) => void,
   ) {
     this.visited = history.standing.size > 0 ? new Map() : undefined;
   }
@@ -25,6 +29,7 @@ export class Journal {
     const record = Object.assign({}, entry, { at });
     this.history.apply(record);
     this.hold.append(record);
+    if (this.onCost && changesCost(record)) this.onCost(this.history.calls.cost());
   }
 
   /** For what was paid for: on disk when this resolves. */
@@ -46,16 +51,22 @@ export class Journal {
 
   /** Keeps what user code gave, for `recall`. */
   note(step: string, key: string, value: unknown): void {
-    this.append({ type: "step.noted", step, key, value: this.store(value) });
+    this.append({ type: "step.noted", step, key, value: this.storeInput(value) });
   }
 
   recall(step: string, key: string): { readonly value: unknown } | undefined {
     const noted = this.history.note(step, key);
-    return noted === undefined ? undefined : { value: this.load(noted) };
+    const value = noted === undefined ? undefined : this.load(noted);
+    // A value with a secret that this process does not know has to be made again.
+    return value === undefined || marksIn(value).length > 0 ? undefined : { value };
   }
 
   store(value: unknown): Json {
     return encode(this.secrets.hide(value), this.filesDir);
+  }
+
+  storeInput(value: unknown): Json {
+    return encode(this.secrets.hideInput(value), this.filesDir);
   }
 
   load(json: Json): unknown {

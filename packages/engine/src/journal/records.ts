@@ -188,6 +188,8 @@ export type CallEnded = {
   readonly usage?: Usage;
   /** `null` is unpriced. */
   readonly cost: number | null;
+  /** Under a budget, later calls of the model reserve at least this cost. */
+  readonly measured?: boolean;
 } & (
   | { readonly status: "succeeded"; readonly value: Json }
   | { readonly status: "failed" | "canceled"; readonly error: ErrorInfo }
@@ -218,6 +220,8 @@ export type JournalEntry =
       readonly handle: JobHandle;
       readonly inferred?: boolean;
     }
+  /** The job has succeeded, and its files are about to be fetched. Their links may outlast the provider's own record. */
+  | { readonly type: "call.linked"; readonly call: string; readonly result: Json }
   /** A search could not tell whether the call made a job. Only the user can settle it by buying again. */
   | { readonly type: "call.doubted"; readonly call: string; readonly jobs: readonly string[] }
   /** A file of the run is damaged and could not be had again. Once it is discarded, the step that made it runs anew. */

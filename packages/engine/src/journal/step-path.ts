@@ -8,6 +8,11 @@ export function isWithin(path: string, places: readonly string[]): boolean {
   return places.some((place) => `${withoutIndexes(path)}/`.startsWith(`${place}/`));
 }
 
+/** The steps that a handler asks for have a `#` in their ids, and no declared step has. */
+export function isHandlersCall(path: string): boolean {
+  return path.includes("#");
+}
+
 /** Orders by path, with `scenes[2]` before `scenes[10]`, so that a list does not depend on which call was quicker. */
 export function byPath(a: { readonly step: string }, b: { readonly step: string }): number {
   const padded = (path: string): string => path.replaceAll(/\d+/g, (digits) => digits.padStart(9, "0"));

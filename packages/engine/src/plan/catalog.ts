@@ -60,7 +60,7 @@ export class Catalog {
     return { provider, info: await entry.info };
   }
 
-  private all(): Provider[] {
+  all(): Provider[] {
     return [...this.providers, ...registeredProviders()];
   }
 }

@@ -1,11 +1,13 @@
 import type { ErrorInfo, Usage } from "@replicate-agent/core";
-import { type Cost, toUsd } from "../calls/cost.js";
+import { type Cost, reservedBy, totalCost, toUsd } from "../calls/cost.js";
 import { History } from "../journal/history.js";
 import type { JournalRecord, RunSettings, StepOutline } from "../journal/records.js";
-import { type CostTotal, isBatch, type RunStore, type StoredRun, unknownRun } from "../journal/store.js";
+import { isBatch, type RunStore, type StoredRun, unknownRun } from "../journal/store.js";
 import type { ApprovalRequest } from "../steps/approvals.js";
-import { requestIn } from "../steps/approvals.js";
+import { questionId, requestIn } from "../steps/approvals.js";
 import { decode } from "../values/codec.js";
+import { Mask } from "../values/mask.js";
+import { costsWithOpenCalls } from "./open-calls.js";
 
 export interface RunSummary extends StoredRun {
   readonly cost: Cost;
@@ -16,10 +18,12 @@ export interface CallDetail {
   /** `open` may still be running. */
   readonly status: "succeeded" | "failed" | "canceled" | "open";
   readonly job?: string;
+  /** Set while its start has had no clear reply and a search could not settle it: the jobs that it may have made. */
+  readonly doubts?: readonly string[];
   readonly input: unknown;
   readonly startedAt: number;
   readonly endedAt?: number;
-  /** `null` is unpriced, or not known yet. */
+  /** `null` is unpriced. An open call has what it reserved. */
   readonly usd: number | null;
   readonly usage?: Usage;
   readonly value?: unknown;
@@ -35,6 +39,8 @@ export interface StepDetail {
   readonly endedAt?: number;
   readonly durationMs?: number;
   readonly error?: ErrorInfo;
+  /** The id of the latest question that it asked. */
+  readonly question?: string;
   /** The router's latest choice. */
   readonly route?: { readonly agent: string; readonly reason: string };
   readonly calls: readonly CallDetail[];
@@ -61,28 +67,29 @@ export interface CostReport {
 
 /** Newest first. */
 export async function listRuns(store: RunStore): Promise<RunSummary[]> {
-  const costs = groupBy(await store.costs(), ({ run }) => run);
-  return (await store.list())
-    .filter((run) => !isBatch(run))
-    .map((run) => ({ ...run, cost: sum(costs.get(run.id) ?? []) }));
+  const runs = (await store.list()).filter((run) => !isBatch(run));
+  const costs = groupBy(await costsWithOpenCalls(store, runs), ({ run }) => run);
+  return runs.map((run) => ({ ...run, cost: totalCost(costs.get(run.id) ?? []) }));
 }
 
 /** What was spent, by model. Offline runs spend nothing, and are left out. */
 export async function reportCosts(store: RunStore): Promise<CostReport> {
-  const real = new Set((await store.list()).flatMap(({ id, offline }) => (offline ? [] : [id])));
-  const totals = (await store.costs()).filter(({ run }) => real.has(run));
+  const totals = await costsWithOpenCalls(
+    store,
+    (await store.list()).filter(({ offline }) => !offline),
+  );
   const models = Array.from(
     groupBy(totals, ({ model }) => model),
     ([model, group]) => ({
       model,
       calls: group.reduce((count, { calls }) => count + calls, 0),
-      ...sum(group),
+      ...totalCost(group),
     }),
   );
-  return { total: sum(totals), models: models.sort((a, b) => b.usd - a.usd) };
+  return { total: totalCost(totals), models: models.sort((a, b) => b.usd - a.usd) };
 }
 
-/** A run as its journal tells it. Secret inputs show as their hashes. */
+/** A run as its journal tells it. Secret inputs show as their hashes, and credentials in outputs are masked. */
 export async function showRun(store: RunStore, id: string): Promise<RunDetail> {
   const run = await store.get(id);
   if (!run) throw unknownRun(id);
@@ -90,16 +97,17 @@ export async function showRun(store: RunStore, id: string): Promise<RunDetail> {
   const history = new History(records);
   const { created, settings, outline, calls } = history;
   const finished = endOf(records);
+  const mask = new Mask();
   return {
     ...run,
-    cost: { usd: toUsd(calls.spentNanos), unpriced: calls.unpriced },
-    input: decode(created?.input ?? null, store.filesDir),
+    cost: calls.cost(),
+    input: mask.apply(decode(created?.input ?? null, store.filesDir)),
     settings,
     outline,
-    approvals: history.openQuestions().map((record) => requestIn(record, store.filesDir)),
-    steps: stepsOf(records, store.filesDir),
-    output: finished?.output === undefined ? undefined : decode(finished.output, store.filesDir),
-    error: finished?.error,
+    steps: stepsOf(records, store.filesDir).map((step) => mask.apply(step)),
+    approvals: history.openQuestions().map((record) => mask.apply(requestIn(record, store.filesDir))),
+    output: finished?.output === undefined ? undefined : mask.apply(decode(finished.output, store.filesDir)),
+    error: mask.apply(finished?.error),
   };
 }
 
@@ -114,12 +122,14 @@ export function endOf(
 function stepsOf(records: readonly JournalRecord[], filesDir: string | undefined): StepDetail[] {
   const steps = new Map<string, Omit<StepDetail, "id" | "calls">>();
   const calls = new Map<string, CallDetail & { readonly step: string }>();
+  const questions = new Map<string, string>();
   const routes = new Map<string, StepDetail["route"]>();
   const update = (call: string, change: Partial<CallDetail>): void =>
     void Object.assign(calls.get(call) ?? {}, change);
   for (const record of records) {
     const value =
       "value" in record && record.value !== undefined ? decode(record.value, filesDir) : undefined;
+    if (record.type === "approval.requested") questions.set(record.step, questionId(record));
     if ("skip" in record && record.skip !== undefined)
       steps.set(record.step, { status: "skipped", reason: record.skip });
     else if (record.type === "step.succeeded" || record.type === "step.restored") {
@@ -139,15 +149,24 @@ function stepsOf(records: readonly JournalRecord[], filesDir: string | undefined
         status: "open",
         input: decode(record.input, filesDir),
         startedAt: at,
-        usd: null,
+        usd: reservedBy(record).unpriced ? null : toUsd(record.reserved),
       });
-    } else if (record.type === "call.started") update(record.call, { job: record.handle.id });
+    } else if (record.type === "call.started")
+      update(record.call, { job: record.handle.id, doubts: undefined });
+    else if (record.type === "call.doubted") update(record.call, { doubts: record.jobs });
     else if (record.type === "call.moved") Object.assign(calls.get(record.call) ?? {}, { step: record.step });
     else if (record.type === "call.dropped") calls.delete(record.call);
     else if (record.type === "call.ended") {
       const { status, usage, cost, at } = record;
       const result = status === "succeeded" ? { value } : { error: record.error };
-      update(record.call, { status, usage, endedAt: at, usd: cost === null ? null : toUsd(cost), ...result });
+      update(record.call, {
+        status,
+        usage,
+        doubts: undefined,
+        endedAt: at,
+        usd: cost === null ? null : toUsd(cost),
+        ...result,
+      });
     }
   }
   for (const step of endOf(records)?.passedOver ?? []) {
@@ -160,15 +179,10 @@ function stepsOf(records: readonly JournalRecord[], filesDir: string | undefined
   return Array.from(steps, ([id, state]) => ({
     id,
     ...state,
+    question: questions.get(id),
     route: routes.get(id),
     calls: (byStep.get(id) ?? []).map(({ step: _step, ...call }) => call),
   }));
-}
-
-function sum(totals: readonly CostTotal[]): Cost {
-  const add = (field: "nanos" | "unpriced"): number =>
-    totals.reduce((total, entry) => total + entry[field], 0);
-  return { usd: toUsd(add("nanos")), unpriced: add("unpriced") };
 }
 
 function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): Map<string, T[]> {

@@ -1,4 +1,5 @@
 import { messageOf } from "@replicate-agent/core";
+import { Mask } from "../values/mask.js";
 import type { Secrets } from "../values/secrets.js";
 import type { RunControls, RunEvent, RunEventBody } from "./types.js";
 
@@ -9,10 +10,11 @@ export function announcer(
   onEvent: RunControls["onEvent"],
 ): (event: RunEventBody) => void {
   if (!onEvent) return () => {};
+  const mask = new Mask();
   let warned = false;
   const send = ({ type, ...rest }: RunEventBody): void => {
     try {
-      onEvent({ type, run, ...secrets.hide(rest) } as RunEvent);
+      onEvent({ type, run, ...mask.apply(secrets.hide(rest)) } as RunEvent);
     } catch (error) {
       // A faulty listener must not cost a paid call.
       if (!warned) process.emitWarning(`onEvent threw, and the run goes on: ${messageOf(error)}`);

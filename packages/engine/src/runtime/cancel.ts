@@ -1,6 +1,6 @@
 import { setTimeout } from "node:timers/promises";
 import { ReplicateAgentError } from "@replicate-agent/core";
-import { closeLeftovers } from "../calls/leftovers.js";
+import { closeLeftovers, mayCancel } from "../calls/leftovers.js";
 import { hasCode } from "../calls/stops.js";
 import { History } from "../journal/history.js";
 import { type RunHold, type RunStore, unknownRun } from "../journal/store.js";
@@ -17,7 +17,7 @@ export async function cancelRun(
   id: string,
   onEvent: RunControls["onEvent"],
 ): Promise<void> {
-  const { store, catalog } = services;
+  const { store } = services;
   const stored = await store.get(id);
   if (!stored) throw unknownRun(id);
   const hold = await takeOver(store, id);
@@ -28,15 +28,13 @@ export async function cancelRun(
     const open = [...history.calls.open.values()];
     if (open.length === 0 && (endOf(records)?.status ?? "paused") !== "paused") return;
     const run = await openForJobs(services, id, hold, history, onEvent);
-    await closeLeftovers(run, open, "cancel", (name) => catalog.provider(name));
-    if (history.calls.open.size > 0) {
-      throw new ReplicateAgentError(
-        `${history.calls.open.size} of the jobs of run ${id} could not be canceled.`,
-        {
-          code: "unreachable",
-          retryable: true,
-        },
-      );
+    await closeLeftovers(run, open, "cancel");
+    const uncanceled = [...history.calls.open.values()].filter(mayCancel);
+    if (uncanceled.length > 0) {
+      throw new ReplicateAgentError(`${uncanceled.length} of the jobs of run ${id} could not be canceled.`, {
+        code: "unreachable",
+        retryable: true,
+      });
     }
     status = "canceled";
     run.journal.append({ type: "run.finished", status });

@@ -1,7 +1,9 @@
 import type { Json } from "@replicate-agent/core";
+import { usableFiles } from "../calls/usable-files.js";
 import { History } from "../journal/history.js";
 import type { RunStore } from "../journal/store.js";
 import { runIsHeld } from "../journal/store.js";
+import { carriedKey } from "../runs/open-calls.js";
 import type { RunContext } from "../steps/context.js";
 import type { Restored } from "./checkpoints.js";
 
@@ -27,8 +29,8 @@ export async function carryOver(
   restored: readonly Restored[],
   previous?: History,
 ): Promise<void> {
-  const { journal, files } = run;
-  const adopt = async (value: unknown): Promise<Json> => journal.store(await files.adopt(value));
+  const { journal, store } = run;
+  const adopt = async (value: unknown): Promise<Json> => journal.store(await usableFiles(run, value));
   for (const { step, value, group, skip } of restored) {
     const stored =
       skip === undefined
@@ -36,14 +38,16 @@ export async function carryOver(
         : { skip };
     journal.append({ type: "step.restored", step, ...stored });
   }
-  for (const { intent, handle, end } of previous?.calls.unsettled() ?? []) {
+  for (const { intent, handle, inferred, doubts, end } of previous?.calls.unsettled() ?? []) {
     if (
       journal.history.restored.has(intent.step.split(/[/[]/)[0] as string) ||
       (end && end.status !== "succeeded")
     )
       continue;
     journal.append(intent, intent.at);
-    if (handle) journal.append({ type: "call.started", call: intent.call, handle });
+    if (handle) journal.append({ type: "call.started", call: intent.call, handle, inferred });
+    else if (doubts) journal.append({ type: "call.doubted", call: intent.call, jobs: doubts });
+    if (!end) await store.cache(carriedKey(intent.call), run.id, run.id);
     // The earlier run has counted its cost.
     if (end) journal.append({ ...end, value: await adopt(journal.load(end.value)), cost: 0 });
   }

@@ -1,9 +1,10 @@
-import { randomUUID } from "node:crypto";
-import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
+import { mkdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import {
   compact,
   DefinitionError,
+  fileDetails,
+  filesIn,
   InputError,
   isPlainObject,
   type Json,
@@ -13,8 +14,8 @@ import {
 import type { Plan } from "../plan/types.js";
 import type { StepOutcome } from "../steps/context.js";
 import { decode, encode } from "../values/codec.js";
+import { isIntact, removeStalePartials, writeWhole } from "../values/disk.js";
 import { hashOf } from "../values/hash.js";
-import { missingFile } from "../values/run-files.js";
 import type { Secrets } from "../values/secrets.js";
 
 const FORMAT = 1;
@@ -75,6 +76,7 @@ export class Checkpoints {
         cause,
       });
     });
+    await removeStalePartials(this.dir);
   }
 
   /** To be called for each step in turn. The file appears whole or not at all. */
@@ -99,10 +101,11 @@ export class Checkpoints {
         : { skip }),
     };
     this.previous = hashOf([this.previous, value]);
-    const partial = join(this.dir, `.${randomUUID()}.part`);
     try {
-      await writeFile(partial, `${JSON.stringify(checkpoint, null, 2)}\n`, { mode: 0o600, flush: true });
-      await rename(partial, this.path(index));
+      await writeWhole(this.path(index), [`${JSON.stringify(checkpoint, null, 2)}\n`], {
+        writer: run,
+        mode: 0o600,
+      });
     } catch (cause) {
       throw new StoreError(`Cannot write ${this.path(index)}: ${messageOf(cause)}`, {
         code: "store_unwritable",
@@ -125,7 +128,7 @@ export class Checkpoints {
       const checkpoint = await this.read(index);
       const { step, skip } = checkpoint;
       const value = skip === undefined ? decode(checkpoint.value ?? null) : undefined;
-      const problem = this.problemWith(checkpoint, index, after, value);
+      const problem = this.problemWith(checkpoint, index, after) ?? (await problemWithFiles(value));
       if (problem) throw refusal(`The checkpoint ${this.path(index)} ${problem}`);
       restored.push({ step, value, skip, group: checkpoint.group && decode(checkpoint.group) });
       after = hashOf([after, value]);
@@ -133,12 +136,7 @@ export class Checkpoints {
     return restored;
   }
 
-  private problemWith(
-    checkpoint: Checkpoint,
-    index: number,
-    after: string | null,
-    value: unknown,
-  ): string | undefined {
+  private problemWith(checkpoint: Checkpoint, index: number, after: string | null): string | undefined {
     const expected = this.plan.steps[index]?.id;
     if (checkpoint.format !== FORMAT)
       return `has format ${checkpoint.format}, and this version reads format ${FORMAT}.`;
@@ -152,8 +150,7 @@ export class Checkpoints {
       return `is of step "${checkpoint.step}", but step ${index} is now "${expected}".`;
     if (checkpoint.after !== after)
       return `does not follow the one before it, which is newer. Resume from ${index}.`;
-    const missing = missingFile(value);
-    return missing && `needs the file ${missing.path}, which is gone.`;
+    return undefined;
   }
 
   private async read(index: number): Promise<Checkpoint> {
@@ -175,6 +172,15 @@ export class Checkpoints {
   private path(index: number): string {
     return join(this.dir, `${this.plan.workflow.name}_step_${index}.json`);
   }
+}
+
+/** A file whose link has not expired may yet be downloaded again. */
+async function problemWithFiles(value: unknown): Promise<string | undefined> {
+  for (const file of filesIn(value)) {
+    if ((fileDetails(file).remote?.expiresAt ?? 0) < Date.now() && !(await isIntact(file)))
+      return `needs the file ${file.path}, which is gone or damaged.`;
+  }
+  return undefined;
 }
 
 function refusal(message: string): InputError {

@@ -1,8 +1,9 @@
 import { closeLeftovers } from "../calls/leftovers.js";
 import { hasCode } from "../calls/stops.js";
 import { History } from "../journal/history.js";
+import type { RunStatus } from "../journal/records.js";
 import type { RunHold } from "../journal/store.js";
-import { unknownRun } from "../journal/store.js";
+import { endOf } from "../runs/inspect.js";
 import { Secrets } from "../values/secrets.js";
 import type { LiveRun, Services } from "./context.js";
 import { liveRun } from "./context.js";
@@ -15,21 +16,21 @@ export async function collectRun(
   id: string,
   { onEvent, detach }: Pick<RunControls, "onEvent" | "detach">,
 ): Promise<void> {
-  const { store, catalog } = services;
-  const stored = await store.get(id);
-  if (!stored) throw unknownRun(id);
+  const { store } = services;
+
   const hold = await store.hold(id);
   let stopListening: (() => void) | undefined;
+  let status: RunStatus | undefined;
   try {
-    const history = new History(await store.records(id));
+    const records = await store.records(id);
+    const history = new History(records);
+    status = endOf(records)?.status;
     const run = await openForJobs(services, id, hold, history, onEvent);
     stopListening = listen(run.stops, hold, { detach });
-    await closeLeftovers(run, [...history.calls.open.values()], "finish", (name) => catalog.provider(name));
+    await closeLeftovers(run, [...history.calls.open.values()], "finish");
   } finally {
     stopListening?.();
-    await hold.release(
-      stored.status === "running" || stored.status === "interrupted" ? undefined : stored.status,
-    );
+    await hold.release(status);
   }
 }
 

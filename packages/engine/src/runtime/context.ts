@@ -23,7 +23,7 @@ import { file } from "../values/local-file.js";
 import { RunFiles } from "../values/run-files.js";
 import type { Secrets } from "../values/secrets.js";
 import { announcer } from "./announcer.js";
-import type { RunControls, RunEventBody } from "./types.js";
+import type { InnerControls, RunEventBody } from "./types.js";
 
 /** What the runs of one runtime share. */
 export interface Services extends Registries, Equipment {
@@ -56,18 +56,24 @@ export interface LiveRun extends RunContext {
   emit(event: RunEventBody): void;
 }
 
-export function liveRun(services: Services, held: HeldRun, { onEvent, onApproval }: RunControls): LiveRun {
+export function liveRun(
+  services: Services,
+  held: HeldRun,
+  { onEvent, onApproval, onCost }: InnerControls,
+): LiveRun {
   const { store, slots, breakers, catalog, agents, totals, batchJournal } = services;
   const { id, hold, history, secrets, told, settings, cwd, opened } = held;
   const emit = announcer(id, secrets, onEvent);
-  const journal = new Journal(hold, history, secrets, store.filesDir);
+  const journal = new Journal(hold, history, secrets, store.filesDir, onCost);
   const limit = settings.budget === undefined ? Infinity : toNanos(settings.budget);
-  const own = new Budget(limit, () => history.calls.spentNanos + history.calls.reservedNanos());
-  for (const total of totals) total.join(id, history.calls.reservedNanos());
+  const { calls } = history;
+  const own = new Budget(limit, toNanos(calls.cost().usd), calls.dearest);
+  for (const total of totals) total.join(id, calls.reservedNanos(), calls.dearest);
   const budget = totals.reduce<Allowance>(both, own);
   return {
     id,
     store,
+    catalog,
     slots,
     breakers,
     settings,

@@ -13,7 +13,7 @@ import { type LiveRun, pinModels, type Services } from "./context.js";
 import { finishPass } from "./finish.js";
 import { listen } from "./listen.js";
 import type { Checked } from "./prepare.js";
-import type { RunControls, RunResult } from "./types.js";
+import type { InnerControls, RunResult } from "./types.js";
 
 /** A run that has passed its check. */
 export interface Execution {
@@ -31,13 +31,14 @@ export async function execute(
   run: LiveRun,
   hold: RunHold,
   execution: Execution,
-  controls: RunControls,
+  controls: InnerControls,
 ): Promise<RunResult> {
   const { catalog, cluster } = services;
   const { checked, input, resumed, answer } = execution;
   const { plan, warnings } = checked;
   const { journal } = run;
   if (answer && !cluster) await releasingOnError(hold, () => journal.commit(answer));
+  if (resumed) await run.files.removeTemp(true);
   journal.append({ type: "run.started", settings: run.settings });
   const outline = outlineOf(plan);
   if (!resumed || !isDeepStrictEqual(outline, journal.history.outline))
@@ -49,7 +50,7 @@ export async function execute(
     run.emit({
       type: "run.started",
       workflow: plan.workflow.name,
-      input,
+      input: journal.secrets.hideInput(input),
       steps,
       offline: catalog.offline,
       resumed,
@@ -59,7 +60,7 @@ export async function execute(
   const result = await traceRun(run.id, plan.workflow.name, (tracing) =>
     cluster
       ? runOnCluster(services, cluster, { run, hold, execution, controls, announce, parent: tracing?.parent })
-      : runHere(services, { run: tracing ? traced(run, tracing) : run, hold, execution, controls, announce }),
+      : runHere({ run: tracing ? traced(run, tracing) : run, hold, execution, controls, announce }),
   );
   run.emit({ type: "run.finished", ...result });
   return result;
@@ -70,24 +71,25 @@ export interface Launch {
   readonly run: LiveRun;
   readonly hold: RunHold;
   readonly execution: Execution;
-  readonly controls: RunControls;
+  readonly controls: InnerControls;
   /** Tells the listener that it has begun. */
   announce(): void;
 }
 
-async function runHere(
-  { catalog }: Services,
-  { run, hold, execution, controls, announce }: Launch,
-): Promise<RunResult> {
+async function runHere({ run, hold, execution, controls, announce }: Launch): Promise<RunResult> {
   const { checked, input, checkpoints } = execution;
   const { history } = run.journal;
   const stopListening = listen(run.stops, hold, controls);
   announce();
   let result: RunResult;
   try {
-    result = await finishPass(catalog, run, {
+    result = await finishPass(run, {
       plan: checked.plan,
-      around: startScope(input, inputPaths(history.created?.inputDir ?? run.cwd, run.settings.allowDirs)),
+      around: startScope(
+        input,
+        inputPaths(history.created?.inputDir ?? run.cwd, run.settings.allowDirs),
+        run.journal.secrets.variable,
+      ),
       inherited: [...history.calls.open.values()],
       afterStep: checkpoints && checkpointer(run, checkpoints),
     });

@@ -1,12 +1,19 @@
-import { toUsd } from "../calls/cost.js";
-import { closeLeftovers } from "../calls/leftovers.js";
+import { filesIn } from "@replicate-agent/core";
+import { stopped } from "../calls/call.js";
+import { closeLeftovers, mayCancel } from "../calls/leftovers.js";
+import { usableFile, usableFiles } from "../calls/usable-files.js";
 import type { Scope } from "../dataflow/scope.js";
 import type { CallState } from "../journal/call-history.js";
-import type { Catalog } from "../plan/catalog.js";
+import type { RunStatus } from "../journal/records.js";
+import { isHandlersCall } from "../journal/step-path.js";
 import type { Plan } from "../plan/types.js";
 import type { RunContext } from "../steps/context.js";
 import { withGrant } from "../steps/nesting.js";
-import { type GraphOptions, runGraph } from "../steps/run-graph.js";
+import type { GraphOptions } from "../steps/run-graph.js";
+import { runGraph } from "../steps/run-graph.js";
+import { decode } from "../values/codec.js";
+import { isIntact } from "../values/disk.js";
+import type { Ending } from "./result.js";
 import { endingOf } from "./result.js";
 import type { RunResult } from "./types.js";
 
@@ -19,7 +26,6 @@ export interface Course extends Pick<GraphOptions, "afterStep"> {
 
 /** Runs the workflow as far as it will go, deals with the calls that no step took up, and journals the end. */
 export async function finishPass(
-  catalog: Catalog,
   run: RunContext,
   { plan, around, inherited, afterStep }: Course,
 ): Promise<RunResult> {
@@ -28,13 +34,14 @@ export async function finishPass(
   const outcomes = await runGraph(withGrant(run, plan.site, plan.workflow.access), plan, around, {
     afterStep,
   });
-  const ending = endingOf(run, plan, around, outcomes);
+  const ending = await withFilesChecked(run, endingOf(run, plan, around, outcomes));
   const { status, error } = ending;
+
   const leftovers = inherited.filter((call) => calls.open.get(call.intent.call) === call && !call.reattached);
-  const how = status === "succeeded" || status === "canceled" ? "cancel" : "finish";
-  if (leftovers.length > 0 && !stops.isDetached)
-    await closeLeftovers(run, leftovers, how, (name) => catalog.provider(name));
-  tellOfOpenJobs(run, catalog);
+  if (leftovers.length > 0 && !stops.isDetached) await closeAll(run, leftovers, status);
+  tellOfOpenJobs(run);
+  await run.files.removeTemp(run.peers !== undefined);
+
   journal.append({
     type: "run.finished",
     status,
@@ -43,12 +50,55 @@ export async function finishPass(
     waiting: ending.approvals?.map(({ step }) => step),
     passedOver: journal.passedOver(),
   });
-  const cost = { usd: toUsd(calls.spentNanos), unpriced: calls.unpriced };
-  return { id: run.id, ...ending, cost, offline: catalog.offline };
+  return { id: run.id, ...ending, cost: calls.cost(), offline: run.catalog.offline };
 }
 
-function tellOfOpenJobs(run: RunContext, catalog: Catalog): void {
-  const open = [...run.journal.history.calls.open.values()];
+/** A run succeeds only if the files of its output are whole. Those of earlier passes' steps are restored if they can be. */
+async function withFilesChecked(run: RunContext, ending: Ending): Promise<Ending> {
+  if (ending.status !== "succeeded") return ending;
+  const { journal, store } = run;
+  const { output } = ending;
+  try {
+    const value = await usableFiles(run, output.value);
+    for (const success of journal.visited ? journal.history.standing.values() : []) {
+      for (const file of filesIn(decode(success.value, store.filesDir))) {
+        if (!(await isIntact(file)) && !(await usableFile(run, file)))
+          run.notice(
+            `${file.path} is damaged or missing, so it is not delivered. The steps that read it keep their results.`,
+            success.step,
+          );
+      }
+    }
+    return value === output.value ? ending : { ...ending, output: { ...output, value } };
+  } catch (cause) {
+    const { status, error } = stopped(cause, true);
+    return { ...ending, status, error, output: { ...output, status, error, value: null, text: "" } };
+  }
+}
+
+/**
+ * A run that has succeeded cancels the jobs of steps that were edited or removed. It collects the others: those that
+ * a handler made before it took another path, and those that may not be ours.
+ */
+async function closeAll(run: RunContext, leftovers: readonly CallState[], status: RunStatus): Promise<void> {
+  const isUnwanted = (call: CallState): boolean =>
+    status === "canceled" || (status === "succeeded" && mayCancel(call) && !isHandlersCall(call.intent.step));
+  const wanted = leftovers.filter((call) => !isUnwanted(call));
+  for (const { intent } of status === "succeeded" ? wanted : []) {
+    if (isHandlersCall(intent.step))
+      run.notice(
+        `A handler did not ask again for its call ${intent.step}, which was in flight. Its result is collected, and is in the run's journal.`,
+        intent.step,
+      );
+  }
+  await Promise.all([
+    closeLeftovers(run, leftovers.filter(isUnwanted), "cancel"),
+    closeLeftovers(run, wanted, "finish"),
+  ]);
+}
+
+function tellOfOpenJobs({ journal, catalog, notice }: RunContext): void {
+  const open = [...journal.history.calls.open.values()].filter(({ handle, doubts }) => handle || !doubts);
   if (open.length === 0) return;
   // Whether the time runs from a job's start or its end is not known, so this takes the earlier.
   const deadline = open.reduce(
@@ -61,5 +111,5 @@ function tellOfOpenJobs(run: RunContext, catalog: Catalog): void {
     deadline === Infinity
       ? ""
       : ` Outputs expire from ${new Date(deadline).toISOString()}: resume before then.`;
-  run.notice(`${jobs} may still be running. A resume reattaches and pays nothing again.${expiry}`);
+  notice(`${jobs} may still be running. A resume reattaches and pays nothing again.${expiry}`);
 }

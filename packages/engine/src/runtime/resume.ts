@@ -8,8 +8,17 @@ import { assertStoreFor, liveRun, type Services } from "./context.js";
 import { execute, releasingOnError } from "./execute.js";
 import { checkpointsFor, equipAndCheck, planLoneCall } from "./prepare.js";
 import { type Reply, recordOfReply } from "./reply.js";
+import { resolvePause } from "./resolve-pause.js";
 import { recallInput } from "./stored-input.js";
-import type { ResumeOptions, RunResult } from "./types.js";
+import type { Resolution, ResumeOptions, RunResult } from "./types.js";
+
+/** Why a run is resumed, beyond carrying it on. */
+export interface Occasion {
+  readonly reply?: Reply;
+  readonly resolution?: Resolution;
+  /** Its command was run again, so it takes today's input and settings in place of its own. */
+  readonly isRepeat?: boolean;
+}
 
 /** Takes a stored run over, checks it against today's definitions and carries it on. A refusal leaves it as it was. */
 export async function resumeRun(
@@ -17,7 +26,7 @@ export async function resumeRun(
   id: string,
   overrides: RunSettings,
   options: ResumeOptions,
-  reply?: Reply,
+  { reply, resolution = {}, isRepeat = false }: Occasion,
 ): Promise<RunResult> {
   const { store, catalog } = shared;
   const stored = await store.get(id);
@@ -31,6 +40,8 @@ export async function resumeRun(
   const attached =
     shared.cluster &&
     stored.status === "running" &&
+    resolution.adopt === undefined &&
+    !resolution.buyAgain &&
     (await attach(shared, shared.cluster, id, overrides, options, reply));
   if (attached) return attached;
   const services = stored.batch === undefined ? shared : await underBatchBudget(shared, stored.batch);
@@ -46,8 +57,10 @@ export async function resumeRun(
         code: "wrong_workflow",
       });
     }
-    const input = recallInput(history.created.input, store.filesDir, options.input);
-    const settings = { ...history.settings, ...overrides };
+    const input = isRepeat
+      ? options.input
+      : recallInput(history.created.input, store.filesDir, options.input);
+    const settings = isRepeat ? overrides : { ...history.settings, ...overrides };
     const checkpoints = checkpointsFor(services, plan, input, settings);
     assertStoreFor(services, plan.callees);
     const isDone = (step: string): boolean => history.hasSucceeded(step);
@@ -63,6 +76,7 @@ export async function resumeRun(
     await checkpoints?.prepare();
     const live = liveRun(services, { ...checked, id, hold, history, settings, cwd }, options);
     const answer = reply && recordOfReply(history, id, reply);
+    await resolvePause(live, resolution);
     return { run: live, execution: { checked, input, checkpoints, resumed: true, answer } };
   });
   return execute(services, run, hold, execution, options);

@@ -10,16 +10,24 @@ import { equipAndCheck, planLoneCall } from "./prepare.js";
 import { resumeRun } from "./resume.js";
 import { servicesFor } from "./services.js";
 import { startRun } from "./start.js";
-import type { RunControls, RunResult, Runtime, RuntimeOptions } from "./types.js";
+import type { CallControls, RunResult, Runtime, RuntimeOptions } from "./types.js";
 
 const RESUME = { workflow: rules.any, input: rules.any };
+const RESOLVE = { ...RESUME, step: rules.text, adopt: rules.text, buyAgain: rules.flag };
 const ANSWER = { ...RESUME, step: rules.text, question: rules.text };
 
 export function createRuntime(options: RuntimeOptions = {}): Runtime {
   const services = servicesFor(options);
   const { plans } = services;
-  const runLone = async (call: LoneCall, input: unknown, controls: RunControls = {}): Promise<RunResult> =>
-    startRun(services, planLoneCall(services, call), input, settingsOf("run", controls), controls, call);
+  const runLone = async (call: LoneCall, input: unknown, controls: CallControls = {}): Promise<RunResult> =>
+    startRun(
+      services,
+      planLoneCall(services, call),
+      input,
+      settingsOf("run", controls, { command: rules.object }),
+      controls,
+      call,
+    );
 
   return {
     store: services.store,
@@ -31,25 +39,23 @@ export function createRuntime(options: RuntimeOptions = {}): Runtime {
         services,
         plans.of(workflow),
         input,
-        settingsOf("run", controls, { resumeFrom: rules.count }),
+        settingsOf("run", controls, { resumeFrom: rules.count, command: rules.object }),
         controls,
       ),
     batch: async (workflow, batchOptions) => runBatch(services, plans.of(workflow), batchOptions),
     runAgent: (agent, input, controls) => runLone({ kind: "agent", agent }, input, controls),
     runTool: (tool, input, controls) => runLone({ kind: "tool", tool }, input, controls),
     resume: async (id, controls = {}) =>
-      resumeRun(services, id, settingsOf("resume", controls, RESUME), controls),
+      resumeRun(services, id, settingsOf("resume", controls, RESOLVE), controls, { resolution: controls }),
     async approve(id, controls = {}) {
       const settings = settingsOf("approve", controls, { ...ANSWER, pick: rules.count });
       const { step, question, pick } = controls;
-      return resumeRun(services, id, settings, controls, { approved: true, step, question, pick });
+      return resumeRun(services, id, settings, controls, { reply: { approved: true, step, question, pick } });
     },
     async reject(id, controls = {}) {
       const { step, question } = controls;
       return resumeRun(services, id, settingsOf("reject", controls, ANSWER), controls, {
-        approved: false,
-        step,
-        question,
+        reply: { approved: false, step, question },
       });
     },
     cancel: (id, { onEvent } = {}) => cancelRun(services, id, onEvent),

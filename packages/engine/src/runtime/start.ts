@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { InputError } from "@replicate-agent/core";
+import { hasCode } from "../calls/stops.js";
 import { acceptRunInput } from "../inputs/run-input.js";
 import { History } from "../journal/history.js";
 import type { LoneCall, RunSettings } from "../journal/records.js";
@@ -8,6 +9,8 @@ import { carryOver, previousRun } from "./carry-over.js";
 import { assertStoreFor, liveRun, type Services } from "./context.js";
 import { execute, releasingOnError } from "./execute.js";
 import { checkpointsFor, equipAndCheck } from "./prepare.js";
+import { resumeRun } from "./resume.js";
+import { commandKey, noteLatest, unfinishedRun } from "./same-command.js";
 import { hasInput } from "./stored-input.js";
 import type { RunOptions, RunResult } from "./types.js";
 
@@ -24,7 +27,7 @@ export async function startRun(
     store,
     catalog: { offline },
   } = services;
-  const { resumeFrom } = options;
+  const { resumeFrom, command } = options;
   const workflow = plan.workflow.name;
   const cwd = process.cwd();
   const input = acceptRunInput(plan, given);
@@ -49,12 +52,34 @@ export async function startRun(
     pins: previous?.pins,
     isDone: (step) => done.has(step),
   });
+  const key = command && commandKey(command, [workflow, call, offline], input, checked.secrets);
+  const unfinished = key && !command.new && !source && (await unfinishedRun(services, key));
+  if (unfinished) {
+    await noteLatest(store, key, unfinished);
+    try {
+      return await resumeRun(
+        services,
+        unfinished,
+        settings,
+        { ...options, workflow: plan.workflow, input },
+        { isRepeat: true },
+      );
+    } catch (error) {
+      // Another process has just carried it on, so this command means a run of its own.
+      if (services.cluster || !hasCode(error, "run_held")) throw error;
+    }
+  }
   await checkpoints?.prepare();
 
   const id = randomUUID().slice(-12);
   const hold = await store.create({ id, workflow, offline });
   const run = liveRun(services, { ...checked, id, hold, history: new History(), settings, cwd }, options);
-  run.journal.append({ type: "run.created", input: run.journal.store(input), cwd, call });
-  if (source) await releasingOnError(hold, () => carryOver(run, restored, previous));
-  return execute(services, run, hold, { checked, input, checkpoints, resumed: false }, options);
+  const kept = await releasingOnError(hold, async () => {
+    const copy = await run.files.keep(input);
+    run.journal.append({ type: "run.created", input: run.journal.storeInput(copy), cwd, call });
+    if (key) await noteLatest(store, key, id);
+    if (source) await carryOver(run, restored, previous);
+    return copy;
+  });
+  return execute(services, run, hold, { checked, input: kept, checkpoints, resumed: false }, options);
 }

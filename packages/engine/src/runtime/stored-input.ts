@@ -3,7 +3,7 @@ import { hasKey } from "../dataflow/scope.js";
 import { decode } from "../values/codec.js";
 import { toData } from "../values/data.js";
 import { hashOf } from "../values/hash.js";
-import { marksIn, Secrets } from "../values/secrets.js";
+import { marksIn, revealedBy } from "../values/secrets.js";
 
 /** A resume needs secret inputs that the store, which keeps only their hashes, cannot give. */
 export class SecretRequiredError extends InputError {
@@ -40,8 +40,5 @@ export function hasInput(stored: Json | undefined, filesDir: string | undefined,
 }
 
 function revealed(stored: Json, filesDir: string | undefined, offered: unknown): unknown {
-  const hidden = decode(stored, filesDir);
-  const secrets = new Secrets();
-  secrets.recall(hidden, offered);
-  return secrets.reveal(hidden);
+  return revealedBy(offered, decode(stored, filesDir));
 }

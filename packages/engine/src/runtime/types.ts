@@ -2,6 +2,7 @@ import type {
   AgentMetadata,
   AgentRegistry,
   ErrorInfo,
+  Json,
   JsonSchema,
   ModelInfo,
   Provider,
@@ -28,7 +29,7 @@ export interface RunResult {
   readonly skipped: readonly { readonly id: string; readonly reason: string }[];
   /** A failure halted the run. */
   readonly stoppedEarly: boolean;
-  /** For the whole run, across its resumes. Offline, a forecast. */
+  /** For the whole run, across its resumes, with any calls still in flight. Offline, a forecast. */
   readonly cost: Cost;
   readonly offline: boolean;
   /** Why the run did not succeed. */
@@ -66,7 +67,26 @@ export interface RunControls extends RunSettings {
   readonly onApproval?: Asker;
 }
 
-export interface RunOptions extends RunControls {
+/** What the engine itself can ask of a run, besides what callers can. */
+export interface InnerControls extends RunControls {
+  /** Hears the run's cost whenever a call begins or ends. */
+  readonly onCost?: (cost: Cost) => void;
+}
+
+/** A command that a person may run again, as the CLI's are. */
+export interface Command {
+  /** What tells it from other commands with the same target, input and working folder, such as its definitions files. */
+  readonly key: Json;
+  /** Starts a new run, even if the last one is unfinished. */
+  readonly new?: boolean | undefined;
+}
+
+export interface CallControls extends RunControls {
+  /** Carries on the run that the same command left unfinished, if there is one. Without it, every run is new. */
+  readonly command?: Command;
+}
+
+export interface RunOptions extends CallControls {
   /** Restores the steps before this one, counted from 0, from `checkpointDir`, and runs the rest anew. */
   readonly resumeFrom?: number;
 }
@@ -76,6 +96,16 @@ export interface ResumeOptions extends RunControls {
   readonly workflow?: WorkflowDefinition;
   /** Gives the run's secret inputs again. Its other values are ignored. */
   readonly input?: unknown;
+}
+
+/** How the user settles a pause that no plain resume may spend its way out of. */
+export interface Resolution {
+  /** After `doubtful_job`: the id of the job that the lost request made. */
+  readonly adopt?: string;
+  /** After `doubtful_job` or `damaged_file`: pay for that work again. */
+  readonly buyAgain?: boolean;
+  /** The path of the step that is meant, if several are in doubt. */
+  readonly step?: string;
 }
 
 export interface AnswerOptions extends ResumeOptions {
@@ -119,10 +149,10 @@ export interface Runtime {
   /** Runs a workflow once for each row. With the same `out` again, it pays only for what failed or changed. */
   batch(workflow: WorkflowDefinition | string, options: BatchOptions): Promise<BatchResult>;
   /** Runs one agent or model. The keys of an object input are its inputs; text and files are bound. */
-  runAgent(agent: string, input?: unknown, options?: RunControls): Promise<RunResult>;
+  runAgent(agent: string, input?: unknown, options?: CallControls): Promise<RunResult>;
   runTool(tool: string, input?: unknown, options?: RunControls): Promise<RunResult>;
   /** Carries a run on, paying only for what failed, changed or never ran. */
-  resume(id: string, options?: ResumeOptions): Promise<RunResult>;
+  resume(id: string, options?: ResumeOptions & Resolution): Promise<RunResult>;
   /** Approves a waiting step, and carries the run on. `pick` counts from 1. */
   approve(id: string, options?: AnswerOptions & { readonly pick?: number }): Promise<RunResult>;
   /** Fails a waiting step, and carries the run on. */

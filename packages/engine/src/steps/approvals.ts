@@ -4,6 +4,7 @@ import { untilAborted } from "../calls/waiting.js";
 import type { Journal } from "../journal/journal.js";
 import type { ApprovalRequested } from "../journal/records.js";
 import { decode } from "../values/codec.js";
+import { Mask } from "../values/mask.js";
 import type { StepEvent } from "./events.js";
 
 /** A question for a person. */
@@ -53,12 +54,17 @@ export class Approvals {
   ): Promise<number | undefined> {
     const { journal } = this;
     const { step, ...question } = asked;
-    const request = { ...asked, question: questionId({ step, key }) };
+    const request = { ...journal.secrets.hideInput(asked), step, question: questionId({ step, key }) };
     let answer: Answer | undefined = journal.history.answer(step, key);
     if (!answer) {
-      journal.append({ type: "approval.requested", step, key, question: journal.store(compact(question)) });
+      journal.append({
+        type: "approval.requested",
+        step,
+        key,
+        question: journal.storeInput(compact(question)),
+      });
       this.emit({ type: "approval.requested", ...request });
-      answer = await untilAborted(this.asker?.(journal.secrets.hide(request), { signal }), signal);
+      answer = await untilAborted(this.asker?.(new Mask().apply(request), { signal }), signal);
       if (answer)
         await journal.commit({ type: "approval.answered", step, key, ...validAnswer(answer, request) });
     }
@@ -68,7 +74,7 @@ export class Approvals {
         `A person rejected ${request.tool ? `the call of ${request.tool}` : "this step"}.`,
         { code: "rejected_by_person" },
       );
-    this.waiting.push(request);
+    this.waiting.push({ ...asked, question: request.question });
     throw new ReplicateAgentError(`Waiting for approval: ${request.message}`, { code: AWAITING_APPROVAL });
   }
 }
@@ -81,7 +87,7 @@ export function questionId({ step, key }: Pick<ApprovalRequested, "step" | "key"
 /** The request that a journalled question stands for. */
 export function requestIn(record: ApprovalRequested, filesDir: string | undefined): ApprovalRequest {
   const shown = decode(record.question, filesDir) as Omit<ApprovalRequest, "step" | "question">;
-  return { step: record.step, question: questionId(record), ...shown };
+  return { step: record.step, question: questionId(record), ...new Mask().apply(shown) };
 }
 
 export function validAnswer({ approved, pick }: Answer, { step, choices }: ApprovalRequest): Answer {

@@ -109,6 +109,7 @@ export async function runAlone(run: RunContext, step: PlannedStep, input: unknow
     flow,
     locals: {},
     pathOf: () => undefined,
+    secret: run.journal.secrets.variable,
     steps: noSteps,
   });
   return (await run.runStep(run, step, { flows: [], start, scope })) as Success | Stop;

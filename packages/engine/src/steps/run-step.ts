@@ -4,6 +4,7 @@ import type { Flow } from "../dataflow/scope.js";
 import type { StepRestored, StepSucceeded } from "../journal/records.js";
 import type { Target } from "../plan/target.js";
 import type { PlannedStep } from "../plan/types.js";
+import { marksIn } from "../values/secrets.js";
 import { textOfGroup } from "../values/text.js";
 import { attemptAll } from "./attempts.js";
 import type { Arrival, RunContext, StepOutcome, Stop, Success } from "./context.js";
@@ -64,28 +65,24 @@ function restore(run: RunContext, step: PlannedStep, arrival: Arrival, restored:
 function replay(run: RunContext, step: PlannedStep, { path, keys }: Visit): StepOutcome | undefined {
   const { journal } = run;
   const { history } = journal;
-  for (const key of keys) {
+  for (const [index, key] of keys.entries()) {
     const past = history.success(path, key);
     if (!past || !filesUnchanged(run, past.files)) continue;
     const callees = past.agents ? Object.entries(past.agents) : [];
     if (callees.some(([name, definition]) => (run.definitionOf(name) ?? definition) !== definition)) continue;
+    const value = journal.load(past.value);
+    // The store keeps no secret. If a function gave one that this process does not know, only that function has it.
+    if (!step.callees[index]?.model && marksIn(value).length > 0) continue;
     journal.visited?.set(path, true);
     for (const [name] of callees) run.callsAgent(name);
     // After an edit that was undone, the journal must end on the value that is in use.
     if (history.standing.get(path) !== past) journal.append(past);
-    return succeed(
-      run,
-      step,
-      path,
-      { status: "succeeded", value: journal.load(past.value) },
-      past.ms,
-      "journal",
-    );
+    return succeed(run, step, path, { status: "succeeded", value }, past.ms, "journal");
   }
   const stood = keys.length > 0 && run.tolerance ? history.toleratedFailure(path, keys.join()) : undefined;
   if (!stood) return undefined;
   run.emit({ type: "step.failed", step: path, error: stood });
-  return { status: "failed", error: stood };
+  return { status: "failed", error: journal.secrets.reveal(stood) };
 }
 
 /** A construct is worked out again from the steps inside it, so its record has no key and is only for people to read. */

@@ -35,7 +35,12 @@ export class Visit {
     this.rawScope = scope;
     this.transformKey =
       step.transforms.length > 0 &&
-      hashOf([scope.flow.value, step.transforms.map((hook) => [hook.source, hook.reads(scope)])]);
+      hashOf(
+        run.journal.secrets.forKey([
+          scope.flow.value,
+          step.transforms.map((hook) => [hook.source, hook.reads(scope)]),
+        ]),
+      );
     this.keys = step.callees.map((target) => this.makeKey(target));
   }
 
@@ -82,7 +87,7 @@ export class Visit {
     const { flow } = this.rawScope;
     const previous = this.transformKey ? flow.value : partBound(target, flow);
     const read = target.mapping.expressions.length > 0 ? this.mapped(target) : previous;
-    return hashOf([target.definition, read, this.transformKey]);
+    return hashOf([target.definition, this.run.journal.secrets.forKey(read), this.transformKey]);
   }
 
   /** What the expressions give, so that `list[index]` does not depend on the rest of the list; failing that, what they read. */
@@ -104,7 +109,12 @@ export class Visit {
           fromPerson: step.transforms.every((hook) => staysFromPerson(hook, rawScope)),
         }
       : await applyTransform(step.transform, arrival.scope((await entry.flow?.()) ?? entry.raw));
-    return arrival.scope(flow);
+    return arrival.scope(remembered ? flow : { ...flow, value: await this.keepNewFiles(flow.value) });
+  }
+
+  /** Copies in the files that a transform has named. One that cannot be kept is reported by the step that uses it. */
+  private keepNewFiles(value: unknown): Promise<unknown> {
+    return this.run.files.keep(value).catch(() => value);
   }
 
   private gather(target: Target, scope: Scope): Given {
@@ -124,7 +134,10 @@ export class Visit {
       return file;
     };
     const from = (scope: Scope): unknown => {
-      const input = buildInput(target, this.gather(target, scope), { openFile });
+      const input = buildInput(target, this.gather(target, scope), {
+        openFile,
+        isRunsFile: (path) => this.run.files.holds(path),
+      });
       return input instanceof Promise ? input.then((built) => this.noteFiles(target, built)) : input;
     };
     return this.transformKey ? this.scope().then(from) : from(this.rawScope);

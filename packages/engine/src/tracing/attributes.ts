@@ -7,6 +7,7 @@ import type { CallState } from "../journal/call-history.js";
 import type { CallIntended } from "../journal/records.js";
 import type { PlannedStep } from "../plan/types.js";
 import type { RunContext } from "../steps/context.js";
+import { Mask } from "../values/mask.js";
 import { withoutHashes } from "../values/secrets.js";
 import { excerpt, textOf } from "../values/text.js";
 
@@ -115,6 +116,6 @@ function operation(name: string, subject: string, attributes: Attributes): Descr
 function content(stored: unknown, message: object): string | undefined {
   if (process.env.OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT?.toLowerCase() !== "true")
     return undefined;
-  const text = excerpt(withoutHashes(textOf(stored)), MAX_CONTENT_LENGTH);
+  const text = excerpt(withoutHashes(textOf(new Mask().apply(stored))), MAX_CONTENT_LENGTH);
   return JSON.stringify([{ ...message, parts: [{ type: "text", content: text }] }]);
 }

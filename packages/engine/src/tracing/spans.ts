@@ -53,7 +53,7 @@ function tracingIn(outer: Context): Tracing {
     call: ({ history }, intent, work) =>
       inSpan(outer, describeCall(intent), SpanKind.CLIENT, async (span) => {
         try {
-          await work();
+          return await work();
         } finally {
           const calls = history.calls.of(intent.step, intent.key);
           mark(span, callAttributes(calls.find((call) => call.intent.call === intent.call)));

@@ -19,7 +19,7 @@ export interface Tracing {
     step: PlannedStep,
     work: (inner: Tracing) => Promise<StepOutcome>,
   ): Promise<StepOutcome>;
-  call(journal: Journal, intent: Omit<CallIntended, "sent">, work: () => Promise<void>): Promise<void>;
+  call<T>(journal: Journal, intent: Omit<CallIntended, "sent">, work: () => Promise<T>): Promise<T>;
 }
 
 /** Where `@opentelemetry/api` keeps what an SDK has registered. Without a tracer there, none of it is loaded. */

@@ -2,6 +2,7 @@ import { join, resolve, sep } from "node:path";
 import {
   createFileValue,
   fileDetails,
+  filesIn,
   isFile,
   type Json,
   type RemoteCopy,
@@ -27,6 +28,10 @@ export function encode(value: unknown, filesDir?: string): Json {
   for (const key of Object.keys(value))
     setOwn(json, key[0] === "$" ? `$${key}` : key, encode(value[key as never], filesDir));
   return json;
+}
+
+export function holdsFile(json: Json | undefined, sha256: string): boolean {
+  return filesIn(decode(json ?? null)).some((file) => file.sha256 === sha256);
 }
 
 export function decode(json: Json, filesDir: string = ""): unknown {

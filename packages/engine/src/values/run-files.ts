@@ -1,26 +1,31 @@
 import { createHash, randomUUID } from "node:crypto";
-import { createReadStream, existsSync } from "node:fs";
-import { mkdir, open, rename, rm } from "node:fs/promises";
+import { constants, copyFileSync, mkdirSync, statSync } from "node:fs";
+import { chmod, link, open, rename, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { extname, join, sep } from "node:path";
+import { basename, dirname, join } from "node:path";
+import type { FileValue, NewFile } from "@replicate-agent/core";
 import {
   compact,
   createFileValue,
-  type FileValue,
   fileDetails,
   filesIn,
-  isFile,
+  InputError,
+  mapLeaves,
   messageOf,
-  type NewFile,
-  replaceLeaves,
   StoreError,
 } from "@replicate-agent/core";
-import mime from "mime";
-import { UNKNOWN_MEDIA_TYPE } from "./local-file.js";
+import { isIntact, sha256Of, syncFolder } from "./disk.js";
+import { extensionOf, typeOf } from "./file-type.js";
+
+const MOST_REMEMBERED = 1000;
+
+/** The latest copy of each file that this process has taken into a store. Other runs link to it rather than copy it. */
+const copies = new Map<string, Promise<FileValue | undefined>>();
 
 /** The folder of one run's files. They are named by content, and appear only when whole and on disk. */
 export class RunFiles {
   private folder: string | undefined;
+  private scratch: string | undefined;
 
   /** Without a `filesDir` they go to a temporary folder. */
   constructor(
@@ -38,75 +43,147 @@ export class RunFiles {
     content: Uint8Array | AsyncIterable<Uint8Array>,
     file: NewFile,
   ): Promise<FileValue> => {
-    const partial = join(this.dir, `${randomUUID()}.part`);
+    const partial = this.newTempPath();
     const hash = createHash("sha256");
-    let bytes = 0;
-    await this.disk(mkdir(this.dir, { recursive: true, mode: 0o700 }));
     const handle = await this.disk(open(partial, "wx", 0o600));
     try {
       for await (const chunk of content instanceof Uint8Array ? [content] : content) {
         hash.update(chunk);
-        bytes += chunk.byteLength;
         await this.disk(handle.appendFile(chunk));
       }
-      await this.disk(handle.sync());
     } catch (error) {
-      await handle.close();
       await rm(partial, { force: true });
       throw error;
+    } finally {
+      await this.disk(handle.close());
     }
-    await this.disk(handle.close());
-    const sha256 = hash.digest("hex");
-    const { extension, mediaType } = typeOf(file);
-    const path = join(this.dir, `${sha256.slice(0, 16)}${extension}`);
-    await this.disk(rename(partial, path));
-    return createFileValue({ path, mediaType, sha256 }, compact({ bytes, remote: file.remote }));
+    return this.disk(this.publish(partial, hash.digest("hex"), file));
   };
 
-  /** Copies in the files of another run's value, so that pruning that run takes nothing from this one. */
-  adopt(value: unknown): Promise<unknown> {
-    return replaceLeaves(value, isFile, (file) =>
-      this.save(createReadStream(file.path), {
-        ...fileDetails(file),
-        name: file.path,
-        mediaType: file.mediaType,
-      }),
+  /**
+   * Gives the value with each file as a copy in this run's folder. The copies are made before this first waits, so
+   * that code which writes to the same path next cannot change them.
+   */
+  async keep(value: unknown): Promise<unknown> {
+    const files = [...new Set(filesIn(value))].filter(({ path }) => !this.holds(path));
+    if (files.length === 0) return value;
+    const kept = await Promise.all(files.map((file) => this.intactCopy(file)));
+    const changed = files.find((_, at) => !kept[at]);
+    if (changed) {
+      throw new InputError(
+        `${changed.path} was changed or removed before it could be kept. Calls that run at once must not share a path: write to context.tempDir.`,
+        { code: "file_changed" },
+      );
+    }
+    const replacements = new Map<unknown, unknown>(files.map((file, at) => [file, kept[at]]));
+    return mapLeaves(value, (leaf) => replacements.get(leaf) ?? leaf);
+  }
+
+  /** The file in this run's folder, copied there if need be. Gives nothing if its bytes are not those that it names. */
+  async intactCopy(file: FileValue): Promise<FileValue | undefined> {
+    if (this.holds(file.path))
+      return basename(file.path).startsWith(stemOf(file.sha256)) && (await isIntact(file)) ? file : undefined;
+    const key = `${this.filesDir} ${file.sha256}${extensionOf(file.path)}`;
+    const earlier = copies.get(key);
+    const copy = earlier ? earlier.then((twin) => this.copyOnce(file, twin)) : this.copyFrom(file.path, file);
+    copies.delete(key);
+    copies.set(
+      key,
+      copy.catch(() => undefined),
+    );
+    if (copies.size > MOST_REMEMBERED) copies.delete(copies.keys().next().value as string);
+    return copy;
+  }
+
+  /** Makes the file in this run's folder from the one at `source`, if that has its bytes. */
+  async copyFrom(source: string, file: FileValue): Promise<FileValue | undefined> {
+    if (!statSync(source, { throwIfNoEntry: false })?.isFile()) return undefined;
+    const partial = this.newTempPath();
+    const copy = async (): Promise<FileValue | undefined> => {
+      copyFileSync(source, partial, constants.COPYFILE_FICLONE);
+      await chmod(partial, 0o600);
+      return (await sha256Of(partial)) === file.sha256
+        ? this.publish(partial, file.sha256, newFileOf(file))
+        : undefined;
+    };
+    return this.disk(copy()).finally(() => rm(partial, { force: true }));
+  }
+
+  /** Whether this is the path of one of the run's files. */
+  holds(path: string): boolean {
+    return dirname(path) === this.dir;
+  }
+
+  /** A new folder for one call's own use. */
+  makeTempDir(): string {
+    const dir = this.newTempPath();
+    mkdirSync(dir);
+    return dir;
+  }
+
+  /** Removes temporary files: this process's, or with `all` those that killed processes have left too. */
+  async removeTemp(all: boolean): Promise<void> {
+    if (this.scratch === undefined && !(all && this.filesDir)) return;
+    this.scratch = undefined;
+    // What stays is removed by the next pass, or with the run.
+    await rm(join(this.dir, "tmp"), { recursive: true, force: true }).catch(() => {});
+  }
+
+  /** Many rows may be given one large file, which then takes its room once. */
+  private async copyOnce(file: FileValue, twin: FileValue | undefined): Promise<FileValue | undefined> {
+    if (!twin || !(await isIntact(twin))) return this.copyFrom(file.path, file);
+    if (this.holds(twin.path)) return twin;
+    const partial = this.newTempPath();
+    const isLinked = await link(twin.path, partial).then(
+      () => true,
+      () => false,
+    );
+    if (!isLinked) return this.copyFrom(twin.path, file);
+    return this.disk(this.publish(partial, file.sha256, newFileOf(file))).finally(() =>
+      rm(partial, { force: true }),
     );
   }
 
-  /** Copies in the files that are in no run's folder. */
-  share(value: unknown): Promise<unknown> {
-    const inside = join(this.filesDir ?? this.dir, sep);
-    return replaceLeaves(value, isFile, async (file) =>
-      file.path.startsWith(inside) ? file : this.adopt(file),
+  private async publish(partial: string, sha256: string, file: NewFile): Promise<FileValue> {
+    const { extension, mediaType } = await typeOf(file, partial);
+    const path = join(this.dir, stemOf(sha256) + extension);
+    const handle = await open(partial, "r+");
+    const [{ size: bytes, mtimeMs: modifiedAt }] = await Promise.all([handle.stat(), handle.sync()]).finally(
+      () => handle.close(),
     );
+    await rename(partial, path);
+    await Promise.all([this.dir, dirname(this.dir)].map(syncFolder));
+    return createFileValue({ path, mediaType, sha256 }, compact({ bytes, modifiedAt, remote: file.remote }));
+  }
+
+  private newTempPath(): string {
+    this.scratch = join(this.dir, "tmp");
+    try {
+      mkdirSync(this.scratch, { recursive: true, mode: 0o700 });
+    } catch (cause) {
+      throw this.unwritable(cause);
+    }
+    return join(this.scratch, randomUUID());
   }
 
   /** Tells a fault of the disk from a fault of the download. */
-  private async disk<T>(operation: Promise<T>): Promise<T> {
-    try {
-      return await operation;
-    } catch (cause) {
-      throw new StoreError(`Cannot write to ${this.dir}: ${messageOf(cause)}`, {
-        code: "store_unwritable",
-        cause,
-      });
-    }
+  private disk<T>(operation: Promise<T>): Promise<T> {
+    return operation.catch((cause) => Promise.reject(this.unwritable(cause)));
+  }
+
+  private unwritable(cause: unknown): StoreError {
+    return new StoreError(`Cannot write to ${this.dir}: ${messageOf(cause)}`, {
+      code: "store_unwritable",
+      cause,
+    });
   }
 }
 
-export function missingFile(value: unknown): FileValue | undefined {
-  return filesIn(value).find((file) => !existsSync(file.path));
+/** How to save a file again so that it gets the same name and type. */
+export function newFileOf(file: FileValue): NewFile {
+  return compact({ name: file.path, mediaType: file.mediaType, remote: fileDetails(file).remote });
 }
 
-function typeOf({ name = "", mediaType }: NewFile): { extension: string; mediaType: string } {
-  const declared = mediaType?.split(";")[0]?.trim().toLowerCase();
-  const known = declared && declared !== UNKNOWN_MEDIA_TYPE ? declared : undefined;
-  const suffix = /^\.[A-Za-z0-9]{1,12}$/.test(extname(name))
-    ? extname(name).slice(1)
-    : mime.getExtension(known ?? "");
-  return {
-    extension: suffix ? `.${suffix}` : "",
-    mediaType: known ?? mime.getType(suffix ?? "") ?? UNKNOWN_MEDIA_TYPE,
-  };
+function stemOf(sha256: string): string {
+  return sha256.slice(0, 16);
 }

@@ -1,50 +1,128 @@
-import { findLeaves, type JsonSchema, mapLeaves } from "@replicate-agent/core";
+import type { JsonSchema } from "@replicate-agent/core";
+import {
+  DefinitionError,
+  findLeaves,
+  hiddenCredentials,
+  isRecord,
+  setOwn,
+  URL_PASSWORD,
+} from "@replicate-agent/core";
+import { credentialsIn, isCredential, tokenIn } from "./credential-names.js";
 import { hashOf } from "./hash.js";
 import { isText } from "./text.js";
 
 const MARK = /\[secret:[\w-]{43}\]/g;
 
-/** Older models take credentials as plain text, and offline no schema says which inputs are secret. */
-const SECRET_NAME = /(^|_)((api|access|auth|hf|huggingface)_?(token|key)|secret|password)$|^token$/i;
-
-export function isSecretInput(name: string, ...schemas: (JsonSchema | undefined)[]): boolean {
-  return (
-    SECRET_NAME.test(name) || schemas.some((schema) => schema?.properties?.[name]?.format === "password")
-  );
+/**
+ * Whether a secret can be hidden wherever it occurs. A short word or number could be part of an ordinary answer, so
+ * it is hidden only where it stands as a secret.
+ */
+export function isDistinctive(secret: string): boolean {
+  return secret.length >= 12 || (secret.length >= 7 && /\d/.test(secret) && /[a-z]/i.test(secret));
 }
 
-/** The texts that a run sends to secret inputs. Wherever one would be stored or shown, its hash stands in for it. */
+/**
+ * The secrets that a run knows, and the providers' keys. Wherever one would be stored or shown, a mark with its hash
+ * stands in for it, and a process that knows the secret puts it back.
+ */
 export class Secrets {
-  private readonly byMark = new Map<string, string>();
-  private pattern: RegExp | undefined;
+  private readonly known = new Set<string>();
+  /** The environment variables that have been read, by name. */
+  private readonly environment = new Map<string, string>();
+  private remembered: unknown;
+  private search: Search | undefined;
 
   /** Treats every text in `value` as secret. */
   add(value: unknown): void {
     for (const text of findLeaves(value, isText)) {
-      if (text === "") continue;
-      this.byMark.set(markOf(text), text);
-      const longestFirst = [...this.byMark.values()].sort((a, b) => b.length - a.length);
-      this.pattern = new RegExp(
-        longestFirst.map((secret) => secret.replaceAll(/\W/g, "\\$&")).join("|"),
-        "g",
-      );
+      if (text !== "") this.known.add(text);
+      const token = tokenIn(text);
+      if (token) this.known.add(token);
     }
+  }
+
+  /** Learns the credentials in an input, at any depth, and the passwords of its URLs. */
+  addFromInput(input: unknown, ...schemas: (JsonSchema | undefined)[]): void {
+    this.add(credentialsIn(input, ...schemas).map(([, text]) => text));
+    this.addUrlPasswords(input);
+  }
+
+  addUrlPasswords(value: unknown): void {
+    for (const text of findLeaves(value, isText))
+      if (text.includes("://"))
+        this.add(Array.from(text.matchAll(URL_PASSWORD), ([, , password]) => password));
+  }
+
+  /** The value of `secrets.NAME`. */
+  readonly variable = (name: string): string => {
+    const value = this.environment.get(name) ?? process.env[name];
+    if (!isText(value) || value === "")
+      throw new DefinitionError(`secrets.${name} reads the environment variable ${name}, which is not set.`, {
+        code: "unset_secret",
+      });
+    this.setVariable(name, value);
+    return value;
+  };
+
+  setVariable(name: string, value: string): void {
+    this.environment.set(name, value);
+    this.known.add(value);
+  }
+
+  get variables(): [name: string, value: string][] {
+    return [...this.environment];
   }
 
   /** In the order in which they became known. */
   get texts(): string[] {
-    return [...this.byMark.values()];
+    return [...this.known];
   }
 
+  /** Lets `reveal` use the texts in the run's input, even those that are not held to be secret now. */
+  remember(input: unknown): void {
+    this.remembered = input;
+  }
+
+  /** For results: a short secret is hidden only under a credential's name, or as the password of a URL. */
   hide<T>(value: T): T {
-    const { pattern } = this;
-    return pattern ? mapText(value, (text) => text.replaceAll(pattern, markOf)) : value;
+    if (this.known.size + hiddenCredentials().size === 0) return value;
+    return mapText(value, (text, name) =>
+      this.known.has(text) && isCredential(name, text) ? markOf(text) : this.hideIn(text),
+    );
+  }
+
+  /** For inputs: a short secret is also hidden wherever it is a whole value, or a template has put it. */
+  hideInput<T>(value: T): T {
+    if (this.known.size === 0) return this.hide(value);
+    const short = patternOf([...this.environment.values()].filter((text) => !isDistinctive(text)));
+    const hideShort = (text: string): string =>
+      short
+        ? text
+            .split(/(\[secret:[\w-]{43}\])/)
+            .map((part, at) => (at % 2 ? part : part.replaceAll(short, markOf)))
+            .join("")
+        : text;
+    return mapText(value, (text, name) => {
+      if (name === KEY) return this.hideIn(text);
+      return this.known.has(text) ? markOf(text) : hideShort(this.hideIn(text));
+    });
+  }
+
+  /** For what is hashed to find earlier work: a variable counts by its name, so that a new value buys nothing again. */
+  forKey<T>(value: T): T {
+    return this.variables.reduce((keyed, [name, secret]) => {
+      const forms = isDistinctive(secret) ? patternOf(formsOf(secret)) : undefined;
+      const placeholder = `\u0000secrets.${name}\u0000`;
+      return mapText(keyed, (text) =>
+        text === secret ? placeholder : forms ? text.replaceAll(forms, placeholder) : text,
+      );
+    }, value);
   }
 
   /** How much of the start of `text` cannot turn out to be part of a secret when more follows. */
   safeLength(text: string): number {
     let safe = text.length;
-    for (const secret of this.byMark.values()) {
+    for (const secret of this.current().forms) {
       for (let start = Math.max(0, text.length - secret.length + 1); start < safe; start += 1) {
         if (secret.startsWith(text.slice(start))) safe = start;
       }
@@ -54,19 +132,56 @@ export class Secrets {
 
   /** Undoes `hide` for the secrets that are known. */
   reveal<T>(value: T): T {
-    if (!this.pattern) return value;
-    return mapText(value, (text) => text.replaceAll(MARK, (mark) => this.byMark.get(mark) ?? mark));
+    if (marksIn(value).length === 0) return value;
+    const search = this.current();
+    search.byMark ??= new Map(
+      [...search.forms, ...this.known, ...findLeaves(this.remembered, isText)].map((text) => [
+        markOf(text),
+        text,
+      ]),
+    );
+    return mapText(value, (text) => text.replaceAll(MARK, (mark) => search.byMark?.get(mark) ?? mark));
   }
 
-  /** Learns those texts in `offered` whose hashes stand in `hidden`. */
-  recall(hidden: unknown, offered: unknown): void {
-    const marks = new Set(marksIn(hidden));
-    this.add(findLeaves(offered, isText).filter((text) => marks.has(markOf(text))));
+  private hideIn(text: string): string {
+    const { pattern } = this.current();
+    const hidden = pattern ? text.replaceAll(pattern, markOf) : text;
+    if (!hidden.includes("://")) return hidden;
+    return hidden.replaceAll(URL_PASSWORD, (whole, user, password) =>
+      this.known.has(password) ? user + markOf(password) : whole,
+    );
+  }
+
+  private current(): Search {
+    const keys = hiddenCredentials();
+    const size = this.known.size + keys.size;
+    if (this.search?.size !== size) {
+      const forms = [...keys, ...this.texts.filter(isDistinctive)].flatMap(formsOf);
+      this.search = { size, forms, pattern: patternOf(forms) };
+    }
+    return this.search;
   }
 }
 
+/** What is worked out from the secrets, for as long as there are `size` of them. */
+interface Search {
+  readonly size: number;
+  /** The texts that are hidden wherever they occur. */
+  readonly forms: readonly string[];
+  readonly pattern: RegExp | undefined;
+  byMark?: Map<string, string>;
+}
+
+/** A stored input with the secrets put back that `offered` holds too. */
+export function revealedBy(offered: unknown, hidden: unknown): unknown {
+  const secrets = new Secrets();
+  secrets.remember(offered);
+  secrets.addFromInput(offered);
+  return secrets.reveal(hidden);
+}
+
 export function marksIn(value: unknown): string[] {
-  return findLeaves(value, isText).flatMap((text) => text.match(MARK) ?? []);
+  return findLeaves(value, isText).flatMap((text) => (text.includes("[secret:") && text.match(MARK)) || []);
 }
 
 /** For what is passed around, where even the hash of a weak secret would give it away. */
@@ -74,10 +189,40 @@ export function withoutHashes(text: string): string {
   return text.replaceAll(MARK, "[secret]");
 }
 
-function markOf(secret: string): string {
-  return `[secret:${hashOf(secret)}]`;
+/** Shows a provider's key as `[token]`, which tells more than its hash. */
+export function withKeysNamed(text: string): string {
+  if (!text.includes("[secret:")) return text;
+  const marks = [...hiddenCredentials()].flatMap(formsOf).map(markOf);
+  return text.replaceAll(MARK, (mark) => (marks.includes(mark) ? "[token]" : mark));
 }
 
-function mapText<T>(value: T, change: (text: string) => string): T {
-  return mapLeaves(value, (leaf) => (isText(leaf) ? change(leaf) : leaf)) as T;
+/** Matches any of the texts, the longest first. */
+export function patternOf(texts: readonly string[]): RegExp | undefined {
+  const escaped = texts.toSorted((a, b) => b.length - a.length).map((text) => text.replaceAll(/\W/g, "\\$&"));
+  return texts.length === 0 ? undefined : new RegExp(escaped.join("|"), "g");
+}
+
+/** A secret as it is, and as a URL, a form or JSON would write it. */
+export function formsOf(secret: string): string[] {
+  const inForm = new URLSearchParams({ "": secret }).toString().slice(1);
+  const inUrl = encodeURIComponent(new URLSearchParams(`=${inForm}`).get("") as string);
+  const lowerCase = inUrl.replaceAll(/%../g, (escape) => escape.toLowerCase());
+  return [...new Set([secret, inUrl, lowerCase, inForm, JSON.stringify(secret).slice(1, -1)])];
+}
+
+/** What `mapText` gives as the name of a text that is itself a key. */
+const KEY = "\u0000key";
+
+/** A copy of a value with each text changed, keys included. `name` is the key that the text is under. */
+export function mapText<T>(value: T, change: (text: string, name: string) => string, name: string = ""): T {
+  if (isText(value)) return change(value, name) as T;
+  if (Array.isArray(value)) return value.map((item) => mapText(item, change, name)) as T;
+  if (!isRecord(value)) return value;
+  const copy = {};
+  for (const key of Object.keys(value)) setOwn(copy, change(key, KEY), mapText(value[key], change, key));
+  return copy as T;
+}
+
+function markOf(secret: string): string {
+  return `[secret:${hashOf(secret)}]`;
 }

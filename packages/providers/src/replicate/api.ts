@@ -23,11 +23,15 @@ const OTHERS_A_MINUTE = 3000;
  */
 const MS_PER_POLL = 30;
 const POLL_BURST = 200;
+const CLOCK_JUMP_MS = 500;
+const CLOCK_PATIENCE_MS = 30_000;
 
 /** Replicate's HTTP API for one account. The token goes to its origin and nowhere else. */
 export class Api {
-  /** How far the server's clock is ahead of ours, to about a second. */
+  /** How far the server's clock was ahead of ours at its last reply, to about a second. */
   clockSkewMs = 0;
+  /** How far our clock was then from the monotonic one. If that changes, ours was corrected or the machine slept. */
+  private ownOffsetMs = Number.NaN;
   private throttledUntil = 0;
   private pollsBookedUntil = 0;
   /** For all but creates, whose limit the engine keeps. */
@@ -51,6 +55,7 @@ export class Api {
         signal: deadline.signal,
       });
       this.clockSkewMs = Date.parse(response.headers.get("date") ?? "") - Date.now() || 0;
+      this.ownOffsetMs = Date.now() - performance.now();
       const text = await readAll(deadline.watch(response.body));
       if (!response.ok) throw httpError(response.status, response.headers, text.replaceAll(token, "[token]"));
       return read(JSON.parse(text));
@@ -76,6 +81,17 @@ export class Api {
         throw error;
       }
     });
+  }
+
+  /** The server's time. It is asked for again if this machine's clock has jumped since the last reply. */
+  async now(): Promise<number> {
+    const isSteady = Math.abs(Date.now() - performance.now() - this.ownOffsetMs) < CLOCK_JUMP_MS;
+    if (!isSteady)
+      await this.ask(
+        { path: "/account", read: () => {} },
+        { what: "reach Replicate", forMs: Math.min(CLOCK_PATIENCE_MS, this.settings.patienceMs) },
+      );
+    return Date.now() + this.clockSkewMs;
   }
 
   /** Waits until one more poll fits the account's limit, however many predictions are in flight. */

@@ -1,3 +1,4 @@
+import type { OutputType } from "@replicate-agent/core";
 import { type ModelInfo, ProviderError } from "@replicate-agent/core";
 import type { Api } from "./api.js";
 import { isStatus } from "./problem.js";
@@ -8,8 +9,13 @@ import { schemasOf } from "./schemas.js";
 /** Someone is waiting for the check, and nothing has been spent. */
 const PATIENCE_MS = 8000;
 
+export interface Description extends ModelInfo {
+  /** A private model or a deployment pays for its running time, also when a prediction fails. */
+  readonly billsFailures: boolean;
+}
+
 /** An official model is called by name, and any other by the version that is its latest now. */
-export async function describeModel(api: Api, model: string): Promise<ModelInfo> {
+export async function describeModel(api: Api, model: string): Promise<Description> {
   const { name, version, deployment } = parseReference(model);
   const get = <T>(path: string, reader: (json: unknown) => T): Promise<T | undefined> =>
     api
@@ -22,7 +28,9 @@ export async function describeModel(api: Api, model: string): Promise<ModelInfo>
   const lookUp = async (
     owned: string,
     id: string | undefined,
-  ): Promise<{ description?: string; official: boolean; found?: Version } | undefined> => {
+  ): Promise<
+    { description?: string; official: boolean; isPrivate: boolean; found?: Version } | undefined
+  > => {
     const reply = await get(`/models/${owned}`, read.model);
     if (!reply) return undefined;
     const latest = reply.latest_version ?? undefined;
@@ -31,7 +39,12 @@ export async function describeModel(api: Api, model: string): Promise<ModelInfo>
       id === undefined || id === latest?.id
         ? latest
         : await get(`/models/${owned}/versions/${id}`, read.version);
-    return { description: reply.description ?? undefined, official: reply.is_official ?? false, found };
+    return {
+      description: reply.description ?? undefined,
+      official: reply.is_official ?? false,
+      isPrivate: reply.visibility === "private",
+      found,
+    };
   };
 
   if (deployment) {
@@ -40,11 +53,17 @@ export async function describeModel(api: Api, model: string): Promise<ModelInfo>
     const release = reply.current_release;
     const id = release?.version ?? undefined;
     const behind = release?.model ? await lookUp(parseReference(release.model).name, id) : undefined;
-    return { model, version: id, description: behind?.description, ...schemasOf(behind?.found) };
+    return {
+      model,
+      version: id,
+      description: behind?.description,
+      billsFailures: true,
+      ...schemasOf(behind?.found),
+    };
   }
   const known = await lookUp(name, version);
   if (!known) throw unknown(`Replicate has no model "${name}".`);
-  const { description, official, found } = known;
+  const { description, official, isPrivate, found } = known;
   const unlisted = official && (version === undefined || /^[0-9a-f]{64}$/.test(version));
   if (!found && !unlisted) {
     throw unknown(
@@ -52,12 +71,28 @@ export async function describeModel(api: Api, model: string): Promise<ModelInfo>
     );
   }
   const id = version ?? found?.id;
+  const schemas = schemasOf(found);
   return {
     model: official && !version ? name : `${name}:${id}`,
     version: id,
     description,
-    ...schemasOf(found),
+    billsFailures: isPrivate,
+    billedByOutput: official,
+    outputType: guessOutputType(`${name} ${description}`, schemas),
+    ...schemas,
   };
+}
+
+/** A schema says only that the output is a file, so what kind is read from the model's words and inputs. */
+function guessOutputType(
+  words: string,
+  { inputSchema, outputSchema }: Pick<ModelInfo, "inputSchema" | "outputSchema">,
+): OutputType | undefined {
+  if ((outputSchema?.items ?? outputSchema)?.format !== "uri") return undefined;
+  const takes = (...names: string[]): boolean => names.some((name) => inputSchema?.properties?.[name]);
+  if (/video/i.test(words) || takes("fps", "num_frames")) return "video";
+  if (/audio|music|speech|sound/i.test(words) || takes("voice", "voice_id")) return "audio";
+  return takes("duration") ? "video" : undefined;
 }
 
 function unknown(message: string): ProviderError {

@@ -1,8 +1,9 @@
-import { hideCredential, type JobHandle, type JobProvider, type ModelInfo } from "@replicate-agent/core";
+import { hideCredential, type JobHandle, type JobProvider } from "@replicate-agent/core";
 import { Api } from "./api.js";
+import type { Description } from "./describe.js";
 import { describeModel } from "./describe.js";
 import { downloadOutput } from "./downloads.js";
-import { findLostPrediction } from "./recover.js";
+import { PredictionSearch } from "./recover.js";
 import { read } from "./replies.js";
 import { RETENTION, type Reading } from "./result.js";
 import { assertReplicateOptions, type ReplicateOptions, resolveSettings } from "./settings.js";
@@ -22,23 +23,25 @@ const TOKEN_LIMITS = ["max_tokens", "max_new_tokens", "max_completion_tokens", "
 export function replicate(options: ReplicateOptions = {}): ReplicateProvider {
   assertReplicateOptions(options);
   hideCredential(options.token ?? process.env.REPLICATE_API_TOKEN);
-  let connection: { readonly api: Api; readonly uploads: Uploads } | undefined;
+  let connection:
+    | { readonly api: Api; readonly uploads: Uploads; readonly search: PredictionSearch }
+    | undefined;
   const connected = (): NonNullable<typeof connection> => {
     if (!connection) {
       const api = new Api(resolveSettings(options));
-      connection = { api, uploads: new Uploads(api) };
+      connection = { api, uploads: new Uploads(api), search: new PredictionSearch(api) };
     }
     return connection;
   };
   const api = (): Api => connected().api;
 
-  const described = new Map<string, ModelInfo>();
-  const describe = async (model: string): Promise<ModelInfo> => {
+  const described = new Map<string, Description>();
+  const describe = async (model: string): Promise<Description> => {
     const info = await describeModel(api(), model);
     described.set(info.model, info);
     return info;
   };
-  const infoOf = async (model: string): Promise<ModelInfo> => described.get(model) ?? describe(model);
+  const infoOf = async (model: string): Promise<Description> => described.get(model) ?? describe(model);
 
   return {
     name: "replicate",
@@ -48,6 +51,10 @@ export function replicate(options: ReplicateOptions = {}): ReplicateProvider {
     get startsPerMinute() {
       return api().settings.rateLimits ? CREATES_A_MINUTE : undefined;
     },
+    get listDelay() {
+      return api().settings.listDelay;
+    },
+    clock: async () => api().now(),
     prepare: async ({ input }, { signal }) => connected().uploads.replaceFiles(input, signal),
     async start(request) {
       const reading = readingOf(await infoOf(request.model), request.input);
@@ -57,7 +64,7 @@ export function replicate(options: ReplicateOptions = {}): ReplicateProvider {
     cancel: async (handle: JobHandle) => cancelPrediction(api(), handle as Job),
     async recover(lost, context) {
       const info = await infoOf(lost.model);
-      const found = await findLostPrediction(api(), lost, context);
+      const found = await connected().search.find(lost, info, context);
       return found && { ...handleOf(found), ...readingOf(info, found.input ?? {}) };
     },
     collect: async (result, context) => downloadOutput(api().settings, result, context),
@@ -67,13 +74,14 @@ export function replicate(options: ReplicateOptions = {}): ReplicateProvider {
 }
 
 function readingOf(
-  { inputSchema, outputSchema }: ModelInfo,
+  { inputSchema, outputSchema, billsFailures }: Description,
   input: Readonly<Record<string, unknown>>,
 ): Reading {
   const limits = TOKEN_LIMITS.map((name) => input[name] ?? inputSchema?.properties?.[name]?.default);
   return {
     text: outputSchema?.type === "string" && outputSchema.format !== "uri",
     untyped: outputSchema === undefined,
+    billsFailures,
     tokenLimit:
       (limits.find((limit) => typeof limit === "number" && limit > 0) as number | undefined) ?? null,
   };

@@ -1,98 +1,117 @@
-import { type LostStart, ProviderError, type RecoverContext } from "@replicate-agent/core";
+import type { LostStart, ModelInfo, RecoverContext } from "@replicate-agent/core";
+import { ProviderError } from "@replicate-agent/core";
 import type { Api } from "./api.js";
-import { sleep } from "./patience.js";
-import { parseReference, type Reference } from "./reference.js";
-import { type Prediction, read } from "./replies.js";
+import { isStatus } from "./problem.js";
+import { parseReference } from "./reference.js";
+import type { Prediction } from "./replies.js";
+import { read } from "./replies.js";
 
-/** How long a new prediction is given to appear in the list. */
-const SEARCH_MS = 4000;
 /** A create that was accepted at all was accepted within this long of being sent. */
-const WINDOW_MS = 120_000;
+const WINDOW_MS = 180_000;
 /** The server's clock is known from its `Date` header, which has whole seconds. */
 const CLOCK_MARGIN_MS = 2000;
-const LIST_PATIENCE_MS = 8000;
+const PATIENCE_MS = 8000;
 const MOST_PAGES = 50;
+const MOST_REMEMBERED = 5000;
+const MODEL_NAME = /^\w[\w.-]*\/\w[\w.-]*$/;
+const VERSION_ID = /^[0-9a-f]{64}$/;
 
-/** Finds and claims the prediction that a create with no clear reply made, by its model, input and time. */
-export async function findLostPrediction(
-  api: Api,
-  lost: LostStart,
-  context: RecoverContext,
-): Promise<Prediction | undefined> {
-  const reference = parseReference(lost.model);
-  const giveUpAt = Math.min(Date.now(), lost.sentAt + WINDOW_MS) + SEARCH_MS;
-  for (let pause = 100; ; pause = Math.min(pause * 2, 1000)) {
-    const lastLook = Date.now() >= giveUpAt;
-    const listed = await listWindow(api, lost, context.signal);
-    const hasInput = ({ input, data_removed }: Prediction): boolean =>
-      !data_removed && context.matches(input ?? {});
+/** Whose a listed prediction is, by its model alone. */
+type Ownership = "ours" | "unfamiliar" | "another's";
+
+/** Finds the predictions of creates that had no clear reply. Searches that run together share what they read. */
+export class PredictionSearch {
+  private readonly replies = new Map<string, Promise<unknown>>();
+
+  constructor(private readonly api: Api) {}
+
+  /** Looks once, and claims the prediction if it is there. */
+  async find(lost: LostStart, info: ModelInfo, context: RecoverContext): Promise<Prediction | undefined> {
+    const { signal } = context;
+    const listed =
+      lost.job === undefined
+        ? await this.listWindow(lost, signal)
+        : [await this.prediction(lost.job, signal)];
+    const candidates: { prediction: Prediction; hasUnfamiliarModel: boolean }[] = [];
     for (const prediction of listed) {
-      if (isOf(prediction, reference) && hasInput(prediction) && (await context.claim(prediction.id)))
-        return prediction;
+      if (!prediction || (await context.isClaimed(prediction.id))) continue;
+      const ownership = await this.ownershipOf(prediction, info, signal);
+      if (ownership !== "another's")
+        candidates.push({ prediction, hasUnfamiliarModel: ownership === "unfamiliar" });
     }
-    if (!lastLook) {
-      await sleep(Math.min(pause, Math.max(0, giveUpAt - Date.now())), context.signal);
-      continue;
-    }
-    // Its input may be gone or not shown, or an official model may be listed under another name.
-    const inputUnknown = ({ input, data_removed }: Prediction): boolean => Boolean(data_removed) || !input;
-    const mayBeAlias = ({ version }: Prediction): boolean =>
-      !reference.version && Boolean(version?.startsWith("dp-"));
-    for (const prediction of listed) {
-      const doubtful = isOf(prediction, reference)
-        ? inputUnknown(prediction)
-        : mayBeAlias(prediction) && hasInput(prediction);
-      if (doubtful && !(await context.isClaimed(prediction.id))) throw doubt(prediction, lost);
+    candidates.sort((a, b) => Number(a.hasUnfamiliarModel) - Number(b.hasUnfamiliarModel));
+    for (const { prediction: summary, hasUnfamiliarModel } of candidates) {
+      // The list may cut or leave out parts of an input, so each prediction is read whole.
+      const prediction = (await this.prediction(summary.id, signal)) ?? summary;
+      const { id, input, data_removed } = prediction;
+      const shown = data_removed ? undefined : (input ?? undefined);
+      if (context.matches(shown, { id, hasUnfamiliarModel }) && (await context.claim(id))) return prediction;
     }
     return undefined;
   }
-}
 
-/** The predictions made in the window of a lost start. Those made after it was sent come first, oldest first. */
-async function listWindow(
-  api: Api,
-  { model, sentAt }: LostStart,
-  signal: AbortSignal,
-): Promise<Prediction[]> {
-  const what = `list predictions, to learn whether ${model} was started`;
-  const patience = { what, forMs: Math.min(LIST_PATIENCE_MS, api.settings.patienceMs), signal };
-  const skew = api.clockSkewMs;
-  const at = (offset: number): string => new Date(sentAt + skew + offset).toISOString();
-  let query: string | undefined =
-    `?${new URLSearchParams({ created_after: at(-CLOCK_MARGIN_MS), created_before: at(WINDOW_MS) })}`;
-  const listed: Prediction[] = [];
-  for (let pages = 0; query !== undefined; pages += 1) {
-    if (pages === MOST_PAGES)
-      throw new ProviderError(`Could not ${what}: there are too many.`, { code: "unreachable" });
-    await api.pollTurn(signal);
-    const page: ReturnType<typeof read.page> = await api.ask(
-      { path: `/predictions${query}`, read: read.page },
-      patience,
-    );
-    // The first reply of a process may show that the window was put in the wrong place.
-    if (pages === 0 && Math.abs(api.clockSkewMs - skew) > CLOCK_MARGIN_MS)
-      return listWindow(api, { model, sentAt }, signal);
-    listed.push(...page.results);
-    query = page.next ? new URL(page.next).search : undefined;
+  /** An official model or a deployment may be listed under the name of whatever runs it. */
+  private async ownershipOf(listed: Prediction, info: ModelInfo, signal: AbortSignal): Promise<Ownership> {
+    const { name, version, deployment } = parseReference(info.model);
+    const hasVersion = VERSION_ID.test(listed.version ?? "");
+    if (deployment && listed.deployment)
+      return [name, name.split("/")[1]].includes(listed.deployment) ? "ours" : "another's";
+    if (version && hasVersion) return listed.version === version && !listed.deployment ? "ours" : "another's";
+    if (!deployment && listed.model?.toLowerCase() === name.toLowerCase()) return "ours";
+    if (listed.version === info.version || !MODEL_NAME.test(listed.model ?? "")) return "unfamiliar";
+    const other = await this.read(`/models/${listed.model}`, read.model, signal);
+    const isRenamed = info.version !== undefined && other?.latest_version?.id === info.version;
+    return other && !isRenamed && (other.is_official || hasVersion) ? "another's" : "unfamiliar";
   }
-  const isEarly = ({ created_at }: Prediction): number =>
-    Number(Date.parse(created_at ?? "") < sentAt + skew);
-  return listed.reverse().sort((a, b) => isEarly(a) - isEarly(b));
-}
 
-function isOf(prediction: Prediction, { name, version, deployment }: Reference): boolean {
-  if (deployment) return [name, name.split("/")[1]].includes(prediction.deployment ?? "");
-  const hidden = !/^[0-9a-f]{64}$/.test(prediction.version ?? "");
-  const named = prediction.model?.toLowerCase() === name.toLowerCase();
-  return !prediction.deployment && (version && !hidden ? prediction.version === version : named);
-}
+  /** The predictions made in the window of a lost start. Those made after it was sent come first, oldest first. */
+  private async listWindow({ model, sentAt }: LostStart, signal: AbortSignal): Promise<Prediction[]> {
+    const { api } = this;
+    const what = `list predictions, to learn whether ${model} was started`;
+    const at = (offset: number): string => new Date(sentAt + offset).toISOString();
+    let query: string | undefined =
+      `?${new URLSearchParams({ created_after: at(-CLOCK_MARGIN_MS), created_before: at(WINDOW_MS) })}`;
+    const listed: Prediction[] = [];
+    for (let pages = 0; query !== undefined; pages += 1) {
+      if (pages === MOST_PAGES)
+        throw new ProviderError(`Could not ${what}: there are too many.`, { code: "unreachable" });
+      await api.pollTurn(signal);
+      const page: ReturnType<typeof read.page> = await api.ask(
+        { path: `/predictions${query}`, read: read.page },
+        { what, forMs: this.patienceMs, signal },
+      );
+      listed.push(...page.results);
+      query = page.next ? new URL(page.next).search : undefined;
+    }
+    const isEarly = ({ created_at }: Prediction): number => Number(Date.parse(created_at ?? "") < sentAt);
+    return listed.reverse().sort((a, b) => isEarly(a) - isEarly(b));
+  }
 
-function doubt({ id, data_removed }: Prediction, { model }: LostStart): ProviderError {
-  const why = data_removed
-    ? "Replicate has deleted its input and output"
-    : "the list does not show enough to be sure";
-  return new ProviderError(
-    `Prediction ${id} may be the lost start of ${model}, but ${why}. Nothing was bought again; resuming will buy it anew.`,
-    { code: "doubtful_job" },
-  );
+  private prediction(id: string, signal: AbortSignal): Promise<Prediction | undefined> {
+    return this.read(`/predictions/${encodeURIComponent(id)}`, read.prediction, signal);
+  }
+
+  /** Gives `undefined` for what does not exist. The request has no signal, since other searches may be waiting for it. */
+  private async read<T>(
+    path: string,
+    reader: (json: unknown) => T,
+    signal: AbortSignal,
+  ): Promise<T | undefined> {
+    const { api, replies } = this;
+    if (!replies.has(path)) await api.pollTurn(signal);
+    if (replies.size === MOST_REMEMBERED) replies.clear();
+    const reply =
+      replies.get(path) ??
+      api.ask({ path, read: reader }, { what: `read ${path}`, forMs: this.patienceMs }).catch((error) => {
+        if (isStatus(error, 403, 404)) return undefined;
+        replies.delete(path);
+        throw error;
+      });
+    replies.set(path, reply);
+    return reply as Promise<T | undefined>;
+  }
+
+  private get patienceMs(): number {
+    return Math.min(PATIENCE_MS, this.api.settings.patienceMs);
+  }
 }

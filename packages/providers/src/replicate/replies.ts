@@ -30,6 +30,7 @@ const version = z.object({
 const model = z.object({
   description: text,
   is_official: z.nullish(z.boolean()),
+  visibility: text,
   latest_version: z.nullish(version),
 });
 

@@ -11,6 +11,7 @@ export type Reading = {
   /** The model's schema does not say what the output is. */
   readonly untyped: boolean;
   readonly tokenLimit: number | null;
+  readonly billsFailures: boolean;
 };
 
 export type PredictionSuccess = JobSuccess & {
@@ -53,8 +54,7 @@ export function resultOf(
     const { error } = prediction;
     const reason = typeof error === "string" ? error : error ? JSON.stringify(error) : "no reason was given";
     const message = `Prediction ${id} failed: ${reason}`;
-    // Only a deployment pays for the time of a failed run.
-    const charged = Boolean(prediction.deployment);
+    const charged = reading.billsFailures || Boolean(prediction.deployment);
     return {
       status,
       usage,
@@ -65,7 +65,12 @@ export function resultOf(
   if (status !== "canceled" && status !== "aborted") return undefined;
   const message = `Prediction ${id} was ${status === "aborted" ? "aborted before it began" : "canceled"}.`;
   const error = { code: `prediction_${status}`, message, retryable: status === "aborted" };
-  return { status: "canceled", usage, charged: status === "canceled", error };
+  return {
+    status: "canceled",
+    usage,
+    charged: status === "canceled" || reading.billsFailures === true,
+    error,
+  };
 }
 
 function isTokens(output: unknown, { text, untyped }: Reading, { outputTokens }: Usage): output is string[] {
@@ -79,6 +84,7 @@ function usageOf(metrics: Readonly<Record<string, unknown>>): Usage {
   return compact({
     outputs: first("image_count", "image_output_count"),
     seconds: first("predict_time"),
+    outputSeconds: first("video_output_duration_seconds", "audio_output_duration_seconds"),
     inputTokens: first("input_token_count", "token_input_count"),
     outputTokens: first("output_token_count", "token_output_count"),
   });

@@ -10,6 +10,11 @@ export interface ReplicateOptions {
   /** Seconds without an answer after which a run pauses. Default 600. */
   readonly patience?: number;
   /**
+   * Seconds for which the list of predictions is searched after a create with no clear reply.
+   * Default: `REPLICATE_LIST_DELAY`, else 60.
+   */
+  readonly listDelay?: number;
+  /**
    * Whether to keep to Replicate's 600 creates and 3,000 other requests a minute without waiting for a 429.
    * Default: true, except for a server on this machine, such as a stand-in.
    */
@@ -21,6 +26,7 @@ export interface Settings {
   readonly origin: string;
   readonly idleMs: number;
   readonly patienceMs: number;
+  readonly listDelay: number | undefined;
   readonly rateLimits: boolean;
 }
 
@@ -32,6 +38,7 @@ export function assertReplicateOptions(options: ReplicateOptions): void {
     baseUrl: rules.text,
     idleTimeout: rules.timeout,
     patience: rules.timeout,
+    listDelay: rules.delay,
     rateLimits: rules.flag,
   });
 }
@@ -41,6 +48,7 @@ export function resolveSettings({
   baseUrl,
   idleTimeout = 15,
   patience = 600,
+  listDelay = listDelayFromEnvironment(),
   rateLimits,
 }: ReplicateOptions): Settings {
   const origin = validOrigin(
@@ -51,8 +59,16 @@ export function resolveSettings({
     origin,
     idleMs: idleTimeout * 1000,
     patienceMs: patience * 1000,
+    listDelay,
     rateLimits: rateLimits ?? !LOOPBACK.test(new URL(origin).hostname),
   };
+}
+
+function listDelayFromEnvironment(): number | undefined {
+  const text = process.env.REPLICATE_LIST_DELAY?.trim();
+  if (!text) return undefined;
+  if (/^\d+(\.\d+)?$/.test(text)) return Number(text);
+  throw new DefinitionError("REPLICATE_LIST_DELAY must be a number of seconds.", { code: "invalid_option" });
 }
 
 function validToken(token: string): string {

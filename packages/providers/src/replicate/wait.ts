@@ -17,7 +17,11 @@ const STREAMING_POLL_MS = 2000;
 const CANCEL_PATIENCE_MS = 10_000;
 
 /** Polls until the prediction ends. A stream, where there is one, gives live text and says when to look. */
-export async function waitFor(api: Api, job: Job, { signal, onChunk }: WaitContext): Promise<JobResult> {
+export async function waitFor(
+  api: Api,
+  job: Job,
+  { signal, onChunk, onStatus }: WaitContext,
+): Promise<JobResult> {
   const startedAt = Date.now();
   const finished = new AbortController();
   const stop = (): void => finished.abort(signal.reason);
@@ -51,6 +55,7 @@ export async function waitFor(api: Api, job: Job, { signal, onChunk }: WaitConte
       if (hasFreePoll && !stream) hasFreePoll = false;
       else await api.pollTurn(finished.signal);
       const prediction = await poll(api, job, api.settings.patienceMs, finished.signal);
+      onStatus?.(prediction.status === "starting" ? "starting" : "running");
       const result = resultOf(prediction, job, api.clockSkewMs);
       const soFar =
         job.text && (result?.status === "succeeded" || !stream)

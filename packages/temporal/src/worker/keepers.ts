@@ -1,15 +1,19 @@
 import type { Provider } from "@replicate-agent/engine";
 import {
   type Allowance,
+  estimateOf,
   overBudget,
   type Purse,
   type Reservation,
+  type Settlement,
   sleep,
 } from "@replicate-agent/engine/cluster";
-import { ifThere, PATIENCE_MS, type Server } from "../client/server.js";
+import { ifThere, type Server } from "../client/server.js";
 import { MESSAGES, type PurseChange, type PurseReply, type StartRequest, workflowId } from "../protocol.js";
 
 const WAIT_MS = 500;
+/** Longer than the call ahead can take. The reservation of a run that was terminated never settles. */
+const LONGEST_WAIT_MS = 60 * 60_000;
 
 /** A worker's way to the workflows that keep budgets and rate limits for all workers. */
 export class Keepers {
@@ -23,29 +27,28 @@ export class Keepers {
     return this.server.tell("account", `${this.server.taskQueue}/${name}`, MESSAGES.admit, request);
   }
 
-  allowance(run: string, purse: Purse, signal: AbortSignal): Allowance {
-    const settlerOf = (call: Reservation) => (spent: number) => this.settle(run, purse, call, spent);
+  allowance(run: string, purse: Purse): Allowance {
+    const settlerOf = (call: Reservation) => (settlement: Settlement) =>
+      this.settle(run, purse, call, settlement);
     return {
       limited: true,
-      reserve: async (call) => {
-        // A reservation whose run was terminated never settles.
-        for (const until = Date.now() + PATIENCE_MS; ; await sleep(WAIT_MS, signal)) {
-          const reply = await this.change("reserve", run, purse, call, call.reserved);
-          if (reply === "done") return settlerOf(call);
-          if (reply !== "wait") throw overBudget(purse, reply.used, call.reserved);
-          if (Date.now() > until) throw overBudget(purse, purse.limit, call.reserved);
+      reserve: async (call, signal) => {
+        for (const until = Date.now() + LONGEST_WAIT_MS; ; await sleep(WAIT_MS, signal)) {
+          const { verdict, nanos, used } = await this.change("reserve", run, purse, call);
+          if (verdict === "reserve") return { nanos, settle: settlerOf(call) };
+          if (verdict === "refuse" || Date.now() > until) throw overBudget(purse, used, nanos);
         }
       },
       reopen: (call) => {
-        this.change("reopen", run, purse, call, call.reserved).catch(() => {});
+        this.change("reopen", run, purse, call).catch(() => {});
         return settlerOf(call);
       },
     };
   }
 
   /** If Temporal cannot be told, the reservation stands, and the call's result must not be lost over it. */
-  async settle(run: string, purse: Purse, call: Reservation, spent: number): Promise<void> {
-    await this.change("settle", run, purse, call, spent).catch(() => {});
+  async settle(run: string, purse: Purse, call: Reservation, settlement: Settlement): Promise<void> {
+    await this.change("settle", run, purse, call, settlement).catch(() => {});
   }
 
   async close(purse: string): Promise<void> {
@@ -59,11 +62,17 @@ export class Keepers {
   private change(
     action: PurseChange["action"],
     run: string,
-    { key, limit, brought }: Purse,
-    { step, call }: Reservation,
-    nanos: number,
+    { key, limit, brought, dearest }: Purse,
+    reservation: Reservation,
+    settlement?: Settlement,
   ): Promise<PurseReply> {
-    const change: PurseChange = { action, holder: `${run} ${step}`, call, nanos, limit, brought };
+    const { step, call, model, reserved } = reservation;
+    const change: PurseChange = {
+      ...estimateOf(reservation),
+      ...{ action, holder: `${run} ${step}`, call, limit, brought },
+      nanos: settlement?.nanos ?? reserved,
+      measured: settlement?.measured ? settlement.nanos : new Map(dearest).get(model),
+    };
     const send = (): Promise<PurseReply> => this.server.tell("purse", key, MESSAGES.change, change);
     const turn = (this.turns.get(key) ?? Promise.resolve()).then(send, send).finally(() => {
       if (this.turns.get(key) === turn) this.turns.delete(key);

@@ -73,8 +73,8 @@ export class Session {
       sync: () => this.link.sync(),
       catchUp: () => this.link.catchUp(),
       admitStart: (provider, holdMs) => keepers.admitStart(provider, holdMs),
-      allowance: (purse, signal) => keepers.allowance(id, purse, signal),
-      settle: (purse, call, spent) => keepers.settle(id, purse, call, spent),
+      allowance: (purse) => keepers.allowance(id, purse),
+      settle: (purse, call, settlement) => keepers.settle(id, purse, call, settlement),
     };
     const mirror = await engine.open(id, this.unlearnt.splice(0), link);
     for (const entry of this.unlearnt.splice(0)) mirror.shared.learn(entry);

@@ -1,3 +1,4 @@
+import { admitCall } from "@replicate-agent/engine/scheduler";
 import { MESSAGES, type PurseChange, type PurseReply } from "../protocol.js";
 import { keep } from "./keeper.js";
 
@@ -7,34 +8,43 @@ interface Purse {
   brought: number;
   /** Spent or reserved since. */
   added: number;
-  readonly open: Record<string, { readonly call: string; readonly nanos: number }>;
+  readonly open: Record<string, { readonly call: string; readonly nanos: number; readonly model: string }>;
+  /** The highest measured cost of one call, by model. */
+  dearest?: (readonly [model: string, nanos: number])[];
 }
 
 /** Keeps the calls of all workers within one budget. Any change may be asked for twice. */
 export function purse(state: Purse = { brought: 0, added: 0, open: {} }): Promise<void> {
   const { open } = state;
+  const dearest = new Map(state.dearest);
   const close = (holder: string, spent: number): void => {
     state.added += spent - (open[holder]?.nanos ?? 0);
     delete open[holder];
   };
-  return keep(
-    state,
-    IDLE_MS,
-    MESSAGES.change,
-    ({ action, holder, call, nanos, limit, brought }: PurseChange): PurseReply => {
-      state.brought = Math.max(state.brought, brought);
-      if (action === "reopen") open[holder] ??= { call, nanos };
-      else if (action === "settle") {
-        if (open[holder]?.call === call) close(holder, nanos);
-      } else {
-        // What the step still holds was reserved by a worker that was lost before it made the call.
-        close(holder, 0);
-        const used = state.brought + state.added;
-        if (used + nanos > limit) return Object.keys(open).length > 0 ? "wait" : { used };
-        open[holder] = { call, nanos };
-        state.added += nanos;
-      }
-      return "done";
-    },
-  );
+
+  const reserve = (change: PurseChange): PurseReply => {
+    const { holder, call, limit, model } = change;
+    // What the step still holds was reserved by a worker that was lost before it made the call.
+    close(holder, 0);
+    const used = state.brought + state.added;
+    const { verdict, nanos } = admitCall(
+      { limit, used, open: Object.values(open), dearest: dearest.get(model) },
+      change,
+    );
+    if (verdict === "reserve") {
+      open[holder] = { call, nanos, model };
+      state.added += nanos;
+    }
+    return { verdict, nanos, used };
+  };
+
+  return keep(state, IDLE_MS, MESSAGES.change, (change: PurseChange): PurseReply | undefined => {
+    const { action, holder, call, nanos, model, measured } = change;
+    state.brought = Math.max(state.brought, change.brought);
+    if (measured !== undefined)
+      state.dearest = [...dearest.set(model, Math.max(measured, dearest.get(model) ?? 0))];
+    if (action === "reopen") open[holder] ??= { call, nanos, model };
+    else if (action === "settle" && open[holder]?.call === call) close(holder, nanos);
+    return action === "reserve" ? reserve(change) : undefined;
+  });
 }

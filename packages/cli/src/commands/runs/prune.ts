@@ -6,12 +6,28 @@ import type { Invocation } from "../../program/invocation.js";
 const SECONDS_A_DAY = 86_400;
 
 export async function prune({ flags, output, project }: Invocation): Promise<ExitCode> {
-  const { olderThan = 30, unfinished, dryRun = false } = flags;
+  const { olderThan = 30, unfinished, discardFiles, dryRun = false } = flags;
+  const kept: string[] = [];
+  const onKept = (id: string): void => void kept.push(id);
   const store = await project.state.store();
-  const removed = await pruneRuns(store, { olderThan: olderThan * SECONDS_A_DAY, unfinished, dryRun });
-  output.result({ removed, dryRun }, () => {
+  const removed = await pruneRuns(store, {
+    olderThan: olderThan * SECONDS_A_DAY,
+    unfinished,
+    discardFiles,
+    dryRun,
+    onKept,
+  });
+  output.result({ removed, kept, dryRun }, () => {
     output.print(`${dryRun ? "Would remove" : "Removed"} ${count(removed.length, "run")}.`);
     for (const id of removed) output.print(`  ${id}`);
+    if (kept.length === 0) return;
+    output.print(
+      `${dryRun ? "Would keep" : "Kept"} ${count(kept.length, "run")} whose paid files were never copied out.`,
+    );
+    for (const id of kept) output.print(`  ${id}`);
+    output.print(
+      `Copy a run's files with "${project.state.command("resume", "ID", "--out", "DIR")}", or add --discard-files.`,
+    );
   });
   return EXIT.succeeded;
 }

@@ -16,7 +16,10 @@ import { driveRun } from "../../running/drive-run.js";
 import { runContext } from "../../running/run-context.js";
 
 export function resume(invocation: Invocation, id: string): Promise<ExitCode> {
-  return carryOn(invocation, id, (runtime, options) => runtime.resume(id, options));
+  const { adopt, buyAgain, step } = invocation.flags;
+  return carryOn(invocation, id, (runtime, options) =>
+    runtime.resume(id, { ...options, adopt, buyAgain, step }),
+  );
 }
 
 export function approve(invocation: Invocation, id: string): Promise<ExitCode> {

@@ -59,7 +59,8 @@ function printStep(output: Output, { id, status, calls, value, reason, error, ro
 }
 
 function callRow({ model, job = "", status, startedAt, endedAt, usd }: CallDetail): Row {
-  if (endedAt === undefined) return ["", model, job, status, "", ""];
+  if (endedAt === undefined)
+    return ["", model, job, status, "", usd === null ? "unpriced" : `${formatUsd(usd)} reserved`];
   return [
     "",
     model,

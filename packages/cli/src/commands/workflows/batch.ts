@@ -41,6 +41,8 @@ export async function batch(invocation: Invocation, name: string): Promise<ExitC
   try {
     const result = await runtime.batch(workflow, {
       ...{ rows, out, key, redo, only, budget, timeout, cache, context, signal, detach, onEvent },
+      new: flags.new,
+      onCost: (cost) => view.showCost(cost),
       report: (finished) => batchPage(store, finished),
     });
     await summarize(invocation, store, result);

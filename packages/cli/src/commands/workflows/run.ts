@@ -2,7 +2,7 @@ import { usageError } from "../../program/errors.js";
 import type { ExitCode } from "../../program/exit-codes.js";
 import type { Invocation } from "../../program/invocation.js";
 import { readInput } from "../../project/read-input.js";
-import { driveRun } from "../../running/drive-run.js";
+import { commandOf, driveRun } from "../../running/drive-run.js";
 
 export async function run(invocation: Invocation, name: string): Promise<ExitCode> {
   const { flags, project } = invocation;
@@ -11,7 +11,10 @@ export async function run(invocation: Invocation, name: string): Promise<ExitCod
     throw usageError("--resume-from needs --checkpoint-dir, the folder that holds the checkpoints.");
   const workflow = await project.workflow(name);
   const input = await readInput(flags.input);
-  return driveRun(invocation, (runtime, controls) =>
-    runtime.run(workflow, input, { ...controls, resumeFrom }),
+  const command = commandOf(invocation);
+  return driveRun(
+    invocation,
+    (runtime, controls) => runtime.run(workflow, input, { ...controls, resumeFrom, command }),
+    { mayCarryOn: true },
   );
 }

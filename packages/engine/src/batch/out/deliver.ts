@@ -1,7 +1,7 @@
-import { createWriteStream, lstatSync } from "node:fs";
-import { rename, rm } from "node:fs/promises";
+import { lstatSync } from "node:fs";
+import { rename } from "node:fs/promises";
 import { join } from "node:path";
-import { pipeline } from "node:stream/promises";
+import { writeWhole } from "../../values/disk.js";
 import type { Ledger } from "../ledger.js";
 import { badOut } from "./marker.js";
 import { hashOfFile } from "./row-files.js";
@@ -22,13 +22,11 @@ export async function deliver(
   name: ResultsFile,
   content: AsyncIterable<string> | readonly string[],
 ): Promise<void> {
-  const partial = join(ledger.out, `.${ledger.id}.part`);
-  try {
-    await pipeline(content, createWriteStream(partial));
+  const path = join(ledger.out, name);
+  const publish = async (partial: string): Promise<void> => {
     await ledger.noteWritten(hashOfFile(partial));
     assertOurs(ledger.out, [name], ledger);
-    await rename(partial, join(ledger.out, name));
-  } finally {
-    await rm(partial, { force: true });
-  }
+    await rename(partial, path);
+  };
+  await writeWhole(path, content, { writer: ledger.id, publish });
 }

@@ -1,6 +1,7 @@
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { InputError, messageOf } from "@replicate-agent/core";
+import { syncFolder } from "../../values/disk.js";
 
 const MARKER = ".batch.json";
 
@@ -28,6 +29,7 @@ export async function writeMarker(out: string, marker: Marker): Promise<void> {
   try {
     await mkdir(out, { recursive: true });
     await writeFile(join(out, MARKER), `${JSON.stringify(marker)}\n`, { flag: "wx", flush: true });
+    await syncFolder(out);
   } catch (cause) {
     if ((cause as NodeJS.ErrnoException).code === "EEXIST") throw outIsBusy(out);
     throw badOut(`Cannot write to ${out}: ${messageOf(cause)}.`);

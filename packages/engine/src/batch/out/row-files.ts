@@ -1,9 +1,9 @@
-import { createReadStream, createWriteStream, existsSync } from "node:fs";
-import { mkdir, readdir, rename, rm } from "node:fs/promises";
-import { dirname, extname, join } from "node:path";
-import { pipeline } from "node:stream/promises";
+import { createReadStream } from "node:fs";
+import { mkdir, readdir, rm } from "node:fs/promises";
+import { extname, join } from "node:path";
 import { type FileValue, filesIn } from "@replicate-agent/core";
 import type { RunDetail } from "../../runs/inspect.js";
+import { isIntact, partialIn, writeWhole } from "../../values/disk.js";
 import { file as openFile } from "../../values/local-file.js";
 import type { RowResult } from "../types.js";
 import { Names } from "./names.js";
@@ -19,13 +19,15 @@ export async function copyRowFiles(run: RunDetail, out: string, folder: string):
   if (files.length === 0) return {};
   const dir = join(out, folder);
   await mkdir(dir, { recursive: true });
+  await rm(partialIn(dir, run.id), { force: true });
   const made = new Set(
     filesIn(run.steps.map(({ calls }) => calls.map(({ value }) => value))).map(({ sha256 }) => sha256),
   );
   const present = new Map((await readdir(dir)).map((name) => [name, hashOfFile(join(dir, name))]));
   const copies: Record<string, string> = {};
-  for (const [stem, { path, sha256 }] of files) {
-    if (!existsSync(path)) {
+  for (const [stem, file] of files) {
+    const { path, sha256 } = file;
+    if (!(await isIntact(file))) {
       // The state folder has lost the file, but an earlier pass may have copied it.
       const [copy] = [...present].find(([, hash]) => hash === sha256) ?? [];
       if (copy !== undefined) copies[sha256] = `${folder}/${copy}`;
@@ -37,7 +39,9 @@ export async function copyRowFiles(run: RunDetail, out: string, folder: string):
     };
     let name = stem + extname(path);
     for (let copy = 2; isForeign(name); copy += 1) name = `${stem}.${copy}${extname(path)}`;
-    if (present.get(name) !== sha256) await copyWhole(path, join(dir, name), run.id);
+    // Streamed, because `copyFile` would pass on the state folder's private permissions.
+    if (present.get(name) !== sha256)
+      await writeWhole(join(dir, name), createReadStream(path), { writer: run.id });
     present.set(name, sha256);
     copies[sha256] = `${folder}/${name}`;
   }
@@ -56,18 +60,6 @@ function namedFiles({ steps, output }: RunDetail): [string, FileValue][] {
     });
   }
   return [...named.values()];
-}
-
-/** Streamed, because `copyFile` would pass on the state folder's private permissions. */
-async function copyWhole(source: string, target: string, run: string): Promise<void> {
-  const partial = join(dirname(target), `.${run}.part`);
-  try {
-    await pipeline(createReadStream(source), createWriteStream(partial));
-    await rename(partial, target);
-  } catch (error) {
-    await rm(partial, { force: true });
-    throw error;
-  }
 }
 
 /** Empty for a folder or an unreadable file. */

@@ -1,5 +1,6 @@
 import type { RunStore } from "../../journal/store.js";
 import { decode } from "../../values/codec.js";
+import { Mask } from "../../values/mask.js";
 import type { Ledger } from "../ledger.js";
 import type { Pass, Task } from "../survey.js";
 import type { RowResult } from "../types.js";
@@ -25,5 +26,5 @@ export async function writeResults(
 async function outputOf(store: RunStore, { run, status }: RowResult): Promise<unknown> {
   if (run === undefined || status !== "succeeded") return undefined;
   const end = (await store.records(run)).findLast((record) => record.type === "run.finished");
-  return decode(end?.output ?? null, store.filesDir);
+  return new Mask().apply(decode(end?.output ?? null, store.filesDir));
 }

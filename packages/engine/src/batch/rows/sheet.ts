@@ -1,8 +1,8 @@
 import { dirname, resolve } from "node:path";
 import { didYouMean, type JsonSchema } from "@replicate-agent/core";
 import { allows, propertyOf } from "../../schema/shape.js";
+import { isCredential, isSecretInput } from "../../values/credential-names.js";
 import { hashOf } from "../../values/hash.js";
-import { isSecretInput } from "../../values/secrets.js";
 import { isText, listOf, textOf } from "../../values/text.js";
 import type { BatchOptions } from "../types.js";
 import { readTable } from "./read-table.js";
@@ -16,6 +16,9 @@ export interface Row extends Line {
   readonly identity: string;
   readonly key: string | undefined;
 }
+
+/** The identities of the rows that the batch has had. */
+type Known = Pick<ReadonlySet<string>, "has">;
 
 /** A table whose columns are matched to a workflow's inputs, and whose rows are told apart. */
 export class Sheet {
@@ -32,6 +35,7 @@ export class Sheet {
     private readonly schema: JsonSchema,
     private readonly isDeclared: boolean,
     key: string | undefined,
+    known: Known | undefined,
   ) {
     this.name = table.name;
     this.columns = table.columns;
@@ -43,7 +47,7 @@ export class Sheet {
     );
     if (table.lines.length === 0) throw badRows(table.name, "it has no rows.");
     if (table.hasSemicolons) this.assertPlainNumbers(table);
-    this.rows = key === undefined ? byContent(table) : this.byKey(table, key);
+    this.rows = key === undefined ? this.byContent(table, known) : this.byKey(table, key);
   }
 
   static async read(
@@ -51,6 +55,7 @@ export class Sheet {
     schema: JsonSchema,
     isDeclared: boolean,
     notice: Reading["notice"],
+    known: Known | undefined,
   ): Promise<Sheet> {
     const wanted = new Set([...Object.keys(schema.properties ?? {}), ...(key ? [key] : [])].map(plainName));
     const table = isText(rows)
@@ -59,7 +64,7 @@ export class Sheet {
           rows.map((row, at) => [at + 1, row]),
           "rows",
         );
-    return new Sheet(table, resolve(isText(rows) ? dirname(rows) : "."), schema, isDeclared, key);
+    return new Sheet(table, resolve(isText(rows) ? dirname(rows) : "."), schema, isDeclared, key, known);
   }
 
   inputOf({ cells }: Line): Record<string, unknown> {
@@ -74,14 +79,14 @@ export class Sheet {
     return Object.fromEntries(entries);
   }
 
-  /** The cells in columns that are secret by their name or their schema. */
+  /** The cells that are secret by their column's name or schema. */
   secretsOf({ cells }: Line): unknown[] {
-    return cells.filter((_, at) => this.isSecret(at));
+    return cells.filter((cell, at) => this.isSecret(at, cell));
   }
 
-  isSecret(column: number): boolean {
+  isSecret(column: number, cell: unknown): boolean {
     const name = this.names[column] as string;
-    return isSecretInput(name, this.schema) || isSecretInput(plainName(name));
+    return isCredential(name, cell) || (typeof cell !== "boolean" && isSecretInput(name, this.schema));
   }
 
   /** The inputs that the workflow surely reads, and that this row leaves blank. */
@@ -110,7 +115,8 @@ export class Sheet {
         name,
         `there is no column "${column}" to use as the key.${didYouMean(column, columns) || ` The columns are: ${listOf(columns)}.`}`,
       );
-    if (this.isSecret(at)) throw badRows(name, `"${column}" is secret, so it cannot be the key.`);
+    if (lines.some(({ cells }) => this.isSecret(at, cells[at])))
+      throw badRows(name, `"${column}" is secret, so it cannot be the key.`);
     const seen = new Map<string, number>();
     return lines.map(({ line, cells }) => {
       const key = textOf(cells[at]).trim().normalize();
@@ -121,18 +127,33 @@ export class Sheet {
       return { line, cells, key, identity: key };
     });
   }
-}
 
-/** Rows with the same content are numbered, so that each is drawn for itself. */
-function byContent({ columns, lines }: Table): Row[] {
-  const names = columns.map(plainName);
-  const copies = new Map<string, number>();
-  return lines.map(({ line, cells }) => {
-    const filled = names.flatMap((name, at) => (isBlank(cells[at]) ? [] : [[name, textOf(cells[at])]]));
-    const content = hashOf(Object.fromEntries(filled));
-    copies.set(content, (copies.get(content) ?? 0) + 1);
-    return { line, cells, key: undefined, identity: `${content} ${copies.get(content)}` };
-  });
+  /**
+   * Rows with the same content are numbered, so that each is drawn for itself. A row's secrets are no part of its
+   * content, so that a new key buys nothing again, unless the batch already knows the row with them.
+   */
+  private byContent({ columns, lines }: Table, known: Known | undefined): Row[] {
+    const names = columns.map(plainName);
+    const identifier = (
+      counts: (cell: unknown, at: number) => boolean,
+    ): ((cells: Line["cells"]) => string) => {
+      const copies = new Map<string, number>();
+      return (cells) => {
+        const filled = names.flatMap((name, at) =>
+          isBlank(cells[at]) || !counts(cells[at], at) ? [] : [[name, textOf(cells[at])]],
+        );
+        const content = hashOf(Object.fromEntries(filled));
+        copies.set(content, (copies.get(content) ?? 0) + 1);
+        return `${content} ${copies.get(content)}`;
+      };
+    };
+    const withSecrets = identifier(() => true);
+    const withoutSecrets = identifier((cell, at) => !this.isSecret(at, cell));
+    return lines.map(({ line, cells }) => {
+      const [whole, identity] = [withSecrets(cells), withoutSecrets(cells)];
+      return { line, cells, key: undefined, identity: known?.has(whole) ? whole : identity };
+    });
+  }
 }
 
 /** A cell holds a list or an object as JSON. Numbers and flags are converted later, like any input. */

@@ -1,0 +1,41 @@
+import { History } from "../journal/history.js";
+import type { StoredRun } from "../journal/store.js";
+import { isBatch } from "../journal/store.js";
+import type { Plan } from "../plan/types.js";
+import type { Services } from "../runtime/context.js";
+import { equipAndCheck } from "../runtime/prepare.js";
+import type { Terms } from "./ledger.js";
+import { Sheet } from "./rows/sheet.js";
+import type { BatchOptions } from "./types.js";
+
+/**
+ * The latest batch that wrote to a folder which no longer holds one, if it has the same terms and a row in common with
+ * today's. Its results can then be written again without buying them again.
+ */
+export async function findDeletedBatch(
+  services: Services,
+  planned: Plan,
+  terms: Terms,
+  options: BatchOptions,
+): Promise<string | undefined> {
+  const { store } = services;
+  const alike = (run: StoredRun): boolean =>
+    isBatch(run) && run.workflow === terms.workflow && run.offline === terms.offline;
+  for (const { id } of (await store.list()).filter(alike)) {
+    const records = await store.records(id);
+    const opened = records.findLast((record) => record.type === "batch.opened");
+    if (opened?.out !== terms.out || opened.key !== terms.key) continue;
+    const known = new Map(records.flatMap((record) => (record.type === "batch.grew" ? record.rows : [])));
+    const { pins } = new History(records);
+    const { plan, inputSchema } = await equipAndCheck(services, planned, { cwd: process.cwd(), pins });
+    const { rows } = await Sheet.read(
+      options,
+      inputSchema,
+      plan.workflow.inputSchema !== undefined,
+      () => {},
+      known,
+    );
+    if (rows.some(({ identity }) => known.has(identity))) return id;
+  }
+  return undefined;
+}

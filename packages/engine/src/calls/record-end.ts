@@ -1,0 +1,70 @@
+import type { JobResult, Usage } from "@replicate-agent/core";
+import { filesIn } from "@replicate-agent/core";
+import type { CallState } from "../journal/call-history.js";
+import { toData } from "../values/data.js";
+import { isMetered, priceOf, reservedBy } from "./cost.js";
+import type { CallEnvironment } from "./environment.js";
+
+/** Journals a call's answer, priced by its usage, or else by its estimate. */
+export function recordSuccess(
+  { journal }: CallEnvironment,
+  { intent }: CallState,
+  output: unknown,
+  reported: Usage = {},
+): Promise<void> {
+  const { call, model, pricing, reserved } = intent;
+  const value = toData(output, `The output of ${model}`);
+  const usage = { ...reported, outputs: reported.outputs ?? Math.max(1, filesIn(value).length) };
+  const priced = priceOf(pricing, usage);
+  // A fixed price teaches a budget something only if the model made more than it was asked for.
+  const measured = priced !== undefined && (isMetered(pricing) || priced > reserved);
+  return journal.commit({
+    type: "call.ended",
+    call,
+    model,
+    status: "succeeded",
+    value: journal.store(value),
+    usage,
+    cost: priced ?? (pricing.estimatedCost === undefined ? null : reserved),
+    measured: measured || undefined,
+  });
+}
+
+/** Journals a call that gave no answer. One that may be charged costs its usage, or else what it reserved. */
+export function recordFailure(
+  { journal }: CallEnvironment,
+  { intent }: CallState,
+  { status, error, usage = {}, charged }: Exclude<JobResult, { status: "succeeded" }>,
+): Promise<void> {
+  const { call, model, pricing, reserved } = intent;
+  const estimated = reservedBy(intent).unpriced ? null : reserved;
+  const cost = charged ? (priceOf(pricing, usage) ?? estimated) : 0;
+  return journal.commit({
+    type: "call.ended",
+    call,
+    model,
+    status,
+    error: journal.storeError(error),
+    usage,
+    cost,
+  });
+}
+
+/** Ends a call whose answer can no longer be had. It uses up no attempt, and its work may have been charged. */
+export function recordLoss(
+  run: CallEnvironment,
+  state: CallState,
+  code: string,
+  message: string,
+): Promise<void> {
+  return recordFailure(run, state, {
+    status: "canceled",
+    error: { code, message, retryable: true },
+    charged: true,
+  });
+}
+
+/** Ends a call that a crash cut short on a provider without jobs. */
+export function abandon(run: CallEnvironment, state: CallState): Promise<void> {
+  return recordLoss(run, state, "interrupted", "The process ended during the call.");
+}

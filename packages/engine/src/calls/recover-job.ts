@@ -1,0 +1,168 @@
+import { isDeepStrictEqual } from "node:util";
+import type { JobHandle, JobProvider, JsonSchema, RecoverContext } from "@replicate-agent/core";
+import { ProviderError } from "@replicate-agent/core";
+import type { CallState } from "../journal/call-history.js";
+import type { CallIntended } from "../journal/records.js";
+import { listOf } from "../values/text.js";
+import { Account } from "./account.js";
+import type { CallEnvironment } from "./environment.js";
+import { recordLoss } from "./record-end.js";
+import { compareInput, requestKey } from "./sent-input.js";
+import { jobKey } from "./start-job.js";
+import { hasCode } from "./stops.js";
+import { sleep, untilAborted } from "./waiting.js";
+
+/** Seconds for which a new job can be missing from a provider's list, unless the provider says otherwise. */
+const LIST_DELAY = 60;
+/** A request whose process died had been answered or dropped within this long of being sent. */
+const LONGEST_REQUEST_MS = 120_000;
+const LONGEST_PAUSE_MS = 2000;
+
+/**
+ * Looks for the job of a call whose start had no clear reply, and says whether it found one. If there is none, the call
+ * ends as possibly charged. If that cannot be told, this throws `doubtful_job` and the call stays open.
+ */
+export async function recoverJob(
+  run: CallEnvironment,
+  provider: JobProvider,
+  state: CallState,
+  schema: JsonSchema | undefined,
+): Promise<boolean> {
+  const { journal } = run;
+  const { intent } = state;
+  const { call } = intent;
+  const { unanswered } = Account.of(provider);
+  unanswered.set(call, intent);
+  const { handle, doubts } = await search(run, provider, state, schema);
+  // A job that was in doubt may since have dropped out of sight, so only the user can say that there was none.
+  const jobs = doubts ?? state.doubts;
+  if (!handle && jobs) {
+    if (!isDeepStrictEqual(jobs, state.doubts)) await journal.commit({ type: "call.doubted", call, jobs });
+    const suspects = jobs.length === 0 ? "It may have made a job" : `It may have made ${listOf(jobs, 5)}`;
+    throw new ProviderError(
+      `A request to start ${intent.model} had no clear reply. ${suspects}, but ${provider.name} does not show enough to be sure. Nothing was bought again.`,
+      { code: "doubtful_job" },
+    );
+  }
+  unanswered.delete(call);
+  if (handle) await journal.commit({ type: "call.started", call, handle, inferred: true });
+  else await giveUp(run, state);
+  return handle !== undefined;
+}
+
+/** Ends a call whose job was never found. Its request may have been charged all the same. */
+export function giveUp(run: CallEnvironment, state: CallState): Promise<void> {
+  return recordLoss(run, state, "lost_start", "The request had no clear reply, and no job was found for it.");
+}
+
+/** Gives a call the job that the user names. False if the provider has no such job that could be the call's. */
+export async function adoptJob(
+  run: CallEnvironment,
+  provider: JobProvider,
+  { intent }: CallState,
+  job: string,
+): Promise<boolean> {
+  const { call, model } = intent;
+  const handle = await provider.recover(
+    { model, sentAt: (await timesOf(provider, intent)).sentAt, job },
+    {
+      signal: run.stops.interrupted,
+      matches: (input) => compareInput(intent, input, undefined) !== "other",
+      claim: async (id) => id === job && run.store.claim(jobKey(provider, id), call),
+      isClaimed: async (id) => id !== job,
+    },
+  );
+  if (handle) await run.journal.commit({ type: "call.started", call, handle });
+  return handle !== undefined;
+}
+
+interface Finding {
+  readonly handle?: JobHandle | undefined;
+  /** Set if some job could be neither adopted nor ruled out. It holds those whose ids the provider gave. */
+  readonly doubts?: readonly string[] | undefined;
+}
+
+/** Looks until a late list must have shown the job, and at least once. */
+async function search(
+  run: CallEnvironment,
+  provider: JobProvider,
+  state: CallState,
+  schema: JsonSchema | undefined,
+): Promise<Finding> {
+  const { interrupted } = run.stops;
+  interrupted.throwIfAborted();
+  const { sentAt, now } = await timesOf(provider, state.intent);
+  const sinceRequestEnded = Math.max(0, now - sentAt - LONGEST_REQUEST_MS);
+  const searchMs = state.doubts ? 0 : (provider.listDelay ?? LIST_DELAY) * 1000 - sinceRequestEnded;
+  const until = performance.now() + searchMs;
+  for (let pause = 100; ; pause = Math.min(pause * 2, LONGEST_PAUSE_MS)) {
+    const isLast = performance.now() >= until;
+    try {
+      const finding = await untilAborted(look(run, provider, state, sentAt, schema), interrupted);
+      if (finding.handle || isLast) return finding;
+    } catch (error) {
+      if (hasCode(error, "doubtful_job")) {
+        run.notice(error.message, state.intent.step);
+        return { doubts: [] };
+      }
+      if (isLast || !hasCode(error, "unreachable")) throw error;
+    }
+    await sleep(Math.min(pause, until - performance.now()), interrupted);
+  }
+}
+
+async function look(
+  run: CallEnvironment,
+  provider: JobProvider,
+  { intent }: CallState,
+  sentAt: number,
+  schema: JsonSchema | undefined,
+): Promise<Finding> {
+  const { call, model } = intent;
+  const account = Account.of(provider);
+  const request = requestKey(intent);
+  let doubts: string[] | undefined;
+
+  const matches: RecoverContext["matches"] = (input, job) => {
+    const likeness = compareInput(intent, input, schema);
+    if (likeness === "other") return false;
+    const fitsToo = (other: CallIntended): boolean =>
+      (other.model === model || job?.hasUnfamiliarModel === true) &&
+      requestKey(other) !== request &&
+      compareInput(other, input, schema) === "same";
+    if (likeness === "same" && !openRequests(run, account).some(fitsToo)) return true;
+    doubts = [...(doubts ?? []), ...(job ? [job.id] : [])];
+    return false;
+  };
+  const handle = await provider.recover(
+    { model, sentAt },
+    {
+      signal: run.stops.interrupted,
+      matches,
+      async claim(id) {
+        // An identical start that is still on its way may be about to learn that the job is its own.
+        await account.settled(request);
+        return run.store.claim(jobKey(provider, id), call);
+      },
+      isClaimed: async (id) => ((await run.store.claimant(jobKey(provider, id))) ?? call) !== call,
+    },
+  );
+  return { handle, doubts };
+}
+
+/** The starts that have no job yet: those of this process, and those that the run has made anywhere. */
+function openRequests({ journal }: CallEnvironment, account: Account): CallIntended[] {
+  const journalled = [...journal.history.calls.open.values()].filter(
+    ({ intent, handle }) => intent.sent && !handle,
+  );
+  return [...account.unanswered.values(), ...journalled.map(({ intent }) => intent)];
+}
+
+/** Both by the provider's clock, which stays right when this machine's is corrected. */
+async function timesOf(
+  provider: JobProvider,
+  intent: CallState["intent"],
+): Promise<{ sentAt: number; now: number }> {
+  const now = (await provider.clock?.()) ?? Date.now();
+  return { now, sentAt: intent.sentAt ?? intent.at + now - Date.now() };
+}

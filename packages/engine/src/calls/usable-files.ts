@@ -1,0 +1,65 @@
+import type { DownloadContext, FileValue, RemoteCopy } from "@replicate-agent/core";
+import {
+  fileDetails,
+  filesIn,
+  hasJobs,
+  isFile,
+  ReplicateAgentError,
+  replaceLeaves,
+} from "@replicate-agent/core";
+import { deliveryOf } from "../journal/deliveries.js";
+import { newFileOf } from "../values/run-files.js";
+import type { CallEnvironment } from "./environment.js";
+
+/**
+ * Gives the value with each file checked and in the run's folder. A damaged or missing one is restored if it can be,
+ * and otherwise this throws `damaged_file`.
+ */
+export async function usableFiles(run: CallEnvironment, value: unknown): Promise<unknown> {
+  if (filesIn(value).length === 0) return value;
+  return replaceLeaves(
+    value,
+    isFile,
+    async (file) => (await usableFile(run, file)) ?? Promise.reject(reportDamage(run, file)),
+  );
+}
+
+/** The file as it was made: from the store, from a copy that was delivered, or from its link. */
+export async function usableFile(run: CallEnvironment, file: FileValue): Promise<FileValue | undefined> {
+  const intact = await run.files.intactCopy(file);
+  if (intact) return intact;
+  const delivered = (await deliveryOf(run.store, run.id))?.[file.sha256];
+  const restored =
+    (delivered && (await run.files.copyFrom(delivered, file))) || (await downloadAgain(run, file));
+  if (restored) run.notice(`${file.path} was damaged or missing, and has been restored.`);
+  return restored;
+}
+
+async function downloadAgain(
+  { catalog, files, stops }: CallEnvironment,
+  file: FileValue,
+): Promise<FileValue | undefined> {
+  const { remote } = fileDetails(file);
+  const context: DownloadContext = {
+    signal: stops.interrupted,
+    saveFile: (content) => files.save(content, newFileOf(file)),
+  };
+  for (const provider of remote ? catalog.all().filter(hasJobs) : []) {
+    const copy = await provider.download?.(remote as RemoteCopy, context);
+    if (copy?.sha256 === file.sha256) return copy;
+  }
+  return undefined;
+}
+
+function reportDamage({ journal }: CallEnvironment, { path, sha256 }: FileValue): Error {
+  const maker = journal.history.makerOf(sha256);
+  if (maker === undefined) {
+    const message = `${path} was changed or removed after the run had read it, so it was not used. Put it right and resume.`;
+    return new ReplicateAgentError(message, { code: "file_changed" });
+  }
+  journal.append({ type: "file.damaged", sha256 });
+  return new ReplicateAgentError(
+    `The file of step ${maker}, ${path}, is damaged or missing, and cannot be fetched again. It was not used, and nothing was bought again.`,
+    { code: "damaged_file" },
+  );
+}

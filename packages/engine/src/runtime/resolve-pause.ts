@@ -1,0 +1,48 @@
+import type { JobProvider } from "@replicate-agent/core";
+import { InputError } from "@replicate-agent/core";
+import type { CallEnvironment } from "../calls/environment.js";
+import { adoptJob, giveUp } from "../calls/recover-job.js";
+import { requestKey } from "../calls/sent-input.js";
+import type { CallState } from "../journal/call-history.js";
+import { listOf } from "../values/text.js";
+import type { Resolution } from "./types.js";
+
+/** Journals what the user has decided about calls in doubt and damaged files. An option that settles nothing is refused. */
+export async function resolvePause(
+  run: CallEnvironment,
+  { adopt, buyAgain, step }: Resolution,
+): Promise<void> {
+  const { journal } = run;
+  const refuse = (message: string): InputError => new InputError(message, { code: "bad_resolution" });
+  const where = step === undefined ? `Run ${run.id}` : `Step ${step}`;
+  const unanswered = (): CallState[] =>
+    [...journal.history.calls.open.values()].filter(
+      ({ intent, handle }) => intent.sent && !handle && (step ?? intent.step) === intent.step,
+    );
+
+  if (adopt !== undefined) {
+    const named = unanswered().filter(({ doubts }) => doubts?.includes(adopt));
+    const calls = named.length > 0 ? named : unanswered();
+    const [call] = calls;
+    if (!call) throw refuse(`${where} has no request whose job is in doubt, so there is nothing to adopt.`);
+    if (new Set(calls.map(({ intent }) => requestKey(intent))).size > 1)
+      throw refuse(
+        `Job ${adopt} could be that of several steps. Name one: ${listOf(calls.map(({ intent }) => intent.step))}.`,
+      );
+    const provider = run.catalog.provider(call.intent.provider) as JobProvider;
+    if (!(await adoptJob(run, provider, call, adopt)))
+      throw refuse(
+        `Job ${adopt} cannot be that of ${call.intent.step}: ${provider.name} has no such job, it has another input or model, or another call holds it.`,
+      );
+  }
+
+  if (buyAgain) {
+    const doubtful = unanswered().filter(({ doubts }) => doubts);
+    const damaged = step === undefined ? journal.history.damagedFiles : [];
+    if (doubtful.length + damaged.length === 0 && adopt === undefined)
+      throw refuse(`${where} has no job in doubt and no damaged file, so there is nothing to buy again.`);
+    for (const call of doubtful) await giveUp(run, call);
+    for (const sha256 of damaged) await journal.commit({ type: "file.discarded", sha256 });
+  } else if (step !== undefined && adopt === undefined)
+    throw refuse("A step is named only to adopt its job or to buy it again.");
+}

@@ -1,0 +1,52 @@
+import { hostname } from "node:os";
+import { deliveryOf } from "../journal/deliveries.js";
+import type { RunStore } from "../journal/store.js";
+import { endOf } from "../runs/inspect.js";
+import { AWAITING_APPROVAL } from "../steps/approvals.js";
+import { hashOf } from "../values/hash.js";
+import { mapText, type Secrets, withoutHashes } from "../values/secrets.js";
+import type { Services } from "./context.js";
+import type { Command } from "./types.js";
+
+/** A run that stopped longer ago than this is no longer what the same command means. */
+const CARRY_ON_MS = 12 * 60 * 60_000;
+
+/** The latest run of a command, and the process that began it or carried it on. */
+type Latest = { readonly run: string; readonly host: string; readonly pid: number };
+
+/** What tells one command from another, as a key in the store's cache. Secrets are no part of it. */
+export function commandKey(command: Command, target: unknown, input: unknown, secrets: Secrets): string {
+  const withoutSecrets = mapText(secrets.hideInput(input), withoutHashes);
+  return `command ${hashOf([command.key, target, process.cwd(), withoutSecrets])}`;
+}
+
+export function noteLatest(store: RunStore, key: string, run: string): Promise<void> {
+  const latest: Latest = { run, host: hostname(), pid: process.pid };
+  return store.cache(key, run, latest);
+}
+
+/** The run that the same command left unfinished, if it is to be carried on. */
+export async function unfinishedRun({ store, cluster }: Services, key: string): Promise<string | undefined> {
+  const latest = (await store.cached(key)) as Latest | undefined;
+  const run = latest && (await store.get(latest.run));
+  if (!latest || !run) return undefined;
+  // Workers go on with a run whose command was killed.
+  if (run.status === "running") return cluster && hasDied(latest) ? run.id : undefined;
+  // A command may also be killed between the end of its run and the delivery of the result.
+  if (run.status === "succeeded" && (!hasDied(latest) || (await deliveryOf(store, run.id)))) return undefined;
+  const records = await store.records(run.id);
+  const stoppedAt = records.at(-1)?.at;
+  if (stoppedAt === undefined || Date.now() - stoppedAt > CARRY_ON_MS) return undefined;
+  const code = endOf(records)?.error?.code;
+  return code === AWAITING_APPROVAL || code === "rejected_by_person" ? undefined : run.id;
+}
+
+function hasDied({ host, pid }: Latest): boolean {
+  if (host !== hostname()) return false;
+  try {
+    process.kill(pid, 0);
+    return false;
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === "ESRCH";
+  }
+}

@@ -1,0 +1,109 @@
+import type { JsonSchema } from "@replicate-agent/core";
+import { isRecord } from "@replicate-agent/core";
+import { itemsOf, propertyOf } from "../schema/shape.js";
+import { isText } from "./text.js";
+
+// Which inputs and outputs are credentials, by their names and, where a name leaves doubt, by their values.
+
+const SERVICES =
+  "hf|huggingface|hugging_face|github|gh|gitlab|slack|discord|telegram|civitai|replicate|openai|anthropic|gemini|fal|elevenlabs|wandb|npm";
+const CREDENTIAL_NAME = new RegExp(
+  `(^|_)(${[
+    `(api|access|auth|secret|private|${SERVICES})_?(token|key)s?`,
+    "(oauth|bearer|refresh|session|bot)_?token",
+    "(api|app|client|consumer|signing|webhook|jwt)_?secret",
+    "pass_?(word|wd|phrase)",
+  ].join("|")})$`,
+);
+/** These also name ordinary data, such as a currency, a trigger word or a plot. */
+const DOUBTFUL_NAME = /(^|_)(token|secret|authorization|credentials?|cookie|pwd)$/;
+/** These look like credentials, and choose the answer. */
+const CURSOR_NAME = /(^|_)(page|paging|pagination|next|continuation|cursor|sync)_token$/;
+
+const KEY_PREFIX = /^(r8_|hf_|sk[-_]|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|AKIA|AIza|eyJ)[\w.-]{8,}$/;
+const AUTH_SCHEME = /^(?:bearer|basic|token|key) (\S{8,})$/i;
+/** Ethereum's and Solana's, which a column named `token` often holds. */
+const LEDGER_ADDRESS = /^(0x[\da-f]{40}|[1-9A-HJ-NP-Za-km-z]{43,44})$/i;
+const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
+
+/** Whether an input is secret whatever it holds: by a credential's name, in any spelling, or by its schema. */
+export function isSecretInput(name: string, ...schemas: (JsonSchema | undefined)[]): boolean {
+  return (
+    CREDENTIAL_NAME.test(wordsOf(name)) ||
+    schemas.some((schema) => propertyOf(schema, name)?.format === "password")
+  );
+}
+
+/** Whether this value, under this name, is a credential. Only text can be. */
+export function isCredential(name: string, value: unknown): value is string {
+  if (!isText(value) || value === "" || !/token|key|secret|pass|pwd|auth|cred|cookie/i.test(name))
+    return false;
+  const words = wordsOf(name);
+  return (
+    CREDENTIAL_NAME.test(words) ||
+    (DOUBTFUL_NAME.test(words) && !CURSOR_NAME.test(words) && looksLikeCredential(value))
+  );
+}
+
+/** The credentials in a value, at any depth, each with the name that it is under. */
+export function credentialsIn(
+  value: unknown,
+  ...schemas: (JsonSchema | undefined)[]
+): [name: string, text: string][] {
+  const found: [string, string][] = [];
+  replaceCredentials(value, schemas, (text, name) => void found.push([name, text]));
+  return found;
+}
+
+/** A copy of a value with each credential replaced. A key whose value becomes `undefined` counts for nothing in a hash. */
+export function replaceCredentials(
+  value: unknown,
+  schemas: readonly (JsonSchema | undefined)[],
+  replace: (text: string, name: string) => unknown,
+  name: string = "",
+): unknown {
+  if (Array.isArray(value)) {
+    const items = schemas.map((schema) => schema && itemsOf(schema));
+    return value.map((item) => replaceCredentials(item, items, replace, name));
+  }
+  if (isRecord(value)) {
+    const entries = Object.entries(value).map(([key, item]) => {
+      const properties = schemas.map((schema) => propertyOf(schema, key));
+      return [key, replaceCredentials(item, properties, replace, key)];
+    });
+    return Object.fromEntries(entries);
+  }
+  const isDeclared = isText(value) && value !== "" && schemas.some((schema) => schema?.format === "password");
+  return isDeclared || isCredential(name, value) ? replace(value as string, name) : value;
+}
+
+/** The token of a header's value, such as `Bearer …`. */
+export function tokenIn(text: string): string | undefined {
+  return AUTH_SCHEME.exec(text)?.[1];
+}
+
+function looksLikeCredential(value: string): boolean {
+  const text = value.trim();
+  if (KEY_PREFIX.test(text) || UUID.test(text) || /\d/.test(tokenIn(text) ?? "")) return true;
+  const token = tokenIn(text) ?? text;
+  if (
+    token.length < 16 ||
+    !/^[\w.=+/:~%-]+$/.test(token) ||
+    LEDGER_ADDRESS.test(token) ||
+    token.includes("://")
+  )
+    return false;
+  // Words and numbers that people write are short, or keep their digits together.
+  const isRandom = (part: string): boolean =>
+    part.length >= 12 && (/\d[a-z]/i.test(part) || /([a-z][A-Z].*){5}/.test(part.slice(0, 40)));
+  return token.split(/[^a-z\d]/i).some(isRandom);
+}
+
+/** `apiKey`, `API-KEY` and `api key` all give `api_key`. */
+function wordsOf(name: string): string {
+  return name
+    .trim()
+    .replaceAll(/([a-z\d])([A-Z])/g, "$1_$2")
+    .toLowerCase()
+    .replaceAll(/[^a-z\d]+/g, "_");
+}

@@ -1,0 +1,42 @@
+import { credentialsIn, isCredential } from "./credential-names.js";
+import { formsOf, isDistinctive, mapText, patternOf, withKeysNamed, withoutHashes } from "./secrets.js";
+
+const MASKED = "[secret]";
+/** A run may make thousands of credentials, and each is looked for in all that is shown after it. */
+const MOST_REMEMBERED = 1000;
+
+/**
+ * Masks the credentials that steps give, wherever they are shown or exported. The store keeps them, since a resume
+ * needs them. What one value has shown to be a credential is masked in later values too.
+ */
+export class Mask {
+  /** From a text to what is shown in its place. */
+  private readonly replacements = new Map<string, string>();
+  private pattern: RegExp | undefined;
+
+  apply<T>(value: T): T {
+    const found = credentialsIn(value).filter(([, text]) => withoutHashes(text) !== MASKED);
+    if (found.length > 0) this.learn(found);
+    const { pattern, replacements } = this;
+    return mapText(value, (text, name) => {
+      if (!pattern) return withKeysNamed(text);
+      if (isCredential(name, text) && withoutHashes(text) !== MASKED) return MASKED;
+      return withKeysNamed(text.replaceAll(pattern, (match) => replacements.get(match) as string));
+    });
+  }
+
+  private learn(found: readonly (readonly [name: string, text: string])[]): void {
+    const { replacements } = this;
+    for (const oldest of replacements.keys())
+      if (replacements.size > MOST_REMEMBERED) replacements.delete(oldest);
+    for (const [name, text] of found) {
+      if (isDistinctive(text)) for (const form of formsOf(text)) replacements.set(form, MASKED);
+      // A short one is recognised in text only as a member of a JSON object.
+      else {
+        for (const start of [`${JSON.stringify(name)}:`, `${JSON.stringify(name)}: `])
+          replacements.set(start + JSON.stringify(text), `${start}"${MASKED}"`);
+      }
+    }
+    this.pattern = patternOf([...replacements.keys()]);
+  }
+}
