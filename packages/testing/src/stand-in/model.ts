@@ -12,6 +12,8 @@ export interface ModelContext {
   signal: AbortSignal;
   /** Hosts a file until the prediction expires and returns its URL. The name decides the media type. */
   file(name: string, content: FileContent): string;
+  /** Hosts a file on another origin, as R2 does: a link signed for 24 hours, with no extension or media type. */
+  presignedFile(content: FileContent): string;
   /** Adds to the metrics of the finished prediction, or replaces the measured ones. */
   metrics(values: Record<string, unknown>): void;
   /** Ends the prediction as `aborted`. Whatever `run` does afterwards is ignored. */

@@ -2,6 +2,7 @@ import { hostOutput, isDeadFileUrl } from "./hosted-files.js";
 import { stringsIn } from "./json.js";
 import { isIterator, type ModelContext } from "./model.js";
 import type { Prediction } from "./prediction.js";
+import { hostPresigned } from "./presigned-files.js";
 import type { Service } from "./service.js";
 
 /** Takes a new prediction to its ending. Never rejects: an error fails the prediction. */
@@ -44,6 +45,7 @@ function contextOf(service: Service, prediction: Prediction, index: number): Mod
     index,
     signal: prediction.signal,
     file: (name, content) => hostOutput(service.origin, prediction, name, content),
+    presignedFile: (content) => hostPresigned(service, prediction, content),
     metrics: (values) => {
       if (!prediction.finished) Object.assign(prediction.metrics, values);
     },

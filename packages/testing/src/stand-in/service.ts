@@ -7,6 +7,8 @@ import type { Uploads } from "./uploads.js";
 /** The settings and state that the routes work on. */
 export interface Service {
   readonly origin: string;
+  /** The second origin, which serves presigned files. */
+  readonly storageOrigin: string;
   readonly token: string;
   readonly durationMs: number;
   readonly listDelayMs: number;

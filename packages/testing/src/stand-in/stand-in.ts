@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
-import { createServer } from "node:http";
+import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { Catalog } from "./catalog.js";
 import { Clock } from "./clock.js";
@@ -31,6 +31,8 @@ export interface StandInOptions {
 export interface StandIn {
   /** The origin, without `/v1`. */
   readonly url: string;
+  /** The origin of presigned files, on a second port. */
+  readonly storageUrl: string;
   readonly token: string;
   readonly env: { REPLICATE_BASE_URL: string; REPLICATE_API_TOKEN: string };
   /** Live and oldest first, like `uploads` and `requests`. */
@@ -63,21 +65,30 @@ export async function startStandIn(options: StandInOptions = {}): Promise<StandI
   const addModel = (model: StandInModel): void => catalog.publish(model, clock.now());
   for (const model of options.models ?? []) addModel(model);
 
-  // Idle connections stay open and the backlog is deep, so that only a fault ever breaks a connection.
-  const server = createServer({ keepAliveTimeout: 0, requestTimeout: 0 });
-  await once(server.listen({ host: "127.0.0.1", port: 0, backlog: 4096 }), "listening");
-  const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const { server, origin } = await listen();
+  const { server: storage, origin: storageOrigin } = await listen();
 
   const predictions = new Predictions(clock);
   const uploads = new Uploads();
-  const service: Service = { origin, token, durationMs, listDelayMs, clock, catalog, predictions, uploads };
+  const service: Service = {
+    origin,
+    storageOrigin,
+    token,
+    durationMs,
+    listDelayMs,
+    clock,
+    catalog,
+    predictions,
+    uploads,
+  };
   const faults = new Faults();
   const requests: RequestRecord[] = [];
   const closing = new AbortController();
-  server.on("request", requestHandler(service, faults, requests));
+  for (const each of [server, storage]) each.on("request", requestHandler(service, faults, requests));
 
   return {
     url: origin,
+    storageUrl: storageOrigin,
     token,
     env: { REPLICATE_BASE_URL: origin, REPLICATE_API_TOKEN: token },
     predictions: predictions.records,
@@ -90,13 +101,22 @@ export async function startStandIn(options: StandInOptions = {}): Promise<StandI
     },
     expire: () => predictions.expireFinished(),
     waitFor: (condition) => waitFor(condition, closing.signal),
-    close: () =>
-      new Promise((resolve) => {
-        closing.abort();
-        clock.stop();
-        predictions.interruptRunning();
-        server.close(() => resolve());
-        server.closeAllConnections();
-      }),
+    close: async () => {
+      closing.abort();
+      clock.stop();
+      predictions.interruptRunning();
+      await Promise.all([server, storage].map(stop));
+    },
   };
+}
+
+async function listen(): Promise<{ server: Server; origin: string }> {
+  // Idle connections stay open and the backlog is deep, so that only a fault ever breaks a connection.
+  const server = createServer({ keepAliveTimeout: 0, requestTimeout: 0 });
+  await once(server.listen({ host: "127.0.0.1", port: 0, backlog: 4096 }), "listening");
+  return { server, origin: `http://127.0.0.1:${(server.address() as AddressInfo).port}` };
+}
+
+function stop(server: Server): Promise<void> {
+  return new Promise((resolve) => server.close(() => resolve()).closeAllConnections());
 }

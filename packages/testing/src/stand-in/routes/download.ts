@@ -1,5 +1,6 @@
 import { extname } from "node:path";
 import { findOutput } from "../hosted-files.js";
+import { findPresigned, isSigned } from "../presigned-files.js";
 import { typicalProblem } from "../problems.js";
 import { bytesReply, type Reply } from "../reply.js";
 import type { Service } from "../service.js";
@@ -32,7 +33,16 @@ const PATTERN = Buffer.alloc(
 );
 
 export function download(service: Service, { url }: RouteRequest): Reply {
-  const file = findOutput(service, url.pathname);
+  return fileReply(findOutput(service, url.pathname));
+}
+
+export function downloadPresigned(service: Service, { url }: RouteRequest): Reply {
+  if (!isSigned(service, url))
+    return bytesReply(403, "application/xml", "<Error><Code>AccessDenied</Code></Error>");
+  return fileReply(findPresigned(service, url.pathname));
+}
+
+function fileReply(file: ReturnType<typeof findOutput>): Reply {
   if (!file) return typicalProblem(404);
   const { name, content } = file;
   const mediaType = MEDIA_TYPES[extname(name).toLowerCase()] ?? "application/octet-stream";

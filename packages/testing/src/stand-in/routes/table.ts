@@ -4,7 +4,7 @@ import type { Reply } from "../reply.js";
 import type { Service } from "../service.js";
 import { getAccount } from "./account.js";
 import { createByDeployment, createByModel, createByVersion } from "./create.js";
-import { download } from "./download.js";
+import { download, downloadPresigned } from "./download.js";
 import { deleteFile, getFile, uploadFile } from "./files.js";
 import { getDeployment, getModel, getVersion, listVersions } from "./models.js";
 import { cancelPrediction, getPrediction, listPredictions } from "./predictions.js";
@@ -39,6 +39,7 @@ const ROUTES: [RegExp, Route][] = [
   [/^GET \/v1\/files\/([^/]+)$/, { name: "file", handle: getFile }],
   [/^DELETE \/v1\/files\/([^/]+)$/, { name: "file", handle: deleteFile }],
   [/^GET \/delivery\//, { name: "download", open: true, handle: download }],
+  [/^GET \/outputs\//, { name: "download", open: true, handle: downloadPresigned }],
 ];
 
 const UNKNOWN: Route = { name: "unknown", open: true, handle: () => typicalProblem(404) };
