@@ -120,6 +120,9 @@ catalogs:
     string-width:
       specifier: ^8.3.0
       version: 8.3.0
+    undici:
+      specifier: ^7.30.4
+      version: 7.30.5
     write-excel-file:
       specifier: ^4.1.1
       version: 4.1.1
@@ -378,6 +381,9 @@ importers:
       openai:
         specifier: 'catalog:'
         version: 6.49.0(zod@4.6.7)
+      undici:
+        specifier: 'catalog:'
+        version: 7.30.5
       zod:
         specifier: 'catalog:'
         version: 4.6.7

@@ -46,6 +46,7 @@ catalog:
   read-excel-file: ^9.3.20
   replicate: 1.4.0
   string-width: ^8.3.0
+  undici: ^7.30.4
   write-excel-file: ^4.1.1
   yaml: ^2.9.1
   zod: ^4.6.7

@@ -1,5 +1,6 @@
 import { text as readAll } from "node:stream/consumers";
 import { ProviderError } from "@replicate-agent/core";
+import { httpFetch } from "../http/fetch.js";
 import { MinuteLimit } from "./minute-limit.js";
 import { IdleDeadline, type Patience, persist, sleep } from "./patience.js";
 import { httpError } from "./problem.js";
@@ -47,11 +48,10 @@ export class Api {
     const json = body !== undefined && !(body instanceof FormData);
     const deadline = new IdleDeadline(idleMs ?? this.settings.idleMs, signal);
     try {
-      const response = await fetch(`${origin}/v1${path}`, {
+      const response = await httpFetch(`${origin}/v1${path}`, {
         method,
         headers: { authorization: `Bearer ${token}`, ...(json && { "content-type": "application/json" }) },
         body: json ? JSON.stringify(body) : (body as FormData | undefined),
-        redirect: "manual",
         signal: deadline.signal,
       });
       this.clockSkewMs = Date.parse(response.headers.get("date") ?? "") - Date.now() || 0;

@@ -1,4 +1,5 @@
 import { createParser } from "eventsource-parser";
+import { httpFetch } from "../http/fetch.js";
 import { isStreamUrl } from "./hosts.js";
 import { IdleDeadline, sleep } from "./patience.js";
 import type { Settings } from "./settings.js";
@@ -35,7 +36,7 @@ export async function followStream(
     const deadline = new IdleDeadline(idleMs * 4, signal);
     try {
       const headers = { accept: "text/event-stream", ...(lastId && { "last-event-id": lastId }) };
-      const response = await fetch(address, { headers, redirect: "error", signal: deadline.signal });
+      const response = await httpFetch(address, { headers, signal: deadline.signal });
       const decoder = new TextDecoder();
       for await (const chunk of deadline.watch(response.ok ? response.body : null)) {
         parser.feed(decoder.decode(chunk, { stream: true }));
