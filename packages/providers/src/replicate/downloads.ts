@@ -1,78 +1,75 @@
-import { type FileValue, ProviderError, replaceLeaves, type SaveFile } from "@replicate-agent/core";
-import { isFileUrl, LeftAllowedHosts } from "./hosts.js";
-import { IdleDeadline, persist } from "./patience.js";
-import { httpError, isStatus } from "./problem.js";
-import { type PredictionSuccess, REMOVED } from "./result.js";
+import {
+  type CollectContext,
+  type DownloadContext,
+  type FileValue,
+  type ModelInfo,
+  ProviderError,
+  type RemoteCopy,
+  replaceLeaves,
+} from "@replicate-agent/core";
+import { DownloadError, downloadLink } from "./download-link.js";
+import { findFileLinks } from "./file-links.js";
+import { type PredictionSuccess, REMOVED, RETENTION } from "./result.js";
 import type { Settings } from "./settings.js";
 
-const DATA_URI = /^data:[\w.+-]+\/[\w.+-]+(;[\w=.+-]+)*;base64,[A-Za-z0-9+/]*={0,2}$/;
-const MOST_REDIRECTS = 5;
+/** A file that is fetched again holds up a step that has not begun, so it is not waited for long. */
+const REPAIR_PATIENCE_MS = 8000;
 
-interface Context {
-  readonly signal: AbortSignal;
-  readonly saveFile: SaveFile;
-}
-
-/** The output with its files saved, wherever they sit in it. Links to other hosts stay links. */
-export function downloadOutput(
+/** The output with its files saved. If one cannot be saved this throws, so that its link never becomes a result. */
+export async function downloadOutput(
   settings: Settings,
-  { output, expiresAt, echoes }: PredictionSuccess,
-  context: Context,
+  result: PredictionSuccess,
+  context: CollectContext,
+  infoOf: (model: string) => Promise<ModelInfo>,
 ): Promise<unknown> {
-  if (output === REMOVED) return Promise.reject(expired());
-  if (expiresAt === undefined) return Promise.resolve(output);
-  const isFileLink = (leaf: unknown): leaf is string =>
-    typeof leaf === "string" &&
-    !echoes?.includes(leaf) &&
-    (DATA_URI.test(leaf) ||
-      (/^https?:\/\/\S+$/.test(leaf) && URL.canParse(leaf) && isFileUrl(new URL(leaf), settings.origin)));
+  if (result.output === REMOVED) throw expired();
+  const files = await findFileLinks(result, {
+    origin: settings.origin,
+    outputType: context.outputType,
+    outputSchema: async () => (await infoOf(context.model)).outputSchema,
+  });
+  const keptUntil = result.expiresAt ?? Date.now() + RETENTION * 1000;
+  const isFileLink = (leaf: unknown): leaf is string => typeof leaf === "string" && files.has(leaf);
 
-  return replaceLeaves(output, isFileLink, async (link) => {
+  return replaceLeaves(result.output, isFileLink, async (link) => {
     if (link.startsWith("data:")) {
       const mediaType = link.slice("data:".length, link.indexOf(";"));
       return context.saveFile(Buffer.from(link.slice(link.indexOf(",") + 1), "base64"), { mediaType });
     }
-    const patience = { what: `download ${link}`, forMs: settings.patienceMs, signal: context.signal };
+    const expiresAt = signedUntil(link) ?? keptUntil;
     try {
-      return await persist(patience, () => download(settings, link, expiresAt, context));
+      return await downloadLink(settings, { url: link, expiresAt }, context);
     } catch (error) {
-      if (error instanceof LeftAllowedHosts) return link;
-      if (!isStatus(error, 401, 402, 403, 404, 410)) throw error;
-      if (Date.now() > expiresAt) throw expired();
-      throw new ProviderError(`Could not ${patience.what}: it answers ${error.status}.`, {
-        code: "unreachable",
-        retryable: true,
-      });
+      if (!(error instanceof DownloadError)) throw error;
+      // Until both the prediction and the link have had their time, the host may only be failing for a while.
+      if (error.kind === "dead" && Date.now() > Math.max(keptUntil, expiresAt)) throw expired();
+      throw new ProviderError(error.message, { code: error.code, retryable: error.kind !== "refused" });
     }
   });
 }
 
-/** Sends no token, and follows redirects by hand, so that each host is checked before it is asked. */
-async function download(
+/** Saves a collected file again. Gives `undefined` if its link is dead or refused, and throws if that is not known. */
+export async function downloadAgain(
   settings: Settings,
-  link: string,
-  expiresAt: number,
-  { signal, saveFile }: Context,
-): Promise<FileValue> {
-  const deadline = new IdleDeadline(settings.idleMs, signal);
+  remote: RemoteCopy,
+  context: DownloadContext,
+): Promise<FileValue | undefined> {
+  if (!URL.canParse(remote.url)) return undefined;
+  const patienceMs = Math.min(settings.patienceMs, REPAIR_PATIENCE_MS);
   try {
-    let url = new URL(link);
-    for (let redirects = 0; ; redirects += 1) {
-      const response = await fetch(url, { redirect: "manual", signal: deadline.signal });
-      const location = response.headers.get("location");
-      if (response.ok) {
-        const mediaType = response.headers.get("content-type") ?? undefined;
-        const file = { name: new URL(link).pathname, mediaType, remote: { url: link, expiresAt } };
-        return await saveFile(deadline.watch(response.body), file);
-      }
-      if (location === null || redirects === MOST_REDIRECTS)
-        throw httpError(response.status, response.headers, "");
-      url = new URL(location, url);
-      if (!isFileUrl(url, settings.origin)) throw new LeftAllowedHosts(url);
-    }
-  } finally {
-    deadline.end();
+    return await downloadLink({ ...settings, patienceMs }, remote, context);
+  } catch (error) {
+    if (error instanceof DownloadError) return undefined;
+    throw error;
   }
+}
+
+/** When a link that is presigned in S3's way, as R2's are, stops working. It can outlast its prediction. */
+function signedUntil(link: string): number | undefined {
+  const query = new URL(link).searchParams;
+  const date = query.get("X-Amz-Date")?.replace(/^(\d{4})(\d\d)(\d\dT\d\d)(\d\d)(\d\dZ)$/, "$1-$2-$3:$4:$5");
+  const until = Date.parse(date ?? "") + Number.parseInt(query.get("X-Amz-Expires") ?? "", 10) * 1000;
+  return Number.isFinite(until) ? until : undefined;
 }
 
 function expired(): ProviderError {

@@ -1,5 +1,3 @@
-import { ProviderError } from "@replicate-agent/core";
-
 /** Whether a URL is on the API's origin, or on a host from which Replicate serves output files. */
 export function isFileUrl(url: URL, origin: string): boolean {
   if (url.origin === origin) return true;
@@ -19,12 +17,9 @@ export function isStreamUrl(url: URL, origin: string): boolean {
   );
 }
 
-export class LeftAllowedHosts extends ProviderError {
-  constructor(url: URL) {
-    super(`A download was redirected to ${url.host}, which is not one of Replicate's hosts.`, {
-      code: "foreign_host",
-    });
-  }
+/** Whether a URL is on the API's host, on any port. The user chose that host, so it need not be public. */
+export function isOwnHost(url: URL, origin: string): boolean {
+  return url.hostname === new URL(origin).hostname;
 }
 
 function isPlainHttps(url: URL): boolean {

@@ -2,7 +2,7 @@ import { hideCredential, type JobHandle, type JobProvider } from "@replicate-age
 import { Api } from "./api.js";
 import type { Description } from "./describe.js";
 import { describeModel } from "./describe.js";
-import { downloadOutput } from "./downloads.js";
+import { downloadAgain, downloadOutput } from "./downloads.js";
 import { PredictionSearch } from "./recover.js";
 import { read } from "./replies.js";
 import { RETENTION, type Reading } from "./result.js";
@@ -67,7 +67,8 @@ export function replicate(options: ReplicateOptions = {}): ReplicateProvider {
       const found = await connected().search.find(lost, info, context);
       return found && { ...handleOf(found), ...readingOf(info, found.input ?? {}) };
     },
-    collect: async (result, context) => downloadOutput(api().settings, result, context),
+    collect: async (result, context) => downloadOutput(api().settings, result, context, infoOf),
+    download: async (remote, context) => downloadAgain(api().settings, remote, context),
     account: async () =>
       api().ask({ path: "/account", read: read.account }, { what: "reach Replicate", forMs: 3000 }),
   };

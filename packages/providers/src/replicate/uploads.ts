@@ -10,8 +10,9 @@ import {
   type RemoteCopy,
   replaceLeaves,
 } from "@replicate-agent/core";
+import { httpFetch } from "../http/fetch.js";
 import type { Api } from "./api.js";
-import { isFileUrl } from "./hosts.js";
+import { isFileUrl, isOwnHost } from "./hosts.js";
 import { IdleDeadline } from "./patience.js";
 import { read } from "./replies.js";
 
@@ -50,12 +51,13 @@ export class Uploads {
 
   /** Replicate may drop an output early, and finding that out from a prediction would waste one. */
   private async isServed(url: string, signal: AbortSignal): Promise<boolean> {
-    if (!isFileUrl(new URL(url), this.api.settings.origin)) return false;
-    const deadline = new IdleDeadline(this.api.settings.idleMs, signal);
+    const { origin, idleMs } = this.api.settings;
+    if (!isFileUrl(new URL(url), origin)) return false;
+    const publicOnly = !isOwnHost(new URL(url), origin);
+    const deadline = new IdleDeadline(idleMs, signal);
     try {
-      return (
-        await fetch(url, { headers: { range: "bytes=0-0" }, redirect: "manual", signal: deadline.signal })
-      ).ok;
+      return (await httpFetch(url, { headers: { range: "bytes=0-0" }, publicOnly, signal: deadline.signal }))
+        .ok;
     } catch {
       return false;
     } finally {

@@ -1,0 +1,59 @@
+import { findLeaves, isPlainObject, type JsonSchema, type OutputType } from "@replicate-agent/core";
+import { isFileUrl } from "./hosts.js";
+import type { PredictionSuccess } from "./result.js";
+
+const DATA_URI = /^data:[\w.+-]+\/[\w.+-]+(;[\w=.+-]+)*;base64,[A-Za-z0-9+/]*={0,2}$/;
+const MEDIA: readonly (OutputType | undefined)[] = ["image", "audio", "video"];
+
+/** What says which links in an output are files. */
+export interface FileHints {
+  /** The API's origin. */
+  readonly origin: string;
+  readonly outputType: OutputType | undefined;
+  /** It may need a request, so it is called only if a link is still in doubt without it. */
+  readonly outputSchema: () => Promise<JsonSchema | undefined>;
+}
+
+/** The links and data URIs in an output that are files to save. Any other link is text. */
+export async function findFileLinks(
+  { output, expiresAt, echoes = [] }: PredictionSuccess,
+  { origin, outputType, outputSchema }: FileHints,
+): Promise<Set<string>> {
+  const isMedia = MEDIA.includes(outputType);
+  // Only a language model's text has no expiry, and it stays text even if it is all one link.
+  if (expiresAt === undefined && !isMedia) return new Set();
+  // An upload's URL gives the file's metadata, and only with the token.
+  const links = findLeaves(output, isLink).filter(
+    (link) => !(echoes.includes(link) && link.startsWith(`${origin}/v1/`)),
+  );
+  const made = links.filter((link) => !echoes.includes(link));
+  const known = new Set<unknown>([
+    ...made.filter((link) => DATA_URI.test(link) || isFileUrl(new URL(link), origin)),
+    ...(isMedia ? [output].flat() : []),
+  ]);
+  if (links.some((link) => !known.has(link))) {
+    for (const value of valuesMarkedAsFiles(output, await outputSchema())) known.add(value);
+  }
+  const files = links.filter((link) => known.has(link));
+  // The agent's media must be somewhere, so if nothing else shows where, every link is taken.
+  return new Set(isMedia && files.length === 0 ? made : files);
+}
+
+function isLink(leaf: unknown): leaf is string {
+  if (typeof leaf !== "string") return false;
+  return DATA_URI.test(leaf) || (/^https?:\/\/\S+$/i.test(leaf) && URL.canParse(leaf));
+}
+
+/** Some models give a list where their schema has one file, or the reverse, so the two count as the same. */
+function valuesMarkedAsFiles(value: unknown, schema: JsonSchema | undefined): unknown[] {
+  if (!schema) return [];
+  if (Array.isArray(value)) return value.flatMap((item) => valuesMarkedAsFiles(item, schema));
+  const alternatives = [schema.items, schema.anyOf, schema.oneOf].flat().filter(isPlainObject);
+  const found = alternatives.flatMap((alternative) => valuesMarkedAsFiles(value, alternative));
+  if (!isPlainObject(value)) return schema.format === "uri" ? [value] : found;
+  const others = isPlainObject(schema.additionalProperties) ? schema.additionalProperties : undefined;
+  const inFields = Object.entries(value).flatMap(([key, field]) =>
+    valuesMarkedAsFiles(field, schema.properties?.[key] ?? others),
+  );
+  return [...found, ...inFields];
+}
