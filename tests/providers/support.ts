@@ -27,7 +27,7 @@ export function runDirectly(provider, request = {}) {
     signal: new AbortController().signal,
     onChunk: ignore,
     reportUsage: ignore,
-    reportProgress: () => {},
+    reportProgress: ignore,
     reportTruncated: ignore,
     ...request,
   });

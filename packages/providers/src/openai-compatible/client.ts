@@ -1,5 +1,9 @@
 import type { APIError, OpenAI } from "openai";
+import { httpFetch } from "../http/fetch.js";
 import type { Settings } from "./settings.js";
+
+/** The longest that a timer can be. The client's own limit cannot be turned off, and would be ten minutes. */
+const NO_TIMEOUT_MS = 2 ** 31 - 1;
 
 /** A client that sends each request once, to `baseUrl` alone, with nothing from the environment. */
 export async function openClient({ baseUrl, key }: Settings): Promise<OpenAI> {
@@ -28,8 +32,23 @@ export async function openClient({ baseUrl, key }: Settings): Promise<OpenAI> {
     // The client insists on a key, and adds headers from OPENAI_* variables that no option turns off.
     // So its headers are all replaced, and it never sees the real key.
     apiKey: "unused",
-    fetch: (url, init) => fetch(url, { ...init, headers, redirect: "manual" }),
+    fetch: (url, { method, body, signal } = {}) =>
+      httpFetch(String(url), {
+        method,
+        headers,
+        body: body as string | undefined,
+        signal: signal ?? undefined,
+      }).catch(keepCause),
+    timeout: NO_TIMEOUT_MS,
     maxRetries: 0,
     logLevel: "off",
   });
+}
+
+/**
+ * The client discards an error if it or its direct cause speaks of a timeout. Two levels down it is kept, and can
+ * still tell whether the request was sent.
+ */
+function keepCause(cause: unknown): never {
+  throw new Error("The request failed.", { cause: new Error("No reply arrived.", { cause }) });
 }

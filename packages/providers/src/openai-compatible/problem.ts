@@ -1,5 +1,6 @@
-import { messageOf, ProviderError, ReplicateAgentError } from "@replicate-agent/core";
+import { ProviderError, ReplicateAgentError } from "@replicate-agent/core";
 import type { APIError } from "openai";
+import { rootMessageOf, wasNeverSent } from "../http/errors.js";
 import type { Settings } from "./settings.js";
 
 /** What a server said went wrong. */
@@ -11,6 +12,8 @@ export interface Problem {
   readonly kinds: readonly unknown[];
   readonly detail: string;
 }
+
+type ExtraDetails = Partial<Pick<ProviderError, "retryAfterMs" | "charged">>;
 
 const QUOTA_KINDS: readonly unknown[] = [
   "insufficient_quota",
@@ -40,12 +43,16 @@ export function providerError(thrown: unknown, { name, baseUrl, key }: Settings)
   const quote = (text: string): string =>
     (key === undefined ? text : text.replaceAll(key, "[key]")).trim().slice(0, LONGEST_DETAIL) ||
     "no details";
-  const error = (what: string, code: string, retryable = false, retryAfterMs?: number): ProviderError =>
-    new ProviderError(`Provider "${name}" at ${baseUrl} ${what}`, { code, retryable, retryAfterMs });
+  const error = (what: string, code: string, retryable = false, more?: ExtraDetails): ProviderError =>
+    new ProviderError(`Provider "${name}" at ${baseUrl} ${what}`, { code, retryable, ...more });
 
-  if (thrown instanceof SyntaxError) return error("sent a reply that is not JSON.", "broken_reply", true);
+  if (thrown instanceof SyntaxError)
+    return error("sent a reply that is not JSON.", "broken_reply", true, { charged: true });
   const problem = problemOf(thrown);
-  if (!problem) return error(`gave no whole answer: ${quote(rootCauseOf(thrown))}`, "no_answer", true);
+  if (!problem) {
+    const charged = !wasNeverSent(thrown);
+    return error(`gave no whole answer: ${quote(rootMessageOf(thrown))}`, "no_answer", true, { charged });
+  }
   const { status, headers, kinds } = problem;
   const detail = quote(problem.detail);
   // Work has begun by now, so this is never one of the codes that say that nothing was started.
@@ -60,7 +67,7 @@ export function providerError(thrown: unknown, { name, baseUrl, key }: Settings)
   const answered = `answered ${status}: ${detail}`;
   if (status === 402 || kinds.some((kind) => QUOTA_KINDS.includes(kind)))
     return error(answered, "insufficient_credit");
-  if (status === 429) return error(answered, "rate_limited", true, retryAfterMsOf(headers));
+  if (status === 429) return error(answered, "rate_limited", true, { retryAfterMs: retryAfterMsOf(headers) });
   if (status === 404) return error(answered, "not_found");
   return isRefusal(status) ? error(answered, "rejected") : error(answered, "unavailable", true);
 }
@@ -77,10 +84,4 @@ function retryAfterMsOf(headers: Headers | undefined): number | undefined {
     Number(after) * 1000,
     Math.max(0, Date.parse(after ?? "") - Date.now()),
   ].find((ms) => ms >= 0);
-}
-
-/** The client says only "Connection error", and `fetch` only "fetch failed". */
-function rootCauseOf(error: unknown): string {
-  const { cause, code } = Object(error) as NodeJS.ErrnoException;
-  return cause ? rootCauseOf(cause) : messageOf(error) || (code ?? "");
 }

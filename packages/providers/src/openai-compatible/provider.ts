@@ -50,7 +50,9 @@ async function run(settings: Settings, request: RunRequest): Promise<ChatReply |
   const { signal, chat } = request;
   const [client, body] = await Promise.all([openClient(settings), requestBody(request)]);
   try {
-    const reply = await readReply(await client.chat.completions.create(body, { signal }), request);
+    const chunks = await client.chat.completions.create(body, { signal });
+    request.reportProgress();
+    const reply = await readReply(chunks, request);
     return chat ? reply : reply.text;
   } catch (error) {
     signal.throwIfAborted();

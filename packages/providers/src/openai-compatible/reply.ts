@@ -1,11 +1,12 @@
-import { type ChatReply, compact, ProviderError, type RunRequest } from "@replicate-agent/core";
+import { type ChatReply, ProviderError, type RunRequest } from "@replicate-agent/core";
 import type { ChatCompletionChunk } from "openai/resources/chat/completions";
 import { type Fragment, joinToolCalls } from "./tool-calls.js";
+import { usageOf } from "./usage.js";
 
 /** Reads a streamed reply to its end. Only a finish reason shows that it is whole. */
 export async function readReply(
   chunks: AsyncIterable<Partial<ChatCompletionChunk>>,
-  { model, chat, onChunk, reportUsage, reportTruncated }: RunRequest,
+  { model, chat, onChunk, reportProgress, reportUsage, reportTruncated }: RunRequest,
 ): Promise<ChatReply> {
   const fragments: Fragment[] = [];
   let text = "";
@@ -13,10 +14,9 @@ export async function readReply(
   let finish: string | undefined;
   try {
     for await (const { choices, usage } of chunks) {
-      if (usage) {
-        const inputTokens = usage.prompt_tokens ?? undefined;
-        reportUsage(compact({ inputTokens, outputTokens: usage.completion_tokens ?? undefined }));
-      }
+      // Reasoning and tool calls show no text, but they are work too.
+      reportProgress();
+      if (usage) reportUsage(usageOf(usage));
       const { delta, finish_reason } = choices?.find(({ index }) => !index) ?? {};
       if (delta?.content) {
         text += delta.content;
@@ -34,6 +34,7 @@ export async function readReply(
     throw new ProviderError(`The reply of ${model} ended before it was finished.`, {
       code: "broken_reply",
       retryable: true,
+      charged: true,
     });
   }
   if (refusal || finish === "content_filter") {
