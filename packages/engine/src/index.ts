@@ -95,7 +95,7 @@ export type {
   Runtime,
   RuntimeOptions,
 } from "./runtime/types.js";
-export type { Answer, ApprovalRequest, Asker } from "./steps/approvals.js";
+export { type Answer, type ApprovalRequest, type Asker, questionId } from "./steps/approvals.js";
 export {
   defaultMcpServerRegistry,
   type McpServer,
