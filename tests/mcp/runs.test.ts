@@ -146,7 +146,9 @@ it("leaves a confirmation to runs approve, whatever a model passes", async () =>
   const { call } = await connect(ONE_CLIENT);
   const paused = await call("mail_send", { approve: true });
   const { id } = paused.structuredContent;
-  expect(textIn(paused)).toContain(`runs approve ${id} --state-dir ${join(dir, ".replicate-agent")}`);
+  expect(textIn(paused)).toContain(
+    `runs approve ${id} --state-dir ${join(dir, ".replicate-agent")} --question `,
+  );
   expect((await call("runs_resume", { id, approve: true })).isError).toBe(true);
   expect((await call("runs_resume", { id })).structuredContent.status).toBe("paused");
   expect((await cli("runs", "approve", id)).code).toBe(0);

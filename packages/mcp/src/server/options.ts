@@ -1,7 +1,7 @@
 import type { Writable } from "node:stream";
 import type { AgentRegistry, Json, Runtime, ToolRegistry, WorkflowRegistry } from "@replicate-agent/engine";
 
-export type CommandFor = (verb: "approve" | "reject" | "show", id: string) => string;
+export type CommandFor = (verb: "approve" | "reject" | "resume" | "show", id: string) => string;
 
 interface CommonOptions {
   /** Its store keeps the calls, and its budget covers them all. */

@@ -10,6 +10,7 @@ import { refusal, replyFor } from "../replies/reply.js";
 import { within } from "../within.js";
 import { answerInRequest, askInResult, askNow, canAsk } from "./elicitation.js";
 import type { Flight } from "./flight.js";
+import { needsOf } from "./needs.js";
 import type { Outcome } from "./outcome.js";
 import { goneSignal, type Peer, wasCanceled } from "./peer.js";
 import { type Progress, reportProgress } from "./progress.js";
@@ -79,8 +80,9 @@ export class Exchange {
       await this.runs.answer(ticket, question, answer);
       outcome = await this.follow(ticket);
     }
-    const reply = await replyFor(outcome, this.service.commandFor);
-    if (ENDINGS.includes(outcome.status) && !this.gone.aborted) await this.runs.delivered(ticket);
+    const needs = await needsOf(this.service.store, outcome);
+    const reply = await replyFor(outcome, needs, this.service.commandFor);
+    if (ENDINGS.includes(outcome.status) && !this.gone.aborted) await this.runs.delivered(ticket, needs);
     return canceling && outcome.status === "canceled" ? { ...reply, isError: false } : reply;
   }
 

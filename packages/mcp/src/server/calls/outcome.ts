@@ -49,3 +49,8 @@ export async function storedCall(store: RunStore, id: string): Promise<StoredCal
 export function wasCutShort({ status, error }: Outcome): boolean {
   return status === "interrupted" || (status === "paused" && error?.code === "detached");
 }
+
+/** Such a run needs nothing but time, and somebody to wait for it. */
+export function isUnfinished(outcome: Outcome): boolean {
+  return outcome.status === "running" || wasCutShort(outcome);
+}

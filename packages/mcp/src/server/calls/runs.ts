@@ -11,6 +11,7 @@ import type { Offer } from "../listing/offers.js";
 import type { ServeOptions } from "../options.js";
 import { type Drive, Flight } from "./flight.js";
 import { Ledger } from "./ledger.js";
+import type { Needs } from "./needs.js";
 import { type Outcome, storedCall, wasCutShort } from "./outcome.js";
 
 /** A call of a tool, and the run that answers it. */
@@ -33,7 +34,7 @@ export interface Ticket {
 export class Runs {
   private readonly runtime: Runtime;
   private readonly ledger: Ledger;
-  /** Those whose ending has not been delivered. */
+  /** Those whose ending has not been delivered, and those that hold the secrets of a failed run. */
   private readonly tickets = new Set<Ticket>();
   private readonly underWay = new Set<Promise<unknown>>();
   private readonly detacher = new AbortController();
@@ -91,9 +92,9 @@ export class Runs {
   /** Records a person's answer and carries the run on, provided that it still asks exactly what they were shown. */
   async answer(ticket: Ticket, shown: ApprovalRequest, { approved, pick }: Answer): Promise<void> {
     const { id, status, approvals = [] } = await this.stored(ticket);
-    if (ticket.flight || status !== "paused" || !approvals.some((open) => hashOf(open) === hashOf(shown)))
-      return;
-    const options = { step: shown.step, input: ticket.input };
+    const { question } = shown;
+    if (ticket.flight || status !== "paused" || !approvals.some((open) => open.question === question)) return;
+    const options = { question, input: ticket.input };
     this.fly(ticket, (controls) =>
       approved
         ? this.runtime.approve(id, { ...controls, ...options, pick })
@@ -119,9 +120,10 @@ export class Runs {
   }
 
   /** A client has the run's ending, so the same call now means a new run. */
-  async delivered(ticket: Ticket): Promise<void> {
+  async delivered(ticket: Ticket, needs: Needs): Promise<void> {
     await this.ledger.remove(ticket.call, ticket.id as string).catch(this.warn);
-    this.tickets.delete(ticket);
+    // The reply advises a resume, which needs the secrets that only the ticket has.
+    if (!needs.secrets) this.tickets.delete(ticket);
   }
 
   /** Pauses every run, now and from now on, and leaves their jobs running. */

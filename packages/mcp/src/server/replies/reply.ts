@@ -1,9 +1,10 @@
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import { compact, errorInfo, filesIn, SecretRequiredError, textOf } from "@replicate-agent/engine";
-import { wordingOf } from "../calls/elicitation.js";
-import { type Outcome, wasCutShort } from "../calls/outcome.js";
+import type { Needs } from "../calls/needs.js";
+import type { Outcome } from "../calls/outcome.js";
 import type { RunTool } from "../listing/run-tools.js";
 import type { CommandFor } from "../options.js";
+import { adviceFor, calling } from "./advice.js";
 import { contentFor, withLinks } from "./files.js";
 
 // Some clients show a model only the text, and some only the structured content, so each says everything.
@@ -11,10 +12,14 @@ import { contentFor, withLinks } from "./files.js";
 /** In characters. */
 const MAX_OUTPUT_LENGTH = 100_000;
 
-export async function replyFor(outcome: Outcome, commandFor: CommandFor): Promise<CallToolResult> {
+export async function replyFor(
+  outcome: Outcome,
+  needs: Needs,
+  commandFor: CommandFor,
+): Promise<CallToolResult> {
   const { id, status, error, cost, offline } = outcome;
   if (status === "succeeded") return success(outcome, commandFor);
-  const { message, next } = adviceFor(outcome, commandFor);
+  const { message, next } = adviceFor(outcome, needs, commandFor);
   const unfinished = next === "runs_wait";
   return {
     content: [{ type: "text", text: message }],
@@ -73,33 +78,4 @@ async function success(
       notices: notes.length > 0 ? notes : undefined,
     }),
   };
-}
-
-function adviceFor(outcome: Outcome, commandFor: CommandFor): { message: string; next?: RunTool } {
-  const { id, status, error, approvals = [] } = outcome;
-  const reason = `${error?.step ? ` at step ${error.step}` : ""}: ${error?.message}`;
-  const resume = calling("runs_resume", id);
-  if (status === "canceled") return { message: `Run ${id} was canceled.` };
-  if (status === "running" || wasCutShort(outcome)) {
-    const message = `Run ${id} is still going. To get its result, ${calling("runs_wait", id)}. Do not start it again.`;
-    return { message, next: "runs_wait" };
-  }
-  if (error?.code === "rejected_by_person") {
-    const message = `Run ${id} failed${reason}\nDo not start it again. Only if they change their mind and run this:\n${commandFor("approve", id)} --step '${error.step}'\nThen ${resume}.`;
-    return { message, next: "runs_resume" };
-  }
-  if (status === "failed") {
-    const message = `Run ${id} failed${reason}\nTo try again without paying twice for what succeeded, ${resume}. If the arguments were at fault, make a new call with others.`;
-    return { message, next: "runs_resume" };
-  }
-  const pick = approvals[0]?.choices ? " --pick N" : "";
-  const message =
-    approvals.length > 0
-      ? `Run ${id} is waiting for a person:\n${approvals.map(wordingOf).join("\n")}\nYou must not answer for them. Ask them to run one of these:\n${commandFor("approve", id)}${pick}\n${commandFor("reject", id)}\nThen ${resume}.`
-      : `Run ${id} is paused${reason}\nOnce that is put right, ${resume}. Do not start it again.`;
-  return { message, next: "runs_resume" };
-}
-
-function calling(tool: RunTool, id: string | undefined): string {
-  return `call ${tool} with ${JSON.stringify({ id })}`;
 }
