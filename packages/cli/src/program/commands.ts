@@ -165,6 +165,12 @@ export const COMMANDS: readonly (CommandSpec | GroupSpec)[] = [
         load: async () => (await import("../commands/runs/cancel.js")).cancel,
       },
       {
+        usage: "collect <id...>",
+        summary: "save the results of runs' jobs in flight, starting nothing",
+        flags: RUNS,
+        load: async () => (await import("../commands/runs/collect.js")).collect,
+      },
+      {
         usage: "report <id>",
         summary: "write a run as an HTML page",
         flags: [...REPORT_OPTIONS, ...RUNS],

@@ -1,0 +1,66 @@
+import { setTimeout } from "node:timers/promises";
+import { ReplicateAgentError, type RunEvent, type RunStore, showRun } from "@replicate-agent/engine";
+import { count } from "../../output/format.js";
+import { describeError } from "../../program/errors.js";
+import { EXIT, type ExitCode } from "../../program/exit-codes.js";
+import type { Invocation } from "../../program/invocation.js";
+
+/** How often to look at a run that another process holds. */
+const POLL_MS = 250;
+
+export async function collect({ output, project }: Invocation, ...ids: string[]): Promise<ExitCode> {
+  for (const id of ids) await project.state.run(id);
+  const store = await project.state.store();
+  const runtime = await project.runtime({ store });
+
+  // This command only saves paid work, so no signal cancels a job.
+  const stopping = new AbortController();
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, () => stopping.abort());
+  const controls = {
+    detach: stopping.signal,
+    onEvent: (event: RunEvent) => event.type === "notice" && output.notice(event.message),
+  };
+
+  // The holder may be about to let go or be killed, as an MCP server is when it starts this command.
+  const collectWhenFree = async (id: string): Promise<void> => {
+    while (!stopping.signal.aborted && (await openCalls(store, id)) > 0) {
+      try {
+        return await runtime.collect(id, controls);
+      } catch (error) {
+        if (!hasCode(error, "run_held")) throw error;
+        await setTimeout(POLL_MS);
+      }
+    }
+  };
+
+  // Definitions are loaded only for a provider that they register, so a mistake in them loses no other job.
+  let loading: Promise<void> | undefined;
+  const collectRun = (id: string): Promise<void> =>
+    collectWhenFree(id).catch(async (error) => {
+      if (!hasCode(error, "unknown_provider")) throw error;
+      loading ??= project.load();
+      await loading;
+      return collectWhenFree(id);
+    });
+
+  const results = await Promise.all(
+    [...new Set(ids)].map(async (id) => {
+      await collectRun(id).catch((error) => output.error(`Run ${id}: ${describeError(error)}`));
+      return { id, open: await openCalls(store, id) };
+    }),
+  );
+  output.result(results, () => {
+    for (const { id, open } of results)
+      output.print(`Run ${id} has ${open === 0 ? "no jobs" : count(open, "job")} left to collect.`);
+  });
+  return results.some(({ open }) => open > 0) ? EXIT.paused : EXIT.succeeded;
+}
+
+async function openCalls(store: RunStore, id: string): Promise<number> {
+  const { steps } = await showRun(store, id);
+  return steps.flatMap(({ calls }) => calls).filter(({ status }) => status === "open").length;
+}
+
+function hasCode(error: unknown, code: string): boolean {
+  return ReplicateAgentError.isInstance(error) && error.code === code;
+}
