@@ -179,9 +179,9 @@ describe.each(CLIENTS)("the $sdk client over $transport", (kind) => {
     expect(standIn.predictions).toHaveLength(200);
   });
 
-  it("cancels the prediction", async () => {
+  it("cancels the prediction only with runs_cancel", async () => {
     const { standIn, connect } = await project(SLOW_AGENT, { models: [slowModel().model] });
-    const { call } = await connect(kind);
+    const { call, tools } = await connect(kind);
     const stop = new AbortController();
     const progress = [];
     const reply = call(
@@ -192,28 +192,14 @@ describe.each(CLIENTS)("the $sdk client over $transport", (kind) => {
     await standIn.waitFor(() => standIn.predictions.length === 1 && progress.length > 0);
     stop.abort();
     await expect(reply).rejects.toThrow();
-    // There a client cancels by hanging up, which is also what one that crashes or times out does.
-    if (kind.sdk === "v2-2026" && kind.transport === "http") {
-      expect(standIn.predictions[0].status).not.toBe("canceled");
-      const [id] = /[0-9a-f]{12}/.exec(progress[0].message);
-      expect(await call("runs_cancel", { id })).toMatchObject({
-        isError: false,
-        structuredContent: { status: "canceled" },
-      });
-    }
-    await standIn.waitFor(() => standIn.predictions[0].status === "canceled");
-  });
-
-  it("does not cancel by timing out, and is given the same run when it tries again", async () => {
-    const { model, open } = slowModel();
-    const { standIn, connect, runs } = await project(SLOW_AGENT, { models: [model] });
-    const { call } = await connect(kind);
-    await expect(call("slow", { prompt: "tea" }, { timeout: 500 })).rejects.toThrow(/timed out/);
-    await standIn.waitFor(() => standIn.predictions.length === 1);
-    open();
-    await expect.poll(runs, { timeout: 30_000 }).toMatchObject([{ status: "succeeded" }]);
-    expect((await call("slow", { prompt: "tea" })).structuredContent.output).toBe("tea 0");
-    expect((await call("slow", { prompt: "tea" })).structuredContent.output).toBe("tea 1");
+    await tools();
+    expect(standIn.predictions[0].status).not.toBe("canceled");
+    const [id] = /[0-9a-f]{12}/.exec(progress[0].message);
+    expect(await call("runs_cancel", { id })).toMatchObject({
+      isError: false,
+      structuredContent: { status: "canceled" },
+    });
+    expect(standIn.predictions[0].status).toBe("canceled");
   });
 
   it("asks the person, who may dismiss, pick or decline", async () => {

@@ -8,7 +8,7 @@ import { textModel } from "@replicate-agent/testing";
 import { expect, it, onTestFinished } from "vitest";
 import { BIN } from "../support/cli.js";
 import { modelWith, PAINTER, WRITER } from "../support/world.js";
-import { CLIENTS, finish, ONE_CLIENT, project, SLOW, slowModel, textIn } from "./support.js";
+import { CLIENTS, finish, ONE_CLIENT, project, rawCall, SLOW, slowModel, textIn } from "./support.js";
 
 const SLOW_AGENT = { "flows.yaml": `agents: [{ id: slow, model: ${SLOW} }]` };
 const SHORT_WAIT = { flags: ["--wait", "0.1"] };
@@ -47,9 +47,10 @@ it("draws two samples for two identical calls that wait at once", async () => {
 it.each([
   ["SIGTERM", CLIENTS[0]],
   ["SIGINT", CLIENTS[1]],
-])("answers a waiting call on %s, and leaves its job for runs resume", async (signal, kind) => {
+  ["SIGHUP", CLIENTS[2]],
+])("answers a waiting call on %s, and has its job collected for runs resume", async (signal, kind) => {
   const { model, open } = slowModel();
-  const { standIn, connect, cli } = await project(SLOW_AGENT, { models: [model] });
+  const { standIn, connect, cli, processes } = await project(SLOW_AGENT, { models: [model] });
   const { call, kill } = await connect(kind);
   const reply = call("slow", TEA);
   await standIn.waitFor(() => standIn.predictions.length === 1);
@@ -57,31 +58,25 @@ it.each([
   const { id, next } = (await reply).structuredContent;
   expect(next).toBe("runs_wait");
   open();
+  await expect.poll(processes, { timeout: 30_000 }).toEqual([]);
+  standIn.expire();
   expect((await cli("runs", "resume", id, "--json")).events().at(-1).output.value).toBe("tea 0");
   expect(standIn.predictions).toHaveLength(1);
 });
 
-it("writes only the protocol to stdout, and finishes a run after its client has left", async () => {
-  const { model, open } = slowModel();
+it("writes only the protocol to stdout, and exits when its client has left", async () => {
+  const { model } = slowModel();
   const module = `import { agent } from "@replicate-agent/engine";
     console.log("loading");
     agent({ name: "noisy", handler: (input, context) => (console.log("calling"), context.callAgent("${SLOW}", input)) });`;
-  const { standIn, serving, runs } = await project({ "flows.mjs": module }, { models: [model] });
-  const clientInfo = { name: "test", version: "1" };
-  const messages = [
-    { id: 1, method: "initialize", params: { protocolVersion: "2025-06-18", capabilities: {}, clientInfo } },
-    { method: "notifications/initialized" },
-    { id: 2, method: "tools/call", params: { name: "noisy", arguments: TEA } },
-  ];
+  const { standIn, serving } = await project({ "flows.mjs": module }, { models: [model] });
   const { args, ...options } = serving({});
   const child = spawn(process.execPath, [BIN, ...args], options);
   onTestFinished(() => void child.kill("SIGKILL"));
   const ended = Promise.all([text(child.stdout), text(child.stderr), once(child, "close")]);
-  for (const message of messages) child.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
+  child.stdin.write(rawCall("noisy", TEA));
   await standIn.waitFor(() => standIn.predictions.length === 1);
   child.stdin.end();
-  expect(await runs()).toMatchObject([{ status: "running" }]);
-  open();
   const [stdout, stderr, [code]] = await ended;
   expect(
     stdout
@@ -90,7 +85,6 @@ it("writes only the protocol to stdout, and finishes a run after its client has 
       .map((line) => JSON.parse(line).id),
   ).toEqual([1]);
   expect([stderr, code]).toEqual(["loading\ncalling\n", 0]);
-  expect(await runs()).toMatchObject([{ status: "succeeded" }]);
 });
 
 it("follows and cancels a run that another server holds", async () => {

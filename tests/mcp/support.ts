@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
@@ -43,7 +43,13 @@ export async function project(files, standInOptions = {}) {
     env: { PATH: process.env.PATH, ...standIn.env, ...env },
   });
   const run = (...command) => cli(command, { cwd: dir, env: standIn.env });
+  const collectors = () => processesNaming(dir).filter(({ args }) => args.includes(" runs collect "));
+  onTestFinished(() => {
+    for (const { pid } of collectors()) killIfAlive(pid);
+  });
   return {
+    processes: () => processesNaming(dir),
+    collectors,
     standIn,
     dir,
     serving,
@@ -53,6 +59,22 @@ export async function project(files, standInOptions = {}) {
     connect: (kind, options: Record<string, unknown> = {}) =>
       connect(kind, serving(options), options.onElicit),
   };
+}
+
+/** The live processes whose command line names a test's own folder. */
+function processesNaming(dir) {
+  return execFileSync("ps", ["-A", "-ww", "-o", "pid=,args="], { encoding: "utf8", maxBuffer: 1e8 })
+    .split("\n")
+    .filter((line) => line.includes(dir))
+    .map((line) => ({ pid: Number.parseInt(line, 10), args: line }));
+}
+
+function killIfAlive(pid) {
+  try {
+    process.kill(pid, "SIGKILL");
+  } catch (error) {
+    if (error.code !== "ESRCH") throw error;
+  }
 }
 
 async function listen({ args, ...options }) {
@@ -123,4 +145,16 @@ export async function finish({ call }, reply) {
   while (latest.structuredContent.next === "runs_wait")
     latest = await call("runs_wait", { id: latest.structuredContent.id });
   return latest;
+}
+
+/** What a stdio client writes to connect and call one tool. */
+export function rawCall(name, given) {
+  const clientInfo = { name: "test", version: "1" };
+  return [
+    { id: 1, method: "initialize", params: { protocolVersion: "2025-06-18", capabilities: {}, clientInfo } },
+    { method: "notifications/initialized" },
+    { id: 2, method: "tools/call", params: { name, arguments: given } },
+  ]
+    .map((message) => `${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`)
+    .join("");
 }

@@ -64,6 +64,8 @@ export interface Mcp {
       context: Record<string, Json>;
       onNotice(message: string): void;
       commandFor(verb: string, id: string): string;
+      handOver(ids: readonly string[]): Promise<void>;
+      onWorkers: boolean;
     },
   ): Promise<{ readonly url?: string; readonly done: Promise<void>; stop(): Promise<void> }>;
 }

@@ -8,9 +8,13 @@ import { EXIT, type ExitCode } from "../program/exit-codes.js";
 import type { Invocation } from "../program/invocation.js";
 import { HOW_TO_DEFINE } from "../project/project.js";
 import { runContext } from "../running/run-context.js";
+import { startCollector } from "../running/start-collector.js";
 
 /** Not a flag, since other users of the machine can read a command line. */
 const TOKEN_VARIABLE = "REPLICATE_AGENT_MCP_TOKEN";
+
+/** npm passes Ctrl-C on to a child that has already had it from the terminal, so one press can arrive twice. */
+const ECHO_MS = 150;
 
 export async function serve(invocation: Invocation): Promise<ExitCode> {
   const { flags, host, output, project } = invocation;
@@ -33,6 +37,8 @@ export async function serve(invocation: Invocation): Promise<ExitCode> {
     onNotice: (message) => output.notice(message),
     // The person does not know in which folder their client started this process.
     commandFor: (verb, id) => commandLine("runs", verb, id, ...project.state.flags),
+    handOver: (ids) => startCollector(project, ids),
+    onWorkers: flags.temporal !== undefined,
   }).catch((error) => {
     const needsToken = ReplicateAgentError.isInstance(error) && error.code === "token_required";
     throw needsToken ? usageError(`${error.message} Set ${TOKEN_VARIABLE}.`) : error;
@@ -40,7 +46,9 @@ export async function serve(invocation: Invocation): Promise<ExitCode> {
 
   // Ctrl-C is meant for the server and not for its clients' runs, so no signal cancels them.
   const stop = (): void => void serving.stop();
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, stop);
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, stop);
+  // Stopping waits for the calls that cannot be collected later. A second Ctrl-C ends the process without them.
+  process.once("SIGINT", () => setTimeout(() => process.off("SIGINT", stop), ECHO_MS));
   let exitCode: ExitCode = EXIT.succeeded;
   process.on("uncaughtException", (error) => {
     output.error(`Stopping, because of an error outside any step: ${describeError(error)}`);

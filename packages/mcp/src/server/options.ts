@@ -24,6 +24,14 @@ interface CommonOptions {
   readonly commandFor?: CommandFor;
   /** Hears what the person who runs the server should know. */
   readonly onNotice?: (message: string) => void;
+  /**
+   * Called once as the server closes, with the runs that have calls in flight, if any have. It should have a process
+   * that outlives this one call `runtime.collect()` on each, which is refused until this process has let go of the run.
+   * Without it, or if it fails, a server whose stdio client has left collects the jobs itself.
+   */
+  readonly handOver?: (ids: readonly string[]) => void | Promise<void>;
+  /** Says that the runtime's runs are made by workers. They then go on when the server closes, and are not handed over. */
+  readonly onWorkers?: boolean;
 }
 
 export interface StdioOptions extends CommonOptions {
@@ -47,8 +55,11 @@ export type ServeOptions = StdioOptions | HttpOptions;
 export interface Serving {
   /** The endpoint, over HTTP. */
   readonly url?: string;
-  /** Resolves after `stop()`, or once the stdio client has left and its runs have ended. */
+  /** Resolves after `stop()`, or once the stdio client has left and its calls in flight have ended or been handed over. */
   readonly done: Promise<void>;
-  /** Pauses the runs and leaves their jobs running, for `runs_wait` or a resume to collect. */
+  /**
+   * Pauses the runs and leaves their jobs running, for `handOver`, `runs_wait` or a resume to collect. Tools, handlers
+   * and calls on providers without jobs finish first, since they cannot be collected later.
+   */
   stop(): Promise<void>;
 }

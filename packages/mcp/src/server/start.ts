@@ -5,6 +5,7 @@ import { Listing } from "./listing/listing.js";
 import { offersOf } from "./listing/offers.js";
 import type { ServeOptions, Serving } from "./options.js";
 import { createServer, type Service } from "./protocol.js";
+import { shutDown } from "./shutdown.js";
 import { listenOnHttp } from "./transports/http.js";
 import { listenOnStdio } from "./transports/stdio.js";
 
@@ -28,16 +29,20 @@ export async function start(options: ServeOptions): Promise<Serving> {
     commandFor,
   };
   const factory = ({ era }: McpRequestContext) => createServer(service, era);
+  const stopping = new AbortController();
+  let close: () => void;
+  const closed = new Promise<void>((resolve) => {
+    close = () => {
+      if (!runs.isClosing) resolve(shutDown(runs, options, stopping.signal));
+    };
+  });
   const listener =
-    options.transport === "http" ? await listenOnHttp(factory, options) : listenOnStdio(factory, options);
+    options.transport === "http"
+      ? await listenOnHttp(factory, options)
+      : listenOnStdio(factory, options, () => close());
 
-  let leave: () => void;
-  const done = new Promise<void>((resolve) => {
-    leave = resolve;
-    void listener.clientLeft?.then(resolve);
-  }).then(async () => {
-    await runs.idle();
-    // The calls that were waiting are answered before the line goes.
+  const done = closed.then(async () => {
+    // The last replies are written before the line goes.
     await setImmediate();
     await listener.close();
   });
@@ -45,8 +50,8 @@ export async function start(options: ServeOptions): Promise<Serving> {
     url: listener.url,
     done,
     stop() {
-      runs.detach();
-      leave();
+      stopping.abort();
+      close();
       return done;
     },
   };

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { setTimeout } from "node:timers/promises";
 import type { CallToolResult, InputRequiredResult } from "@modelcontextprotocol/server";
-import { InputError } from "@replicate-agent/engine";
+import { InputError, ReplicateAgentError } from "@replicate-agent/engine";
 import type { Offer } from "../listing/offers.js";
 import { inputFrom } from "../listing/portable-schema.js";
 import type { RunTool } from "../listing/run-tools.js";
@@ -11,13 +11,16 @@ import { within } from "../within.js";
 import { answerInRequest, askInResult, askNow, canAsk } from "./elicitation.js";
 import type { Flight } from "./flight.js";
 import { needsOf } from "./needs.js";
-import type { Outcome } from "./outcome.js";
-import { goneSignal, type Peer, wasCanceled } from "./peer.js";
+import { isUnfinished, type Outcome } from "./outcome.js";
+import { goneSignal, type Peer } from "./peer.js";
 import { type Progress, reportProgress } from "./progress.js";
 import type { Runs, Ticket } from "./runs.js";
 
-/** How often to look at a run that another process holds. */
+/** How often to look at a run that this process is not driving. */
 const POLL_MS = 250;
+
+/** With these refusals, another process has taken the run or answered its question first. */
+const OVERTAKEN = ["run_held", "question_closed"];
 
 const ENDINGS: readonly Outcome["status"][] = ["succeeded", "failed", "canceled"];
 
@@ -44,6 +47,7 @@ export class Exchange {
     let ticket: Ticket | undefined;
     try {
       ticket = answered?.ticket ?? (await this.ticketFor(called, given));
+      ticket.followers.add(this.gone);
       if (answered?.answer) await this.runs.answer(ticket, answered.question, answered.answer);
       else if (called === "runs_cancel") await this.runs.cancel(ticket);
       else if (called === "runs_resume") await this.runs.resume(ticket);
@@ -54,13 +58,13 @@ export class Exchange {
       return refusal(error, ticket?.id, called === "runs_cancel" ? called : "runs_resume");
     } finally {
       this.progress.stop();
-      if (ticket) this.runs.release(ticket);
-      if (ticket && wasCanceled(this.peer)) await this.runs.cancel(ticket);
+      if (ticket) this.runs.release(ticket, this.gone);
     }
   }
 
   private ticketFor(called: Offer | RunTool, given: Record<string, unknown>): Promise<Ticket> {
-    if (typeof called !== "string") return this.runs.open(called, inputFrom(given, called.inputSchema));
+    if (typeof called !== "string")
+      return this.runs.open(called, inputFrom(given, called.inputSchema), this.gone);
     const { id, ...others } = given;
     if (typeof id === "string" && Object.keys(others).length === 0) return this.runs.find(id);
     throw new InputError(`${called} takes one argument: "id", the id of a run.`, { code: "type_mismatch" });
@@ -86,17 +90,29 @@ export class Exchange {
     return canceling && outcome.status === "canceled" ? { ...reply, isError: false } : reply;
   }
 
-  /** Where the run stands once it has stopped, the wait is over or the client has gone. */
+  /**
+   * Where the run stands once it has stopped or the wait is over. A run that drains, or that another process lets go
+   * of, is carried on. It throws if the client goes first.
+   */
   private async follow(ticket: Ticket): Promise<Outcome> {
     const deadline = Date.now() + this.service.wait * 1000;
     for (;;) {
-      if (ticket.flight) return this.followFlight(ticket.flight, deadline);
-      if (ticket.refusal) throw ticket.refusal;
-      const outcome = await this.runs.stored(ticket);
-      if (outcome.status !== "running" || Date.now() >= deadline || this.gone.aborted) return outcome;
-      await setTimeout(POLL_MS);
+      const outcome = await this.outcomeOf(ticket, deadline);
+      if (!isUnfinished(outcome) || Date.now() >= deadline || this.runs.isClosing) return outcome;
+      await setTimeout(POLL_MS, undefined, { signal: this.gone });
       await this.runs.recover(ticket);
     }
+  }
+
+  private async outcomeOf(ticket: Ticket, deadline: number): Promise<Outcome> {
+    try {
+      if (ticket.flight) return await this.followFlight(ticket.flight, deadline);
+      if (ticket.refusal) throw ticket.refusal;
+    } catch (error) {
+      const wasOvertaken = ReplicateAgentError.isInstance(error) && OVERTAKEN.includes(error.code);
+      if (!wasOvertaken || ticket.id === undefined) throw error;
+    }
+    return this.runs.stored(ticket);
   }
 
   private async followFlight(flight: Flight, deadline: number): Promise<Outcome> {

@@ -45,9 +45,12 @@ export async function storedCall(store: RunStore, id: string): Promise<StoredCal
   return { id, status, value: output, error, approvals, cost, offline, call: context.mcpCall };
 }
 
-/** Nothing is wrong with such a run: its process stopped, and a resume collects its jobs. */
+/** Nothing is wrong with such a run: its process stopped or its request was canceled, and a resume carries it on. */
 export function wasCutShort({ status, error }: Outcome): boolean {
-  return status === "interrupted" || (status === "paused" && error?.code === "detached");
+  return (
+    status === "interrupted" ||
+    (status === "paused" && (error?.code === "detached" || error?.code === "drained"))
+  );
 }
 
 /** Such a run needs nothing but time, and somebody to wait for it. */

@@ -1,18 +1,14 @@
-import { setMaxListeners } from "node:events";
-import {
-  type Answer,
-  type ApprovalRequest,
-  hashOf,
-  messageOf,
-  type RunControls,
-  type Runtime,
-} from "@replicate-agent/engine";
+import { setTimeout } from "node:timers/promises";
+import { type Answer, type ApprovalRequest, hashOf, messageOf, type Runtime } from "@replicate-agent/engine";
 import type { Offer } from "../listing/offers.js";
 import type { ServeOptions } from "../options.js";
 import { type Drive, Flight } from "./flight.js";
 import { Ledger } from "./ledger.js";
 import type { Needs } from "./needs.js";
 import { type Outcome, storedCall, wasCutShort } from "./outcome.js";
+
+/** Over HTTP, a client's repeat of a call can arrive just before its cancellation of the first. */
+const CANCEL_GRACE_MS = 250;
 
 /** A call of a tool, and the run that answers it. */
 export interface Ticket {
@@ -26,32 +22,53 @@ export interface Ticket {
   refusal?: unknown;
   /** Kept for a resume, since the store has only the hashes of secrets. */
   input?: unknown;
-  /** The request that began it is still waiting, so an identical call means a second sample. */
-  exclusive?: boolean;
+  /** The signal of the request that began it. While that request waits, an identical call means a second sample. */
+  opener?: AbortSignal | undefined;
+  /** The signals of the requests that wait for it. Each aborts when its client has gone. */
+  readonly followers: Set<AbortSignal>;
 }
 
-/** The runs behind the server's calls. They go on whatever becomes of the requests. */
+/** The runs behind the server's calls. Their jobs go on whatever becomes of the requests. */
 export class Runs {
   private readonly runtime: Runtime;
   private readonly ledger: Ledger;
   /** Those whose ending has not been delivered, and those that hold the secrets of a failed run. */
   private readonly tickets = new Set<Ticket>();
-  private readonly underWay = new Set<Promise<unknown>>();
-  private readonly detacher = new AbortController();
+  private readonly cancellations = new Set<Promise<void>>();
+  /** Set once the server is closing. It is applied to every flight. */
+  private stopFlight: ((flight: Flight) => void) | undefined;
 
   constructor(private readonly options: ServeOptions) {
     this.runtime = options.runtime;
     this.ledger = new Ledger(options.runtime.store);
-    setMaxListeners(0, this.detacher.signal);
+  }
+
+  get isClosing(): boolean {
+    return this.stopFlight !== undefined;
+  }
+
+  /** Whether a `runs_cancel` is under way. */
+  get isCanceling(): boolean {
+    return this.cancellations.size > 0;
+  }
+
+  list(): Ticket[] {
+    return [...this.tickets];
   }
 
   /** Begins a run, unless an earlier identical call has one whose ending was never delivered. */
-  async open(offer: Offer, input: unknown): Promise<Ticket> {
+  async open(offer: Offer, input: unknown, gone: AbortSignal): Promise<Ticket> {
     const call = hashOf([offer.kind, offer.name, input, this.runtime.offline]);
-    const id = await this.ledger.find(call, (candidate) => !this.known(candidate)?.exclusive);
+    const openers = new Map(
+      this.list().flatMap((ticket) => (ticket.call === call ? [[ticket, ticket.opener]] : [])),
+    );
+    const isAwaited = (ticket: Ticket | undefined): boolean =>
+      ticket !== undefined && (openers.get(ticket) ?? ticket.opener)?.aborted === false;
+    if ([...openers.keys()].some(isAwaited)) await setTimeout(CANCEL_GRACE_MS);
+    const id = await this.ledger.find(call, (candidate) => !isAwaited(this.known(candidate)));
     const earlier =
       id === undefined
-        ? [...this.tickets].find((ticket) => ticket.call === call && ticket.flight && !ticket.exclusive)
+        ? this.list().find((ticket) => ticket.call === call && ticket.flight && !isAwaited(ticket))
         : await this.find(id);
     if (earlier) {
       earlier.input = input;
@@ -60,21 +77,21 @@ export class Runs {
     }
     const { allowDirs = [], timeout, cache, context } = this.options;
     const settings = { allowDirs, timeout, cache, context: { ...context, mcpCall: call } };
-    const ticket: Ticket = { call, input, exclusive: true };
+    const ticket: Ticket = { call, input, opener: gone, followers: new Set() };
     this.fly(ticket, (controls) => offer.run(input, { ...settings, ...controls }));
     return ticket;
   }
 
   async find(id: string): Promise<Ticket> {
     const call = this.known(id)?.call ?? (await storedCall(this.runtime.store, id)).call;
-    const ticket = this.known(id) ?? { call, id };
+    const ticket = this.known(id) ?? { call, id, followers: new Set<AbortSignal>() };
     this.tickets.add(ticket);
     return ticket;
   }
 
   /** Carries on a run that has stopped short of success, if nothing else is doing so. */
   async resume(ticket: Ticket, only: (outcome: Outcome) => boolean = () => true): Promise<void> {
-    if (ticket.flight) return;
+    if (ticket.flight || this.isClosing) return;
     const stored = await this.stored(ticket);
     if (ticket.flight || stored.status === "succeeded" || stored.status === "running" || !only(stored))
       return;
@@ -84,7 +101,7 @@ export class Runs {
       this.fly(ticket, (controls) => this.runtime.resume(stored.id, { ...controls, input: ticket.input }));
   }
 
-  /** Like `resume`, for a run that stopped only because its process did. */
+  /** Like `resume`, for a run that stopped only because its process did, or its request was canceled. */
   recover(ticket: Ticket): Promise<void> {
     return this.resume(ticket, wasCutShort);
   }
@@ -106,17 +123,22 @@ export class Runs {
     const { flight } = ticket;
     flight?.cancel();
     await flight?.ended.catch(() => {});
-    if (ticket.id !== undefined) await this.track(this.runtime.cancel(ticket.id));
+    if (ticket.id === undefined) return;
+    const cancellation = this.runtime.cancel(ticket.id);
+    this.cancellations.add(cancellation);
+    await cancellation.finally(() => this.cancellations.delete(cancellation));
   }
 
   stored({ id }: Ticket): Promise<Outcome> {
     return storedCall(this.runtime.store, id as string);
   }
 
-  /** A request has ended, so the same call may now join this run. */
-  release(ticket: Ticket): void {
-    ticket.exclusive = false;
+  /** A request has ended, so the same call may now join this run. If it was canceled and was the last, the run drains. */
+  release(ticket: Ticket, gone: AbortSignal): void {
+    ticket.followers.delete(gone);
+    if (ticket.opener === gone) ticket.opener = undefined;
     ticket.refusal = undefined;
+    if (gone.aborted && ticket.followers.size === 0 && !this.isClosing) ticket.flight?.drain();
   }
 
   /** A client has the run's ending, so the same call now means a new run. */
@@ -126,28 +148,19 @@ export class Runs {
     if (!needs.secrets) this.tickets.delete(ticket);
   }
 
-  /** Pauses every run, now and from now on, and leaves their jobs running. */
-  detach(): void {
-    this.detacher.abort();
-  }
-
-  async idle(): Promise<void> {
-    while (this.underWay.size > 0) await Promise.allSettled(this.underWay);
+  /** Stops every flight in this way, now and from now on, and resumes no more runs. */
+  close(stopFlight: (flight: Flight) => void): void {
+    this.stopFlight = stopFlight;
+    for (const { flight } of this.tickets) if (flight) stopFlight(flight);
   }
 
   private known(id: string): Ticket | undefined {
-    return [...this.tickets].find((ticket) => ticket.id === id);
+    return this.list().find((ticket) => ticket.id === id);
   }
 
-  private fly(ticket: Ticket, drive: (controls: RunControls) => ReturnType<Drive>): void {
-    const detach = this.detacher.signal;
-    const flight = new Flight(async (controls) => {
-      let result = await drive({ ...controls, detach });
-      // The engine pauses for a job that is merely slow. Nobody may be there to resume before its output expires.
-      while (result.error?.code === "still_running" && !detach.aborted)
-        result = await this.runtime.resume(result.id, { ...controls, detach, input: ticket.input });
-      return result;
-    });
+  private fly(ticket: Ticket, drive: Drive): void {
+    const flight = new Flight(drive);
+    this.stopFlight?.(flight);
     ticket.flight = flight;
     ticket.refusal = undefined;
     this.tickets.add(ticket);
@@ -160,20 +173,7 @@ export class Runs {
       ticket.flight = undefined;
       if (ticket.id === undefined) this.tickets.delete(ticket);
     };
-    const landed = flight.ended.then(() => land(), land);
-    // A run that is still being checked has spent nothing, and a server that is told to stop need not wait for it.
-    const stopped = new Promise((resolve) => {
-      const leaveUnstarted = (): void => resolve(ticket.id === undefined ? undefined : landed);
-      detach.addEventListener("abort", leaveUnstarted);
-      void landed.then(() => resolve(detach.removeEventListener("abort", leaveUnstarted)));
-    });
-    void this.track(stopped);
-  }
-
-  private track<T>(work: Promise<T>): Promise<T> {
-    const tracked = work.finally(() => this.underWay.delete(tracked));
-    this.underWay.add(tracked);
-    return tracked;
+    flight.ended.then(() => land(), land);
   }
 
   private readonly warn = (error: unknown): void =>

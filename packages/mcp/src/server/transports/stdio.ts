@@ -2,15 +2,18 @@ import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/s
 import type { StdioOptions } from "../options.js";
 import type { Listener, ServerFactory } from "./listener.js";
 
-export function listenOnStdio(factory: ServerFactory, { stdout, onNotice }: StdioOptions): Listener {
+/** @param onClientLeft Called when the client has gone, before its requests are aborted. */
+export function listenOnStdio(
+  factory: ServerFactory,
+  { stdout, onNotice }: StdioOptions,
+  onClientLeft: () => void,
+): Listener {
   const transport = new StdioServerTransport(process.stdin, stdout);
   const handle = serveStdio(factory, { transport, onerror: (error) => onNotice?.(error.message) });
-  const clientLeft = new Promise<void>((resolve) => {
-    const { onclose } = transport;
-    transport.onclose = () => {
-      onclose?.();
-      resolve();
-    };
-  });
-  return { clientLeft, close: () => handle.close() };
+  const { onclose } = transport;
+  transport.onclose = () => {
+    onClientLeft();
+    onclose?.();
+  };
+  return { close: () => handle.close() };
 }
