@@ -87,7 +87,7 @@ describe("approvals", () => {
   test("one of three items goes on, in another process, a day later", async () => {
     const { run, standIn, json } = await withFile(PER_ITEM);
     const first = await run(RUN);
-    const [, id, step] = /Finish b\?\n.* runs approve (\w+) --step '(.*)'/.exec(first.stdout);
+    const [, id, question] = /Finish b\?\n.* runs approve (\w+) --question (\w+)/.exec(first.stdout);
     expect([first.code, standIn.predictions.length]).toEqual([3, 3]);
     expect(await run(["runs", "approve", id])).toMatchObject({
       code: 2,
@@ -97,7 +97,7 @@ describe("approvals", () => {
     const dayLater = {
       NODE_OPTIONS: '--import="data:text/javascript,const{now}=Date;Date.now=()=>now()+864e5"',
     };
-    expect((await run(["runs", "approve", id, "--step", step], { env: dayLater })).code).toBe(3);
+    expect((await run(["runs", "approve", id, "--question", question], { env: dayLater })).code).toBe(3);
     expect(standIn.predictions.slice(3)).toMatchObject([
       { status: "succeeded", input: { prompt: "b", image: standIn.uploads[0].url } },
     ]);
@@ -112,7 +112,7 @@ describe("approvals", () => {
       `workflows: [{ name: demo, steps: [{ approval: Which?, choose: '["x", "y"]' }] }]`,
     );
     const { stdout } = await run(RUN);
-    const [, id] = /1\. x\n {2}2\. y\n.* runs approve (\w+) --pick N/.exec(stdout);
+    const [, id] = /1\. x\n {2}2\. y\n.* runs approve (\w+) --question \w+ --pick N/.exec(stdout);
     expect(await run(["runs", "reject", id])).toMatchObject({
       code: 1,
       stdout: expect.stringContaining("To approve it after all"),
@@ -282,9 +282,9 @@ workflows: [{ name: demo, steps: [{ agent: shout, input_map: { prompt: topic }, 
     "0.6",
   ];
   expect([(await run(command)).code, standIn.predictions.length]).toEqual([3, 0]);
-  expect([(await run(command)).code, `${read("calls.txt")}`, standIn.predictions[0].input]).toEqual([
-    0,
-    "xx",
-    { prompt: "TEA" },
-  ]);
+  expect([
+    (await run([...command, "--new"])).code,
+    `${read("calls.txt")}`,
+    standIn.predictions[0].input,
+  ]).toEqual([0, "xx", { prompt: "TEA" }]);
 });

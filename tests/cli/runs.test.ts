@@ -172,14 +172,14 @@ describe("looking at runs", () => {
     expect(await json(["runs", "list"], NO_TOKEN)).toEqual([]);
     expect(await json(["runs", "list", "--state-dir", "."])).toEqual([]);
     expect(await json(["runs", "costs"])).toEqual({ total: { usd: 0, unpriced: 0 }, models: [] });
-    expect(await json(["runs", "prune"])).toEqual({ removed: [], dryRun: false });
+    expect(await json(["runs", "prune"])).toEqual({ removed: [], kept: [], dryRun: false });
     expect([has(".replicate-agent"), has("runs.db")]).toEqual([false, false]);
   });
 
   test("list, show, costs and prune", async () => {
     const { run, json, standIn } = await project(flakyCritic());
     await run(RUN);
-    await run(RUN);
+    await run([...RUN, "--new", "--out", "out"]);
     const runs = await json(["runs", "list"]);
     expect(runs).toMatchObject([{ workflow: "poster", status: "succeeded" }, { status: "failed" }]);
     const [good, bad] = runs.map(({ id }) => id);

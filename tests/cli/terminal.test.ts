@@ -171,7 +171,7 @@ test.skipIf(!hasScript)(
     );
     await expect
       .poll(terminal.screen, WAIT)
-      .toMatch(/Forecast: \$0\.14\n█+░+ 1 done, 0 failed, 1 to go · \$0\.07 spent · \d+s left$/);
+      .toMatch(/Forecast: \$0\.14\n█+░+ 1 done, 0 failed, 1 to go · \$0\.08 spent or reserved · \d+s left$/);
     open();
     expect(await terminal.code).toBe(0);
     expect(terminal.screen()).toContain("Forecast: $0.14\n\n2 done, 0 failed · $0.14 in all");

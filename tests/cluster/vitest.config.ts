@@ -17,8 +17,7 @@ export default defineConfig({
             "tests/library/{inputs,replicate,tools}.test.ts",
             "tests/batch/library.test.ts",
           ],
-          // Some give a request a fraction of a second, which a busy server on the same cores can use up.
-          retry: 2,
+
           setupFiles: "tests/cluster/support/on-workers.ts",
           server: { deps: { external: [/packages\/[^/]+\/dist\//] } },
           ...TIMEOUTS,

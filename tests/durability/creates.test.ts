@@ -1,6 +1,8 @@
+import { replicate } from "@replicate-agent/providers";
+import { imageModel, startStandIn, textModel } from "@replicate-agent/testing";
 import { describe, expect, it } from "vitest";
 import { chain, fan } from "../support/chain.js";
-import { PAINTER, WRITER, world } from "../support/world.js";
+import { CRITIC, PAINTER, WRITER, world } from "../support/world.js";
 
 const UNCLEAR = [
   { drop: true },
@@ -96,7 +98,7 @@ describe("a create with no clear reply", () => {
     ]);
   });
 
-  it("says so before buying again when the list no longer shows inputs", async () => {
+  it("is bought again only on request when the list no longer shows inputs", async () => {
     const { runtime, open, standIn } = await world();
     standIn.inject({ route: "create", accepted: true, drop: true });
     standIn.inject({ route: "list", status: 403 });
@@ -105,7 +107,77 @@ describe("a create with no clear reply", () => {
     standIn.expire();
     expect(await open().resume(id)).toMatchObject({ status: "paused", error: { code: "doubtful_job" } });
     expect(standIn.predictions).toHaveLength(1);
-    expect([(await open().resume(id)).status, standIn.predictions.length]).toEqual(["succeeded", 2]);
+    expect([(await open().resume(id)).status, standIn.predictions.length]).toEqual(["paused", 1]);
+    const bought = await open().resume(id, { buyAgain: true });
+    expect([bought.status, bought.cost.unpriced, standIn.predictions.length]).toEqual(["succeeded", 2, 2]);
+  });
+
+  it("counts each lost request in the cost and the budget", async () => {
+    const { runtime, standIn } = await world();
+    standIn.inject({ route: "create", status: 503, times: 2 });
+    const result = await runtime.run(chain([PAINTER, { estimatedCost: 0.4 }]), "x", { budget: 1 });
+    expect(result).toMatchObject({ status: "paused", error: { code: "over_budget" }, cost: { usd: 0.8 } });
+  });
+
+  it("does not take a job with one more input, or another model's, for its own", async () => {
+    const { runtime, standIn, inputs } = await world();
+    standIn.inject({
+      route: "create",
+      status: 500,
+      when: ({ body, path }) => path.includes(PAINTER) && !body.input.seed,
+    });
+    standIn.inject({
+      route: "create",
+      accepted: true,
+      drop: true,
+      times: 2,
+      when: ({ body, path }) => body.input.seed || path.includes(WRITER),
+    });
+    const nodes = [{ modelId: PAINTER }, { modelId: PAINTER, with: { seed: 7 } }, { modelId: WRITER }];
+    const { status, steps } = await runtime.run(
+      fan(3, (n) => nodes[n]),
+      "same",
+    );
+    expect([status, inputs().length, typeof steps[2].value]).toEqual(["succeeded", 3, "string"]);
+    expect(standIn.predictions.at(-1)).toMatchObject({ model: PAINTER, input: { prompt: "same" } });
+    expect(inputs().at(-1)).toEqual({ prompt: "same" });
+  });
+
+  it("pauses if a job under an unfamiliar name fits requests to two models", async () => {
+    const models = [WRITER, CRITIC].map((name) =>
+      textModel(name, { shownAs: `internal/${name.slice(5)}`, reply: () => name }),
+    );
+    const { runtime, open, standIn } = await world({ models, listDelayMs: 500 });
+    standIn.inject({ route: "create", accepted: true, drop: true, times: 2 });
+    const workflow = fan(2, (n) => ({ modelId: [WRITER, CRITIC][n] }));
+    const { id, error } = await runtime.run(workflow, "same");
+    expect(error.code).toBe("doubtful_job");
+    const jobOf = (model) => standIn.predictions.find((prediction) => prediction.model === model).id;
+    await expect(open().resume(id, { workflow, adopt: jobOf(WRITER) })).rejects.toThrow("several steps");
+    const { steps } = await open().resume(id, { workflow, adopt: jobOf(WRITER), step: "n0" });
+    expect([steps.map(({ value }) => value), standIn.predictions.length]).toEqual([[WRITER, CRITIC], 2]);
+  });
+
+  it("is not looked for, nor counted, if the connection was refused", async () => {
+    const { open, standIn } = await world();
+    const live = replicate({ baseUrl: standIn.url, token: standIn.token });
+    const closed = await startStandIn({ models: [imageModel(PAINTER)] });
+    const refused = replicate({ baseUrl: closed.url, token: closed.token });
+    await refused.describe(PAINTER);
+    await closed.close();
+    // The first request after the close may still be written to a connection that was kept alive.
+    await refused.start({ model: PAINTER, input: {} }).catch(() => {});
+    let starts = 0;
+    const start = (request) => (starts++ === 0 ? refused : live).start(request);
+    const result = await open({ providers: [{ ...live, start }] }).run(
+      chain([PAINTER, { estimatedCost: 1 }]),
+      "x",
+    );
+    expect([result.cost.usd, starts, standIn.requests.filter(({ route }) => route === "list")]).toEqual([
+      1,
+      2,
+      [],
+    ]);
   });
 });
 

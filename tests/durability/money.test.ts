@@ -225,3 +225,22 @@ it.each([1, 2, 3, 4])(
     ]);
   },
 );
+
+it("a run that waits for a shared budget is canceled at once", async () => {
+  const { opened, open: finish } = gate();
+  const { open, standIn, onEvent, events } = await world({
+    models: [textModel(WRITER, { reply: () => opened.then(() => "late") })],
+  });
+  const runtime = open({ budget: 1 });
+  const workflow = chain([WRITER, { estimatedCost: 0.6 }]);
+  const first = runtime.run(workflow, "first");
+  await standIn.waitFor(() => standIn.predictions.length === 1);
+  const controller = new AbortController();
+  const second = runtime.run(workflow, "second", { signal: controller.signal, onEvent });
+  await standIn.waitFor(() => events.some(({ type }) => type === "step.started"));
+  await new Promise((resolve) => setTimeout(resolve, 200));
+  controller.abort();
+  expect((await second).status).toBe("canceled");
+  finish();
+  expect([(await first).status, standIn.predictions.length]).toEqual(["succeeded", 1]);
+});

@@ -388,8 +388,10 @@ it("prunes old succeeded runs with their files, and takes nothing from other run
   const workflow = chain(PAINTER, [WRITER, { with: { prompt: "p" } }]);
   const unfinished = await runtime.run(workflow, "x", { cache: true });
   expect(await pruneRuns(store)).toEqual([]);
-  expect(await pruneRuns(store, { olderThan: 0, unfinished: true, dryRun: true })).toHaveLength(2);
-  expect(await pruneRuns(store, { olderThan: 0 })).toEqual([old.id]);
+  expect(
+    await pruneRuns(store, { olderThan: 0, unfinished: true, discardFiles: true, dryRun: true }),
+  ).toHaveLength(2);
+  expect(await pruneRuns(store, { olderThan: 0, discardFiles: true })).toEqual([old.id]);
   const kept = (await showRun(store, unfinished.id)).steps[0].value;
   expect([existsSync(old.output.value.path), existsSync(kept.path), kept.sha256]).toEqual([
     false,

@@ -1,4 +1,4 @@
-import { AgentWorkflow, showRun } from "@replicate-agent/engine";
+import { AgentWorkflow, createRuntime, showRun } from "@replicate-agent/engine";
 import { imageModel, textModel } from "@replicate-agent/testing";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { chain, fan } from "../support/chain.js";
@@ -80,17 +80,40 @@ describe("timeouts", () => {
     expect([result.output.value.mediaType, standIn.predictions.length]).toEqual(["image/png", 1]);
   });
 
-  it("pause the run and leave the job going at the default of 300 s", async () => {
-    const { runtime, open, finish, waiting, statuses } = await slowWorld();
+  it("are not set by default, and the user is told of a cold start", async () => {
+    const { runtime, standIn, onEvent, notices } = await world({
+      models: [imageModel(PAINTER, { startMs: 3000 })],
+    });
     const timers = vi.spyOn(globalThis, "setTimeout");
     onTestFinished(() => timers.mockRestore());
-    const running = runtime.runAgent(WRITER, "x");
-    await waiting();
-    timers.mock.calls.find(([, ms]) => ms === 300_000)[0]();
-    const { id, status, error } = await running;
-    expect([status, error.code, statuses()]).toEqual(["paused", "still_running", ["processing"]]);
-    finish();
-    expect([(await open().resume(id)).output.value, statuses()]).toEqual(["late", ["succeeded"]]);
+    const running = runtime.runAgent(PAINTER, "x", { onEvent });
+    await standIn.waitFor(() => standIn.requests.filter(({ route }) => route === "get").length > 1);
+    for (const [fire, ms] of timers.mock.calls) if (ms === 20_000) fire();
+    expect([(await running).status, notices()]).toEqual([
+      "succeeded",
+      [expect.stringContaining("is starting up")],
+    ]);
+  });
+
+  it("on a provider without jobs count only silence", async () => {
+    const silence = gate();
+    const run = async ({ reportProgress, signal }) => {
+      for (let minutes = 0; minutes < 27; minutes += 9) {
+        await vi.advanceTimersByTimeAsync(9 * 60_000);
+        signal.throwIfAborted();
+        reportProgress();
+      }
+      silence.open();
+      await vi.advanceTimersByTimeAsync(10 * 60_000);
+      return "too late";
+    };
+    const { agent, agents } = await world();
+    agent({ name: "thinker", provider: "local", model: "m", estimatedCost: 0.5 });
+    vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+    onTestFinished(() => vi.useRealTimers());
+    const running = createRuntime({ agents, providers: [{ name: "local", run }] }).runAgent("thinker", "x");
+    await silence.opened;
+    expect(await running).toMatchObject({ error: { code: "timeout" }, cost: { usd: 0.5 } });
   });
 });
 
@@ -128,18 +151,18 @@ describe("stopping a run", () => {
     expect(standIn.predictions).toEqual([]);
   });
 
-  it.each([{ delayMs: 300 }, { drop: true }])(
-    "gets the id of a create in flight (%j), and then cancels",
-    async (fault) => {
-      const { runtime, standIn, statuses } = await slowWorld({ listDelayMs: 300 });
-      standIn.inject({ route: "create", accepted: true, ...fault });
-      const controller = new AbortController();
-      const running = runtime.runAgent(WRITER, "x", { signal: controller.signal });
-      await standIn.waitFor(() => standIn.predictions.length === 1);
-      controller.abort();
-      expect([(await running).status, statuses()]).toEqual(["canceled", ["canceled"]]);
-    },
-  );
+  it.each([
+    [{ delayMs: 300 }, "canceled"],
+    [{ drop: true }, "processing"],
+  ])("cancels the job of a create in flight only if its reply names it (%j)", async (fault, status) => {
+    const { runtime, standIn, statuses } = await slowWorld({ listDelayMs: 300 });
+    standIn.inject({ route: "create", accepted: true, ...fault });
+    const controller = new AbortController();
+    const running = runtime.runAgent(WRITER, "x", { signal: controller.signal });
+    await standIn.waitFor(() => standIn.predictions[0]?.status === "processing");
+    controller.abort();
+    expect([(await running).status, statuses()]).toEqual(["canceled", [status]]);
+  });
 
   it("finishes jobs in flight after a failure, so that a resume has them", async () => {
     const { runtime, open, standIn, finish, waiting, agent } = await slowWorld();

@@ -6,6 +6,7 @@ const NAMES = [
   "about",
   "die",
   "fail",
+  "draw",
   "a_b",
   "a.b",
   "with space/slash",
@@ -19,6 +20,13 @@ server.setRequestHandler("tools/list", () => ({
 }));
 server.setRequestHandler("tools/call", ({ params: { name } }) => {
   if (name === "die") process.exit(1);
+  if (name === "draw")
+    return {
+      content: [
+        { type: "text", text: "a dot" },
+        { type: "image", mimeType: "image/png", data: btoa("dot") },
+      ],
+    };
   if (name === "about")
     return { content: [], structuredContent: { pid: process.pid, env: { ...process.env } } };
   return { content: [{ type: "text", text: name }], isError: name === "fail" };

@@ -1,4 +1,5 @@
-import { join } from "node:path";
+import { readFileSync } from "node:fs";
+import { extname, join } from "node:path";
 import {
   AgentRegistry,
   agent,
@@ -89,7 +90,7 @@ it("offers awkward names under distinct ones that a model can call", async () =>
   const result = await using(OTHER, [provider])({ provider: "caller", model: "any" }, { prompt: "Go" });
   expect(result.output.value).toBe("done");
   const names = turns[0].tools.map(({ name }) => name);
-  expect(new Set(names).size).toBe(8);
+  expect(new Set(names).size).toBe(9);
   for (const name of names) expect(name).toMatch(/^other_[\w-]{1,58}$/);
   expect(
     turns[1].turns[0].calls.map((call) => call.result.replace(/^Error: .*fail$/, "error")).sort(),
@@ -136,4 +137,14 @@ it.each([
   const path = join(tempDir({ "flows.yaml": `mcp_servers:\n  ${entry}` }), "flows.yaml");
   await expect(loadWorkflowsFile(path, { mcpServers, ...options })).rejects.toThrow(message);
   expect(mcpServers.names()).toEqual([]);
+});
+
+it("keeps the picture that a tool gives, as a file", async () => {
+  const [text, picture] = (await using(OTHER)(calling("other.draw"))).output.value;
+  expect([text, picture.mediaType, extname(picture.path), readFileSync(picture.path, "utf8")]).toEqual([
+    "a dot",
+    "image/png",
+    ".png",
+    "dot",
+  ]);
 });

@@ -58,6 +58,27 @@ export function essentials({ id, workflow, status, createdAt, cost, input, outpu
   };
 }
 
+/** What one call of each model reserves in the fixtures' definitions. */
+const ESTIMATES = { "acme/writer": 0.01, "acme/analyst": 0.02, "acme/painter": 0.04, "acme/editor": 0.08 };
+
+const openCalls = ({ steps }) =>
+  steps.flatMap(({ calls }) => calls).filter(({ status }) => status === "open");
+
+/** The release left calls in flight out of a cost. They now count for what they reserved. */
+function plusReserved(cost, calls) {
+  if (calls.length === 0) return cost;
+  const usd = calls.reduce((sum, { model }) => sum + ESTIMATES[model.split(":")[0]], cost.usd);
+  return { ...cost, usd: Number(usd.toFixed(9)), inFlight: calls.length };
+}
+
+/** A run as the release showed it, with today's way of costing its calls in flight. */
+export function asShownToday(run) {
+  const reserving = (call) =>
+    call.status === "open" ? { ...call, usd: ESTIMATES[call.model.split(":")[0]] } : call;
+  const steps = run.steps.map((step) => ({ ...step, calls: step.calls.map(reserving) }));
+  return byContent(essentials({ ...run, steps, cost: plusReserved(run.cost, openCalls(run)) }));
+}
+
 /** Runs a second pass of a stored batch, checks what it keeps, and gives the rows of its results. */
 export async function secondPass(fixture: Fixture, opened: Opened, out: string, ...args: string[]) {
   const [before, after] = [fixturePath(fixture, "project/out", out), join(opened.dir, "out", out)];
@@ -80,11 +101,21 @@ export function commonCases(fixture: Fixture, open: () => Promise<Opened>) {
   it("lists, shows and adds up its runs as the release did, with every file whole", async () => {
     const { cli, bought } = await open();
     const json = async (...args: string[]) => JSON.parse((await cli("runs", ...args)).stdout);
-    expect(await json("list")).toMatchObject(list);
-    expect(await json("costs")).toMatchObject(costs);
+    const withOpenCalls = (run) => ({
+      ...run,
+      cost: plusReserved(run.cost, shown[run.id] ? openCalls(shown[run.id]) : []),
+    });
+    expect(await json("list")).toMatchObject(list.map(withOpenCalls));
+    const inFlight = Object.values(shown).flatMap(openCalls);
+    const today = await json("costs");
+    expect(today.total).toEqual(plusReserved(costs.total, inFlight));
+    for (const { model, calls, ...cost } of costs.models) {
+      const own = inFlight.filter((call) => call.model === model);
+      expect(today.models).toContainEqual({ model, calls: calls + own.length, ...plusReserved(cost, own) });
+    }
     for (const [name, id] of Object.entries<string>(runs)) {
       const run = byContent(essentials(await json("show", id)), readFileSync);
-      expect(run, name).toEqual(byContent(essentials(shown[id])));
+      expect(run, name).toEqual(asShownToday(shown[id]));
     }
     expect(bought()).toEqual([]);
   });

@@ -6,7 +6,16 @@ import { startStandIn } from "@replicate-agent/testing";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { cli } from "../support/cli.js";
 import { tempDir } from "../support/temp.js";
-import { commonCases, essentials, framing, input, type Opened, secondPass, succeed } from "./cases.js";
+import {
+  asShownToday,
+  commonCases,
+  essentials,
+  framing,
+  input,
+  type Opened,
+  secondPass,
+  succeed,
+} from "./cases.js";
 import {
   byContent,
   copyFixture,
@@ -39,7 +48,7 @@ describe("a state folder of format 1", () => {
     onTestFinished(() => store.close());
     for (const id of [runs.finished, runs.pick, runs.handler]) {
       const run = byContent(essentials(await showRun(store, id)), readFileSync);
-      expect(run).toEqual(byContent(essentials(shown[id])));
+      expect(run).toEqual(asShownToday(shown[id]));
     }
   });
 

@@ -29,10 +29,11 @@ export const until = (condition) => vi.waitUntil(condition, { timeout: 120_000, 
  */
 export async function cluster(
   definitions,
-  { address = inject("temporal"), files = {}, env: more = {}, models = [] } = {},
+  { address = inject("temporal"), files = {}, env: more = {}, models = [], ...standInOptions } = {},
 ) {
   const { opened, open: finish } = gate();
   const standIn = await standInWith({
+    ...standInOptions,
     models: [textModel(SLOW, { streams: false, reply: () => opened.then(() => "late") }), ...models],
   });
   const env = { ...standIn.env, TEMPORAL_TASK_QUEUE: randomUUID(), ...more };

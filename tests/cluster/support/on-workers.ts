@@ -22,7 +22,7 @@ const EMBEDDED_ONLY = {
   "slots, breakers and the router are each worker's own":
     /within the runtime's concurrency|opens after five failures|stops the batch if the model stays down|whose breaker is open|keeps that in the store/,
   "it is given another store than Temporal's": /store chosen on purpose|when the store fails from sync/,
-  "workers wait for a slow job": /at the default of 300 s/,
+  "it replaces the timers that Temporal's SDK needs": /told of a cold start|count only silence/,
   "it needs a workflow that is not registered": /refuses the other mode, another workflow/,
   "workers take identical calls in no fixed order": /keeps identical calls apart/,
   "it would take minutes": /runs 10,000 steps|shows each step exactly its ancestors/,

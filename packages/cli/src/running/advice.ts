@@ -25,11 +25,11 @@ function failureOf({ id, error }: StepResult): string {
   return `${error?.step ?? id}: ${error?.message}`;
 }
 
-/** Says why a run stopped, and how to carry it on. */
+/** Says why a run stopped, and how to carry it on. `stored` is absent if the store cannot be read. */
 export function explainStop(
   invocation: Invocation,
   { id, status, steps, error, offline, approvals = [] }: RunResult,
-  stored: RunDetail,
+  stored: RunDetail | undefined,
 ): void {
   const { output } = invocation;
   const failed = steps.filter((step) => step.status === "failed");
@@ -39,13 +39,14 @@ export function explainStop(
   const onlyWaits = error?.code === "awaiting_approval";
   if (error && status === "paused" && !onlyWaits) output.notice(error.message);
   offerAnswers(invocation, id, approvals);
-  offerDecisions(invocation, stored);
+  if (stored) offerDecisions(invocation, stored);
   if (error?.code === "rejected_by_person") {
-    const question = stored.steps.find((step) => step.id === error.step)?.question ?? "";
+    const question = stored?.steps.find((step) => step.id === error.step)?.question ?? "";
     const command = invocation.project.state.command("approve", id, "--question", question);
     output.print(`\nTo approve it after all:\n  ${command}`);
   } else if (!onlyWaits && !needsDecision(error)) offerResume(invocation, id);
-  if (withoutHashes(JSON.stringify(stored.input)) !== JSON.stringify(stored.input))
+  const input = JSON.stringify(stored?.input ?? null);
+  if (withoutHashes(input) !== input)
     output.print("Secret inputs are not stored, so give them again: at the prompt, or with --input.");
   const codes = new Set([error, ...steps.map((step) => step.error)].map((cause) => cause?.code));
   for (const [code, hint] of Object.entries(HINTS)) if (codes.has(code)) output.print(hint);

@@ -129,7 +129,7 @@ async function conclude(
   }
   const store = await invocation.project.state.store();
   if (result.status !== "succeeded") {
-    explainStop(invocation, result, await showRun(store, result.id));
+    explainStop(invocation, result, await showRun(store, result.id).catch(() => undefined));
     return EXIT[result.status];
   }
   const delivered = out === undefined ? [] : files.map(({ file }, at) => [file.sha256, copies[at]]);

@@ -153,10 +153,9 @@ async function collect(
         : success.output,
     );
   if (linked !== undefined) {
+    const earlier = { ...(journal.load(linked) as JobSuccess), expiresAt: 0 };
     return fetchFiles(result).catch((error) =>
-      hasCode(error, "output_expired")
-        ? fetchFiles(journal.load(linked) as JobSuccess)
-        : Promise.reject(error),
+      hasCode(error, "output_expired") ? fetchFiles(earlier) : Promise.reject(error),
     );
   }
   const hasLinks = findLeaves(result.output, isText).some((text) => /^https?:\/\//.test(text));

@@ -53,7 +53,7 @@ export function assertNoShellVariables(input: string, value: unknown, { agent, m
         (braced && written === text);
       if (!isMeant) continue;
       throw new DefinitionError(
-        `${written} would be sent as it stands. To read that environment variable, write \${{ secrets.${variable} }}.`,
+        `A variable that is written as in a shell would be sent as it stands. To read it, write \${{ secrets.${variable} }}.`,
         { code: "stray_hole" },
       );
     }

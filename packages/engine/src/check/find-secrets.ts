@@ -70,9 +70,9 @@ function noteKnown(secrets: Secrets, value: unknown): void {
   secrets.add(withoutSamples(value));
 }
 
-/** A template in `defaults` is no secret itself. */
+/** A template, however it is written, names a secret and is none itself. */
 function withoutSamples(value: unknown): unknown {
   return mapLeaves(value, (leaf) =>
-    isPending(leaf) || (isText(leaf) && leaf.includes("${{")) ? null : leaf,
+    isPending(leaf) || (isText(leaf) && /\{\{\s*secrets\.|^\$\{[A-Z_]+\}$/.test(leaf)) ? null : leaf,
   );
 }

@@ -62,7 +62,7 @@ async function withFilesChecked(run: RunContext, ending: Ending): Promise<Ending
     const value = await usableFiles(run, output.value);
     for (const success of journal.visited ? journal.history.standing.values() : []) {
       for (const file of filesIn(decode(success.value, store.filesDir))) {
-        if (!(await isIntact(file)) && !(await usableFile(run, file)))
+        if (!(await isIntact(file)) && !(await usableFile(run, file).catch(() => undefined)))
           run.notice(
             `${file.path} is damaged or missing, so it is not delivered. The steps that read it keep their results.`,
             success.step,

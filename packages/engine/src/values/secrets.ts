@@ -206,7 +206,7 @@ export function patternOf(texts: readonly string[]): RegExp | undefined {
 export function formsOf(secret: string): string[] {
   const inForm = new URLSearchParams({ "": secret }).toString().slice(1);
   const inUrl = encodeURIComponent(new URLSearchParams(`=${inForm}`).get("") as string);
-  const lowerCase = inUrl.replaceAll(/%../g, (escape) => escape.toLowerCase());
+  const lowerCase = inUrl.replaceAll(/%../g, (code) => code.toLowerCase());
   return [...new Set([secret, inUrl, lowerCase, inForm, JSON.stringify(secret).slice(1, -1)])];
 }
 

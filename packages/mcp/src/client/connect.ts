@@ -1,4 +1,4 @@
-import { type CallToolResult, Client } from "@modelcontextprotocol/client";
+import { Client } from "@modelcontextprotocol/client";
 import {
   type JsonSchema,
   MAX_SECONDS,
@@ -9,6 +9,7 @@ import {
 } from "@replicate-agent/engine";
 import manifest from "../../package.json" with { type: "json" };
 import { openChannel } from "./channel.js";
+import { ResultReader } from "./results.js";
 
 export interface Connection {
   readonly tools: readonly Omit<RemoteTool, "call">[];
@@ -23,6 +24,7 @@ const NO_TIMEOUT_MS = MAX_SECONDS * 1000;
 export async function connect(settings: McpServerSettings, onLost: () => void): Promise<Connection> {
   const { transport, lastWords } = openChannel(settings);
   const client = new Client({ name: "replicate-agent", version: manifest.version });
+  const results = new ResultReader();
   client.onclose = onLost;
   try {
     await client.connect(transport);
@@ -41,27 +43,13 @@ export async function connect(settings: McpServerSettings, onLost: () => void): 
             if (error?.status === 404) await client.close();
             throw error;
           });
-        return resultValue(result);
+        return results.valueOf(result);
       },
-      close: () => client.close(),
+      close: () => client.close().finally(() => results.close()),
     };
   } catch (cause) {
     await client.close();
     const message = `Cannot use MCP server "${settings.name}": ${messageOf(cause)}\n${lastWords()}`;
     throw new ReplicateAgentError(message.trim(), { code: "server_unavailable", retryable: true, cause });
   }
-}
-
-function resultValue({ content, structuredContent, isError }: CallToolResult): unknown {
-  const text = content.map(textOfBlock).join("\n");
-  if (isError)
-    throw new ReplicateAgentError(text || "The tool failed.", { code: "tool_error", retryable: true });
-  return structuredContent ?? text;
-}
-
-function textOfBlock(block: CallToolResult["content"][number]): string {
-  if (block.type === "text") return block.text;
-  if (block.type === "resource_link") return block.uri;
-  if (block.type === "resource") return "text" in block.resource ? block.resource.text : block.resource.uri;
-  return `[${block.mimeType} content, not shown]`;
 }

@@ -1,4 +1,5 @@
 import { type CallRequest, type JobHandle, ProviderError } from "@replicate-agent/core";
+import { wasNeverSent } from "../http/errors.js";
 import type { Api } from "./api.js";
 import { reasonOf } from "./patience.js";
 import { HttpError } from "./problem.js";
@@ -19,6 +20,8 @@ export async function createPrediction(api: Api, { model, input }: CallRequest):
   try {
     return handleOf(await api.send({ method: "POST", path, body, read: read.prediction, idleMs }));
   } catch (error) {
+    if (wasNeverSent(error))
+      throw new ProviderError(reasonOf(error), { code: "not_sent", retryable: true, cause: error });
     const refused = error instanceof HttpError && error.status >= 400 && error.code !== "unavailable";
     throw refused
       ? error

@@ -28,6 +28,12 @@ export interface StandInModel {
   /** 64 hex digits. By default derived from the name and the number of earlier versions. */
   version?: string;
   description?: string;
+  /** Default `public`. */
+  visibility?: "public" | "private";
+  /** The name that its predictions show, as those of some official models show another. */
+  shownAs?: string;
+  /** How long its predictions stay `starting`, as in a cold start. */
+  startMs?: number;
   /** The `components.schemas` of the model's OpenAPI description, with `Input` and `Output`. */
   schemas?: Record<string, object>;
   /** Whether predictions have `urls.stream`. By default, those of an iterator model do. */

@@ -12,7 +12,7 @@ export async function runPrediction(service: Service, prediction: Prediction, in
   const durationMs = model.durationMs ?? service.durationMs;
 
   // The reply to the create is written first, so it always says `starting`.
-  await clock.sleep(1);
+  await clock.sleep(Math.max(1, model.startMs ?? 0));
   if (prediction.finished) return;
   prediction.start();
   const earliestEnd = clock.now() + durationMs;

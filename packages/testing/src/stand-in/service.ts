@@ -1,5 +1,6 @@
 import type { Catalog } from "./catalog.js";
 import type { Clock } from "./clock.js";
+import type { ModelInput } from "./model.js";
 import type { Predictions } from "./predictions.js";
 import type { Throttle } from "./throttle.js";
 import type { Uploads } from "./uploads.js";
@@ -12,6 +13,7 @@ export interface Service {
   readonly token: string;
   readonly durationMs: number;
   readonly listDelayMs: number;
+  readonly showInput: ((input: ModelInput, route: "list" | "get") => ModelInput) | undefined;
   readonly clock: Clock;
   readonly catalog: Catalog;
   readonly predictions: Predictions;

@@ -5,7 +5,7 @@ import type { AddressInfo } from "node:net";
 import { Catalog } from "./catalog.js";
 import { Clock } from "./clock.js";
 import { type Fault, Faults } from "./faults.js";
-import type { StandInModel } from "./model.js";
+import type { ModelInput, StandInModel } from "./model.js";
 import type { PredictionRecord } from "./prediction.js";
 import { Predictions } from "./predictions.js";
 import { type RequestRecord, requestHandler } from "./request-handler.js";
@@ -24,6 +24,8 @@ export interface StandInOptions {
   durationMs?: number;
   /** How long a new prediction is missing from the list. Default 0. */
   listDelayMs?: number;
+  /** Gives a prediction's input as the list, or a read by id, shows it. Default: as it was sent. */
+  showInput?(input: ModelInput, route: "list" | "get"): ModelInput;
   /** How far the server's clock is ahead, or behind if negative. Default 0. */
   clockSkewMs?: number;
 }
@@ -76,6 +78,7 @@ export async function startStandIn(options: StandInOptions = {}): Promise<StandI
     token,
     durationMs,
     listDelayMs,
+    showInput: options.showInput,
     clock,
     catalog,
     predictions,

@@ -14,6 +14,7 @@ import {
   fileDetails,
   filesIn,
   isFile,
+  isIntact,
   mapLeaves,
   type RunStore,
 } from "@replicate-agent/engine";
@@ -35,7 +36,10 @@ export async function contentFor(files: readonly FileValue[]): Promise<ContentBl
     const { bytes: size } = fileDetails(file);
     blocks.push({ type: "resource_link", uri, name: basename(path), mimeType, size });
     const data =
-      PICTURE.test(mimeType) && size <= room && (await readFile(path, "base64").catch(() => undefined));
+      PICTURE.test(mimeType) &&
+      size <= room &&
+      (await isIntact(file)) &&
+      (await readFile(path, "base64").catch(() => undefined));
     if (!data) continue;
     room -= size;
     blocks.push({ type: "image", data, mimeType });
@@ -57,7 +61,7 @@ export function withLinks(value: unknown): unknown {
 export async function readResultFile(store: RunStore, uri: string): Promise<ReadResourceResult> {
   const run = await storedCall(store, basename(dirname(uri))).catch(() => undefined);
   const file = filesIn(run?.value).find((candidate) => uriOf(candidate) === uri);
-  if (!file) throw new ResourceNotFoundError(uri);
+  if (!file || !(await isIntact(file))) throw new ResourceNotFoundError(uri);
   if (fileDetails(file).bytes > MAX_READ_BYTES)
     throw new ProtocolError(
       ProtocolErrorCode.InvalidParams,

@@ -15,7 +15,7 @@ export function getModel({ catalog, predictions, origin }: Service, { target }: 
     owner,
     name,
     description: latest.model.description ?? null,
-    visibility: "public",
+    visibility: latest.model.visibility ?? "public",
     is_official: latest.official,
     run_count: predictions.runCount(target),
     github_url: null,

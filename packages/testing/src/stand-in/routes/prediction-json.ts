@@ -7,17 +7,21 @@ export function predictionUrl(origin: string, { record }: Prediction): string {
 }
 
 /** The prediction as the API shows it. Fields that are `undefined` are left out of the JSON. */
-export function predictionJson(origin: string, prediction: Prediction): object {
+export function predictionJson(
+  origin: string,
+  prediction: Prediction,
+  input: object = prediction.record.input,
+): object {
   const { record, request, dataRemoved } = prediction;
   const get = predictionUrl(origin, prediction);
   return {
     id: record.id,
-    model: record.model,
+    model: request.model.shownAs ?? record.model,
     version: request.hidesVersion ? "hidden" : record.version,
     deployment: record.deployment,
     source: "api",
     status: record.status,
-    input: dataRemoved ? {} : record.input,
+    input: dataRemoved ? {} : input,
     output: dataRemoved ? null : record.output,
     error: record.error ?? null,
     logs: "",

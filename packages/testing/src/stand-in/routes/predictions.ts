@@ -6,9 +6,11 @@ import type { RouteRequest } from "./route-request.js";
 
 const PAGE_SIZE = 100;
 
-export function getPrediction({ predictions, origin }: Service, { target }: RouteRequest): Reply {
+export function getPrediction({ predictions, origin, showInput }: Service, { target }: RouteRequest): Reply {
   const prediction = predictions.get(target);
-  return prediction ? jsonReply(200, predictionJson(origin, prediction)) : typicalProblem(404);
+  return prediction
+    ? jsonReply(200, predictionJson(origin, prediction, showInput?.(prediction.record.input, "get")))
+    : typicalProblem(404);
 }
 
 export function cancelPrediction(service: Service, request: RouteRequest): Reply {
@@ -18,7 +20,7 @@ export function cancelPrediction(service: Service, request: RouteRequest): Reply
 
 /** The cursor is a position counted from the oldest prediction, so new ones never shift a later page. */
 export function listPredictions(service: Service, { url }: RouteRequest): Reply {
-  const { predictions, clock, listDelayMs, origin } = service;
+  const { predictions, clock, listDelayMs, origin, showInput } = service;
   const read = (name: string, parse: (text: string) => number, absent: number): number => {
     const text = url.searchParams.get(name);
     return text === null ? absent : parse(text);
@@ -43,6 +45,6 @@ export function listPredictions(service: Service, { url }: RouteRequest): Reply 
     results: predictions
       .slice(start, end)
       .reverse()
-      .map((prediction) => predictionJson(origin, prediction)),
+      .map((prediction) => predictionJson(origin, prediction, showInput?.(prediction.record.input, "list"))),
   });
 }

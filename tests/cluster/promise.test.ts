@@ -1,0 +1,29 @@
+import { inject, onTestFinished } from "vitest";
+import { promiseCases } from "../promise/cases.js";
+import { project } from "../promise/support.js";
+import { startCli } from "../support/cli.js";
+import { cluster } from "./support/cluster.js";
+
+promiseCases(async ({ files, env: more, ...standInOptions }) => {
+  const { standIn, cwd, env, shared, startWorker } = await cluster(files, { env: more, ...standInOptions });
+  let worker = await startWorker();
+  return project({
+    standIn,
+    dir: cwd,
+    stateDir: shared,
+    start(args, options = {}) {
+      const started = startCli([...args, "--temporal", inject("temporal")], {
+        cwd,
+        ...options,
+        env: { ...env, ...options.env },
+      });
+      onTestFinished(() => void started.child.kill("SIGKILL"));
+      return started;
+    },
+    async crash({ child, done }, ownEnv) {
+      child.kill("SIGKILL");
+      await Promise.all([done, worker.kill()]);
+      worker = await startWorker({ ownEnv });
+    },
+  });
+});

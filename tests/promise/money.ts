@@ -1,0 +1,106 @@
+import { imageModel } from "@replicate-agent/testing";
+import { describe, expect, it, vi } from "vitest";
+import { forever } from "../cli/support.js";
+import { modelWith, PAINTER, URI } from "../support/world.js";
+import { BATCH, define, type Open, preload, RUN, rows, runWith } from "./support.js";
+
+const PROMPT = { prompt: { type: "string" } };
+const METERED = { id: "metered", model: "acme/metered", estimated_cost: 0.01, price: { per_second: 0.1 } };
+const metered = () =>
+  modelWith(METERED.model, PROMPT, (_, { metrics }) => {
+    metrics({ predict_time: 3 });
+    return "done";
+  });
+
+export function moneyCases(open: Open) {
+  describe("a budget, where a call that is estimated at $0.01 costs $0.30", () => {
+    it("holds for 100 items, and on a resume", async () => {
+      const { result, bought } = await open({
+        files: define([{ foreach: "input", steps: [{ agent: "metered" }] }], { agents: [METERED] }),
+        models: [metered()],
+      });
+      const { id, code, cost } = await result([
+        ...runWith(Array.from({ length: 100 }, (_, n) => `item ${n}`)),
+        "--budget",
+        "1",
+      ]);
+      expect([code, cost.usd, bought()]).toEqual([3, 0.9, 3]);
+      expect([
+        (await result(["runs", "resume", id])).cost.usd,
+        (await result(["runs", "resume", id, "--budget", "2"])).cost.usd,
+      ]).toEqual([0.9, 1.8]);
+    });
+
+    it("holds for a batch's rows, and on its next pass", async () => {
+      const { result } = await open({
+        files: { ...define([{ agent: "metered" }], { agents: [METERED] }), ...rows(40) },
+        models: [metered()],
+      });
+      const costWith = async (budget) => (await result([...BATCH, "--budget", budget])).cost.usd;
+      expect([await costWith("1"), await costWith("1"), await costWith("2")]).toEqual([0.9, 0.9, 1.8]);
+    });
+  });
+
+  describe("a cost", () => {
+    it.each([
+      ["as the provider reports it", { video_output_duration_seconds: 8 }, 5],
+      ["as it was asked for", {}, 8],
+    ])(
+      "counts the length of a clip %s, and a price for running time is warned of",
+      async (_, reported, duration) => {
+        const run = (_input, { metrics, file }) => {
+          metrics({ predict_time: 95, ...reported });
+          return file("clip.mp4", "clip");
+        };
+        const model = modelWith("acme/clips", { ...PROMPT, duration: { type: "integer" } }, run, {
+          output: URI,
+        });
+        const priced = (price) =>
+          define([{ agent: "clips", with: { duration } }], {
+            agents: [{ id: "clips", model: model.name, price }],
+          });
+        const { result, write } = await open({ files: priced({ per_output_second: 0.4 }), models: [model] });
+        expect(await result(RUN)).toMatchObject({
+          cost: { usd: 3.2 },
+          told: expect.not.stringContaining("per_output_second"),
+        });
+        write("replicate-agent.yaml", priced({ per_second: 0.4 })["replicate-agent.yaml"]);
+        expect((await result(RUN)).told).toContain("Did you mean per_output_second?");
+      },
+    );
+
+    it.each([
+      ["private", 0.9],
+      ["public", 0],
+    ])("of three failed runs of a %s model is $%s", async (visibility, usd) => {
+      const run = (_input, { metrics }) => {
+        metrics({ predict_time: 3 });
+        throw new Error("broken");
+      };
+      const { result, bought } = await open({
+        files: define([{ agent: "metered", retries: 2, retry_delay: 0 }], { agents: [METERED] }),
+        models: [modelWith(METERED.model, PROMPT, run, { official: false, visibility })],
+      });
+      expect([(await result(RUN)).cost.usd, bought()]).toEqual([usd, 3]);
+    });
+
+    it("includes the calls in flight, while a batch runs and after it was killed", async () => {
+      const { start, crash, json, bought } = await open({
+        files: { ...define([{ agent: PAINTER, estimated_cost: 0.04 }]), ...rows(7) },
+        models: [imageModel(PAINTER, { run: forever })],
+      });
+      const running = start(BATCH, {
+        env: preload(
+          "const set = setInterval; globalThis.setInterval = (f, ms) => set(f, ms === 10e3 ? 200 : ms);",
+        ),
+      });
+      await vi.waitUntil(
+        () => bought() === 7 && running.output.stdout.includes("$0.28 spent or reserved"),
+        50_000,
+      );
+      await crash(running);
+      expect((await json(["runs", "costs"])).total).toEqual({ usd: 0.28, unpriced: 0, inFlight: 7 });
+      expect((await json(["runs", "list"]))[0].cost).toEqual({ usd: 0.04, unpriced: 0, inFlight: 1 });
+    });
+  });
+}
