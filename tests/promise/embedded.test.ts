@@ -1,10 +1,16 @@
+// Paid work is never lost and never bought twice in ordinary use. The cluster's tests run these cases on a worker too.
 import { copyFileSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { startCli } from "../support/cli.js";
 import { tempDir } from "../support/temp.js";
 import { standInWith, WRITER } from "../support/world.js";
-import { promiseCases } from "./cases.js";
+import { commandCases } from "./commands.js";
+import { fileCases } from "./files.js";
+import { handlerCases } from "./handlers.js";
+import { lostReplyCases } from "./lost-replies.js";
+import { moneyCases } from "./money.js";
+import { secretCases } from "./secrets.js";
 import { define, type Open, project, RUN } from "./support.js";
 
 const open: Open = async ({ files, env, ...options }) => {
@@ -26,7 +32,12 @@ const open: Open = async ({ files, env, ...options }) => {
   });
 };
 
-promiseCases(open);
+commandCases(open);
+lostReplyCases(open);
+fileCases(open);
+secretCases(open);
+moneyCases(open);
+handlerCases(open);
 
 describe("runs.db", () => {
   it("is a whole copy of the runs after a clean exit", async () => {

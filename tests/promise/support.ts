@@ -42,7 +42,12 @@ export const preload = (code: string) => ({
   NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(code)}`,
 });
 
-export const clockMovedBy = (ms: number) => preload(`const { now } = Date; Date.now = () => now() + ${ms};`);
+export const clockMovedBy = (ms: number) =>
+  preload(`const Real = Date;
+    globalThis.Date = class extends Real {
+      constructor(...parts) { super(...(parts.length > 0 ? parts : [Real.now() + ${ms}])); }
+      static now() { return Real.now() + ${ms}; }
+    };`);
 
 export function filesUnder(dir: string) {
   return readdirSync(dir, { recursive: true, encoding: "utf8" })

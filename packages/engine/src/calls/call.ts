@@ -102,13 +102,15 @@ export function stopped(thrown: unknown, jobIsOpen: boolean = false): CallStop {
 
 async function reattach(run: CallEnvironment, call: Call, state: CallState): Promise<void> {
   const { provider } = call.model;
-  state.reattached = true;
+  state.attended = true;
   const settled = (work: () => Promise<void>): Promise<void> =>
     settling(run, state.intent, run.budget.reopen(state.intent), work);
-  // Paid work goes to the front of the queue, and is fetched even after a failure elsewhere.
-  if (hasJobs(provider))
-    await inTurn(run.slots, run.stops.detached, () => settled(() => attend(run, call, provider, state)), 1);
-  else await settled(() => abandon(run, state));
+  if (!hasJobs(provider)) return settled(() => abandon(run, state));
+  // The job is in flight already, so it waits for no slot, though it takes the next one. The calls that hold the
+  // slots may be waiting for its reservation to settle.
+  const attending = settled(() => attend(run, call, provider, state));
+  void run.slots.add(() => attending.catch(() => {}), { priority: 1 });
+  await attending;
 }
 
 /** Sees a call through to its end, first finding its job if its start had no clear reply. */
@@ -157,10 +159,10 @@ async function takeOver(
   { step, key, attempt, target }: Call,
   { request }: Sample,
 ): Promise<boolean> {
-  const willDo = ({ end, reattached }: CallState): boolean =>
+  const willDo = ({ end, attended }: CallState): boolean =>
     end?.status === "succeeded"
       ? accept(target, journal.load(end.value)).status === "succeeded"
-      : !end && !reattached;
+      : !end && !attended;
   for (const spare of journal.history.calls.spares.candidates(step, request)) {
     const { call } = spare.intent;
     if (!willDo(spare) || (peers && !(await peers.wins(call, step)))) continue;
@@ -244,7 +246,9 @@ async function settling<T>(
   try {
     return await (tracing ? tracing.call(journal, intent, work) : work());
   } finally {
-    await settle(journal.history.calls.settlementOf(intent));
+    const { calls } = journal.history;
+    Object.assign(calls.open.get(intent.call) ?? {}, { attended: true });
+    await settle(calls.settlementOf(intent));
   }
 }
 

@@ -103,7 +103,7 @@ export class SharedRun {
     const input = journal.load(pass.input);
     secrets.remember(input);
     const around = startScope(input, (text) => shared.get(text) ?? here(text), secrets.variable);
-    this.course = { plan, around, inherited: [...calls.open.values()] };
+    this.course = { plan, around };
   }
 
   /** Takes in an entry that another process has made. */
@@ -140,8 +140,8 @@ export class SharedRun {
       outcome: this.store(outcome),
       visited,
       waiting: this.store(approvals.waiting.splice(0)),
-      reattached: this.course.inherited.flatMap(({ intent, reattached, end }) =>
-        reattached && !end ? [intent.call] : [],
+      reattached: [...journal.history.calls.open.values()].flatMap(({ intent, attended }) =>
+        attended ? [intent.call] : [],
       ),
     });
   }
@@ -154,7 +154,7 @@ export class SharedRun {
         journal.visited?.set(step, wasReplayed || journal.visited.get(step) === true);
       approvals.waiting.push(...(journal.load(waiting) as ApprovalRequest[]));
       for (const call of reattached)
-        Object.assign(journal.history.calls.open.get(call) ?? {}, { reattached: true });
+        Object.assign(journal.history.calls.open.get(call) ?? {}, { attended: true });
     }
   }
 

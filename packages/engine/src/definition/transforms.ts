@@ -6,6 +6,7 @@ import {
   shared,
   type Untyped,
 } from "@replicate-agent/core";
+import { pinSource } from "../values/pinned-sources.js";
 import { describeValue } from "../values/text.js";
 
 export type TransformFunction = (value: Untyped) => unknown;
@@ -15,7 +16,7 @@ export type ConditionFunction = (value: Untyped, explain: (reason: string) => vo
 
 const TRANSFORMS: Readonly<Record<string, TransformFunction>> = {
   passthrough,
-  extract_prompt: extractPrompt,
+  extract_prompt: pinSource("extractPrompt", extractPrompt),
 };
 const CONDITIONS: Readonly<Record<string, ConditionFunction>> = {
   always: () => true,

@@ -19,8 +19,8 @@ export interface CallState {
   /** Set once a search has ended in doubt: the jobs that the call may have made. */
   doubts?: readonly string[];
   end?: CallEnded & { readonly at: number };
-  /** A step in this process has taken the call up. Not stored. */
-  reattached?: boolean;
+  /** A step in this pass has made the call or taken it up. Not stored. */
+  attended?: boolean;
 }
 
 export function changesCost({ type }: { readonly type: string }): boolean {

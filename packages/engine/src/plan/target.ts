@@ -12,7 +12,8 @@ import { at, type Site } from "../definition/site.js";
 import type { CallSpec } from "../definition/workflow.js";
 import { assertSchema } from "../schema/validate.js";
 import type { Toolbox } from "../tools/toolbox.js";
-import { hashOf } from "../values/hash.js";
+import { hashAs, hashOf } from "../values/hash.js";
+import type { Bundle } from "../values/pinned-sources.js";
 import type { Model } from "./catalog.js";
 
 /** How a step calls whatever it calls. */
@@ -105,24 +106,23 @@ const agentDefinitions = new WeakMap<AgentMetadata, string>();
 export function agentDefinition(agent: AgentMetadata): string {
   let definition = agentDefinitions.get(agent);
   if (definition === undefined) {
-    const { provider, model, objective, defaults, systemPrompt, inputSchema, buildPayload, handler, origin } =
-      agent;
+    const { inputSchema, origin } = agent;
     const site = { label: `agent "${agent.safeName}"`, origin };
     if (inputSchema) at(site, "input_schema", () => assertSchema(inputSchema, "The input schema"));
-    // Handlers made by one factory share their source, and only their names tell them apart.
-    const name = handler && agent.safeName;
-    definition = hashOf([
-      name,
-      provider,
-      model,
-      objective,
-      defaults,
-      systemPrompt,
-      inputSchema,
-      buildPayload,
-      handler,
-    ]);
+    definition = hashOf(definingParts(agent));
     agentDefinitions.set(agent, definition);
   }
   return definition;
+}
+
+/** The target's definition as the runs that a bundle stored have it. */
+export function definitionAs(bundle: Bundle, { agent, definition }: Target): string {
+  return definition.replace(agentDefinition(agent), hashAs(bundle, definingParts(agent)));
+}
+
+function definingParts(agent: AgentMetadata): unknown[] {
+  const { provider, model, objective, defaults, systemPrompt, inputSchema, buildPayload, handler } = agent;
+  // Handlers made by one factory share their source, and only their names tell them apart.
+  const name = handler && agent.safeName;
+  return [name, provider, model, objective, defaults, systemPrompt, inputSchema, buildPayload, handler];
 }

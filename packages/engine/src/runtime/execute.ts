@@ -90,7 +90,7 @@ async function runHere({ run, hold, execution, controls, announce }: Launch): Pr
         inputPaths(history.created?.inputDir ?? run.cwd, run.settings.allowDirs),
         run.journal.secrets.variable,
       ),
-      inherited: [...history.calls.open.values()],
+
       afterStep: checkpoints && checkpointer(run, checkpoints),
     });
   } catch (error) {

@@ -20,15 +20,10 @@ import type { RunResult } from "./types.js";
 export interface Course extends Pick<GraphOptions, "afterStep"> {
   readonly plan: Plan;
   readonly around: Scope;
-  /** The calls that earlier passes left open. */
-  readonly inherited: readonly CallState[];
 }
 
 /** Runs the workflow as far as it will go, deals with the calls that no step took up, and journals the end. */
-export async function finishPass(
-  run: RunContext,
-  { plan, around, inherited, afterStep }: Course,
-): Promise<RunResult> {
+export async function finishPass(run: RunContext, { plan, around, afterStep }: Course): Promise<RunResult> {
   const { journal, stops } = run;
   const { calls } = journal.history;
   const outcomes = await runGraph(withGrant(run, plan.site, plan.workflow.access), plan, around, {
@@ -37,7 +32,8 @@ export async function finishPass(
   const ending = await withFilesChecked(run, endingOf(run, plan, around, outcomes));
   const { status, error } = ending;
 
-  const leftovers = inherited.filter((call) => calls.open.get(call.intent.call) === call && !call.reattached);
+  // They were left by an earlier pass, or by a worker that died in this one.
+  const leftovers = [...calls.open.values()].filter(({ attended }) => !attended);
   if (leftovers.length > 0 && !stops.isDetached) await closeAll(run, leftovers, status);
   tellOfOpenJobs(run);
   await run.files.removeTemp(run.peers !== undefined);

@@ -62,17 +62,19 @@ function restore(run: RunContext, step: PlannedStep, arrival: Arrival, restored:
 }
 
 /** The outcome that the journal has for the step, if it still holds. */
-function replay(run: RunContext, step: PlannedStep, { path, keys }: Visit): StepOutcome | undefined {
+function replay(run: RunContext, step: PlannedStep, visit: Visit): StepOutcome | undefined {
+  const { path, keys } = visit;
   const { journal } = run;
   const { history } = journal;
-  for (const [index, key] of keys.entries()) {
-    const past = history.success(path, key);
+  for (const target of history.hasSucceeded(path) ? step.callees : []) {
+    const past =
+      history.success(path, visit.keyOf(target)) ?? history.success(path, visit.libraryKeyOf(target));
     if (!past || !filesUnchanged(run, past.files)) continue;
     const callees = past.agents ? Object.entries(past.agents) : [];
     if (callees.some(([name, definition]) => (run.definitionOf(name) ?? definition) !== definition)) continue;
     const value = journal.load(past.value);
     // The store keeps no secret. If a function gave one that this process does not know, only that function has it.
-    if (!step.callees[index]?.model && marksIn(value).length > 0) continue;
+    if (!target.model && marksIn(value).length > 0) continue;
     journal.visited?.set(path, true);
     for (const [name] of callees) run.callsAgent(name);
     // After an edit that was undone, the journal must end on the value that is in use.

@@ -3,8 +3,10 @@ import { evaluate, type Scope, valuesRead } from "../dataflow/scope.js";
 import { buildInput } from "../inputs/build.js";
 import { type Given, gather, partBound } from "../inputs/gather.js";
 import type { Target } from "../plan/target.js";
+import { definitionAs } from "../plan/target.js";
 import type { PlannedStep } from "../plan/types.js";
-import { hashOf } from "../values/hash.js";
+import { hashAs, hashOf } from "../values/hash.js";
+import type { Bundle } from "../values/pinned-sources.js";
 import type { Arrival, RunContext } from "./context.js";
 import { applyTransform, type Entry, staysFromPerson } from "./gate.js";
 
@@ -31,21 +33,18 @@ export class Visit {
     private readonly entry: Extract<Entry, { skip?: undefined }>,
     private readonly arrival: Arrival,
   ) {
-    const scope = arrival.scope(entry.raw);
-    this.rawScope = scope;
-    this.transformKey =
-      step.transforms.length > 0 &&
-      hashOf(
-        run.journal.secrets.forKey([
-          scope.flow.value,
-          step.transforms.map((hook) => [hook.source, hook.reads(scope)]),
-        ]),
-      );
+    this.rawScope = arrival.scope(entry.raw);
+    this.transformKey = this.makeTransformKey("command");
     this.keys = step.callees.map((target) => this.makeKey(target));
   }
 
   keyOf(target: Target): string {
     return this.keys[this.step.callees.indexOf(target)] ?? this.makeKey(target);
+  }
+
+  /** The key that a run stored by the first release's library has for the target. */
+  libraryKeyOf(target: Target): string {
+    return this.makeKey(target, definitionAs("library", target), this.makeTransformKey("library"));
   }
 
   /** After every transform. */
@@ -83,11 +82,18 @@ export class Visit {
     if (target.agent.buildPayload) this.note(this.keyOf(target), await this.input(target));
   }
 
-  private makeKey(target: Target): string {
+  private makeTransformKey(bundle: Bundle): string | false {
+    const { rawScope: scope, step, run } = this;
+    if (step.transforms.length === 0) return false;
+    const hooks = step.transforms.map((hook) => [hook.source, hook.reads(scope)]);
+    return hashAs(bundle, run.journal.secrets.forKey([scope.flow.value, hooks]));
+  }
+
+  private makeKey(target: Target, definition = target.definition, transformKey = this.transformKey): string {
     const { flow } = this.rawScope;
     const previous = this.transformKey ? flow.value : partBound(target, flow);
     const read = target.mapping.expressions.length > 0 ? this.mapped(target) : previous;
-    return hashOf([target.definition, this.run.journal.secrets.forKey(read), this.transformKey]);
+    return hashOf([definition, this.run.journal.secrets.forKey(read), transformKey]);
   }
 
   /** What the expressions give, so that `list[index]` does not depend on the rest of the list; failing that, what they read. */

@@ -1,3 +1,4 @@
+import type { ToolFunction } from "@replicate-agent/core";
 import {
   assertName,
   DefinitionError,
@@ -12,6 +13,7 @@ import {
   wireName,
 } from "@replicate-agent/core";
 import { hashOf } from "../values/hash.js";
+import { pinSource } from "../values/pinned-sources.js";
 
 /** A program to start, with `command`, or a Streamable HTTP endpoint, with `url`. */
 export interface McpServerSettings {
@@ -101,7 +103,7 @@ export async function toolsOfServers(
         declaresInput: true,
         confirmationRequired: false,
         access: {},
-        handler: (input, { signal }) => tool.call(input, signal),
+        handler: pinSource<ToolFunction>("remoteTool", (input, { signal }) => tool.call(input, signal)),
       };
     });
 }

@@ -47,7 +47,11 @@ export class TemporalStore implements RunStore {
     const letGo = await folder.lease.take();
     if (!letGo) throw runIsHeld(id);
     try {
-      if (await this.passes.has(id)) throw runIsHeld(id);
+      if (await this.passes.has(id)) {
+        // A run comes to rest a moment before its workflow ends.
+        if (!(await folder.rest())) throw runIsHeld(id);
+        await this.passes.ended(id);
+      }
       // A workflow that was terminated, or lost, has not handed in the end of its log.
       await folder.write(await folder.copied());
       await folder.forgetSecrets();

@@ -1,10 +1,10 @@
 import { inject, onTestFinished } from "vitest";
-import { promiseCases } from "../promise/cases.js";
-import { project } from "../promise/support.js";
-import { startCli } from "../support/cli.js";
-import { cluster } from "./support/cluster.js";
+import { type Open, project } from "../../promise/support.js";
+import { startCli } from "../../support/cli.js";
+import { cluster } from "./cluster.js";
 
-promiseCases(async ({ files, env: more, ...standInOptions }) => {
+/** A project whose runs are made by one worker process. */
+export const onWorker: Open = async ({ files, env: more, ...standInOptions }) => {
   const { standIn, cwd, env, shared, startWorker } = await cluster(files, { env: more, ...standInOptions });
   let worker = await startWorker();
   return project({
@@ -26,4 +26,4 @@ promiseCases(async ({ files, env: more, ...standInOptions }) => {
       worker = await startWorker({ ownEnv });
     },
   });
-});
+};
