@@ -141,7 +141,7 @@ function orderFor(run: CallEnvironment, call: Call, input: Record<string, unknow
     agent: target.agent.safeName,
     provider: model.provider.name,
     model: model.info.model,
-    input: journal.storeInput(input),
+    input: journal.storeStepInput(input),
     outputType: target.agent.outputType,
     sample: journal.history.calls.samples.take(
       step,

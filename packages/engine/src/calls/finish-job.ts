@@ -160,7 +160,7 @@ async function collect(
   }
   const hasLinks = findLeaves(result.output, isText).some((text) => /^https?:\/\//.test(text));
   if (hasLinks && result.expiresAt !== undefined)
-    journal.append({ type: "call.linked", call, result: journal.storeInput(result) });
+    journal.append({ type: "call.linked", call, result: journal.storeStepInput(result) });
   return fetchFiles(result);
 }
 

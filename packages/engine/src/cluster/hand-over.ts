@@ -77,7 +77,7 @@ async function passOf(
     loader: definitionsLoader.name,
     steps: plan.steps.map((step) => step.id),
     input: journal.storeInput(await files.keep(input)),
-    variables: journal.storeInput(Object.fromEntries(journal.secrets.variables)),
+    variables: journal.storeStepInput(Object.fromEntries(journal.secrets.variables)),
     secrets: journal.secrets.texts.length,
     files: journal.store(await files.keep([...opened])),
     paths: journal.store(opened.size > 0 ? findLeaves(input, isText).flatMap(named) : []),

@@ -69,6 +69,10 @@ export class Journal {
     return encode(this.secrets.hideInput(value), this.filesDir);
   }
 
+  storeStepInput(value: unknown): Json {
+    return encode(this.secrets.hideStepInput(value), this.filesDir);
+  }
+
   load(json: Json): unknown {
     return this.secrets.reveal(decode(json, this.filesDir));
   }

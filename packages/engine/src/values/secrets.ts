@@ -91,21 +91,24 @@ export class Secrets {
     );
   }
 
-  /** For inputs: a short secret is also hidden wherever it is a whole value, or a template has put it. */
+  /** For a run's input: a short secret is also hidden wherever it is a whole value, unless it is only a variable's. */
   hideInput<T>(value: T): T {
     if (this.known.size === 0) return this.hide(value);
+    const variables = new Set(this.environment.values());
+    const isSecret = (text: string, name: string): boolean =>
+      this.known.has(text) && name !== KEY && (!variables.has(text) || isCredential(name, text));
+    return mapText(value, (text, name) => (isSecret(text, name) ? markOf(text) : this.hideIn(text)));
+  }
+
+  /** For a step's input: a short variable is also hidden wherever a template may have put it. */
+  hideStepInput<T>(value: T): T {
+    const hidden = this.hideInput(value);
     const short = patternOf([...this.environment.values()].filter((text) => !isDistinctive(text)));
-    const hideShort = (text: string): string =>
-      short
-        ? text
-            .split(/(\[secret:[\w-]{43}\])/)
-            .map((part, at) => (at % 2 ? part : part.replaceAll(short, markOf)))
-            .join("")
-        : text;
-    return mapText(value, (text, name) => {
-      if (name === KEY) return this.hideIn(text);
-      return this.known.has(text) ? markOf(text) : hideShort(this.hideIn(text));
-    });
+    if (!short) return hidden;
+    const markOrShort = new RegExp(`(${MARK.source})|${short.source}`, "g");
+    return mapText(hidden, (text, name) =>
+      name === KEY ? text : text.replaceAll(markOrShort, (match, mark) => mark ?? markOf(match)),
+    );
   }
 
   /** For what is hashed to find earlier work: a variable counts by its name, so that a new value buys nothing again. */
