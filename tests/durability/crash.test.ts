@@ -16,7 +16,7 @@ const SEED = Number(process.env.CRASH_SEED ?? 1);
 /** Keeps the product's own search of a minute, against a list that is up to 45 s late. Otherwise both are shortened. */
 const REAL_TIME = process.env.CRASH_REAL_TIME === "1";
 const LATEST_LIST_MS = (REAL_TIME ? 60 : LIST_DELAY) * 750;
-const AT_ONCE = Math.min(REAL_TIME ? 48 : 8, Math.ceil(KILLS / 3));
+const AT_ONCE = Math.min(REAL_TIME ? 32 : 8, Math.ceil(KILLS / 3));
 
 /** Six paid steps: streamed text, two pictures with identical input, a file passed on, an upload and a join. */
 const DEFINITIONS = `

@@ -50,6 +50,46 @@ export function fileCases(open: Open) {
     });
   });
 
+  it("a link that answers with nothing pauses the run, which can then give the job up", async () => {
+    const { standIn, result, bought } = await open({ files: define([{ agent: PAINTER }]) });
+    standIn.inject({ route: "download", status: 200, body: "", times: 2 });
+    const { id, code, told } = await result(RUN);
+    expect([code, told, (await result(RUN)).code, bought()]).toEqual([
+      3,
+      expect.stringContaining("--buy-again"),
+      3,
+      1,
+    ]);
+    expect([(await result(["runs", "resume", id, "--buy-again"])).code, bought()]).toEqual([0, 2]);
+  });
+
+  it("a photo that is removed after one step has read it still reaches a later one", async () => {
+    const look = { agent: LOOKER, with: { image: "${{ photo }}" } };
+    const { standIn, result, write, dir } = await open({
+      files: define([look, { approval: "Go?" }, look]),
+      models: [looker()],
+    });
+    write("photo.png", "photo");
+    const { id } = await result(runWith({ photo: "photo.png" }));
+    rmSync(join(dir, "photo.png"));
+    expect([(await result(["runs", "approve", id])).code, standIn.uploads.at(-1).sha256]).toEqual([
+      0,
+      sha256("photo"),
+    ]);
+  });
+
+  it("pictures that only nested steps hold are kept by pruning until --out has copied them", async () => {
+    const { result, json, dir } = await open({
+      files: define([{ foreach: "input", steps: [{ agent: PAINTER }, { agent: LOOKER }] }]),
+      models: [looker()],
+    });
+    const { id } = await result(runWith(["a", "b"]));
+    const prune = () => json(["runs", "prune", "--older-than", "0"]);
+    expect((await prune()).kept).toEqual([id]);
+    await result(["runs", "resume", id, "--out", "out"]);
+    expect([filesUnder(join(dir, "out")).length, (await prune()).removed]).toEqual([2, [id]]);
+  });
+
   describe("a stored picture", () => {
     it.each(DAMAGE)("that is %s is fetched again before it is delivered", async (_, damage) => {
       const { result, dir, bought } = await open({ files: define([{ agent: PAINTER }]) });

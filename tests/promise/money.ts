@@ -41,6 +41,40 @@ export function moneyCases(open: Open) {
     });
   });
 
+  describe("a budget", () => {
+    it("holds for a model that gives more pictures than its input shows", async () => {
+      const run = (_, { file }) => [1, 2, 3, 4].map((n) => file(`${n}.png`, `picture ${n}`));
+      const { result } = await open({
+        files: {
+          ...define([{ agent: "four" }], {
+            agents: [{ id: "four", model: "acme/four", price: { per_output: 0.1 } }],
+          }),
+          ...rows(10),
+        },
+        models: [modelWith("acme/four", PROMPT, run, { output: { type: "array", items: URI } })],
+      });
+      expect((await result([...BATCH, "--budget", "1"])).cost.usd).toBe(0.8);
+    });
+
+    it("learns from failures that are charged, and forgets a price that was corrected", async () => {
+      const run = (_input, { metrics }) => {
+        metrics({ predict_time: 3 });
+        throw new Error("broken");
+      };
+      const priced = (per_second) =>
+        define([{ agent: "metered", retries: 1, retry_delay: 0 }], {
+          agents: [{ ...METERED, price: { per_second } }],
+        });
+      const { result, write } = await open({
+        files: priced(0.1),
+        models: [modelWith(METERED.model, PROMPT, run, { official: false, visibility: "private" })],
+      });
+      expect(await result([...RUN, "--budget", "0.35"])).toMatchObject({ code: 3, cost: { usd: 0.3 } });
+      write("replicate-agent.yaml", priced(0.01)["replicate-agent.yaml"]);
+      expect((await result([...RUN, "--budget", "0.35"])).cost.usd).toBe(0.33);
+    });
+  });
+
   describe("a cost", () => {
     it.each([
       ["as the provider reports it", { video_output_duration_seconds: 8 }, 5],

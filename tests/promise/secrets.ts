@@ -3,7 +3,7 @@ import { textModel } from "@replicate-agent/testing";
 import { describe, expect, it } from "vitest";
 import { failsOnce } from "../cli/support.js";
 import { CRITIC, modelWith, WRITER } from "../support/world.js";
-import { BATCH, define, type Open, RUN, runWith, textUnder } from "./support.js";
+import { BATCH, define, type Open, printed, RUN, rows, runWith, textUnder } from "./support.js";
 
 const TEXT = { type: "string" };
 const COIN = "acme/coin";
@@ -76,24 +76,69 @@ export function secretCases(open: Open) {
       expect(read("out/results.csv")).toContain("https://ann:[secret]@example.com/a");
     });
 
-    it("that a step gives are masked when shown, and still reach the next step after a resume", async () => {
-      const code = `tool({ name: "login" }, () => ({ access_token: "session-0123456789", source: "https://ann:made-by-tool@example.com" }));`;
-      const sent = { prompt: "p", hf_token: "${{ access_token }}", source: "${{ source }}" };
-      const { run, json, inputs } = await open({
-        files: define([{ tool: "login" }, { approval: "Go?" }, { agent: GATED, with: sent }], { code }),
+    it("that a step gives are masked when shown or exported, and still reach the next step after a resume", async () => {
+      const code = `tool({ name: "login" }, () => ({ access_token: "session-0123456789" }));`;
+      const steps = [
+        { tool: "login" },
+        { approval: "Go?" },
+        { agent: GATED, with: { prompt: "p", hf_token: "${{ access_token }}" } },
+        { value: "steps.login.output.access_token" },
+      ];
+      const { run, json, inputs, dir } = await open({
+        files: { ...define(steps, { code }), ...rows(1) },
         models: [gated()],
       });
-      const first = await run(RUN);
+      await run(BATCH);
       const [{ id }] = await json(["runs", "list"]);
       const shown = [
-        first,
         await run(["runs", "approve", id, "--json"]),
         await run(["runs", "show", id, "--json"]),
+        await run(BATCH),
       ];
-      expect(shown.map(({ stdout }) => stdout).join()).not.toMatch(/session-0123|made-by-tool/);
-      expect(inputs()).toEqual([
-        { prompt: "p", hf_token: "session-0123456789", source: "https://ann:made-by-tool@example.com" },
+      expect([shown.at(-1).code, inputs()]).toEqual([0, [{ prompt: "p", hf_token: "session-0123456789" }]]);
+      expect(shown.map(({ stdout }) => stdout) + textUnder(join(dir, "out"))).not.toContain("session-0123");
+    });
+
+    it("in a tool's URL make nothing run again, and are asked for only by a step that needs them", async () => {
+      const code = `tool({ name: "page" }, () => "At " + Date.now() + ", use postgres://user:pass@localhost/db");`;
+      const steps = [
+        { tool: "page" },
+        { agent: WRITER },
+        { approval: "Go?" },
+        { agent: CRITIC, with: { prompt: "${{ steps.page.output }}" } },
+      ];
+      const { run, inputs, bought } = await open({ files: define(steps, { code }) });
+      const stopped = await run(printed((await run(RUN)).stdout, /approve/));
+      expect([stopped.code, stopped.stderr, bought()]).toEqual([
+        3,
+        expect.stringContaining("step page held a secret"),
+        1,
       ]);
+      await run(printed(stopped.stdout, /--buy-again/));
+      expect(inputs().map(({ prompt }) => prompt)).toEqual(
+        inputs().map(() => expect.stringContaining(":pass@")),
+      );
+      expect(bought()).toBeGreaterThan(1);
+    });
+
+    it("that a model repeats, or that a handler sends, can change without buying anything again", async () => {
+      const echo = modelWith(GATED, { prompt: TEXT, hf_token: TEXT }, ({ hf_token }) => `used ${hf_token}`);
+      const code = `agent({ name: "sender", handler: async (input, context) => {
+        await context.callAgent("${GATED}", { prompt: "p", hf_token: input.api_key });
+        return context.callAgent("${CRITIC}", "last");
+      } });`;
+      const steps = [
+        { agent: GATED, with: { prompt: "p", hf_token: "${{ secrets.HF_TOKEN }}" } },
+        { agent: WRITER },
+        { agent: "sender", with: { api_key: "${{ input.api_key }}" } },
+      ];
+      const { result, bought } = await open({
+        files: define(steps, { code }),
+        models: [echo, textModel(CRITIC, { reply: failsOnce })],
+      });
+      const withKeys = (nth) =>
+        result(runWith({ api_key: `the-${nth}-input-key` }), { env: { HF_TOKEN: `the-${nth}-variable` } });
+      expect([(await withKeys("first")).code, (await withKeys("second")).code, bought()]).toEqual([1, 0, 5]);
     });
 
     it("come from the environment, are read again on a resume, and buy nothing again when they change", async () => {
@@ -154,6 +199,9 @@ export function secretCases(open: Open) {
           told: expect.stringContaining("${{ secrets.HF_TOKEN }}"),
         });
       }
+      expect(
+        (await result(["agents", "run", GATED, "--input", '{"hf_token": "${HF_TOKEN}"}'])).told,
+      ).toContain("${{ secrets.HF_TOKEN }}");
       expect(bought()).toBe(1);
     });
 

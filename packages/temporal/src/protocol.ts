@@ -90,9 +90,9 @@ export interface PurseChange {
   readonly nanos: number;
   readonly limit: number;
   readonly brought: number;
-  readonly model: string;
+  readonly costClass: string;
   readonly metered: boolean;
-  /** A cost that has been measured for the model, before the workers began to count or by this settlement. */
+  /** A cost that has been measured for that class, before the workers began to count or by this settlement. */
   readonly measured?: number | undefined;
 }
 

@@ -9,7 +9,7 @@ import {
 import { count, excerpt, formatCost } from "../output/format.js";
 import { oneLine } from "../output/safe-text.js";
 import type { Invocation } from "../program/invocation.js";
-import { needsDecision, offerAnswers, offerDecisions } from "../running/advice.js";
+import { mentionSecrets, needsDecision, offerAnswers, offerDecisions } from "../running/advice.js";
 import { formatCounts } from "./progress-bar.js";
 
 const MOST_LISTED = 5;
@@ -28,7 +28,9 @@ export async function summarize(invocation: Invocation, store: RunStore, result:
   if (error) output.notice(`The batch stopped. ${error.message}`);
   for (const { key, line, run = "" } of waiting.slice(0, MOST_LISTED)) {
     output.print(`\nRow ${oneLine(key)}, line ${line}:`, output.colors.bold);
-    offerAnswers(invocation, run, (await showRun(store, run)).approvals);
+    const stored = await showRun(store, run);
+    offerAnswers(invocation, run, stored.approvals);
+    mentionSecrets(invocation, stored);
   }
   if (waiting.length > MOST_LISTED)
     output.print(`\n${waiting.length} rows wait in all. The results name their runs.`);

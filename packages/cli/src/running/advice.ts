@@ -45,11 +45,15 @@ export function explainStop(
     const command = invocation.project.state.command("approve", id, "--question", question);
     output.print(`\nTo approve it after all:\n  ${command}`);
   } else if (!onlyWaits && !needsDecision(error)) offerResume(invocation, id);
-  const input = JSON.stringify(stored?.input ?? null);
-  if (withoutHashes(input) !== input)
-    output.print("Secret inputs are not stored, so give them again: at the prompt, or with --input.");
+  if (stored) mentionSecrets(invocation, stored);
   const codes = new Set([error, ...steps.map((step) => step.error)].map((cause) => cause?.code));
   for (const [code, hint] of Object.entries(HINTS)) if (codes.has(code)) output.print(hint);
+}
+
+export function mentionSecrets({ output }: Invocation, run: RunDetail): void {
+  const input = JSON.stringify(run.input);
+  if (withoutHashes(input) !== input)
+    output.print("Secret inputs are not stored, so give them again: at the prompt, or with --input.");
 }
 
 /** Says what a stored run needs from the user, if anything. */
@@ -63,7 +67,7 @@ export function offerNextStep(invocation: Invocation, run: RunDetail): void {
 
 /** Whether a run has paused where only the user may decide to pay again. */
 export function needsDecision(error: ErrorInfo | undefined): boolean {
-  return error?.code === "doubtful_job" || error?.code === "damaged_file";
+  return ["doubtful_job", "damaged_file", "lost_secret"].includes(error?.code ?? "");
 }
 
 /** Gives the commands that settle jobs in doubt and damaged files. */
@@ -81,8 +85,11 @@ export function offerDecisions({ output, project }: Invocation, { id, steps, err
     output.print("If it is not:");
     offer("--buy-again", ...which);
   }
-  if (error?.code !== "damaged_file") return;
-  output.print("\nPut the file back and resume, or make it again, with the steps that read it:");
+  if (error?.code === "damaged_file")
+    output.print("\nPut the file back and resume, or make it again, with the steps that read it:");
+  else if (error?.code === "lost_secret")
+    output.print("\nTo run that step again, and the steps that read it if its result changes:");
+  else return;
   offer("--buy-again");
 }
 

@@ -114,7 +114,8 @@ async function conclude(
   out: string | undefined,
 ): Promise<ExitCode> {
   const { output } = invocation;
-  const files = await resultFiles(result);
+  const store = await invocation.project.state.store();
+  const files = await resultFiles(store, result);
   const originals = files.map(({ file }) => file.path);
   const copies =
     out === undefined
@@ -127,7 +128,6 @@ async function conclude(
     offerResume(invocation, result.id);
     return EXIT.failed;
   }
-  const store = await invocation.project.state.store();
   if (result.status !== "succeeded") {
     explainStop(invocation, result, await showRun(store, result.id).catch(() => undefined));
     return EXIT[result.status];

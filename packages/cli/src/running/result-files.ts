@@ -1,4 +1,5 @@
-import { type FileValue, filesIn, isIntact, type RunResult } from "@replicate-agent/engine";
+import type { RunStore } from "@replicate-agent/engine";
+import { type FileValue, filesIn, isIntact, type RunResult, showRun } from "@replicate-agent/engine";
 
 export interface ResultFile {
   readonly file: FileValue;
@@ -7,14 +8,20 @@ export interface ResultFile {
 }
 
 /**
- * The files in a run's output. If it holds none, as when the last step judges a picture, those of all the steps.
+ * The files in a run's output. If it holds none, as when the last step judges a picture, those of the top-level steps,
+ * or else those of the steps inside them.
  * Damaged files are left out.
  */
-export async function resultFiles({ status, output, steps }: RunResult): Promise<ResultFile[]> {
+export async function resultFiles(
+  store: RunStore,
+  { id: run, status, output, steps }: RunResult,
+): Promise<ResultFile[]> {
   if (status !== "succeeded") return [];
+  const atTop = [...steps, output];
+  const hasFiles = atTop.some(({ value }) => filesIn(value).length > 0);
   const named = new Map<string, ResultFile>();
-  for (const { id, value } of [...steps, output]) {
-    const stem = id.replaceAll(/[^\w-]/g, "_");
+  for (const { id, value } of hasFiles ? atTop : (await showRun(store, run)).steps) {
+    const stem = id.replaceAll(/[^\w-]+/g, "_");
     filesIn(value).forEach((file, index, files) => {
       const name = files.length === 1 ? stem : `${stem}_${index + 1}`;
       if (!named.has(file.path)) named.set(file.path, { file, name });

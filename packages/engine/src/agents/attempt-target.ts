@@ -1,6 +1,7 @@
 import { errorInfo, InputError } from "@replicate-agent/core";
 import { callModel, stopped } from "../calls/call.js";
 import { toUsd } from "../calls/cost.js";
+import { assertSecretsKnown } from "../calls/lost-secrets.js";
 import { usableFiles } from "../calls/usable-files.js";
 import type { Model } from "../plan/catalog.js";
 import type { Target } from "../plan/target.js";
@@ -81,6 +82,7 @@ async function inputOf(run: RunContext, visit: Visit, target: Target): Promise<u
     const { message, code } = mistake(error, target.site, "bad_input");
     throw new InputError(message, { code, cause: error });
   }
+  assertSecretsKnown(run, input);
   return usableFiles(run, input);
 }
 

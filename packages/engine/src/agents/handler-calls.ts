@@ -19,6 +19,8 @@ const MAX_DEPTH = 64;
 
 const never = (): Promise<never> => new Promise(() => {});
 
+const withoutCredentials = (input: unknown): unknown => replaceCredentials(input, [], () => undefined);
+
 export interface HandlerStart {
   readonly input: unknown;
   /** By `performance.now()`. */
@@ -33,7 +35,7 @@ export class HandlerCalls {
   private readonly counts = new Map<string, number>();
   private readonly pending = new Set<Promise<unknown>>();
   private readonly stops: Stop[] = [];
-  /** Starts the keys of its notes. They hold for one input, and outlast an edit of the function. */
+  /** Starts the keys of its recorded values. They hold for one input, and outlast an edit of the function. */
   private readonly notes: string;
   private readonly order: AnswerOrder;
   private ended = false;
@@ -57,16 +59,21 @@ export class HandlerCalls {
     );
     const { journal } = around;
     const { history } = journal;
-    const asked = journal.secrets.forKey(
-      replaceCredentials(start.input, [target.agent.inputSchema], () => undefined),
-    );
-    this.notes = HANDLER_NOTE + hashOf([safeName, asked]).slice(0, 16);
+    const notesFor = (input: unknown): string =>
+      HANDLER_NOTE + hashOf([safeName, journal.secrets.forKey(input)]).slice(0, 16);
+    this.notes = notesFor(start.input);
     const stands = (id: string, failed: boolean): boolean =>
       failed
         ? history.hasStandingFailure(`${visit.path}/${id}`)
         : history.standing.has(`${visit.path}/${id}`) ||
           history.note(visit.path, `${this.notes} ${id}`) !== undefined;
-    this.order = new AnswerOrder(journal, visit.path, this.notes, start.startedAt, stands);
+    this.order = new AnswerOrder(
+      journal,
+      visit.path,
+      notesFor(withoutCredentials(start.input)),
+      start.startedAt,
+      stands,
+    );
   }
 
   async record(name: string, make: () => unknown): Promise<unknown> {
@@ -156,6 +163,17 @@ export class HandlerCalls {
     return stop ?? outcome;
   }
 
+  /** A call's credentials are no part of its id, so that a new key finds it again. The first release counted them. */
+  private stemOf(name: string, input: unknown): string {
+    const { history, secrets } = this.run.journal;
+    const stemFor = (counted: unknown): string =>
+      `${defaultId(String(name))}#${hashOf([name, counted]).replaceAll(/[-_]/g, "").slice(0, 8)}`;
+    const former = stemFor(input);
+    const path = `${this.visit.path}/${former}`;
+    const isKnown = history.hasSucceeded(path) || history.calls.hasAny(path) || history.hasNotes(path);
+    return isKnown ? former : stemFor(secrets.forKey(withoutCredentials(input)));
+  }
+
   /** Numbers what is asked for more than once. */
   private nextId(base: string): string {
     const count = (this.counts.get(base) ?? 0) + 1;
@@ -168,8 +186,7 @@ export class HandlerCalls {
   private async call(name: string, given: unknown, plan: () => Promise<Work>): Promise<unknown> {
     if (this.ended) return never();
     const input = toData(given === undefined ? {} : given, `The input of ${name}`);
-    const digest = hashOf([name, this.run.journal.secrets.forKey(input)]).replaceAll(/[-_]/g, "");
-    const id = this.nextId(`${defaultId(String(name))}#${digest.slice(0, 8)}`);
+    const id = this.nextId(this.stemOf(name, input));
     const work = this.step(id, input, plan).then((outcome) => {
       if (outcome.status === "paused" || outcome.status === "canceled") this.stops.push(outcome);
       return outcome;

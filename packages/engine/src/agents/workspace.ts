@@ -49,7 +49,7 @@ export class Workspace {
   /** What the call returned, as data whose files are in the store. It must be called as soon as the call has returned. */
   keep(result: unknown, label: string): Promise<unknown> {
     const value = toData(result, label);
-    this.run.journal.secrets.addUrlPasswords(value);
+    this.run.journal.secrets.addFromResult(value);
     return this.run.files.keep(value);
   }
 

@@ -3,7 +3,7 @@ import { ReplicateAgentError } from "@replicate-agent/core";
 import type { CallIntended } from "../journal/records.js";
 import type { Estimate } from "../scheduler/budget-rule.js";
 import { admitCall } from "../scheduler/budget-rule.js";
-import { formatUsd, isMetered, toUsd } from "./cost.js";
+import { costClassOf, formatUsd, isMetered, toUsd } from "./cost.js";
 import { onAbort } from "./waiting.js";
 
 export const RUN_BUDGET: string = "The budget";
@@ -26,8 +26,8 @@ export interface Reserved {
   readonly settle: Settle;
 }
 
-/** The highest measured cost of one call, by model. */
-export type Dearest = Iterable<readonly [model: string, nanos: number]>;
+/** The highest measured cost of one call, by `costClassOf`. */
+export type Dearest = Iterable<readonly [costClass: string, nanos: number]>;
 
 /** A limit that workers keep together. */
 export interface Purse {
@@ -37,11 +37,11 @@ export interface Purse {
   /** What was spent or reserved before the workers began to count. It only grows. */
   readonly brought: number;
   /** What had been measured by then. */
-  readonly dearest?: readonly (readonly [model: string, nanos: number])[];
+  readonly dearest?: readonly (readonly [costClass: string, nanos: number])[];
 }
 
 interface Request {
-  readonly call: Reservation;
+  readonly estimate: Estimate;
   readonly grant: (reserved: Reserved) => void;
   readonly refuse: (error: Error) => void;
 }
@@ -79,14 +79,14 @@ export function both(inner: Allowance, outer: Allowance): Allowance {
   };
 }
 
-export function estimateOf({ reserved, model, pricing }: Reservation): Estimate {
-  return { nanos: reserved, model, metered: isMetered(pricing) };
+export function estimateOf(call: Reservation): Estimate {
+  return { nanos: call.reserved, costClass: costClassOf(call), metered: isMetered(call.pricing) };
 }
 
 /** Lets calls start, first come first served, while their estimates fit. */
 export class Budget implements Allowance {
   protected readonly dearest: Map<string, number> = new Map();
-  private readonly open = new Set<Reservation>();
+  private readonly open = new Set<Estimate>();
   private readonly waiting = new Set<Request>();
 
   /** @param used What was spent before, and reserved for calls that are still open. */
@@ -107,7 +107,7 @@ export class Budget implements Allowance {
     signal.throwIfAborted();
     let stopWatching = (): void => {};
     return new Promise<Reserved>((grant, refuse) => {
-      const request = { call, grant, refuse };
+      const request = { estimate: estimateOf(call), grant, refuse };
       this.waiting.add(request);
       stopWatching = onAbort(signal, () => {
         if (this.waiting.delete(request)) refuse(signal.reason);
@@ -118,32 +118,36 @@ export class Budget implements Allowance {
   }
 
   reopen(call: Reservation): Settle {
-    this.open.add(call);
+    return this.hold(estimateOf(call));
+  }
+
+  private hold(reservation: Estimate): Settle {
+    this.open.add(reservation);
     return ({ nanos, measured }) => {
-      this.open.delete(call);
-      this.used += nanos - call.reserved;
-      if (measured) this.learn([[call.model, nanos]]);
+      this.open.delete(reservation);
+      this.used += nanos - reservation.nanos;
+      if (measured) this.learn([[reservation.costClass, nanos]]);
       this.serve();
     };
   }
 
   protected learn(dearest: Dearest): void {
-    for (const [model, nanos] of dearest)
-      this.dearest.set(model, Math.max(nanos, this.dearest.get(model) ?? 0));
+    for (const [costClass, nanos] of dearest)
+      this.dearest.set(costClass, Math.max(nanos, this.dearest.get(costClass) ?? 0));
   }
 
   private serve(): void {
     for (const request of this.waiting) {
-      const { call } = request;
+      const { estimate } = request;
       const { limit, used } = this;
-      const state = { limit, used, open: [...this.open], dearest: this.dearest.get(call.model) };
-      const { verdict, nanos } = admitCall(state, estimateOf(call));
+      const state = { limit, used, open: [...this.open], dearest: this.dearest.get(estimate.costClass) };
+      const { verdict, nanos } = admitCall(state, estimate);
       if (verdict === "full") return;
       if (verdict === "measuring") continue;
       this.waiting.delete(request);
       if (verdict === "reserve") {
         this.used += nanos;
-        request.grant({ nanos, settle: this.reopen({ ...call, reserved: nanos }) });
+        request.grant({ nanos, settle: this.hold({ ...estimate, nanos }) });
       } else request.refuse(overBudget(this, used, nanos));
     }
   }

@@ -28,7 +28,7 @@ export function askedBy(
 }
 
 /**
- * The request under which an earlier release cached the same call. It knew fewer credentials by name, and counted the
+ * The request under which the first release journalled and cached the same call. It knew fewer credentials by name, and counted the
  * others as part of what was asked.
  */
 export function firstRequestOf(

@@ -15,7 +15,7 @@ import { credentialsIn } from "../values/credential-names.js";
 import { BREAKER_RULE, circuitOf } from "./breakers.js";
 import type { Settle } from "./budget.js";
 import { askedBy, firstRequestOf, readCache, requestOf, writeCache } from "./cache.js";
-import { assertPriced, estimate, outputsAskedFor, pricingOf } from "./cost.js";
+import { assertPriced, costClassOf, estimate, outputsAskedFor, pricingOf } from "./cost.js";
 import { type CallEnvironment, type CallOutcome, type CallStop, timeoutOf } from "./environment.js";
 import { type Attendance, finishJob } from "./finish-job.js";
 import { abandon } from "./record-end.js";
@@ -47,6 +47,7 @@ const PAUSES = [
   "awaiting_approval",
   "damaged_file",
   "file_changed",
+  "lost_secret",
 ];
 
 /** The first request, and two more if no job was found for those before it. */
@@ -75,7 +76,7 @@ export async function callModel(run: CallEnvironment, call: Call): Promise<CallO
         history.calls.samples.giveUp(call.step, order.intent.sample);
         order = orderFor(run, call, order.input);
       }
-      if (await takeOver(run, call, order.intent.sample)) await takeUp();
+      if (await takeOver(run, call, order)) await takeUp();
       const mayReuse = !journalled() && caches && !history.isRedrawn(call.step);
       const cached = mayReuse && (await reuse(run, call, order));
       if (cached) return cached;
@@ -148,7 +149,10 @@ function orderFor(run: CallEnvironment, call: Call, input: Record<string, unknow
       requestOf(model, [asked, target.chat], target.agent.outputType),
     ),
     pricing,
-    reserved: estimate(pricing, outputsAskedFor(input, schema)) ?? 0,
+    reserved: Math.max(
+      estimate(pricing, outputsAskedFor(input, schema)) ?? 0,
+      journal.history.calls.dearestFailure.get(costClassOf({ model: model.info.model, pricing })) ?? 0,
+    ),
   } as const;
   return { intent, input, secrets };
 }
@@ -156,14 +160,17 @@ function orderFor(run: CallEnvironment, call: Call, input: Record<string, unknow
 /** Makes this call of one from an earlier pass that asked the same, if its answer, once it has one, will do. */
 async function takeOver(
   { journal, peers }: CallEnvironment,
-  { step, key, attempt, target }: Call,
-  { request }: Sample,
+  { step, key, attempt, target, model }: Call,
+  { intent, input }: Order,
 ): Promise<boolean> {
   const willDo = ({ end, attended }: CallState): boolean =>
     end?.status === "succeeded"
       ? accept(target, journal.load(end.value)).status === "succeeded"
       : !end && !attended;
-  for (const spare of journal.history.calls.spares.candidates(step, request)) {
+  const requests = new Set([intent.sample.request, firstRequestOf(target, model, input)]);
+  for (const spare of [...requests].flatMap((request) =>
+    journal.history.calls.spares.candidates(step, request),
+  )) {
     const { call } = spare.intent;
     if (!willDo(spare) || (peers && !(await peers.wins(call, step)))) continue;
     journal.append({ type: "call.moved", call, step, key, attempt });

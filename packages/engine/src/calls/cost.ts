@@ -2,6 +2,7 @@ import { compact, DefinitionError, type JsonSchema, type Usage } from "@replicat
 import type { CallIntended, Pricing } from "../journal/records.js";
 import type { Target } from "../plan/target.js";
 import { propertyOf } from "../schema/shape.js";
+import { hashOf } from "../values/hash.js";
 
 export interface Cost {
   /** The calls that have a price, in US dollars. A call in flight counts as what it has reserved. */
@@ -61,22 +62,31 @@ export function pricingOf(
   input: Readonly<Record<string, unknown>> = {},
 ): Pricing {
   const { price } = agent;
-  if (price?.perOutputSecond === undefined) return compact({ price, estimatedCost });
   const schema = model?.info.inputSchema;
+  const givesList = model?.info.outputSchema?.type === "array";
+  const uncounted =
+    (price?.perOutput && givesList && !OUTPUT_COUNTS.some((name) => propertyOf(schema, name))) || undefined;
+  if (price?.perOutputSecond === undefined) return compact({ price, estimatedCost, uncounted });
   const seconds = DURATIONS.map((name) =>
     Number.parseFloat(String(input[name] ?? propertyOf(schema, name)?.default)),
   ).find((duration) => duration > 0);
   return compact({
     price,
     estimatedCost,
+    uncounted,
     outputSeconds: seconds && seconds * outputsAskedFor(input, schema),
   });
 }
 
 /** Whether the cost depends on what a call uses, which is known only when it has ended. */
-export function isMetered({ price = {} }: Pricing): boolean {
+export function isMetered({ price = {}, uncounted }: Pricing): boolean {
   const { perOutput: _fixed, ...rates } = price;
-  return Object.values(rates).some((rate) => rate > 0);
+  return uncounted === true || Object.values(rates).some((rate) => rate > 0);
+}
+
+/** The same for calls that a budget expects to cost alike: those of one model, at one price, for one length. */
+export function costClassOf({ model, pricing }: Pick<CallIntended, "model" | "pricing">): string {
+  return `${model} ${hashOf([pricing.price, pricing.outputSeconds])}`;
 }
 
 export function outputsAskedFor(
@@ -125,9 +135,9 @@ export function priceOf({ price = {}, outputSeconds }: Pricing, usage: Usage): n
 
 /** Whether a budget can hold a call of the target. */
 export function isEstimated(target: Target): boolean {
-  const pricing = pricingOf(target);
-  const isFixed = pricing.price?.perOutput !== undefined && !isMetered(pricing);
-  return !target.model || pricing.estimatedCost !== undefined || isFixed;
+  const { price, estimatedCost } = pricingOf(target);
+  const isFixed = price?.perOutput !== undefined && !isMetered({ price });
+  return !target.model || estimatedCost !== undefined || isFixed;
 }
 
 export function assertPriced(target: Target): void {

@@ -46,13 +46,14 @@ export async function recoverJob(
   }
   unanswered.delete(call);
   if (handle) await journal.commit({ type: "call.started", call, handle, inferred: true });
-  else await giveUp(run, state);
+  else
+    await recordLoss(
+      run,
+      state,
+      "lost_start",
+      "The request had no clear reply, and no job was found for it.",
+    );
   return handle !== undefined;
-}
-
-/** Ends a call whose job was never found. Its request may have been charged all the same. */
-export function giveUp(run: CallEnvironment, state: CallState): Promise<void> {
-  return recordLoss(run, state, "lost_start", "The request had no clear reply, and no job was found for it.");
 }
 
 /** Gives a call the job that the user names. False if the provider has no such job that could be the call's. */

@@ -57,7 +57,7 @@ function reportDamage({ journal }: CallEnvironment, { path, sha256 }: FileValue)
     const message = `${path} was changed or removed after the run had read it, so it was not used. Put it right and resume.`;
     return new ReplicateAgentError(message, { code: "file_changed" });
   }
-  journal.append({ type: "file.damaged", sha256 });
+  journal.append({ type: "result.damaged", part: sha256 });
   return new ReplicateAgentError(
     `The file of step ${maker}, ${path}, is damaged or missing, and cannot be fetched again. It was not used, and nothing was bought again.`,
     { code: "damaged_file" },

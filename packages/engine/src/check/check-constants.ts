@@ -1,8 +1,8 @@
-import { DefinitionError, findLeaves } from "@replicate-agent/core";
+import { DefinitionError, findLeaves, InputError } from "@replicate-agent/core";
 import type { MappedInput } from "../dataflow/compile.js";
 import { hasKey, type Scope } from "../dataflow/scope.js";
 import type { Target } from "../plan/target.js";
-import { isSecretInput } from "../values/credential-names.js";
+import { credentialsIn, isSecretInput } from "../values/credential-names.js";
 import { mapText } from "../values/secrets.js";
 import { isText } from "../values/text.js";
 
@@ -59,4 +59,19 @@ export function assertNoShellVariables(input: string, value: unknown, { agent, m
     }
     return text;
   });
+}
+
+/** An input is never a template, and a shell leaves variables alone inside single quotes. */
+export function assertNoVariablesInInput(input: unknown): void {
+  for (const [name, text] of credentialsIn(input)) {
+    const variable = /^\$(?:\{+\s*(?:secrets\.)?(\w+)\s*\}+|([A-Z]+_[A-Z\d_]+))$/
+      .exec(text)
+      ?.slice(1)
+      .join("");
+    if (variable === undefined) continue;
+    throw new InputError(
+      `The input "${name}" names a variable, and would be sent as it stands. Give its value, or write \${{ secrets.${variable} }} in the definitions.`,
+      { code: "stray_hole" },
+    );
+  }
 }

@@ -11,6 +11,7 @@ import {
 } from "../plan/types.js";
 import { inputPaths } from "../tools/input-paths.js";
 import type { Secrets } from "../values/secrets.js";
+import { assertNoVariablesInInput } from "./check-constants.js";
 import { checkWork } from "./check-work.js";
 import { noteSecrets } from "./find-secrets.js";
 import { Findings, type Reach } from "./findings.js";
@@ -43,6 +44,7 @@ export async function checkPlan(plan: Plan, options: CheckOptions): Promise<Chec
   const input = "input" in options ? options.input : declared ? sampleOf(declared) : ANY_INPUT;
   const findings = new Findings();
   const { secrets, told } = findings;
+  assertNoVariablesInInput(input);
   secrets.remember(input);
   noteSecrets(secrets, input, declared);
   const walk: Walk = {

@@ -73,6 +73,6 @@ function noteKnown(secrets: Secrets, value: unknown): void {
 /** A template, however it is written, names a secret and is none itself. */
 function withoutSamples(value: unknown): unknown {
   return mapLeaves(value, (leaf) =>
-    isPending(leaf) || (isText(leaf) && /\{\{\s*secrets\.|^\$\{[A-Z_]+\}$/.test(leaf)) ? null : leaf,
+    isPending(leaf) || (isText(leaf) && /\{\s*secrets\.|^\$\{[A-Z_]+\}$/.test(leaf)) ? null : leaf,
   );
 }

@@ -49,7 +49,7 @@ export class SharedRun {
   result: RunResult | undefined;
   private readonly course: Course;
   private readonly purses: readonly Purse[];
-  private secretsShared: number;
+  private readonly secretsShared: Set<string>;
 
   constructor(
     services: Services,
@@ -74,7 +74,7 @@ export class SharedRun {
     for (const [name, value] of Object.entries(journal.load(pass.variables) ?? {}))
       secrets.setVariable(name, value);
     stops.share((names) => this.send({ type: "pass.halted", names }));
-    this.secretsShared = secrets.texts.length;
+    this.secretsShared = new Set(secrets.texts);
 
     const before = { brought: toNanos(calls.cost().usd), dearest: [...calls.dearest] };
     this.purse =
@@ -194,8 +194,8 @@ export class SharedRun {
   private send(entry: LogEntry): void {
     const { journal, stops } = this.run;
     if (stops.isDetached && !entry.type.startsWith("call.")) return;
-    const texts = journal.secrets.texts.slice(this.secretsShared);
-    this.secretsShared += texts.length;
+    const texts = journal.secrets.texts.filter((text) => !this.secretsShared.has(text));
+    for (const text of texts) this.secretsShared.add(text);
     if (texts.length > 0) this.link.append({ type: "pass.secrets", texts });
     this.link.append(entry);
   }

@@ -1,8 +1,8 @@
 import type { JobHandle, Json } from "@replicate-agent/core";
 import type { Settlement } from "../calls/budget.js";
 import type { Cost } from "../calls/cost.js";
-import { reservedBy, totalCost } from "../calls/cost.js";
-import { holdsFile } from "../values/codec.js";
+import { costClassOf, reservedBy, totalCost } from "../calls/cost.js";
+import { holdsPart } from "../values/codec.js";
 import { LazyMap } from "./lazy-map.js";
 import type { CallEnded, CallIntended, JournalRecord } from "./records.js";
 import { Samples } from "./samples.js";
@@ -33,8 +33,10 @@ export class CallHistory {
   readonly open: LazyMap<CallState> = new LazyMap();
   readonly spares: SpareCalls = new SpareCalls();
   readonly samples: Samples = new Samples();
-  /** The highest measured cost of one call, by model. */
+  /** The highest measured cost of one call, by `costClassOf`. */
   readonly dearest: LazyMap<number> = new LazyMap();
+  /** The same for calls that failed and were charged. They raise what the next reserves, but do not measure a success. */
+  readonly dearestFailure: LazyMap<number> = new LazyMap();
   private spentNanos = 0;
   private unpriced = 0;
 
@@ -126,21 +128,24 @@ export class CallHistory {
     }
   }
 
-  /** No step may reuse a call whose answer holds this file. */
-  discard(sha256: string): void {
+  /** No step may reuse a call whose answer holds this file or mark. */
+  discard(part: string): void {
     for (const [call, state] of this.usable) {
-      if (state.end?.status !== "succeeded" || !holdsFile(state.end.value, sha256)) continue;
+      if (state.end?.status !== "succeeded" || !holdsPart(state.end.value, part)) continue;
       this.usable.delete(call);
       this.spares.delete(state);
       this.attempts.get(state.intent.step)?.delete(state);
     }
   }
 
-  private count({ call, model, cost, measured = false }: CallEnded): void {
+  private count({ call, status, cost, measured = false }: CallEnded): void {
     const nanos = cost ?? 0;
     this.spentNanos += nanos;
     if (cost === null) this.unpriced += 1;
-    if (measured) this.dearest.set(model, Math.max(nanos, this.dearest.get(model) ?? 0));
+    const intent = this.open.get(call)?.intent;
+    const dearest = measured ? this.dearest : status === "failed" && this.dearestFailure;
+    if (intent && dearest)
+      dearest.set(costClassOf(intent), Math.max(nanos, dearest.get(costClassOf(intent)) ?? 0));
     this.settlements.set(call, { nanos, measured });
   }
 

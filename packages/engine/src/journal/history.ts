@@ -1,6 +1,6 @@
 import { join, relative } from "node:path";
 import type { ErrorInfo, Json } from "@replicate-agent/core";
-import { holdsFile } from "../values/codec.js";
+import { holdsPart } from "../values/codec.js";
 import { CallHistory } from "./call-history.js";
 import { LazyMap } from "./lazy-map.js";
 import type {
@@ -38,8 +38,9 @@ export class History {
   /** The latest question of each step that has asked one. */
   readonly questions: LazyMap<ApprovalRequested> = new LazyMap();
 
-  /** The files that stopped the latest pass, by SHA-256. */
-  damagedFiles: readonly string[] = [];
+  /** The lost parts of results that stopped the latest pass. */
+  damaged: readonly string[] = [];
+  readonly secretsRead: Extract<JournalRecord, { type: "secret.read" }>[] = [];
   private redrawing: readonly string[] = [];
   private readonly decisions = new LazyMap<StepDecided>();
   /** Every success of each step that has had one, oldest first. */
@@ -74,13 +75,16 @@ export class History {
         break;
       case "run.started":
         this.settings = record.settings;
-        this.damagedFiles = [];
+        this.damaged = [];
         break;
-      case "file.damaged":
-        this.damagedFiles = [...new Set([...this.damagedFiles, record.sha256])];
+      case "secret.read":
+        this.secretsRead.push(record);
         break;
-      case "file.discarded":
-        this.discard(record.sha256);
+      case "result.damaged":
+        this.damaged = [...new Set([...this.damaged, record.part])];
+        break;
+      case "result.discarded":
+        this.discard(record.part);
         break;
       case "model.pinned":
         this.pins.set(record.name, record.model);
@@ -155,11 +159,10 @@ export class History {
     return this.tolerated.has(step);
   }
 
-  /** The first step whose value holds this file. */
-  makerOf(sha256: string): string | undefined {
-    return [...this.restored.values(), ...this.standing.values()].find(({ value }) =>
-      holdsFile(value, sha256),
-    )?.step;
+  /** The first step whose value holds this file or mark. */
+  makerOf(part: string): string | undefined {
+    return [...this.restored.values(), ...this.standing.values()].find(({ value }) => holdsPart(value, part))
+      ?.step;
   }
 
   answer(step: string, key: string): ApprovalAnswered | undefined {
@@ -210,19 +213,19 @@ export class History {
     }
   }
 
-  /** Forgets every result that holds the file, so that the steps which gave them run again. */
-  private discard(sha256: string): void {
-    this.calls.discard(sha256);
+  /** Forgets every result that holds the file or mark, so that the steps which gave them run again. */
+  private discard(part: string): void {
+    this.calls.discard(part);
     for (const [step, successes] of this.successes)
       this.successes.set(
         step,
-        successes.filter(({ value }) => !holdsFile(value, sha256)),
+        successes.filter(({ value }) => !holdsPart(value, part)),
       );
     for (const records of [this.standing, this.restored]) {
-      for (const [step, { value }] of records) if (holdsFile(value, sha256)) records.delete(step);
+      for (const [step, { value }] of records) if (holdsPart(value, part)) records.delete(step);
     }
     for (const notes of this.notes.values()) {
-      for (const [key, value] of notes) if (holdsFile(value, sha256)) notes.delete(key);
+      for (const [key, value] of notes) if (holdsPart(value, part)) notes.delete(key);
     }
   }
 

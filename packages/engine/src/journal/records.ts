@@ -27,6 +27,8 @@ export interface Pricing {
   readonly estimatedCost?: number;
   /** The seconds of video or sound that the call asks for, which stand in if the provider reports none. */
   readonly outputSeconds?: number;
+  /** The model gives a list, and its input does not say of how many. */
+  readonly uncounted?: boolean;
 }
 
 /** Which call this is for the cache: what was asked, and the how-manieth time in the run. */
@@ -224,8 +226,13 @@ export type JournalEntry =
   | { readonly type: "call.linked"; readonly call: string; readonly result: Json }
   /** A search could not tell whether the call made a job. Only the user can settle it by buying again. */
   | { readonly type: "call.doubted"; readonly call: string; readonly jobs: readonly string[] }
-  /** A file of the run is damaged and could not be had again. Once it is discarded, the step that made it runs anew. */
-  | { readonly type: "file.damaged" | "file.discarded"; readonly sha256: string }
+  /**
+   * A result that is needed has lost a part: a file, named by its SHA-256, or a secret, named by its mark. Once the
+   * user has had it discarded, the steps that gave it run anew.
+   */
+  | { readonly type: "result.damaged" | "result.discarded"; readonly part: string }
+  /** The marks that hide an environment variable's value, by which a later pass finds it under another value. */
+  | { readonly type: "secret.read"; readonly name: string; readonly marks: readonly string[] }
   /** The last intent started no job. */
   | { readonly type: "call.dropped"; readonly call: string; readonly reason: string }
   /** A step whose key or path has changed takes over a call that asked just what it would. */

@@ -82,7 +82,7 @@ async function holdsOnlyCopy(store: RunStore, { id, offline }: StoredRun): Promi
   );
 }
 
-/** The files of the output, or else those of the top-level steps. A run with no output yet has all that it bought. */
+/** The files of the output, else of the top-level steps, else of any step. A run with no output yet has all that it bought. */
 function resultFilesIn(records: readonly JournalRecord[], filesDir: string | undefined): FileValue[] {
   const filesOf = (values: readonly (Json | undefined)[]): FileValue[] =>
     filesIn(values.map((value) => decode(value ?? null, filesDir)));
@@ -96,12 +96,11 @@ function resultFilesIn(records: readonly JournalRecord[], filesDir: string | und
   const inOutput = filesOf([end.output]);
   if (inOutput.length > 0) return inOutput;
   const { standing, restored } = new History(records);
-  const isResult = (step: string): boolean => !step.includes("/") && !end.passedOver?.includes(step);
-  return filesOf(
-    [...standing.values(), ...restored.values()]
-      .filter(({ step }) => isResult(step))
-      .map(({ value }) => value),
+  const steps = [...standing.values(), ...restored.values()].filter(
+    ({ step }) => !end.passedOver?.includes(step),
   );
+  const atTop = filesOf(steps.filter(({ step }) => !step.includes("/")).map(({ value }) => value));
+  return atTop.length > 0 ? atTop : filesOf(steps.map(({ value }) => value));
 }
 
 /** False if another process has taken or removed the run meanwhile. */

@@ -63,6 +63,7 @@ export function liveRun(
 ): LiveRun {
   const { store, slots, breakers, catalog, agents, totals, batchJournal } = services;
   const { id, hold, history, secrets, told, settings, cwd, opened } = held;
+  for (const { name, marks } of history.secretsRead) secrets.recallVariable(name, marks);
   const emit = announcer(id, secrets, onEvent);
   const journal = new Journal(hold, history, secrets, store.filesDir, onCost);
   const limit = settings.budget === undefined ? Infinity : toNanos(settings.budget);

@@ -44,6 +44,12 @@ export async function execute(
   if (!resumed || !isDeepStrictEqual(outline, journal.history.outline))
     journal.append({ type: "run.outlined", steps: outline });
   pinModels(journal, plan.callees);
+  for (const [name, marks] of journal.secrets.variableMarks) {
+    const isNew = !journal.history.secretsRead.some(
+      (read) => read.name === name && read.marks[0] === marks[0],
+    );
+    if (isNew) journal.append({ type: "secret.read", name, marks });
+  }
   const announce = (): void => {
     if (!run.isWatched) return;
     const steps = plan.steps.map(({ id }) => id);

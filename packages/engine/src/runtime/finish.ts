@@ -107,5 +107,9 @@ function tellOfOpenJobs({ journal, catalog, notice }: RunContext): void {
     deadline === Infinity
       ? ""
       : ` Outputs expire from ${new Date(deadline).toISOString()}: resume before then.`;
-  notice(`${jobs} may still be running. A resume reattaches and pays nothing again.${expiry}`);
+  notice(
+    open.every(({ linked }) => linked)
+      ? `The files of ${jobs} have not been fetched. A resume tries again for free, and one with --buy-again gives them up.${expiry}`
+      : `${jobs} may still be running. A resume reattaches and pays nothing again.${expiry}`,
+  );
 }

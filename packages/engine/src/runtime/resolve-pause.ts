@@ -1,7 +1,8 @@
 import type { JobProvider } from "@replicate-agent/core";
 import { InputError } from "@replicate-agent/core";
 import type { CallEnvironment } from "../calls/environment.js";
-import { adoptJob, giveUp } from "../calls/recover-job.js";
+import { recordLoss } from "../calls/record-end.js";
+import { adoptJob } from "../calls/recover-job.js";
 import { requestKey } from "../calls/sent-input.js";
 import type { CallState } from "../journal/call-history.js";
 import { listOf } from "../values/text.js";
@@ -37,12 +38,18 @@ export async function resolvePause(
   }
 
   if (buyAgain) {
-    const doubtful = unanswered().filter(({ doubts }) => doubts);
-    const damaged = step === undefined ? journal.history.damagedFiles : [];
+    const damaged = step === undefined ? journal.history.damaged : [];
+    const inDoubt = unanswered().filter(({ doubts }) => doubts);
+    // A job whose files cannot be fetched is given up only if nothing else can be meant.
+    const isMeant = ({ linked, intent }: CallState): boolean =>
+      linked !== undefined && (step ?? intent.step) === intent.step;
+    const onlyUnfetched = inDoubt.length + damaged.length === 0 && adopt === undefined;
+    const doubtful = onlyUnfetched ? [...journal.history.calls.open.values()].filter(isMeant) : inDoubt;
     if (doubtful.length + damaged.length === 0 && adopt === undefined)
       throw refuse(`${where} has no job in doubt and no damaged file, so there is nothing to buy again.`);
-    for (const call of doubtful) await giveUp(run, call);
-    for (const sha256 of damaged) await journal.commit({ type: "file.discarded", sha256 });
+    for (const call of doubtful)
+      await recordLoss(run, call, "given_up", "The user gave the call up, to buy it again.");
+    for (const part of damaged) await journal.commit({ type: "result.discarded", part });
   } else if (step !== undefined && adopt === undefined)
     throw refuse("A step is named only to adopt its job or to buy it again.");
 }

@@ -1,9 +1,14 @@
+import { existsSync } from "node:fs";
+import type { FileValue } from "@replicate-agent/core";
 import { InputError } from "@replicate-agent/core";
 import { underBatchBudget } from "../batch/spending.js";
 import { attach } from "../cluster/attach.js";
 import { History } from "../journal/history.js";
 import type { RunSettings } from "../journal/records.js";
 import { unknownRun } from "../journal/store.js";
+import { extensionOf } from "../values/file-type.js";
+import { file } from "../values/local-file.js";
+import { RunFiles } from "../values/run-files.js";
 import { assertStoreFor, liveRun, type Services } from "./context.js";
 import { execute, releasingOnError } from "./execute.js";
 import { checkpointsFor, equipAndCheck, planLoneCall } from "./prepare.js";
@@ -71,6 +76,7 @@ export async function resumeRun(
       allowDirs: settings.allowDirs,
       budget: settings.budget,
       pins: history.pins,
+      opened: copiesOfRemovedFiles(history, store.filesDir, id),
       isDone,
     });
     await checkpoints?.prepare();
@@ -80,4 +86,22 @@ export async function resumeRun(
     return { run: live, execution: { checked, input, checkpoints, resumed: true, answer } };
   });
   return execute(services, run, hold, execution, options);
+}
+
+/** The run's copies of the local files that it has read and that have since been removed, by their original paths. */
+function copiesOfRemovedFiles(
+  history: History,
+  filesDir: string | undefined,
+  id: string,
+): Map<string, FileValue> {
+  const copies = new Map<string, FileValue>();
+  const runFiles = new RunFiles(filesDir, id);
+  for (const [path, sha256] of new Map(
+    [...history.standing.values()].flatMap(({ files = {} }) => Object.entries(files)),
+  )) {
+    const stored = runFiles.pathOf(sha256, extensionOf(path));
+    const copy = !existsSync(path) && existsSync(stored) && file(stored);
+    if (copy && copy.sha256 === sha256) copies.set(path, copy);
+  }
+  return copies;
 }

@@ -1,8 +1,9 @@
 /** What a call asks of a budget. Amounts are nanodollars. */
 export interface Estimate {
   readonly nanos: number;
-  readonly model: string;
-  /** Its cost depends on what it uses, so the estimate is only a guess until a call of its model has been measured. */
+  /** The same for calls that are expected to cost alike, such as those of one model at one price. */
+  readonly costClass: string;
+  /** Its cost depends on what it uses, so the estimate is only a guess until a call of its class has been measured. */
   readonly metered: boolean;
 }
 
@@ -11,13 +12,13 @@ export interface BudgetState {
   /** Spent or reserved. */
   readonly used: number;
   /** The reservations that are not settled yet. */
-  readonly open: readonly Pick<Estimate, "model">[];
-  /** The highest cost that has been measured for the call's model, if any has. */
+  readonly open: readonly Pick<Estimate, "costClass">[];
+  /** The highest cost that has been measured for the call's class, if any has. */
   readonly dearest: number | undefined;
 }
 
 export interface Admission {
-  /** `measuring` waits for its model's first call. `full` waits for any reservation to settle. */
+  /** `measuring` waits for the first call of its class. `full` waits for any reservation to settle. */
   readonly verdict: "reserve" | "measuring" | "full" | "refuse";
   /** What the call has to reserve. */
   readonly nanos: number;
@@ -27,7 +28,8 @@ export interface Admission {
 export function admitCall({ limit, used, open, dearest }: BudgetState, estimate: Estimate): Admission {
   const nanos = Math.max(estimate.nanos, dearest ?? 0);
   const isGuess = estimate.metered && dearest === undefined && limit !== Infinity;
-  if (isGuess && open.some(({ model }) => model === estimate.model)) return { verdict: "measuring", nanos };
+  if (isGuess && open.some(({ costClass }) => costClass === estimate.costClass))
+    return { verdict: "measuring", nanos };
   if (used + nanos <= limit) return { verdict: "reserve", nanos };
   return { verdict: open.length > 0 ? "full" : "refuse", nanos };
 }

@@ -4,7 +4,6 @@ import type { Flow } from "../dataflow/scope.js";
 import type { StepRestored, StepSucceeded } from "../journal/records.js";
 import type { Target } from "../plan/target.js";
 import type { PlannedStep } from "../plan/types.js";
-import { marksIn } from "../values/secrets.js";
 import { textOfGroup } from "../values/text.js";
 import { attemptAll } from "./attempts.js";
 import type { Arrival, RunContext, StepOutcome, Stop, Success } from "./context.js";
@@ -67,19 +66,25 @@ function replay(run: RunContext, step: PlannedStep, visit: Visit): StepOutcome |
   const { journal } = run;
   const { history } = journal;
   for (const target of history.hasSucceeded(path) ? step.callees : []) {
+    const successUnder = (key: string): StepSucceeded | undefined => history.success(path, key);
     const past =
-      history.success(path, visit.keyOf(target)) ?? history.success(path, visit.libraryKeyOf(target));
+      successUnder(visit.keyOf(target)) ?? visit.formerKeysOf(target).map(successUnder).find(Boolean);
     if (!past || !filesUnchanged(run, past.files)) continue;
     const callees = past.agents ? Object.entries(past.agents) : [];
     if (callees.some(([name, definition]) => (run.definitionOf(name) ?? definition) !== definition)) continue;
-    const value = journal.load(past.value);
-    // The store keeps no secret. If a function gave one that this process does not know, only that function has it.
-    if (!target.model && marksIn(value).length > 0) continue;
+
     journal.visited?.set(path, true);
     for (const [name] of callees) run.callsAgent(name);
     // After an edit that was undone, the journal must end on the value that is in use.
     if (history.standing.get(path) !== past) journal.append(past);
-    return succeed(run, step, path, { status: "succeeded", value }, past.ms, "journal");
+    return succeed(
+      run,
+      step,
+      path,
+      { status: "succeeded", value: journal.load(past.value) },
+      past.ms,
+      "journal",
+    );
   }
   const stood = keys.length > 0 && run.tolerance ? history.toleratedFailure(path, keys.join()) : undefined;
   if (!stood) return undefined;

@@ -6,7 +6,6 @@ import type { Target } from "../plan/target.js";
 import { definitionAs } from "../plan/target.js";
 import type { PlannedStep } from "../plan/types.js";
 import { hashAs, hashOf } from "../values/hash.js";
-import type { Bundle } from "../values/pinned-sources.js";
 import type { Arrival, RunContext } from "./context.js";
 import { applyTransform, type Entry, staysFromPerson } from "./gate.js";
 
@@ -34,7 +33,7 @@ export class Visit {
     private readonly arrival: Arrival,
   ) {
     this.rawScope = arrival.scope(entry.raw);
-    this.transformKey = this.makeTransformKey("command");
+    this.transformKey = this.makeTransformKey((value) => this.hash(value));
     this.keys = step.callees.map((target) => this.makeKey(target));
   }
 
@@ -42,9 +41,12 @@ export class Visit {
     return this.keys[this.step.callees.indexOf(target)] ?? this.makeKey(target);
   }
 
-  /** The key that a run stored by the first release's library has for the target. */
-  libraryKeyOf(target: Target): string {
-    return this.makeKey(target, definitionAs("library", target), this.makeTransformKey("library"));
+  /** The keys that the first release's command and library gave the target. They hashed secrets as they were. */
+  formerKeysOf(target: Target): string[] {
+    return (["command", "library"] as const).map((bundle) => {
+      const hash = (value: unknown): string => hashAs(bundle, value);
+      return hash([definitionAs(bundle, target), this.readBy(target), this.makeTransformKey(hash)]);
+    });
   }
 
   /** After every transform. */
@@ -82,18 +84,26 @@ export class Visit {
     if (target.agent.buildPayload) this.note(this.keyOf(target), await this.input(target));
   }
 
-  private makeTransformKey(bundle: Bundle): string | false {
-    const { rawScope: scope, step, run } = this;
-    if (step.transforms.length === 0) return false;
-    const hooks = step.transforms.map((hook) => [hook.source, hook.reads(scope)]);
-    return hashAs(bundle, run.journal.secrets.forKey([scope.flow.value, hooks]));
+  private hash(value: unknown): string {
+    return hashOf(this.run.journal.secrets.forKey(value));
   }
 
-  private makeKey(target: Target, definition = target.definition, transformKey = this.transformKey): string {
+  private makeTransformKey(hash: (value: unknown) => string): string | false {
+    const { rawScope: scope, step } = this;
+    return (
+      step.transforms.length > 0 &&
+      hash([scope.flow.value, step.transforms.map((hook) => [hook.source, hook.reads(scope)])])
+    );
+  }
+
+  private makeKey(target: Target): string {
+    return this.hash([target.definition, this.readBy(target), this.transformKey]);
+  }
+
+  private readBy(target: Target): unknown {
+    if (target.mapping.expressions.length > 0) return this.mapped(target);
     const { flow } = this.rawScope;
-    const previous = this.transformKey ? flow.value : partBound(target, flow);
-    const read = target.mapping.expressions.length > 0 ? this.mapped(target) : previous;
-    return hashOf([definition, this.run.journal.secrets.forKey(read), transformKey]);
+    return this.transformKey ? flow.value : partBound(target, flow);
   }
 
   /** What the expressions give, so that `list[index]` does not depend on the rest of the list; failing that, what they read. */

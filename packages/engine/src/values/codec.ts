@@ -2,7 +2,6 @@ import { join, resolve, sep } from "node:path";
 import {
   createFileValue,
   fileDetails,
-  filesIn,
   isFile,
   type Json,
   type RemoteCopy,
@@ -30,8 +29,9 @@ export function encode(value: unknown, filesDir?: string): Json {
   return json;
 }
 
-export function holdsFile(json: Json | undefined, sha256: string): boolean {
-  return filesIn(decode(json ?? null)).some((file) => file.sha256 === sha256);
+/** Whether a stored value has a file with this SHA-256, or this mark of a secret. */
+export function holdsPart(json: Json | undefined, part: string): boolean {
+  return JSON.stringify(json ?? null).includes(part);
 }
 
 export function decode(json: Json, filesDir: string = ""): unknown {

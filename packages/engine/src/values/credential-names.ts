@@ -6,7 +6,7 @@ import { isText } from "./text.js";
 // Which inputs and outputs are credentials, by their names and, where a name leaves doubt, by their values.
 
 const SERVICES =
-  "hf|huggingface|hugging_face|github|gh|gitlab|slack|discord|telegram|civitai|replicate|openai|anthropic|gemini|fal|elevenlabs|wandb|npm";
+  "hf|huggingface|hugging_face|github|gh|gitlab|slack|discord|telegram|civitai|replicate|openai|anthropic|gemini|fal|elevenlabs|wandb|npm|stripe";
 const CREDENTIAL_NAME = new RegExp(
   `(^|_)(${[
     `(api|access|auth|secret|private|${SERVICES})_?(token|key)s?`,
@@ -20,10 +20,13 @@ const DOUBTFUL_NAME = /(^|_)(token|secret|authorization|credentials?|cookie|pwd)
 /** These look like credentials, and choose the answer. */
 const CURSOR_NAME = /(^|_)(page|paging|pagination|next|continuation|cursor|sync)_token$/;
 
-const KEY_PREFIX = /^(r8_|hf_|sk[-_]|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|AKIA|AIza|eyJ)[\w.-]{8,}$/;
+const KEY_PREFIX =
+  /^(r8_|hf_|sk[-_]|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|AKIA|AIza|eyJ)(?=.*\d|.{20})[\w.-]{8,}$/;
 const AUTH_SCHEME = /^(?:bearer|basic|token|key) (\S{8,})$/i;
-/** Ethereum's and Solana's, which a column named `token` often holds. */
-const LEDGER_ADDRESS = /^(0x[\da-f]{40}|[1-9A-HJ-NP-Za-km-z]{43,44})$/i;
+/** A column named `token` often holds a coin's address: in hexadecimal, Bech32 or Base58. */
+const LEDGER_ADDRESS =
+  /^(0x[\da-fA-F]{40}|[a-z]{2,6}1[02-9ac-hj-np-z]{38,}|[1-9A-HJ-NP-Za-km-z]{43,44}|[T13rDL][1-9A-HJ-NP-Za-km-z]{32,33})$/;
+/** It is more often a record's id than a key. */
 const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
 /** Whether an input is secret whatever it holds: by a credential's name, in any spelling, or by its schema. */
@@ -39,6 +42,7 @@ export function isCredential(name: string, value: unknown): value is string {
   if (!isText(value) || value === "" || !/token|key|secret|pass|pwd|auth|cred|cookie/i.test(name))
     return false;
   const words = wordsOf(name);
+  if (/(^|_)key$/.test(words) && KEY_PREFIX.test(value)) return true;
   return (
     CREDENTIAL_NAME.test(words) ||
     (DOUBTFUL_NAME.test(words) && !CURSOR_NAME.test(words) && looksLikeCredential(value))
@@ -84,7 +88,8 @@ export function tokenIn(text: string): string | undefined {
 
 function looksLikeCredential(value: string): boolean {
   const text = value.trim();
-  if (KEY_PREFIX.test(text) || UUID.test(text) || /\d/.test(tokenIn(text) ?? "")) return true;
+  if (UUID.test(text)) return false;
+  if (KEY_PREFIX.test(text) || /\d/.test(tokenIn(text) ?? "")) return true;
   const token = tokenIn(text) ?? text;
   if (
     token.length < 16 ||
@@ -99,11 +104,12 @@ function looksLikeCredential(value: string): boolean {
   return token.split(/[^a-z\d]/i).some(isRandom);
 }
 
-/** `apiKey`, `API-KEY` and `api key` all give `api_key`. */
+/** `apiKey`, `API-KEY 2` and `api key (old)` all give `api_key`. */
 function wordsOf(name: string): string {
   return name
     .trim()
     .replaceAll(/([a-z\d])([A-Z])/g, "$1_$2")
     .toLowerCase()
-    .replaceAll(/[^a-z\d]+/g, "_");
+    .replaceAll(/[^a-z\d]+/g, "_")
+    .replace(/(_?\d{1,3}|_(old|new|prod|live|dev|test|backup))?_?$/, "");
 }

@@ -1,3 +1,4 @@
+import { URL_PASSWORD } from "@replicate-agent/core";
 import { credentialsIn, isCredential } from "./credential-names.js";
 import { formsOf, isDistinctive, mapText, patternOf, withKeysNamed, withoutHashes } from "./secrets.js";
 
@@ -6,7 +7,7 @@ const MASKED = "[secret]";
 const MOST_REMEMBERED = 1000;
 
 /**
- * Masks the credentials that steps give, wherever they are shown or exported. The store keeps them, since a resume
+ * Masks the credentials that steps give, and the passwords of URLs, wherever they are shown or exported. The store keeps them, since a resume
  * needs them. What one value has shown to be a credential is masked in later values too.
  */
 export class Mask {
@@ -19,9 +20,9 @@ export class Mask {
     if (found.length > 0) this.learn(found);
     const { pattern, replacements } = this;
     return mapText(value, (text, name) => {
-      if (!pattern) return withKeysNamed(text);
       if (isCredential(name, text) && withoutHashes(text) !== MASKED) return MASKED;
-      return withKeysNamed(text.replaceAll(pattern, (match) => replacements.get(match) as string));
+      const masked = pattern ? text.replaceAll(pattern, (match) => replacements.get(match) as string) : text;
+      return withKeysNamed(masked).replaceAll(URL_PASSWORD, `$1${MASKED}`);
     });
   }
 

@@ -109,6 +109,10 @@ export class RunFiles {
     return this.disk(copy()).finally(() => rm(partial, { force: true }));
   }
 
+  pathOf(sha256: string, extension: string): string {
+    return join(this.dir, stemOf(sha256) + extension);
+  }
+
   /** Whether this is the path of one of the run's files. */
   holds(path: string): boolean {
     return dirname(path) === this.dir;
@@ -146,7 +150,7 @@ export class RunFiles {
 
   private async publish(partial: string, sha256: string, file: NewFile): Promise<FileValue> {
     const { extension, mediaType } = await typeOf(file, partial);
-    const path = join(this.dir, stemOf(sha256) + extension);
+    const path = this.pathOf(sha256, extension);
     const handle = await open(partial, "r+");
     const [{ size: bytes, mtimeMs: modifiedAt }] = await Promise.all([handle.stat(), handle.sync()]).finally(
       () => handle.close(),

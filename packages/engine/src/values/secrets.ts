@@ -7,11 +7,12 @@ import {
   setOwn,
   URL_PASSWORD,
 } from "@replicate-agent/core";
-import { credentialsIn, isCredential, tokenIn } from "./credential-names.js";
+import { credentialsIn, isCredential, isSecretInput, tokenIn } from "./credential-names.js";
 import { hashOf } from "./hash.js";
 import { isText } from "./text.js";
 
 const MARK = /\[secret:[\w-]{43}\]/g;
+const HIDDEN_URL_PASSWORD = /(:\/\/[^\s/:@?#"]*:)\[secret:[\w-]{43}\](?=@)/g;
 
 /**
  * Whether a secret can be hidden wherever it occurs. A short word or number could be part of an ordinary answer, so
@@ -29,7 +30,12 @@ export class Secrets {
   private readonly known = new Set<string>();
   /** The environment variables that have been read, by name. */
   private readonly environment = new Map<string, string>();
+  /** Those that functions have given. They are hidden only in URLs, since they may be a manual's examples. */
+  private readonly urlPasswords = new Set<string>();
+  /** The marks of the values that variables had in earlier passes, each with which of today's forms stands for it. */
+  private readonly formerMarks = new Map<string, readonly [variable: string, form: number]>();
   private remembered: unknown;
+  private inputPasswords: ReadonlySet<string> | undefined;
   private search: Search | undefined;
 
   /** Treats every text in `value` as secret. */
@@ -41,16 +47,18 @@ export class Secrets {
     }
   }
 
-  /** Learns the credentials in an input, at any depth, and the passwords of its URLs. */
+  /** Learns the credentials in an input, at any depth, and those in its URLs. */
   addFromInput(input: unknown, ...schemas: (JsonSchema | undefined)[]): void {
     this.add(credentialsIn(input, ...schemas).map(([, text]) => text));
-    this.addUrlPasswords(input);
+    this.add(urlPasswordsIn(input));
+    for (const text of findLeaves(input, isText).filter((each) => each.includes("://"))) {
+      for (const [, name = "", value] of text.matchAll(/[?&]([\w-]{1,40})=([^\s&#"]+)/g))
+        if (isSecretInput(name)) this.add(value);
+    }
   }
 
-  addUrlPasswords(value: unknown): void {
-    for (const text of findLeaves(value, isText))
-      if (text.includes("://"))
-        this.add(Array.from(text.matchAll(URL_PASSWORD), ([, , password]) => password));
+  addFromResult(result: unknown): void {
+    for (const password of urlPasswordsIn(result)) this.urlPasswords.add(password);
   }
 
   /** The value of `secrets.NAME`. */
@@ -73,9 +81,20 @@ export class Secrets {
     return [...this.environment];
   }
 
-  /** In the order in which they became known. */
+  /** The marks that stand for each variable's value, for `recallVariable`. */
+  get variableMarks(): [name: string, marks: string[]][] {
+    return this.variables.map(([name, value]) => [name, spellingsOf(value).map(markOf)]);
+  }
+
+  /** Has `reveal` put today's value of a variable wherever an earlier pass hid the one that it had then. */
+  recallVariable(name: string, marks: readonly string[]): void {
+    marks.forEach(
+      (mark, form) => void this.formerMarks.set(mark, this.formerMarks.get(mark) ?? [name, form]),
+    );
+  }
+
   get texts(): string[] {
-    return [...this.known];
+    return [...this.known, ...this.urlPasswords];
   }
 
   /** Lets `reveal` use the texts in the run's input, even those that are not held to be secret now. */
@@ -85,7 +104,7 @@ export class Secrets {
 
   /** For results: a short secret is hidden only under a credential's name, or as the password of a URL. */
   hide<T>(value: T): T {
-    if (this.known.size + hiddenCredentials().size === 0) return value;
+    if (this.known.size + this.urlPasswords.size + hiddenCredentials().size === 0) return value;
     return mapText(value, (text, name) =>
       this.known.has(text) && isCredential(name, text) ? markOf(text) : this.hideIn(text),
     );
@@ -111,15 +130,28 @@ export class Secrets {
     );
   }
 
-  /** For what is hashed to find earlier work: a variable counts by its name, so that a new value buys nothing again. */
+  /**
+   * For what is hashed to find earlier work, which must come out the same on a resume. A variable counts by its name,
+   * since its value may change. A URL's password counts only if it is in the run's input, since no other is kept.
+   */
   forKey<T>(value: T): T {
+    const withoutPassword = (whole: string, user: string, password: string): string => {
+      this.inputPasswords ??= new Set(urlPasswordsIn(this.remembered));
+      return this.inputPasswords.has(password) ? whole : user;
+    };
+    const hasUrls = findLeaves(value, isText).some((text) => text.includes("://"));
+    const stripped = hasUrls
+      ? mapText(value, (text) =>
+          text.replaceAll(URL_PASSWORD, withoutPassword).replaceAll(HIDDEN_URL_PASSWORD, "$1"),
+        )
+      : value;
     return this.variables.reduce((keyed, [name, secret]) => {
       const forms = isDistinctive(secret) ? patternOf(formsOf(secret)) : undefined;
       const placeholder = `\u0000secrets.${name}\u0000`;
       return mapText(keyed, (text) =>
         text === secret ? placeholder : forms ? text.replaceAll(forms, placeholder) : text,
       );
-    }, value);
+    }, stripped);
   }
 
   /** How much of the start of `text` cannot turn out to be part of a secret when more follows. */
@@ -138,12 +170,20 @@ export class Secrets {
     if (marksIn(value).length === 0) return value;
     const search = this.current();
     search.byMark ??= new Map(
-      [...search.forms, ...this.known, ...findLeaves(this.remembered, isText)].map((text) => [
+      [...search.forms, ...this.texts, ...findLeaves(this.remembered, isText)].map((text) => [
         markOf(text),
         text,
       ]),
     );
-    return mapText(value, (text) => text.replaceAll(MARK, (mark) => search.byMark?.get(mark) ?? mark));
+    return mapText(value, (text) =>
+      text.replaceAll(MARK, (mark) => search.byMark?.get(mark) ?? this.successorOf(mark) ?? mark),
+    );
+  }
+
+  private successorOf(mark: string): string | undefined {
+    const [variable = "", form = 0] = this.formerMarks.get(mark) ?? [];
+    const value = this.environment.get(variable);
+    return value && spellingsOf(value)[form];
   }
 
   private hideIn(text: string): string {
@@ -151,15 +191,15 @@ export class Secrets {
     const hidden = pattern ? text.replaceAll(pattern, markOf) : text;
     if (!hidden.includes("://")) return hidden;
     return hidden.replaceAll(URL_PASSWORD, (whole, user, password) =>
-      this.known.has(password) ? user + markOf(password) : whole,
+      this.known.has(password) || this.urlPasswords.has(password) ? user + markOf(password) : whole,
     );
   }
 
   private current(): Search {
     const keys = hiddenCredentials();
-    const size = this.known.size + keys.size;
+    const size = this.known.size + this.urlPasswords.size + keys.size;
     if (this.search?.size !== size) {
-      const forms = [...keys, ...this.texts.filter(isDistinctive)].flatMap(formsOf);
+      const forms = [...keys, ...[...this.known].filter(isDistinctive)].flatMap(formsOf);
       this.search = { size, forms, pattern: patternOf(forms) };
     }
     return this.search;
@@ -207,10 +247,20 @@ export function patternOf(texts: readonly string[]): RegExp | undefined {
 
 /** A secret as it is, and as a URL, a form or JSON would write it. */
 export function formsOf(secret: string): string[] {
+  return [...new Set(spellingsOf(secret))];
+}
+
+function urlPasswordsIn(value: unknown): string[] {
+  const texts = findLeaves(value, isText).filter((text) => text.includes("://"));
+  return texts.flatMap((text) => Array.from(text.matchAll(URL_PASSWORD), ([, , password = ""]) => password));
+}
+
+/** Always the same forms in the same order, though some may be equal. */
+function spellingsOf(secret: string): string[] {
   const inForm = new URLSearchParams({ "": secret }).toString().slice(1);
   const inUrl = encodeURIComponent(new URLSearchParams(`=${inForm}`).get("") as string);
   const lowerCase = inUrl.replaceAll(/%../g, (code) => code.toLowerCase());
-  return [...new Set([secret, inUrl, lowerCase, inForm, JSON.stringify(secret).slice(1, -1)])];
+  return [secret, inUrl, lowerCase, inForm, JSON.stringify(secret).slice(1, -1)];
 }
 
 /** What `mapText` gives as the name of a text that is itself a key. */

@@ -2,6 +2,7 @@ import {
   type CollectContext,
   type DownloadContext,
   type FileValue,
+  fileDetails,
   type ModelInfo,
   ProviderError,
   type RemoteCopy,
@@ -38,7 +39,7 @@ export async function downloadOutput(
     }
     const expiresAt = signedUntil(link) ?? keptUntil;
     try {
-      return await downloadLink(settings, { url: link, expiresAt }, context);
+      return assertIsMedia(await downloadLink(settings, { url: link, expiresAt }, context), link, context);
     } catch (error) {
       if (!(error instanceof DownloadError)) throw error;
       // Until both the prediction and the link have had their time, the host may only be failing for a while.
@@ -62,6 +63,19 @@ export async function downloadAgain(
     if (error instanceof DownloadError) return undefined;
     throw error;
   }
+}
+
+/** A gateway or a login page may answer 200 in place of the host. */
+function assertIsMedia(file: FileValue, link: string, { outputType }: CollectContext): FileValue {
+  const { host, pathname } = new URL(link);
+  const mayBeAnything =
+    /\.(?!png$|jpe?g$|webp$|gif$|mp[34]$|wav$|webm$|mov$)\w+$/i.test(pathname) || outputType === "text";
+  const got = fileDetails(file).bytes === 0 ? "nothing" : file.mediaType === "text/html" && "a web page";
+  if (mayBeAnything || !got) return file;
+  throw new ProviderError(`Could not download the output: ${host} sent ${got} in its place.`, {
+    code: "unreachable",
+    retryable: true,
+  });
 }
 
 /** When a link that is presigned in S3's way, as R2's are, stops working. It can outlast its prediction. */

@@ -66,12 +66,13 @@ export class Keepers {
     reservation: Reservation,
     settlement?: Settlement,
   ): Promise<PurseReply> {
-    const { step, call, model, reserved } = reservation;
+    const { step, call, reserved } = reservation;
+    const estimate = estimateOf(reservation);
     const change: PurseChange = {
-      ...estimateOf(reservation),
+      ...estimate,
       ...{ action, holder: `${run} ${step}`, call, limit, brought },
       nanos: settlement?.nanos ?? reserved,
-      measured: settlement?.measured ? settlement.nanos : new Map(dearest).get(model),
+      measured: settlement?.measured ? settlement.nanos : new Map(dearest).get(estimate.costClass),
     };
     const send = (): Promise<PurseReply> => this.server.tell("purse", key, MESSAGES.change, change);
     const turn = (this.turns.get(key) ?? Promise.resolve()).then(send, send).finally(() => {

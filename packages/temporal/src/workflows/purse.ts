@@ -8,9 +8,12 @@ interface Purse {
   brought: number;
   /** Spent or reserved since. */
   added: number;
-  readonly open: Record<string, { readonly call: string; readonly nanos: number; readonly model: string }>;
-  /** The highest measured cost of one call, by model. */
-  dearest?: (readonly [model: string, nanos: number])[];
+  readonly open: Record<
+    string,
+    { readonly call: string; readonly nanos: number; readonly costClass: string }
+  >;
+  /** The highest measured cost of one call, by class. */
+  dearest?: (readonly [costClass: string, nanos: number])[];
 }
 
 /** Keeps the calls of all workers within one budget. Any change may be asked for twice. */
@@ -23,27 +26,27 @@ export function purse(state: Purse = { brought: 0, added: 0, open: {} }): Promis
   };
 
   const reserve = (change: PurseChange): PurseReply => {
-    const { holder, call, limit, model } = change;
+    const { holder, call, limit, costClass } = change;
     // What the step still holds was reserved by a worker that was lost before it made the call.
     close(holder, 0);
     const used = state.brought + state.added;
     const { verdict, nanos } = admitCall(
-      { limit, used, open: Object.values(open), dearest: dearest.get(model) },
+      { limit, used, open: Object.values(open), dearest: dearest.get(costClass) },
       change,
     );
     if (verdict === "reserve") {
-      open[holder] = { call, nanos, model };
+      open[holder] = { call, nanos, costClass };
       state.added += nanos;
     }
     return { verdict, nanos, used };
   };
 
   return keep(state, IDLE_MS, MESSAGES.change, (change: PurseChange): PurseReply | undefined => {
-    const { action, holder, call, nanos, model, measured } = change;
+    const { action, holder, call, nanos, costClass, measured } = change;
     state.brought = Math.max(state.brought, change.brought);
     if (measured !== undefined)
-      state.dearest = [...dearest.set(model, Math.max(measured, dearest.get(model) ?? 0))];
-    if (action === "reopen") open[holder] ??= { call, nanos, model };
+      state.dearest = [...dearest.set(costClass, Math.max(measured, dearest.get(costClass) ?? 0))];
+    if (action === "reopen") open[holder] ??= { call, nanos, costClass };
     else if (action === "settle" && open[holder]?.call === call) close(holder, nanos);
     return action === "reserve" ? reserve(change) : undefined;
   });

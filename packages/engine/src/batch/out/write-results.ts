@@ -25,6 +25,10 @@ export async function writeResults(
 
 async function outputOf(store: RunStore, { run, status }: RowResult): Promise<unknown> {
   if (run === undefined || status !== "succeeded") return undefined;
-  const end = (await store.records(run)).findLast((record) => record.type === "run.finished");
-  return new Mask().apply(decode(end?.output ?? null, store.filesDir));
+  const records = await store.records(run);
+  // The output may hold, under any name, what a step gave as a credential.
+  const mask = new Mask();
+  for (const record of records) if (record.type === "step.succeeded") mask.apply(record.value);
+  const end = records.findLast((record) => record.type === "run.finished");
+  return mask.apply(decode(end?.output ?? null, store.filesDir));
 }

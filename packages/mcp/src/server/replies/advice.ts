@@ -15,6 +15,7 @@ export interface Advice {
 const SETTLED_BY = new Map([
   ["doubtful_job", ["--adopt JOB", "--buy-again"]],
   ["damaged_file", ["--buy-again"]],
+  ["lost_secret", ["--buy-again"]],
 ]);
 
 const SECRETS_NOTE =
