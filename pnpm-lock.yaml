@@ -93,6 +93,9 @@ catalogs:
     jsonc-parser:
       specifier: ^3.3.1
       version: 3.3.1
+    jsonrepair:
+      specifier: ^3.13.0
+      version: 3.15.0
     libsql:
       specifier: ^0.5.29
       version: 0.5.29
@@ -335,6 +338,9 @@ importers:
       file-type:
         specifier: 'catalog:'
         version: 21.3.4
+      jsonrepair:
+        specifier: 'catalog:'
+        version: 3.15.0
       mime:
         specifier: 'catalog:'
         version: 4.1.2
@@ -2481,6 +2487,10 @@ packages:
 
   jsonfile@4.0.0:
     resolution: {integrity: sha512-m6F1R3z8jjlf2imQHS2Qez5sjKWQzbuuhuJ/FKYFRZvPE3PuHcSMVZzfsLhGVOkfd20obL5SWEBew5ShlquNxg==}
+
+  jsonrepair@3.15.0:
+    resolution: {integrity: sha512-wy8OTjwsJwQRnQJkKnMJJ9vcytRdBPAgIF/Hy6+s1dAj42BHMKiyL8JzEieIl3JY7idt8eyHwBWTO8mh/+mtwA==}
+    hasBin: true
 
   libsql@0.5.29:
     resolution: {integrity: sha512-8lMP8iMgiBzzoNbAPQ59qdVcj6UaE/Vnm+fiwX4doX4Narook0a4GPKWBEv+CR8a1OwbfkgL18uBfBjWdF0Fzg==}
@@ -5403,6 +5413,8 @@ snapshots:
   jsonfile@4.0.0:
     optionalDependencies:
       graceful-fs: 4.2.12
+
+  jsonrepair@3.15.0: {}
 
   libsql@0.5.29:
     dependencies:

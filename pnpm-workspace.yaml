@@ -37,6 +37,7 @@ catalog:
   file-type: ^21.0.0
   jiti: ^2.7.0
   jsonc-parser: ^3.3.1
+  jsonrepair: ^3.13.0
   libsql: ^0.5.29
   mime: ^4.1.0
   openai: ^6.49.0
