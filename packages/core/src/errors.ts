@@ -8,6 +8,8 @@ export interface ErrorInfo {
   readonly message: string;
   /** Whether the same request could succeed if it were made again. */
   readonly retryable: boolean;
+  /** The model refused this input or its own output, which says nothing of its health. */
+  readonly declined?: boolean;
   /** The path of the step in which it arose, such as `scenes[2]/picture`. */
   readonly step?: string;
 }

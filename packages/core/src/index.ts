@@ -38,7 +38,7 @@ export { isPlainObject, type Json, type JsonSchema } from "./json.js";
 export { NameRegistry } from "./name-registry.js";
 export { assertName, isModelReference, MAX_NAME_LENGTH, moduleOf, wireName } from "./names.js";
 export { assertOptions, compact, MAX_SECONDS, type OptionRule, rules } from "./options.js";
-export type { Chat, ChatReply, ChatTurn, ToolRequest, ToolSpec } from "./providers/chat.js";
+export type { Chat, ChatReply, ChatTurn, ProviderData, ToolRequest, ToolSpec } from "./providers/chat.js";
 export {
   type Abortable,
   type CallRequest,

@@ -25,6 +25,13 @@ export async function summarize(invocation: Invocation, store: RunStore, result:
   for (const row of troubled.slice(0, MOST_LISTED)) output.error(describeRow(row));
   if (troubled.length > MOST_LISTED)
     output.error(`and ${count(troubled.length - MOST_LISTED, "more row")}, in the results.`);
+  const cut = rows.filter((row) => row.truncated && !row.error);
+  for (const { key, line, truncated = [] } of cut.slice(0, MOST_LISTED))
+    output.notice(
+      oneLine(`Row ${key}, line ${line}: the reply of ${truncated.join(", ")} reached its token limit.`),
+    );
+  if (cut.length > MOST_LISTED)
+    output.notice(`${cut.length} rows reached a token limit. The results mark them.`);
   if (error) output.notice(`The batch stopped. ${error.message}`);
   for (const { key, line, run = "" } of waiting.slice(0, MOST_LISTED)) {
     output.print(`\nRow ${oneLine(key)}, line ${line}:`, output.colors.bold);

@@ -75,7 +75,7 @@ function locatorFor({ files }: RowResult, out: string): Locate {
 }
 
 function card(
-  { key, status, error, cost }: RowResult,
+  { key, status, error, cost, truncated }: RowResult,
   run: RunDetail | undefined,
   locate: Locate,
   isHidden: boolean,
@@ -90,7 +90,7 @@ function card(
     (textsIn(output) || (file || output === undefined ? textsIn(run?.input) : formatValue(output, 0)));
   return html`<li class="${status}" ${isHidden && "hidden"}>${file && showFile(file, locate, `Output of ${key}`)}
     <button>${excerpt(key, CAPTION_LENGTH)}</button><p>${excerpt(caption, CAPTION_LENGTH)}</p>
-    <div>${badge(status)} ${run && formatCost(cost)}</div></li>`;
+    <div>${badge(status)} ${run && formatCost(cost)}${truncated && html` <b>token limit</b>`}</div></li>`;
 }
 
 function detail(

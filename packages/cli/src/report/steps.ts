@@ -7,7 +7,7 @@ import { showValue } from "./value.js";
 
 /** A step's latest input and output, and every attempt that it has made. */
 export function showStep(
-  { id, status, value, error, reason, route, calls }: StepDetail,
+  { id, status, value, error, reason, route, calls, reasoning, truncated }: StepDetail,
   locate: Locate,
   isOpen: boolean,
 ): Html {
@@ -23,12 +23,14 @@ export function showStep(
   return html`<details class="step panel" ${(isOpen || status === "failed") && "open"}>
     <summary><b>${id}</b> ${badge(status)} <span class="quiet">${facts}</span></summary>
     ${error && html`<p class="note failed">${error.message}</p>`}
+    ${truncated && html`<p class="note paused">The reply reached its token limit, so it may be cut short.</p>`}
     ${reason && html`<p class="quiet">Skipped: ${reason}</p>`}
     ${route && html`<p class="quiet">Routed to ${route.agent}: ${route.reason}</p>`}
     <div class="pair">
       ${last && html`<section><h3>Input</h3>${showValue(last.input, locate, `Input of ${id}`)}</section>`}
       ${status === "succeeded" && html`<section><h3>Output</h3>${showValue(value, locate, `Output of ${id}`)}</section>`}
-    </div>${last && attempts(calls)}</details>`;
+    </div>${reasoning && html`<details><summary>Reasoning</summary>${showValue(reasoning, locate, `Reasoning of ${id}`)}</details>`}
+    ${last && attempts(calls)}</details>`;
 }
 
 function attempts(calls: readonly CallDetail[]): Html {

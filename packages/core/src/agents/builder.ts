@@ -70,6 +70,10 @@ export class AgentBuilder {
     return this.set({ outputSchema });
   }
 
+  allowEmpty(allowEmpty: boolean = true): this {
+    return this.set({ allowEmpty });
+  }
+
   objective(objective: string): this {
     return this.set({ objective });
   }

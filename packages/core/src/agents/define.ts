@@ -44,6 +44,7 @@ const OPTIONS: Record<keyof AgentDefinition, OptionRule> = {
   systemPrompt: rules.text,
   outputType: [`one of ${OUTPUT_TYPES.join(", ")}`, (type) => OUTPUT_TYPES.includes(type as OutputType)],
   outputSchema: rules.any,
+  allowEmpty: rules.flag,
   objective: rules.text,
   tools: rules.texts,
   skills: rules.texts,

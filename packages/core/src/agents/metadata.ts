@@ -82,6 +82,8 @@ export interface AgentMetadata {
   readonly outputType?: OutputType;
   /** Told to the model, whose text is then read as JSON of this shape. */
   readonly outputSchema?: JsonSchema;
+  /** Accepts an empty answer from its model even where one would be a failed attempt. Default false. */
+  readonly allowEmpty?: boolean;
   /** A tag by which the router picks a model, for an agent that names none. */
   readonly objective?: string;
   /** With tools, skills or MCP servers and no handler, the agent runs a tool-calling loop on its model. */

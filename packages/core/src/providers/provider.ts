@@ -80,6 +80,8 @@ export interface RunRequest extends CallRequest, Abortable {
   readonly reportProgress: () => void;
   /** Says that the reply ended because it reached its token limit. */
   readonly reportTruncated: () => void;
+  /** Adds to the reasoning that the service sends apart from its answer. It is kept beside the answer. */
+  readonly reportReasoning?: (text: string) => void;
 }
 
 /** A provider whose work ends with its request. A call cut short by a crash is made again. */

@@ -1,4 +1,5 @@
 import { errorInfo, InputError } from "@replicate-agent/core";
+import { isModelsFault } from "../calls/breakers.js";
 import { callModel, stopped } from "../calls/call.js";
 import { toUsd } from "../calls/cost.js";
 import { assertSecretsKnown } from "../calls/lost-secrets.js";
@@ -104,7 +105,7 @@ async function observed(
   const { outcome } = attempt;
   const { agent, learnsAs = agent, estimatedCost } = target;
   const succeeded = outcome.status === "succeeded";
-  const telling = succeeded || (outcome.status === "failed" && outcome.error.retryable);
+  const telling = succeeded || (outcome.status === "failed" && isModelsFault(outcome.error));
   if (!telling || (calls.length === 0 && !agent.handler)) return attempt;
   const sum = (field: "nanos" | "ms"): number =>
     calls.reduce((total, call) => total + (call[field] ?? Number.NaN), 0);

@@ -222,6 +222,7 @@ export class HandlerCalls {
   }
 
   private calling(name: string) {
-    return { site: { label: `the call of ${name}` }, spreadsInput: true };
+    const { allowEmpty } = this.target;
+    return { site: { label: `the call of ${name}` }, spreadsInput: true, ...(allowEmpty && { allowEmpty }) };
   }
 }

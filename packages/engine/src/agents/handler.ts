@@ -1,7 +1,8 @@
 import type { ToolContext } from "@replicate-agent/core";
 import { errorInfo, type Handler, type HandlerContext } from "@replicate-agent/core";
-import { accept, stopped } from "../calls/call.js";
+import { stopped } from "../calls/call.js";
 import type { Target } from "../plan/target.js";
+import { accept } from "../replies/accept.js";
 import type { RunContext, Stop, Success } from "../steps/context.js";
 import { withGrant } from "../steps/nesting.js";
 import type { Visit } from "../steps/visit.js";

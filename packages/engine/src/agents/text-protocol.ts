@@ -1,6 +1,6 @@
 import { type Chat, type ChatReply, isRecord, type ToolRequest } from "@replicate-agent/core";
-import { jsonIn } from "../schema/read-json.js";
-import { textOf } from "../values/text.js";
+import { jsonIn, nearJsonIn } from "../schema/read-json.js";
+import { isText, textOf } from "../values/text.js";
 
 // Tool calling for models that have only a prompt and a reply.
 
@@ -40,6 +40,17 @@ export function readReply(text: string): ChatReply {
   return broken
     ? { text: "", calls: [{ id: "0", name: "", arguments: JSON.stringify(text) }] }
     : { text, calls: [] };
+}
+
+/** Rewrites a reply whose calls or answer are only nearly JSON, so that `readReply` finds them. */
+export function repairReply(reply: unknown): unknown {
+  if (!isText(reply) || jsonIn(reply).some(isMessage)) return reply;
+  const messages = nearJsonIn(reply).reverse().filter(isMessage);
+  return messages.length > 0 ? messages.map((message) => JSON.stringify(message)).join("\n") : reply;
+}
+
+function isMessage(value: unknown): boolean {
+  return isRecord(value) && ("answer" in value || listedCalls(value).length > 0);
 }
 
 function listedCalls(message: Record<string, unknown>): unknown[] {

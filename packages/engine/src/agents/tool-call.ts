@@ -1,9 +1,9 @@
 import { errorInfo, ReplicateAgentError, type ToolMetadata } from "@replicate-agent/core";
-import { accept } from "../calls/call.js";
 import { timeoutOf } from "../calls/environment.js";
 import { hasCode } from "../calls/stops.js";
 import { inTurn, withDeadline } from "../calls/waiting.js";
 import type { Target } from "../plan/target.js";
+import { accept } from "../replies/accept.js";
 import type { RunContext, Stop, Success } from "../steps/context.js";
 import { withGrant } from "../steps/nesting.js";
 import { toData } from "../values/data.js";

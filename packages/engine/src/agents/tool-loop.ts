@@ -8,17 +8,20 @@ import {
   type ToolRequest,
   wireName,
 } from "@replicate-agent/core";
-import { accept } from "../calls/call.js";
+import { askedIn } from "../calls/cache.js";
 import { textInput } from "../dataflow/bind.js";
 import { bareAgent, type Target, targetFor, toolTarget } from "../plan/target.js";
 import { loneStep } from "../plan/types.js";
+import { acceptReply } from "../replies/accept.js";
+import { isChatReply } from "../replies/reply.js";
+import { parseJson, parseNearJson } from "../schema/repair-json.js";
 import { stopOf } from "../steps/conclude.js";
 import { isolated, type RunContext, runAlone, type Stop, type Success } from "../steps/context.js";
 import { inside, withGrant } from "../steps/nesting.js";
 import type { Visit } from "../steps/visit.js";
 import { hashOf } from "../values/hash.js";
 import { excerpt, listOf, textOf } from "../values/text.js";
-import { promptWithTools, readReply } from "./text-protocol.js";
+import { promptWithTools, readReply, repairReply } from "./text-protocol.js";
 
 type Inputs = Record<string, unknown>;
 
@@ -48,7 +51,7 @@ export async function runToolLoop(
     const reply = await ask(run, `turn[${turn}]`, target, payload, { tools: specs, turns: [...turns] });
     if ("error" in reply) return reply;
     if (reply.calls.length === 0) {
-      const answer = accept(target, reply.text);
+      const answer = acceptReply(target, { value: reply.text }, payload);
       // A retry would only replay the same turns.
       return answer.status === "succeeded"
         ? answer
@@ -68,6 +71,7 @@ export async function runToolLoop(
     if (stop) return stop;
     turns.push({
       text: reply.text,
+      ...(reply.providerData && { providerData: reply.providerData }),
       calls: reply.calls.map((request, index) => ({ ...request, result: results[index] as string })),
     });
   }
@@ -83,7 +87,7 @@ async function ask(
   payload: Inputs,
   chat: Chat,
 ): Promise<ChatReply | Stop> {
-  const { agent, model, site, estimatedCost, streaming } = target;
+  const { agent, model, site, estimatedCost, streaming, allowEmpty } = target;
   const native = model?.info.callsTools === true;
   const prompt = textInput({ schema: model?.info.inputSchema, preset: [] }) ?? "prompt";
   const task = payload[prompt];
@@ -96,16 +100,25 @@ async function ask(
     provider: agent.provider,
     price: agent.price,
   });
-  const turn = targetFor(plain, { site, estimatedCost, streaming, spreadsInput: true });
-  const work = { ...turn, model, ...(native && { chat, definition: turn.definition + hashOf(chat) }) };
+  const turn = targetFor(plain, { site, estimatedCost, streaming, allowEmpty, spreadsInput: true });
+  const work = native
+    ? { ...turn, model, chat, repair: repairArguments, definition: turn.definition + hashOf(askedIn(chat)) }
+    : { ...turn, model, repair: repairReply };
   const input = native ? payload : { ...payload, [prompt]: promptWithTools(task, chat) };
   const outcome = await runAlone(run, loneStep(id, { kind: "call", target: work }), input);
   if (outcome.status !== "succeeded") return outcome;
   const { value } = outcome;
   if (!native) return readReply(textOf(value));
-  return isRecord(value) && Array.isArray(value.calls)
-    ? (value as unknown as ChatReply)
-    : { text: textOf(value), calls: [] };
+  return isChatReply(value) ? value : { text: textOf(value), calls: [] };
+}
+
+function repairArguments(reply: unknown): unknown {
+  if (!isChatReply(reply)) return reply;
+  const calls = reply.calls.map((call) => {
+    const [repaired] = parseJson(call.arguments).length > 0 ? [] : parseNearJson(call.arguments);
+    return repaired === undefined ? call : { ...call, arguments: JSON.stringify(repaired) };
+  });
+  return { ...reply, calls };
 }
 
 /** What the model is told of one call. Its own mistakes and the tool's errors go back to it as text. */

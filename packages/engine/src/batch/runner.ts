@@ -107,7 +107,8 @@ export class Runner {
     if (verdict === untouched && was === undefined) return result;
     try {
       const run = await showRun(store, id);
-      result = compact({ ...result, run: id, cost: run.cost });
+      const cut = run.steps.filter((step) => step.truncated).map((step) => step.id);
+      result = compact({ ...result, run: id, cost: run.cost, truncated: cut.length > 0 ? cut : undefined });
       const { out } = this.ledger;
       const files = await copyRowFiles(run, out, `files/${folder}`);
       const copies = Object.entries(files).map(([sha256, path]) => [sha256, join(out, path)]);

@@ -38,6 +38,8 @@ export interface RowResult {
   readonly run?: string;
   readonly status: RowStatus;
   readonly error?: ErrorInfo;
+  /** The steps whose reply reached its token limit. Absent if there are none. */
+  readonly truncated?: readonly string[];
   /** Over all passes. */
   readonly cost: Cost;
   /** The copies of its files: from a file's SHA-256 to a path inside `out`. */

@@ -26,6 +26,8 @@ export class Account {
   private readonly window: StartWindow = { starts: [], notBefore: 0 };
   private refusedSince: number | undefined;
   private accepted = 0;
+  /** The requests that have been sent and have not ended. */
+  private inFlight = 0;
 
   private constructor(private readonly provider: Provider) {}
 
@@ -35,7 +37,10 @@ export class Account {
     return account;
   }
 
-  /** Runs `start` until the provider stops answering `rate_limited`. While it does, starts go one at a time. */
+  /**
+   * Runs `start` until the provider stops answering `rate_limited`. While it does, jobs are started one at a time.
+   * Without jobs a start is the whole call, so those only wait, and then overlap again.
+   */
   async throttled<T>(run: CallEnvironment, start: () => Promise<T>): Promise<T> {
     for (let refusals = 0; ; refusals += 1) {
       try {
@@ -48,6 +53,8 @@ export class Account {
       } catch (error) {
         if (!isRateLimit(error)) throw error;
         run.notice(slowNotice(this.provider));
+        // A server that takes few calls at once refuses the others for as long as those run.
+        if (this.inFlight > 0 && !hasJobs(this.provider)) continue;
         if (Date.now() - (this.refusedSince ?? Date.now()) < PATIENCE_MS) continue;
         throw new ProviderError(`Nothing could be started for ten minutes: ${error.message}`, {
           code: "unreachable",
@@ -90,6 +97,7 @@ export class Account {
   private async attempt<T>(run: CallEnvironment, refusals: number, start: () => Promise<T>): Promise<T> {
     const { window } = this;
     await this.awaitTurn(run);
+    this.inFlight += 1;
     try {
       const result = await start();
       this.refusedSince = undefined;
@@ -102,9 +110,11 @@ export class Account {
         window.notBefore = Math.max(window.notBefore, Date.now() + Math.max(delay, 100));
         this.refusedSince ??= Date.now();
         this.accepted = 0;
-        this.queue.concurrency = 1;
+        if (hasJobs(this.provider)) this.queue.concurrency = 1;
       }
       throw error;
+    } finally {
+      this.inFlight -= 1;
     }
   }
 }

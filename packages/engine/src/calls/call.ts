@@ -7,17 +7,20 @@ import {
   ReplicateAgentError,
 } from "@replicate-agent/core";
 import type { CallState } from "../journal/call-history.js";
-import type { CallEnded, Sample } from "../journal/records.js";
+import type { Journal } from "../journal/journal.js";
+import type { CallEnded, CallIntended, Sample } from "../journal/records.js";
 import type { Model } from "../plan/catalog.js";
 import type { Target } from "../plan/target.js";
-import { readStructured } from "../schema/read-json.js";
+import { acceptReply } from "../replies/accept.js";
+import { withoutReasoning } from "../replies/answer-stream.js";
+import { detailsOf, type Reply } from "../replies/reply.js";
 import { credentialsIn } from "../values/credential-names.js";
-import { BREAKER_RULE, circuitOf } from "./breakers.js";
+import { BREAKER_RULE, circuitOf, isModelsFault } from "./breakers.js";
 import type { Settle } from "./budget.js";
-import { askedBy, firstRequestOf, readCache, requestOf, writeCache } from "./cache.js";
+import { askedBy, askedIn, firstRequestOf, readCache, requestOf, writeCache } from "./cache.js";
 import { assertPriced, costClassOf, estimate, outputsAskedFor, pricingOf } from "./cost.js";
 import { type CallEnvironment, type CallOutcome, type CallStop, timeoutOf } from "./environment.js";
-import { type Attendance, finishJob } from "./finish-job.js";
+import { type Attendance, finishJob, truncationNotice } from "./finish-job.js";
 import { abandon } from "./record-end.js";
 import { recoverJob } from "./recover-job.js";
 import { runRequest } from "./run-request.js";
@@ -84,7 +87,7 @@ export async function callModel(run: CallEnvironment, call: Call): Promise<CallO
     }
     const state = journalled();
     if (state?.end && !replayed) run.meter({ nanos: state.end.cost, ms: state.end.at - state.intent.at });
-    if (state?.end) return await outcomeOf(run, call, state.intent.sample, state.end);
+    if (state?.end) return await outcomeOf(run, call, state.intent, state.end);
     throw run.stops.interrupted.reason;
   } catch (error) {
     const state = journalled();
@@ -146,7 +149,7 @@ function orderFor(run: CallEnvironment, call: Call, input: Record<string, unknow
     outputType: target.agent.outputType,
     sample: journal.history.calls.samples.take(
       step,
-      requestOf(model, [asked, target.chat], target.agent.outputType),
+      requestOf(model, [asked, askedIn(target.chat)], target.agent.outputType),
     ),
     pricing,
     reserved: Math.max(
@@ -157,17 +160,17 @@ function orderFor(run: CallEnvironment, call: Call, input: Record<string, unknow
   return { intent, input, secrets };
 }
 
-/** Makes this call of one from an earlier pass that asked the same, if its answer, once it has one, will do. */
+/** Reuses a call from an earlier pass that asked the same, unless this step would not accept its answer. */
 async function takeOver(
   { journal, peers }: CallEnvironment,
   { step, key, attempt, target, model }: Call,
-  { intent, input }: Order,
+  order: Order,
 ): Promise<boolean> {
-  const willDo = ({ end, attended }: CallState): boolean =>
+  const willDo = ({ intent, end, attended }: CallState): boolean =>
     end?.status === "succeeded"
-      ? accept(target, journal.load(end.value)).status === "succeeded"
+      ? acceptReply(target, replyIn(journal, end), inputIn(journal, intent)).status === "succeeded"
       : !end && !attended;
-  const requests = new Set([intent.sample.request, firstRequestOf(target, model, input)]);
+  const requests = new Set([order.intent.sample.request, firstRequestOf(target, model, order.input)]);
   for (const spare of [...requests].flatMap((request) =>
     journal.history.calls.spares.candidates(step, request),
   )) {
@@ -185,13 +188,16 @@ async function reuse(
   { intent: { sample }, input }: Order,
 ): Promise<CallOutcome | undefined> {
   const request = firstRequestOf(call.target, call.model, input);
+  const isChat = call.target.chat !== undefined;
   const hit =
-    (await readCache(run, sample)) ??
-    (request !== sample.request && (await readCache(run, { ...sample, request })));
+    (await readCache(run, sample, isChat)) ??
+    (request !== sample.request && (await readCache(run, { ...sample, request }, isChat)));
   if (!hit) return undefined;
-  const outcome = accept(call.target, hit.value);
+  const outcome = acceptReply(call.target, hit, input);
   if (outcome.status !== "succeeded") return undefined;
-  run.journal.append({ type: "call.cached", step: call.step, sample });
+  const { step, key } = call;
+  run.journal.append({ type: "call.cached", step, key, sample, ...run.journal.secrets.hide(detailsOf(hit)) });
+  if (hit.truncated) run.notice(truncationNotice(call.model.info.model), step);
   return { ...outcome, cached: true };
 }
 
@@ -226,7 +232,8 @@ async function buy(run: CallEnvironment, call: Call, order: Order, lostStarts: n
         send({ ...order, intent }, starts === lostStarts),
       );
       if (end?.status === "succeeded") run.breakers.succeeded(circuit);
-      else if (end?.error.retryable) run.breakers.failed(circuit);
+      else if (end && isModelsFault(end.error)) run.breakers.failed(circuit);
+      else if (end?.status === "failed") run.breakers.inconclusive(circuit);
       if (handle || !hasJobs(provider)) return;
       run.notice(
         `No job was found for a request to start ${info.model}. It is counted in the cost, since it may have been charged.`,
@@ -260,27 +267,29 @@ async function settling<T>(
 }
 
 function attendance(run: CallEnvironment, { target, onChunk }: Call): Attendance {
-  return { timeout: timeoutOf(run, target), onChunk: target.streaming ? onChunk : undefined };
+  return {
+    timeout: timeoutOf(run, target),
+    onChunk: target.streaming ? withoutReasoning(onChunk) : undefined,
+  };
 }
 
 async function outcomeOf(
   run: CallEnvironment,
   { target }: Call,
-  sample: Sample,
+  intent: CallIntended,
   end: CallEnded,
 ): Promise<CallOutcome> {
   if (end.status !== "succeeded") return { status: "failed", error: end.error };
-  const value = run.journal.load(end.value);
-  const outcome = accept(target, value);
-  if (outcome.status === "succeeded") await writeCache(run, sample, value);
+  const reply = replyIn(run.journal, end);
+  const outcome = acceptReply(target, reply, inputIn(run.journal, intent));
+  if (outcome.status === "succeeded") await writeCache(run, intent.sample, reply);
   return outcome;
 }
 
-/** An answer that does not fit the step's output schema is a failed attempt. */
-export function accept({ outputSchema }: Target, value: unknown): CallOutcome {
-  try {
-    return { status: "succeeded", value: outputSchema ? readStructured(value, outputSchema) : value };
-  } catch (error) {
-    return { status: "failed", error: errorInfo(error) };
-  }
+function replyIn(journal: Journal, end: Extract<CallEnded, { status: "succeeded" }>): Reply {
+  return { value: journal.load(end.value), ...detailsOf(end) };
+}
+
+function inputIn(journal: Journal, { input }: CallIntended): Record<string, unknown> {
+  return journal.load(input) as Record<string, unknown>;
 }

@@ -10,6 +10,7 @@ import {
 } from "@replicate-agent/core";
 import type { CallState } from "../journal/call-history.js";
 import type { CallIntended } from "../journal/records.js";
+import { replyOf } from "../replies/reply.js";
 import { isText } from "../values/text.js";
 import type { CallEnvironment } from "./environment.js";
 import { recordFailure, recordSuccess } from "./record-end.js";
@@ -133,7 +134,8 @@ async function recordResult(
     });
   }
   if (result.truncated) run.notice(truncationNotice(state.intent.model), state.intent.step);
-  await recordSuccess(run, state, await run.files.keep(value), result.usage);
+  const reply = replyOf(await run.files.keep(value), { truncated: result.truncated });
+  await recordSuccess(run, state, reply, result.usage);
 }
 
 /** Gives a job's output with its files saved. If the provider has dropped the output, its links may still work. */

@@ -1,6 +1,7 @@
 import type { JobResult, Usage } from "@replicate-agent/core";
 import { filesIn } from "@replicate-agent/core";
 import type { CallState } from "../journal/call-history.js";
+import { detailsOf, type Reply } from "../replies/reply.js";
 import { toData } from "../values/data.js";
 import { isMetered, priceOf, reservedBy } from "./cost.js";
 import type { CallEnvironment } from "./environment.js";
@@ -9,11 +10,11 @@ import type { CallEnvironment } from "./environment.js";
 export function recordSuccess(
   { journal }: CallEnvironment,
   { intent }: CallState,
-  output: unknown,
+  reply: Reply,
   reported: Usage = {},
 ): Promise<void> {
   const { call, model, pricing, reserved } = intent;
-  const value = toData(output, `The output of ${model}`);
+  const value = toData(reply.value, `The output of ${model}`);
   const usage = { ...reported, outputs: reported.outputs ?? Math.max(1, filesIn(value).length) };
   const priced = priceOf(pricing, usage);
   // A fixed price teaches a budget something only if the model made more than it was asked for.
@@ -24,6 +25,7 @@ export function recordSuccess(
     model,
     status: "succeeded",
     value: journal.store(value),
+    ...journal.secrets.hide(detailsOf(reply)),
     usage,
     cost: priced ?? (pricing.estimatedCost === undefined ? null : reserved),
     measured: measured || undefined,

@@ -2,6 +2,7 @@ import type { RunProvider, Usage } from "@replicate-agent/core";
 import { errorInfo, type ProviderError, ReplicateAgentError } from "@replicate-agent/core";
 import type { CallState } from "../journal/call-history.js";
 import type { Target } from "../plan/target.js";
+import { replyOf } from "../replies/reply.js";
 import { toData } from "../values/data.js";
 import { Account } from "./account.js";
 import { outputsAskedFor } from "./cost.js";
@@ -38,6 +39,7 @@ export function runRequest(
     // Offline, the cost is a forecast for the outputs that were asked for.
     let usage: Usage = provider.offline ? { outputs: outputsAskedFor(input, undefined) } : {};
     let hasWorked = false;
+    const details = { reasoning: "", truncated: false };
     const ask = (signal: AbortSignal, restart: () => void): unknown => {
       const reportProgress = (): void => {
         hasWorked = true;
@@ -54,7 +56,14 @@ export function runRequest(
           reportProgress();
           usage = { ...usage, ...reported };
         },
-        reportTruncated: () => run.notice(truncationNotice(model), intent.step),
+        reportReasoning(text) {
+          reportProgress();
+          details.reasoning += text;
+        },
+        reportTruncated() {
+          details.truncated = true;
+          run.notice(truncationNotice(model), intent.step);
+        },
       });
     };
     await journal.commit(intent).catch((error) => {
@@ -78,7 +87,7 @@ export function runRequest(
       await recordFailure(run, state, { status, error: errorInfo(error, "provider_error"), usage, charged });
       return state;
     }
-    await recordSuccess(run, state, value, usage);
+    await recordSuccess(run, state, replyOf(value, details, chat !== undefined), usage);
     return state;
   };
   return Account.of(provider).throttled(run, send);

@@ -1,7 +1,8 @@
-import { accept, stopped } from "../calls/call.js";
+import { stopped } from "../calls/call.js";
 import { hasCode } from "../calls/stops.js";
 import { evaluate, readOnlyInput, type Scope, startScope } from "../dataflow/scope.js";
 import type { Construct, WorkOf } from "../plan/types.js";
+import { accept } from "../replies/accept.js";
 import type { Attempt } from "../steps/attempts.js";
 import { concludeWorkflow } from "../steps/conclude.js";
 import type { RunContext, Stop, Success } from "../steps/context.js";

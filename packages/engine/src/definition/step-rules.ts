@@ -38,7 +38,12 @@ const MAPPING = {
 
 const ATTEMPTS = { retries: rules.count, retryDelay: rules.delay, timeout: rules.timeout, cache: rules.flag };
 
-const CALL: Record<keyof CallOptions, OptionRule> = { ...MAPPING, ...ATTEMPTS, estimatedCost: rules.amount };
+const CALL: Record<keyof CallOptions, OptionRule> = {
+  ...MAPPING,
+  ...ATTEMPTS,
+  estimatedCost: rules.amount,
+  allowEmpty: rules.flag,
+};
 
 const GROUP = { ...MAPPING, ...ATTEMPTS, errorPolicy: oneOf(ERROR_POLICIES), maxConcurrency: rules.positive };
 

@@ -68,6 +68,8 @@ export interface CallSpec {
   /** Input names to constants and `${{ expression }}` templates. */
   readonly with?: Readonly<Record<string, unknown>>;
   readonly outputSchema?: JsonSchema;
+  /** Accepts an empty answer from a model even where one would be a failed attempt. Default: the agent's. */
+  readonly allowEmpty?: boolean;
   /** Further attempts after a failure that a retry can help. Default 0. */
   readonly retries?: number;
   /** Seconds between attempts. Default 1. */

@@ -183,6 +183,13 @@ export interface CallIntended {
   readonly reserved: number;
 }
 
+/** What is kept beside a model's answer. */
+export interface ReplyDetails {
+  readonly reasoning?: string;
+  /** The reply reached its token limit. */
+  readonly truncated?: boolean;
+}
+
 export type CallEnded = {
   readonly type: "call.ended";
   readonly call: string;
@@ -193,7 +200,7 @@ export type CallEnded = {
   /** Under a budget, later calls of the model reserve at least this cost. */
   readonly measured?: boolean;
 } & (
-  | { readonly status: "succeeded"; readonly value: Json }
+  | ({ readonly status: "succeeded"; readonly value: Json } & ReplyDetails)
   | { readonly status: "failed" | "canceled"; readonly error: ErrorInfo }
 );
 
@@ -243,7 +250,12 @@ export type JournalEntry =
       readonly key: string;
       readonly attempt: number;
     }
-  | { readonly type: "call.cached"; readonly step: string; readonly sample: Sample }
+  | ({
+      readonly type: "call.cached";
+      readonly step: string;
+      readonly sample: Sample;
+      readonly key?: string;
+    } & ReplyDetails)
   | CallEnded
   | {
       readonly type: "run.finished";

@@ -97,11 +97,12 @@ export class Planner {
 
   private works(step: Step, site: Site): PlannedStep["works"] {
     const own = this.work(step.action, { site, ...step });
-    const { inputMap, with: constants, outputSchema, timeout, cache, streaming, fallback } = step;
+    const { inputMap, with: constants, outputSchema, allowEmpty, timeout, cache, streaming, fallback } = step;
     if (!fallback) return [own];
     const borrowsMapping = !fallback.inputMap && !fallback.with && fallback.action.kind !== "value";
     const inherited = {
       outputSchema,
+      allowEmpty,
       timeout,
       cache,
       streaming,

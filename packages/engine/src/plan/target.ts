@@ -38,6 +38,7 @@ export interface Target {
   readonly borrowsMapping: boolean;
   readonly spreadsInput: boolean;
   readonly outputSchema: JsonSchema | undefined;
+  readonly allowEmpty: boolean;
   readonly retries: number;
   readonly retryDelay: number;
   readonly timeout: number | undefined;
@@ -48,6 +49,11 @@ export interface Target {
   readonly learnsAs: AgentMetadata | undefined;
   /** Set on one turn of a tool-calling loop. */
   readonly chat?: Chat;
+  /**
+   * Repairs a turn's JSON before it becomes the step's value. A stored turn is never repaired, since the turns after
+   * it were bought for the way it was read then.
+   */
+  readonly repair?: (value: unknown) => unknown;
   /** Changes with anything that could change the answer, and with nothing else: not prices, limits or labels. */
   definition: string;
   /** Once the plan is equipped, an agent without a handler has one of these two. */
@@ -79,6 +85,7 @@ export function targetFor(agent: AgentMetadata, calling: Calling): Target {
     borrowsMapping: calling.borrowsMapping ?? false,
     spreadsInput: calling.spreadsInput ?? false,
     outputSchema,
+    allowEmpty: calling.allowEmpty ?? agent.allowEmpty ?? false,
     retries: calling.retries ?? 0,
     retryDelay: calling.retryDelay ?? 1,
     timeout: calling.timeout ?? agent.timeout,

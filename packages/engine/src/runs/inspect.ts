@@ -1,19 +1,21 @@
 import type { ErrorInfo, Usage } from "@replicate-agent/core";
 import { type Cost, reservedBy, totalCost, toUsd } from "../calls/cost.js";
 import { History } from "../journal/history.js";
-import type { JournalRecord, RunSettings, StepOutline } from "../journal/records.js";
+import type { JournalRecord, ReplyDetails, RunSettings, StepOutline } from "../journal/records.js";
 import { isBatch, type RunStore, type StoredRun, unknownRun } from "../journal/store.js";
+import { detailsOf } from "../replies/reply.js";
 import type { ApprovalRequest } from "../steps/approvals.js";
 import { questionId, requestIn } from "../steps/approvals.js";
 import { decode } from "../values/codec.js";
 import { Mask } from "../values/mask.js";
 import { costsWithOpenCalls } from "./open-calls.js";
+import { replyDetailsByStep } from "./reply-details.js";
 
 export interface RunSummary extends StoredRun {
   readonly cost: Cost;
 }
 
-export interface CallDetail {
+export interface CallDetail extends ReplyDetails {
   readonly model: string;
   /** `open` may still be running. */
   readonly status: "succeeded" | "failed" | "canceled" | "open";
@@ -30,7 +32,7 @@ export interface CallDetail {
   readonly error?: ErrorInfo;
 }
 
-export interface StepDetail {
+export interface StepDetail extends ReplyDetails {
   readonly id: string;
   readonly status: "succeeded" | "failed" | "skipped" | "unfinished";
   readonly value?: unknown;
@@ -158,7 +160,7 @@ function stepsOf(records: readonly JournalRecord[], filesDir: string | undefined
     else if (record.type === "call.dropped") calls.delete(record.call);
     else if (record.type === "call.ended") {
       const { status, usage, cost, at } = record;
-      const result = status === "succeeded" ? { value } : { error: record.error };
+      const result = status === "succeeded" ? { value, ...detailsOf(record) } : { error: record.error };
       update(record.call, {
         status,
         usage,
@@ -176,9 +178,11 @@ function stepsOf(records: readonly JournalRecord[], filesDir: string | undefined
     });
   }
   const byStep = groupBy([...calls.values()], ({ step }) => step);
+  const replies = replyDetailsByStep(records);
   return Array.from(steps, ([id, state]) => ({
     id,
     ...state,
+    ...(state.status !== "skipped" && replies.get(id)),
     question: questions.get(id),
     route: routes.get(id),
     calls: (byStep.get(id) ?? []).map(({ step: _step, ...call }) => call),

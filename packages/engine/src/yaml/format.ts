@@ -19,6 +19,7 @@ const timeout = option(
 );
 const estimated_cost = option(amount, "US dollars a call.");
 const output_schema = option(values, "A JSON Schema that the answer must fit.");
+const allow_empty = option(z.boolean(), "true accepts any empty answer from the model. Default false.");
 const streaming = option(z.boolean(), "false turns live tokens off.");
 
 const call = {
@@ -33,6 +34,7 @@ const call = {
   input_map: option(z.record(z.string(), expression), "An expression for each input."),
   with: option(values, "A constant or a ${{ template }} for each input."),
   output_schema,
+  allow_empty,
   retries: option(z.int().min(0), "Further attempts after a failure. Default 0."),
   retry_delay: option(amount.max(MAX_SECONDS), "Seconds between attempts. Default 1."),
   timeout,
@@ -118,6 +120,7 @@ const agent = z.strictObject({
   system_prompt: z.string().optional(),
   output_type: option(z.enum(OUTPUT_TYPES), "What the model gives, for offline placeholders and the check."),
   output_schema,
+  allow_empty,
   objective: option(z.string(), "A tag by which the router picks a model, in place of model."),
   tools: option(names, "The tools that the model may call."),
   skills: option(names, "Folders under skills/ that the model may load."),

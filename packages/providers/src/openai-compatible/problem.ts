@@ -67,9 +67,16 @@ export function providerError(thrown: unknown, { name, baseUrl, key }: Settings)
   const answered = `answered ${status}: ${detail}`;
   if (status === 402 || kinds.some((kind) => QUOTA_KINDS.includes(kind)))
     return error(answered, "insufficient_credit");
+  if (status === 429 && isTooLarge(problem.detail)) return error(answered, "rejected");
   if (status === 429) return error(answered, "rate_limited", true, { retryAfterMs: retryAfterMsOf(headers) });
   if (status === 404) return error(answered, "not_found");
   return isRefusal(status) ? error(answered, "rejected") : error(answered, "unavailable", true);
+}
+
+/** Whether one request is over the whole of a rate limit, so that no wait can help. Only the words tell. */
+function isTooLarge(detail: string): boolean {
+  const [, limit, requested] = /\bLimit:? (\d+),.*\bRequested:? ~?(\d+)/i.exec(detail) ?? [];
+  return /request (is )?too large/i.test(detail) || Number(requested) > Number(limit);
 }
 
 /** Whether a status says that the same request would be refused again. */

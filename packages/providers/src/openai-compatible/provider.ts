@@ -17,6 +17,7 @@ import {
   resolveSettings,
   type Settings,
 } from "./settings.js";
+import { sendWithTokenLimit } from "./token-limit.js";
 
 /** A picture is held in memory and sent inside the request. */
 const MAX_IMAGE_BYTES = 50_000_000;
@@ -25,11 +26,12 @@ const MAX_IMAGE_BYTES = 50_000_000;
 export function openaiCompatible(options: OpenAICompatibleOptions): RunProvider {
   assertOpenAICompatibleOptions(options);
   hideCredential(options.apiKeyEnv === undefined ? options.apiKey : process.env[options.apiKeyEnv]);
+  const renamed = new Set<string>();
   return {
     name: options.name ?? DEFAULT_NAME,
     maxFileBytes: MAX_IMAGE_BYTES,
     describe: async (model) => describe(resolveSettings(options), model, options.probe ?? true),
-    run: async (request) => run(resolveSettings(options), request),
+    run: async (request) => run(resolveSettings(options), request, renamed),
   };
 }
 
@@ -46,11 +48,17 @@ async function describe(settings: Settings, model: string, probe: boolean): Prom
   };
 }
 
-async function run(settings: Settings, request: RunRequest): Promise<ChatReply | string> {
+async function run(
+  settings: Settings,
+  request: RunRequest,
+  renamed: Set<string>,
+): Promise<ChatReply | string> {
   const { signal, chat } = request;
   const [client, body] = await Promise.all([openClient(settings), requestBody(request)]);
   try {
-    const chunks = await client.chat.completions.create(body, { signal });
+    const chunks = await sendWithTokenLimit(body, renamed, (sent) =>
+      client.chat.completions.create(sent, { signal }),
+    );
     request.reportProgress();
     const reply = await readReply(chunks, request);
     return chat ? reply : reply.text;

@@ -1,14 +1,17 @@
 import { type ChatReply, ProviderError, type RunRequest } from "@replicate-agent/core";
 import type { ChatCompletionChunk } from "openai/resources/chat/completions";
+import { contentOf } from "./content.js";
+import { MessageData, type MessageFields } from "./message-data.js";
 import { type Fragment, joinToolCalls } from "./tool-calls.js";
 import { usageOf } from "./usage.js";
 
 /** Reads a streamed reply to its end. Only a finish reason shows that it is whole. */
 export async function readReply(
   chunks: AsyncIterable<Partial<ChatCompletionChunk>>,
-  { model, chat, onChunk, reportProgress, reportUsage, reportTruncated }: RunRequest,
+  { model, chat, onChunk, reportProgress, reportReasoning, reportUsage, reportTruncated }: RunRequest,
 ): Promise<ChatReply> {
   const fragments: Fragment[] = [];
+  const data = new MessageData();
   let text = "";
   let refusal = "";
   let finish: string | undefined;
@@ -18,11 +21,12 @@ export async function readReply(
       reportProgress();
       if (usage) reportUsage(usageOf(usage));
       const { delta, finish_reason } = choices?.find(({ index }) => !index) ?? {};
-      if (delta?.content) {
-        text += delta.content;
-        onChunk(delta.content);
-      }
-      refusal += delta?.refusal ?? "";
+      const content = contentOf(delta ?? {});
+      if (content.reasoning) reportReasoning?.(content.reasoning);
+      if (content.text) onChunk(content.text);
+      text += content.text;
+      refusal += content.refusal;
+      if (chat) data.add((delta ?? {}) as MessageFields);
       fragments.push(...(delta?.tool_calls ?? []));
       finish = finish_reason || finish;
     }
@@ -42,6 +46,9 @@ export async function readReply(
       code: "declined",
     });
   }
-  if (finish === "length") reportTruncated();
-  return { text, calls: joinToolCalls(fragments, chat?.turns.length ?? 0) };
+  // Mistral says `model_length` when the context is full.
+  if (finish === "length" || finish === "model_length") reportTruncated();
+  const calls = joinToolCalls(fragments, chat?.turns.length ?? 0);
+  const providerData = calls.length > 0 ? data.joined() : undefined;
+  return { text, calls, ...(providerData && { providerData }) };
 }

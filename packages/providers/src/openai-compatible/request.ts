@@ -26,6 +26,11 @@ export const INPUT_SCHEMA: JsonSchema = {
       description: "A picture to show the model, or a list of them.",
     },
     max_tokens: { type: "integer", minimum: 1, description: "The longest reply, in tokens." },
+    max_completion_tokens: {
+      type: "integer",
+      minimum: 1,
+      description: "The longest reply with its reasoning, in tokens.",
+    },
     temperature: { type: "number", minimum: 0 },
     top_p: { type: "number", minimum: 0, maximum: 1 },
     seed: { type: "integer" },
@@ -72,13 +77,15 @@ export async function requestBody({ model, input, outputSchema, chat }: RunReque
   return { ...Object.fromEntries(set), model, messages, stream: true };
 }
 
-function messagesOf({ text, calls }: ChatTurn): Message[] {
+function messagesOf({ text, calls, providerData }: ChatTurn): Message[] {
   if (calls.length === 0) return [{ role: "assistant", content: text }];
   return [
     {
+      ...providerData,
       role: "assistant",
       content: text || null,
-      tool_calls: calls.map(({ id, name, arguments: json }) => ({
+      tool_calls: calls.map(({ id, name, arguments: json, providerData: callData }) => ({
+        ...callData,
         id,
         type: "function",
         // llama.cpp answers 500 to a history with malformed arguments, so the model could never correct them.

@@ -1,13 +1,17 @@
-import type { ToolRequest } from "@replicate-agent/core";
+import type { Json, ToolRequest } from "@replicate-agent/core";
 import type { ChatCompletionChunk } from "openai/resources/chat/completions";
 
-export type Fragment = Partial<ChatCompletionChunk.Choice.Delta.ToolCall>;
+export type Fragment = Partial<ChatCompletionChunk.Choice.Delta.ToolCall> & {
+  /** Gemini's signature of the reasoning that led to the call. */
+  readonly extra_content?: Json;
+};
 
 interface Draft {
   readonly index: number | undefined;
   id: string;
   name: string;
   arguments: string;
+  extra?: Json | undefined;
 }
 
 /** Puts streamed fragments together. A call with no id of its own gets one that no other turn has. */
@@ -23,12 +27,14 @@ export function joinToolCalls(fragments: readonly Fragment[], turn: number): Too
     const piece: unknown = part?.arguments ?? "";
     draft.id ||= id ?? "";
     draft.name ||= part?.name ?? "";
+    draft.extra = fragment.extra_content ?? draft.extra;
     draft.arguments += typeof piece === "string" ? piece : JSON.stringify(piece);
   }
-  return drafts.map(({ id, name, arguments: json }, n) => ({
+  return drafts.map(({ id, name, arguments: json, extra }, n) => ({
     id: id !== "" && drafts.findIndex((other) => other.id === id) === n ? id : `call_${turn}_${n}`,
     name,
     arguments: json.trim() === "" ? "{}" : json,
+    ...(extra !== undefined && { providerData: { extra_content: extra } }),
   }));
 }
 

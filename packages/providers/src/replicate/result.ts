@@ -25,6 +25,24 @@ export const REMOVED: symbol = Symbol("removed");
 /** Out of memory, an empty webhook, an error on start, and content flagged as sensitive. */
 const HOPELESS = /\b(E1001|E4875|E9243|E005)\b/;
 
+/** The ways in which models say that a safety filter stopped them. Most give no code. */
+const DECLINED = new RegExp(
+  [
+    "\\bE005\\b",
+    "\\bnsfw\\b",
+    "flagged (as|by|for)",
+    "(sensitive|inappropriate|unsafe|harmful|prohibited|explicit)[ _-]?content",
+    "content[ _-]?(polic|filter|moderat)",
+    "(request|prompt|input|output|image) (was )?moderated",
+    "moderation[ _](blocked|check|system)",
+    "safety[ _](filter|system|polic|guideline|setting|reason|violation)",
+    "(image|blocked by|blocked for|due to)[ _]safety",
+    "responsible AI",
+    "(usage|community) (polic|guideline)",
+  ].join("|"),
+  "i",
+);
+
 /** How a prediction ended, or `undefined` if it has not: output alone, even all of it, does not end one. */
 export function resultOf(
   prediction: Prediction,
@@ -59,7 +77,13 @@ export function resultOf(
       status,
       usage,
       charged,
-      error: { code: "prediction_failed", message, retryable: !HOPELESS.test(reason) },
+      // A filter that judges the output may pass another draw, so a step's own retries still apply.
+      error: {
+        code: "prediction_failed",
+        message,
+        retryable: !HOPELESS.test(reason),
+        ...(DECLINED.test(reason) && { declined: true }),
+      },
     };
   }
   if (status !== "canceled" && status !== "aborted") return undefined;

@@ -50,10 +50,13 @@ function fieldsOf({
   ];
 }
 
-function printStep(output: Output, { id, status, calls, value, reason, error, route }: StepDetail): void {
+function printStep(output: Output, step: StepDetail): void {
+  const { id, status, calls, value, reason, error, route, reasoning, truncated } = step;
   output.print(`\n${id}: ${status}`, output.colors.bold);
   if (route) output.print(`Routed to ${route.agent}, ${route.reason}.`);
   output.table(calls.map(callRow));
+  if (reasoning) output.print(`Reasoning: ${reasoning}\n`, output.colors.dim);
+  if (truncated) output.print("The reply reached its token limit.", output.colors.yellow);
   const text = error?.message ?? reason ?? formatValue(value);
   if (text) output.print(text);
 }

@@ -22,8 +22,8 @@ export async function* resultsAsJsonLines(
   columns: readonly string[],
   lines: ResultLines,
 ): AsyncIterable<string> {
-  const names = withFreeNames(columns, [...FIELDS, "output"], "result_");
-  for await (const { cells, status, error, cost, run, output, files } of lines()) {
+  const names = withFreeNames(columns, [...FIELDS, "output", "truncated"], "result_");
+  for await (const { cells, status, error, cost, run, output, files, truncated } of lines()) {
     const copied = mapLeaves(output, (leaf) =>
       isFile(leaf) ? { ...leaf, path: files[leaf.sha256] ?? leaf.path } : leaf,
     );
@@ -34,18 +34,28 @@ export async function* resultsAsJsonLines(
       cost,
       run ?? null,
       copied ?? null,
+      truncated,
     ];
     yield `${withoutHashes(JSON.stringify(Object.fromEntries(names.map((name, at) => [name, values[at]]))))}\n`;
   }
 }
 
-/** An output that is an object has a column for each key. */
-export async function* resultsAsCsv(columns: readonly string[], lines: ResultLines): AsyncIterable<string> {
+/** An output that is an object has a column for each key. The last column is `truncated`, if any row was. */
+export async function* resultsAsCsv(
+  columns: readonly string[],
+  lines: ResultLines,
+  hasTruncated: boolean,
+): AsyncIterable<string> {
   const { keys, hasWhole } = await shapeOfOutputs(lines);
   const fixed = withFreeNames(columns, hasWhole ? [...FIELDS, "output"] : FIELDS, "result_");
+  const names = withFreeNames(
+    withFreeNames(fixed, keys, "output_"),
+    hasTruncated ? ["truncated"] : [],
+    "result_",
+  );
   // Without the byte order mark, Excel would read UTF-8 as Windows-1252.
-  yield `\uFEFF${csvLine(withFreeNames(fixed, keys, "output_"))}`;
-  for await (const { cells, status, error, cost, run, output, files } of lines()) {
+  yield `\uFEFF${csvLine(names)}`;
+  for await (const { cells, status, error, cost, run, output, files, truncated } of lines()) {
     const paths = mapLeaves(output, (leaf) => (isFile(leaf) ? (files[leaf.sha256] ?? leaf.path) : leaf));
     const spread = new Map(isRecord(paths) && keys.length > 0 ? Object.entries(paths) : []);
     const whole = hasWhole ? [spread.size > 0 ? "" : paths] : [];
@@ -58,6 +68,7 @@ export async function* resultsAsCsv(columns: readonly string[], lines: ResultLin
       run,
       ...whole,
       ...keys.map((key) => spread.get(key)),
+      ...(hasTruncated ? [truncated?.join(", ")] : []),
     ]);
   }
 }

@@ -20,7 +20,8 @@ export async function writeResults(
       yield { ...row, cells: (tasks[at] as Task).shown, output: await outputOf(store, row) };
   }
   await deliver(ledger, "results.jsonl", resultsAsJsonLines(sheet.columns, lines));
-  await deliver(ledger, "results.csv", resultsAsCsv(sheet.columns, lines));
+  const hasTruncated = rows.some((row) => row.truncated);
+  await deliver(ledger, "results.csv", resultsAsCsv(sheet.columns, lines, hasTruncated));
 }
 
 async function outputOf(store: RunStore, { run, status }: RowResult): Promise<unknown> {
