@@ -69,6 +69,9 @@ catalogs:
     csv-stringify:
       specifier: ^6.9.0
       version: 6.9.0
+    dotenv:
+      specifier: ^16.6.1
+      version: 16.6.1
     eventsource-parser:
       specifier: ^3.1.2
       version: 3.1.2
@@ -87,6 +90,9 @@ catalogs:
     file-type:
       specifier: ^21.0.0
       version: 21.3.4
+    image-dimensions:
+      specifier: ^2.6.0
+      version: 2.6.0
     jiti:
       specifier: ^2.7.0
       version: 2.7.0
@@ -208,6 +214,9 @@ importers:
       '@replicate-agent/store-sqlite':
         specifier: workspace:^
         version: link:../../packages/store-sqlite
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
 
   apps/worker:
     dependencies:
@@ -238,6 +247,9 @@ importers:
       '@temporalio/worker':
         specifier: 'catalog:'
         version: 1.28.0(esbuild@0.27.7)(long@5.3.2)(postcss@8.5.35)(protobufjs@8.8.1)
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
 
   examples:
     dependencies:
@@ -277,6 +289,9 @@ importers:
       commander:
         specifier: 'catalog:'
         version: 14.0.3
+      dotenv:
+        specifier: 'catalog:'
+        version: 16.6.1
       jiti:
         specifier: 'catalog:'
         version: 2.7.0
@@ -375,6 +390,12 @@ importers:
       '@replicate-agent/engine':
         specifier: workspace:^
         version: link:../engine
+      image-dimensions:
+        specifier: 'catalog:'
+        version: 2.6.0
+      undici:
+        specifier: 'catalog:'
+        version: 7.30.5
 
   packages/providers:
     dependencies:
@@ -2125,6 +2146,10 @@ packages:
     resolution: {integrity: sha512-WkrWp9GR4KXfKGYzOLmTuGVi1UWFfws377n9cc55/tb6DuqyF6pcQ5AbiHEshaDpY9v6oaSr2XCDidGmMwdzIA==}
     engines: {node: '>=8'}
 
+  dotenv@16.6.1:
+    resolution: {integrity: sha512-uBq4egWHTcTt33a72vpSG0z3HnPuIl6NqYcTrKEg2azoEyl2hpW0zqlxysq2pK9HlDIHyHyakeYaYnSAwd8bow==}
+    engines: {node: '>=12'}
+
   dunder-proto@1.0.1:
     resolution: {integrity: sha512-KIN/nDJBQRcXw0MLVhZE9iQHmG68qAVIBg9CqmUYjmQIhgij9U5MFvrqkUL5FbtyyzZuOeOt0zdeRe4UY7ct+A==}
     engines: {node: '>= 0.4'}
@@ -2408,6 +2433,11 @@ packages:
   ignore@5.3.2:
     resolution: {integrity: sha512-hsBTNUqQTDwkWtcdYI2i06Y/nUBEsNEDJKjWdigLvegy8kDuJAS8uRlpkkcQpyEXL0Z/pjDy5HBmMjRCJ2gq+g==}
     engines: {node: '>= 4'}
+
+  image-dimensions@2.6.0:
+    resolution: {integrity: sha512-j1cgVnvl0ltv7tYImMYMlrkYeDB43oSUiQv3zodkImsFbJWmJZ6M5e5N9k5/8zdMVjrtYzRbmcqTqpxvyh29vw==}
+    engines: {node: '>=18'}
+    hasBin: true
 
   inherits@2.0.4:
     resolution: {integrity: sha512-k/vGaX4/Yla3WzyMCvTQOXYeIHvqOKtnqBduzTHpzpQZzAskKMhZ2K+EnBiSM9zGSoIFeMpXKxa4dYeZIQqewQ==}
@@ -5038,6 +5068,8 @@ snapshots:
     dependencies:
       path-type: 4.0.0
 
+  dotenv@16.6.1: {}
+
   dunder-proto@1.0.1:
     dependencies:
       call-bind-apply-helpers: 1.0.2
@@ -5354,6 +5386,8 @@ snapshots:
   ieee754@1.2.1: {}
 
   ignore@5.3.2: {}
+
+  image-dimensions@2.6.0: {}
 
   inherits@2.0.4: {}
 

@@ -29,12 +29,14 @@ catalog:
   commander: ^14.0.3
   csv-parse: ^7.0.3
   csv-stringify: ^6.9.0
+  dotenv: ^16.6.1
   eventsource-parser: ^3.1.2
   expr-eval: 2.0.2
   fast-check: ^4.11.1
   fastest-levenshtein: ^1.0.16
   fflate: ^0.8.3
   file-type: ^21.0.0
+  image-dimensions: ^2.6.0
   jiti: ^2.7.0
   jsonc-parser: ^3.3.1
   jsonrepair: ^3.13.0
