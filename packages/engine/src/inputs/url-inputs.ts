@@ -4,6 +4,7 @@ import { filesIn, mapLeaves } from "@replicate-agent/core";
 import mime from "mime";
 import type { Recipient } from "../schema/conform.js";
 import { allows, itemsOf, propertyOf, takesFiles } from "../schema/shape.js";
+import { plainPath } from "../values/copied-path.js";
 import { isText } from "../values/text.js";
 
 type Inputs = Record<string, unknown>;
@@ -40,14 +41,15 @@ export function withFilesAtUrlInputs(
 }
 
 function fileNamedBy(text: string, input: string, { openFile }: Recipient): unknown {
-  if (text.trim() === "" || /^\s*[a-z][a-z\d+.-]+:/i.test(text)) return text;
+  const path = plainPath(text);
+  if (path === "" || /^(?!file:)[a-z][a-z\d+.-]+:/i.test(path)) return text;
   try {
     return openFile(text, input);
   } catch (error) {
     // The model could not read the path of a picture, sound or clip, so that is refused rather than paid for.
     if (
-      /^(image|audio|video)\//.test(mime.getType(extname(text)) ?? "") &&
-      !/^[\w-]+(\.[\w-]+)+\//.test(text)
+      /^(image|audio|video)\//.test(mime.getType(extname(path)) ?? "") &&
+      !/^[\w-]+(\.[\w-]+)+\//.test(path)
     )
       throw error;
     return text;

@@ -9,7 +9,7 @@ import {
 } from "@replicate-agent/core";
 import { describeValue, excerpt, isFileList, listOf } from "../values/text.js";
 import { allows, describeSchema, isFileInput, itemsOf, propertyOf, takesFiles, typesOf } from "./shape.js";
-import { violation } from "./validate.js";
+import { referencedBy, violation } from "./validate.js";
 
 /** An error about one input, which lets a message point at the line that set it. */
 export class BadInput extends InputError {
@@ -149,8 +149,20 @@ function valueProblem(value: unknown, schema: JsonSchema): string | undefined {
   }
   // Real URLs hold spaces and other characters that a strict reading of `format: uri` refuses.
   if (isFileInput(schema) && typeof value === "string") return undefined;
-  const reason = violation(forValidation(value, schema), schema);
+  const reason = violation(forValidation(withPathsAsUrls(value, schema), schema), schema);
   return reason && `is not valid: ${reason}`;
+}
+
+/** A workflow's input keeps its paths as text until a step sends them, also in a list or an object. */
+function withPathsAsUrls(value: unknown, schema: JsonSchema | undefined): unknown {
+  if (!schema) return value;
+  if (typeof value === "string")
+    return isFileInput(schema) && !URL_START.test(value) ? pathToFileURL(value).href : value;
+  if (Array.isArray(value)) return value.map((item) => withPathsAsUrls(item, itemsOf(schema)));
+  if (!isRecord(value)) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, item]) => [key, withPathsAsUrls(item, propertyOf(schema, key))]),
+  );
 }
 
 const rooted = new WeakMap<JsonSchema, JsonSchema>();
@@ -159,12 +171,26 @@ const rooted = new WeakMap<JsonSchema, JsonSchema>();
 function withDefinitions(property: JsonSchema, parent: JsonSchema): JsonSchema {
   let schema = rooted.get(property);
   if (!schema) {
-    const text = JSON.stringify({ ...property, $defs: { parent } }).replaceAll(
-      '"$ref":"#',
-      '"$ref":"#/$defs/parent',
-    );
+    const text = JSON.stringify({
+      ...referencedEnum(property, parent),
+      ...property,
+      $defs: { parent },
+    }).replaceAll('"$ref":"#', '"$ref":"#/$defs/parent');
     schema = text.includes('"$ref":') ? (JSON.parse(text) as JsonSchema) : property;
     rooted.set(property, schema);
   }
   return schema;
+}
+
+/** The choices behind a property's `$ref`, so that its value is converted and refused as if they stood in place. */
+function referencedEnum(property: JsonSchema, root: JsonSchema): JsonSchema {
+  const seen = new Set<unknown>();
+  let schema: unknown = property;
+  while (isRecord(schema) && !seen.has(schema)) {
+    seen.add(schema);
+    const { type, enum: choices, $ref, allOf } = schema;
+    if (choices) return { type, enum: choices } as JsonSchema;
+    schema = typeof $ref === "string" ? referencedBy($ref, root) : Array.isArray(allOf) && allOf[0];
+  }
+  return {};
 }

@@ -1,10 +1,11 @@
-import { type Schema, Validator } from "@cfworker/json-schema";
+import { type OutputUnit, type Schema, Validator } from "@cfworker/json-schema";
 import { DefinitionError, isPlainObject, type JsonSchema, messageOf } from "@replicate-agent/core";
 import { excerpt } from "../values/text.js";
 
 const validators = new WeakMap<JsonSchema, Validator>();
 const MAIN_KEYWORDS =
   /^(type|properties|required|items|enum|const|(any|one|all)Of|not|\$ref|pattern|format|description|(min|max)\w*)$/;
+const WRAPPER = /^(\$ref|(any|one|all)Of)$/;
 const TYPES = ["string", "number", "integer", "boolean", "array", "object", "null"];
 
 /** Why `value` breaks `schema`, or `undefined` if it does not. */
@@ -13,8 +14,18 @@ export function violation(value: unknown, schema: JsonSchema): string | undefine
   if (errors.length === 0) return undefined;
   const deepest = errors.reduce((a, b) => (b.instanceLocation.length > a.instanceLocation.length ? b : a));
   const path = decodeURI(deepest.instanceLocation.slice(2)).replaceAll("/", ".");
-  const reason = excerpt(deepest.error.replace(/^Instance /, "it "), 300);
+  const reason = excerpt(reasonFor(deepest, errors), 300);
   return path ? `at ${path}, ${reason}` : reason;
+}
+
+/** Behind `$ref` and its like, the library first says only that a subschema failed. The choices come later. */
+function reasonFor(first: OutputUnit, errors: readonly OutputUnit[]): string {
+  const causes = errors.filter(
+    ({ instanceLocation, keyword }) => instanceLocation === first.instanceLocation && !WRAPPER.test(keyword),
+  );
+  const hasChoices = causes.some(({ keyword }) => keyword === "enum" || keyword === "const");
+  const told = WRAPPER.test(first.keyword) && hasChoices ? causes : [first];
+  return [...new Set(told.map(({ error }) => error.replace(/^Instance /, "it ")))].join(" ");
 }
 
 /** Finds, before anything is spent, the mistakes that would make a schema throw or refuse every value. */
@@ -48,7 +59,7 @@ function assertKeywords(schema: unknown, root: JsonSchema): void {
     if (!Array.isArray(schema[keyword] ?? [])) throw new Error(`${keyword} must be a list.`);
   }
   if (typeof pattern === "string") RegExp(pattern, "u");
-  if (typeof $ref === "string" && !resolves($ref, root))
+  if (typeof $ref === "string" && referencedBy($ref, root) === undefined)
     throw new Error(`$ref ${$ref} points at nothing in it.`);
   const named = [properties, $defs].flatMap((group) => Object.values(group ?? {}));
   for (const child of [named, items, anyOf, oneOf, allOf].flat()) {
@@ -56,13 +67,14 @@ function assertKeywords(schema: unknown, root: JsonSchema): void {
   }
 }
 
-function resolves(reference: string, root: JsonSchema): boolean {
+/** The part of `root` that a `$ref` points at, if there is one. */
+export function referencedBy(reference: string, root: JsonSchema): unknown {
   const [anchor, ...path] = decodeURIComponent(reference).split("/");
   const target = path.reduce<unknown>(
     (node, key) => (node as Record<string, unknown> | undefined)?.[key],
     root,
   );
-  return anchor === "#" && target !== undefined;
+  return anchor === "#" ? target : undefined;
 }
 
 function validatorFor(schema: JsonSchema): Validator {

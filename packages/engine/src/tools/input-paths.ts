@@ -1,6 +1,7 @@
 import { realpathSync } from "node:fs";
-import { resolve } from "node:path";
+import { basename } from "node:path";
 import { InputError } from "@replicate-agent/core";
+import { resolveCopiedPath } from "../values/copied-path.js";
 import { excerpt } from "../values/text.js";
 import { isInside } from "./sandbox.js";
 
@@ -9,10 +10,11 @@ import { isInside } from "./sandbox.js";
  * them. A refusal reads the same whether or not the file exists.
  */
 export function inputPaths(cwd: string, allowDirs: readonly string[] | undefined): (text: string) => string {
-  if (!allowDirs) return (text) => resolve(cwd, text);
+  if (!allowDirs) return (text) => resolveCopiedPath(cwd, text);
   return (text) => {
-    const path = realPath(resolve(cwd, text));
-    if (path && allowDirs.map(realPath).some((dir) => dir && isInside(path, dir))) return path;
+    const path = realPath(resolveCopiedPath(cwd, text));
+    if (path && !isEnvFile(path) && allowDirs.map(realPath).some((dir) => dir && isInside(path, dir)))
+      return path;
     const advice =
       allowDirs.length > 0
         ? `Give a URL, or the absolute path of a file in ${allowDirs.join(" or ")}.`
@@ -22,6 +24,11 @@ export function inputPaths(cwd: string, allowDirs: readonly string[] | undefined
       { code: "path_not_allowed" },
     );
   };
+}
+
+/** The folder that is allowed is often the project's own, where this file holds the token. */
+function isEnvFile(path: string): boolean {
+  return basename(path).toLowerCase() === ".env";
 }
 
 function realPath(path: string): string | undefined {

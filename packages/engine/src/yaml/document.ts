@@ -8,12 +8,15 @@ import {
   isNode,
   isScalar,
   isSeq,
+  Lexer,
   LineCounter,
   type Node,
   Parser,
 } from "yaml";
+import { excerpt } from "../values/text.js";
+import { findCutText } from "./cut-text.js";
 
-export const YAML_LIMITS = { depth: 100, aliases: 1000, expandedNodes: 2_000_000 } as const;
+export const YAML_LIMITS = { depth: 100, aliases: 1000, expandedNodes: 2_000_000, tokens: 500_000 } as const;
 
 export type Path = readonly PropertyKey[];
 
@@ -28,11 +31,11 @@ export class SourceFile {
     readonly name: string,
     text: string,
   ) {
-    const tokens = [...new Parser(this.lines.addNewLine).parse(text)];
+    const tokens = this.parse(text);
     for (const token of tokens) this.assertShallow(token, 0);
     // The library's own test for repeated keys takes quadratic time.
     const composer = new Composer({ merge: true, uniqueKeys: false });
-    const [first, ...others] = composer.compose(tokens, true, text.length);
+    const [first, ...others] = withoutStackTraces(() => [...composer.compose(tokens, true, text.length)]);
     this.document = first as Document.Parsed;
     const [problem] = [...this.document.errors, ...this.document.warnings];
     if (problem) throw this.errorAt(problem.pos[0], `${problem.message}.${hintFor(text, problem.pos[0])}`);
@@ -40,6 +43,13 @@ export class SourceFile {
     if (second)
       throw this.errorAt(second.range[0], "a file holds one YAML document, and a second starts here.");
     this.inspect();
+    const cut = findCutText(text, this.document.contents, this.aliases);
+    if (cut) {
+      throw this.errorAt(
+        cut.offset,
+        `YAML reads "${excerpt(cut.word, 40)}" and the rest of the line as a comment. Put the whole text in quotes or, if it is a comment, a space after the #.`,
+      );
+    }
     try {
       this.data = this.document.toJS({ maxAliasCount: -1 });
     } catch (cause) {
@@ -68,6 +78,26 @@ export class SourceFile {
 
   error(path: Path, message: string, code: string): DefinitionError {
     return new DefinitionError(`${this.name}:${this.line(path)}: ${message}`, { code });
+  }
+
+  /** Each token costs the library hundreds of bytes, so they are counted while the file is parsed. */
+  private parse(text: string): CST.Token[] {
+    const parser = new Parser(this.lines.addNewLine);
+    const tokens: CST.Token[] = [];
+    let count = 0;
+    this.lines.addNewLine(0);
+    for (const lexeme of new Lexer().lex(text)) {
+      for (const token of parser.next(lexeme)) tokens.push(token);
+      count += tokensIn(lexeme);
+      if (count > YAML_LIMITS.tokens) {
+        throw this.errorAt(
+          parser.offset,
+          `the file passes the limit of ${YAML_LIMITS.tokens} tokens (values, punctuation and spacing) here. Give long lists as the run's input, or as the rows of a batch.`,
+          "too_large",
+        );
+      }
+    }
+    return [...tokens, ...parser.end()];
   }
 
   private find(path: Path): { node: unknown; offset: number } {
@@ -166,6 +196,25 @@ export class SourceFile {
 
   private errorAt(offset: number, message: string, code: string = "bad_syntax"): DefinitionError {
     return new DefinitionError(`${this.name}:${this.lineOf(offset)}: ${message}`, { code });
+  }
+}
+
+/** The library pays as much for a line of a long text, or for 20 characters in double quotes, as for a token. */
+function tokensIn(lexeme: string): number {
+  if (lexeme === CST.SCALAR) return 0;
+  let count = lexeme.startsWith('"') ? Math.ceil(lexeme.length / 20) : 1;
+  for (let at = lexeme.indexOf("\n", 1); at !== -1; at = lexeme.indexOf("\n", at + 1)) count += 1;
+  return count;
+}
+
+/** The library makes an Error for every mistake, and their stack traces would take most of its time and memory. */
+function withoutStackTraces<T>(work: () => T): T {
+  const limit = Error.stackTraceLimit;
+  Error.stackTraceLimit = 0;
+  try {
+    return work();
+  } finally {
+    Error.stackTraceLimit = limit;
   }
 }
 

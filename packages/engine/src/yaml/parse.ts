@@ -17,7 +17,7 @@ const WORDS: Record<string, string> = {
 
 /** A file's data in the shape of `format`, or an error that names the line and the first thing wrong. */
 export function parseFile<Format extends z.ZodType>(source: SourceFile, format: Format): z.output<Format> {
-  const result = format.safeParse(source.data, { reportInput: true, error: explain, jitless: true });
+  const result = validate(source, format);
   if (result.success) return result.data;
   const { issue, path } = mostTelling(result.error.issues, []);
   if (issue.code === "unrecognized_keys")
@@ -30,6 +30,23 @@ export function parseFile<Format extends z.ZodType>(source: SourceFile, format: 
         ? `Each item of "${name}"`
         : `"${name}"`;
   throw source.error(path, `${subject} ${issue.message}`, "invalid_option");
+}
+
+function validate<Format extends z.ZodType>(
+  source: SourceFile,
+  format: Format,
+): z.ZodSafeParseResult<z.output<Format>> {
+  try {
+    return format.safeParse(source.data, { reportInput: true, error: explain, jitless: true });
+  } catch (error) {
+    // zod passes all the issues of a list as the arguments of one call, which overflows the stack.
+    if (!(error instanceof RangeError)) throw error;
+    throw source.error(
+      [],
+      "A list in this file has too many wrong items to report. The file should hold agents or workflows.",
+      "too_large",
+    );
+  }
 }
 
 /** A misspelt key also leaves a required one missing, and of a union only the branch that was meant matters. */

@@ -34,9 +34,7 @@ export async function readBytes(
 
 /** The text of a file or a stream: UTF-8, or UTF-16 with a byte order mark. Line ends become `\n`. */
 export async function readText(name: string, source?: AsyncIterable<Uint8Array>): Promise<string> {
-  const bytes = await readBytes(name, MAX_FILE_BYTES, source);
-  const { legacyHookDecode } = await import("@exodus/bytes/encoding-lite.js");
-  const text = legacyHookDecode(bytes).replaceAll(/\r\n?/g, "\n");
+  const text = await readLenientText(name, source);
   // Garbled text would be sent to a paid model.
   const garbled = text.search(/[\0\uFFFD]/);
   if (garbled === -1) return text;
@@ -46,6 +44,13 @@ export async function readText(name: string, source?: AsyncIterable<Uint8Array>)
       code: "bad_encoding",
     },
   );
+}
+
+/** Like `readText`, but bytes that are not valid become U+FFFD, for the caller to judge. */
+export async function readLenientText(name: string, source?: AsyncIterable<Uint8Array>): Promise<string> {
+  const bytes = await readBytes(name, MAX_FILE_BYTES, source);
+  const { legacyHookDecode } = await import("@exodus/bytes/encoding-lite.js");
+  return legacyHookDecode(bytes).replaceAll(/\r\n?/g, "\n");
 }
 
 export function lineAt(text: string, offset: number): number {
