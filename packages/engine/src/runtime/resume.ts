@@ -4,16 +4,18 @@ import { InputError } from "@replicate-agent/core";
 import { underBatchBudget } from "../batch/spending.js";
 import { attach } from "../cluster/attach.js";
 import { History } from "../journal/history.js";
-import type { RunSettings } from "../journal/records.js";
+import type { LoneCall, RunSettings } from "../journal/records.js";
 import { unknownRun } from "../journal/store.js";
 import { extensionOf } from "../values/file-type.js";
 import { file } from "../values/local-file.js";
 import { RunFiles } from "../values/run-files.js";
+import type { Plan } from "../plan/types.js";
 import { assertStoreFor, liveRun, type Services } from "./context.js";
 import { execute, releasingOnError } from "./execute.js";
 import { checkpointsFor, equipAndCheck, planLoneCall } from "./prepare.js";
 import { type Reply, recordOfReply } from "./reply.js";
 import { resolvePause } from "./resolve-pause.js";
+import { assertSameInput } from "./same-input.js";
 import { recallInput } from "./stored-input.js";
 import type { Resolution, ResumeOptions, RunResult } from "./types.js";
 
@@ -42,6 +44,13 @@ export async function resumeRun(
       code: "wrong_mode",
     });
   }
+  const planOf = (using: Services, call: LoneCall | undefined): Plan =>
+    call ? planLoneCall(using, call) : using.plans.of(options.workflow ?? stored.workflow);
+  if (shared.cluster && stored.status === "running" && !isRepeat && options.input !== undefined) {
+    // A run that the workers are still at is only followed, so the test below would not be reached.
+    const { created } = new History(await store.records(id));
+    if (created) assertSameInput(id, planOf(shared, created.call), created.input, options.input);
+  }
   const attached =
     shared.cluster &&
     stored.status === "running" &&
@@ -56,7 +65,7 @@ export async function resumeRun(
     if (!history.created)
       throw new InputError(`Run ${id} stopped before it began. Start it again.`, { code: "unknown_run" });
     const { call, cwd, inputDir } = history.created;
-    const plan = call ? planLoneCall(services, call) : services.plans.of(options.workflow ?? stored.workflow);
+    const plan = planOf(services, call);
     if (plan.workflow.name !== stored.workflow) {
       throw new InputError(`Run ${id} is of "${stored.workflow}", not "${plan.workflow.name}".`, {
         code: "wrong_workflow",
@@ -65,6 +74,7 @@ export async function resumeRun(
     const input = isRepeat
       ? options.input
       : recallInput(history.created.input, store.filesDir, options.input);
+    if (!isRepeat) assertSameInput(id, plan, history.created.input, options.input);
     const settings = isRepeat ? overrides : { ...history.settings, ...overrides };
     const checkpoints = checkpointsFor(services, plan, input, settings);
     assertStoreFor(services, plan.callees);

@@ -94,7 +94,7 @@ export interface RunOptions extends CallControls {
 export interface ResumeOptions extends RunControls {
   /** Needed if the run's workflow is not registered. */
   readonly workflow?: WorkflowDefinition;
-  /** Gives the run's secret inputs again. Its other values are ignored. */
+  /** Gives the run's secret inputs again. Any other value that differs from the run's own is refused. */
   readonly input?: unknown;
 }
 

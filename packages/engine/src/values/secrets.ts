@@ -227,6 +227,11 @@ export function marksIn(value: unknown): string[] {
   return findLeaves(value, isText).flatMap((text) => (text.includes("[secret:") && text.match(MARK)) || []);
 }
 
+/** The parts of a text before, between and after its secrets' marks. */
+export function splitAtMarks(text: string): string[] {
+  return text.split(MARK);
+}
+
 /** For what is passed around, where even the hash of a weak secret would give it away. */
 export function withoutHashes(text: string): string {
   return text.replaceAll(MARK, "[secret]");
