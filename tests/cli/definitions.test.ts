@@ -62,7 +62,7 @@ describe("doctor", () => {
     const { run, has } = await project();
     const { code, stdout } = await run(["doctor"]);
     expect(code).toBe(0);
-    expect(stdout.match(/^✓/gm)).toHaveLength(4);
+    expect(stdout.match(/^✓/gm)).toHaveLength(5);
     expect(has(".replicate-agent")).toBe(false);
   });
 
@@ -73,6 +73,7 @@ describe("doctor", () => {
     expect(JSON.parse(stdout).checks).toMatchObject([
       { name: "node", ok: true },
       { name: "token", ok: false, fix: expect.stringContaining("REPLICATE_API_TOKEN") },
+      { name: "proxy", ok: true, message: "none" },
       { name: "definitions", ok: false, message: expect.stringContaining("replicate-agent.yaml:1") },
       { name: "state", ok: false, fix: expect.stringContaining("--state-dir") },
     ]);

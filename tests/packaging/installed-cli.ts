@@ -6,7 +6,8 @@ import { exampleStandIn, run } from "./support.js";
 
 const moduleWith = (parameter: string) => `
   import { agent, registerWorkflow, WorkflowBuilder } from "@replicate-agent/engine";
-  agent({ name: "shout", handler: (${parameter}) => input.text.toUpperCase() });
+  import * as z from "zod";
+  agent({ name: "shout", inputSchema: z.object({ text: z.string() }), handler: (${parameter}) => input.text.toUpperCase() });
   registerWorkflow(new WorkflowBuilder("loud").then("shout").build());`;
 
 /** Takes a new user's first steps with the command at `bin`, in a folder that has no `node_modules` above it. */

@@ -39,6 +39,7 @@ const exitCode = await runCli(process.argv.slice(2), {
     "@replicate-agent/providers": await providers(),
     "@replicate-agent/store-sqlite": await sqlite(),
   }),
+  zod: () => import("zod"),
 });
 
 // A user's module may have left timers or sockets open.

@@ -35,6 +35,7 @@ const exitCode = await runWorker(process.argv.slice(2), {
     "@replicate-agent/providers": providers,
     "@replicate-agent/store-sqlite": await import("@replicate-agent/store-sqlite"),
   }),
+  zod: () => import("zod"),
   async startWorker(options) {
     const { DefaultLogger, Runtime } = await import("@temporalio/worker");
     Runtime.install({

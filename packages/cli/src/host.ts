@@ -20,6 +20,8 @@ export interface DefinitionsHost {
   mcp(): Promise<Mcp>;
   /** What users' modules may import without installing it, by package name. */
   modules(): Promise<Record<string, unknown>>;
+  /** The `zod` for a module whose project has none of its own. */
+  zod(): Promise<unknown>;
 }
 
 /** What the application gives the CLI. */

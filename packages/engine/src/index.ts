@@ -111,4 +111,4 @@ export { withoutHashes } from "./values/secrets.js";
 export { textOf } from "./values/text.js";
 export type { Definitions } from "./yaml/definitions.js";
 export { type LoadOptions, loadWorkflowsFile, type ProviderFactory } from "./yaml/load.js";
-export { lineAt, readText } from "./yaml/read-text.js";
+export { lineAt, readLenientText, readText } from "./yaml/read-text.js";

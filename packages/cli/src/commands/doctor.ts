@@ -1,7 +1,15 @@
-import { defaultAgentRegistry, defaultWorkflowRegistry, errorInfo, messageOf } from "@replicate-agent/engine";
+import {
+  defaultAgentRegistry,
+  defaultWorkflowRegistry,
+  errorInfo,
+  messageOf,
+  ReplicateAgentError,
+} from "@replicate-agent/engine";
 import { count } from "../output/format.js";
 import { EXIT, type ExitCode } from "../program/exit-codes.js";
 import type { Invocation } from "../program/invocation.js";
+import { describeProxies } from "../project/describe-proxies.js";
+import { ENV_FILE, sourceOf } from "../project/env-files.js";
 import { HOW_TO_DEFINE } from "../project/project.js";
 import { whyNotWritable } from "../project/writable.js";
 
@@ -12,6 +20,7 @@ interface Check {
   readonly fix: (error: unknown) => string;
 }
 
+const TOKEN = "REPLICATE_API_TOKEN";
 const OLDEST_NODE = "20.19.0";
 
 const CHECKS: readonly Check[] = [
@@ -26,11 +35,23 @@ const CHECKS: readonly Check[] = [
   },
   {
     name: "token",
-    examine: async ({ host }) => `accepted for ${(await (await host.replicate()).account()).username}`,
+    async examine({ host }) {
+      const source = process.env[TOKEN] === undefined ? "" : ` (from ${sourceOf(TOKEN)})`;
+      try {
+        return `accepted for ${(await (await host.replicate()).account()).username}${source}`;
+      } catch (cause) {
+        throw new ReplicateAgentError(`${messageOf(cause)}${source}`, { code: errorInfo(cause).code, cause });
+      }
+    },
     fix: (error) =>
       errorInfo(error).code === "unauthenticated"
-        ? "Run: export REPLICATE_API_TOKEN=<your token>"
-        : "Check the network, and REPLICATE_BASE_URL if it is set.",
+        ? `Put ${TOKEN}=<your token> in ${ENV_FILE} beside the definitions, or in the environment, which comes first.`
+        : "Check the network, the proxy, and REPLICATE_BASE_URL if it is set.",
+  },
+  {
+    name: "proxy",
+    examine: async () => describeProxies(),
+    fix: () => "Write it as http://user:password@proxy.example:3128, with the password percent-encoded.",
   },
   {
     name: "definitions",

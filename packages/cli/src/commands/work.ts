@@ -5,7 +5,8 @@ import type { Streams } from "../output/streams.js";
 import { describeError, exitCodeOf, usageError } from "../program/errors.js";
 import { EXIT, type ExitCode } from "../program/exit-codes.js";
 import type { Flags } from "../program/flags.js";
-import { DEFAULT_YAML, definitionFiles, loadDefinitions } from "../project/definitions.js";
+import { DEFAULT_YAML, definitionFiles, envDirsOf, loadDefinitions } from "../project/definitions.js";
+import { loadEnvFiles } from "../project/env-files.js";
 import { withTraces } from "../traces/with-traces.js";
 
 interface WorkerFlags extends Pick<Flags, "workflowsFile" | "temporal" | "concurrency"> {
@@ -14,7 +15,9 @@ interface WorkerFlags extends Pick<Flags, "workflowsFile" | "temporal" | "concur
 }
 
 export async function work(host: WorkerHost, flags: WorkerFlags, streams: Streams): Promise<ExitCode> {
+  const warnings = await loadEnvFiles(envDirsOf(definitionFiles(flags.workflowsFile)));
   const output = new Output(streams, false);
+  for (const warning of warnings) output.notice(warning);
   try {
     await withTraces("replicate-agent-worker", output, () => workUntilStopped(host, flags, output));
     return EXIT.succeeded;

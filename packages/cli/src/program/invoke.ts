@@ -2,6 +2,8 @@ import { defaultMcpServerRegistry } from "@replicate-agent/engine";
 import type { Host } from "../host.js";
 import { Output } from "../output/output.js";
 import type { Streams } from "../output/streams.js";
+import { envDirsOf } from "../project/definitions.js";
+import { loadEnvFiles } from "../project/env-files.js";
 import { Project } from "../project/project.js";
 import { withTraces } from "../traces/with-traces.js";
 import { describeError, exitCodeOf } from "./errors.js";
@@ -17,8 +19,10 @@ export async function invoke(
   host: Host,
   streams: Streams,
 ): Promise<ExitCode> {
-  const output = new Output(streams, flags.json ?? false);
   const project = new Project(host, flags);
+  const warnings = await loadEnvFiles(envDirsOf(project.files));
+  const output = new Output(streams, flags.json ?? false);
+  for (const warning of warnings) output.notice(warning);
   try {
     return await withTraces("replicate-agent", output, () =>
       action({ flags, host, output, project }, ...operands),

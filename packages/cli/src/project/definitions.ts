@@ -1,4 +1,5 @@
-import { existsSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
+import { createRequire } from "node:module";
 import { dirname, resolve } from "node:path";
 import { hideCredential, loadWorkflowsFile } from "@replicate-agent/engine";
 import type { DefinitionsHost } from "../host.js";
@@ -11,12 +12,17 @@ export function definitionFiles(named: readonly string[] | undefined): readonly 
   return named ?? [DEFAULT_YAML, "replicate-agent.config.ts"].filter((file) => existsSync(file));
 }
 
+/** The folders whose `.env` goes with these files. Without files, it is the folder in which the command is given. */
+export function envDirsOf(files: readonly string[], cwd: string = "."): string[] {
+  return files.length > 0 ? files.map((file) => dirname(file)) : [cwd];
+}
+
 /** Registers what the files define, in order, and gives the folders in which to look for skills. */
 export async function loadDefinitions(host: DefinitionsHost, files: readonly string[]): Promise<string[]> {
   // The definitions can read the token whether or not Replicate is used, as in an offline run.
   hideCredential(process.env.REPLICATE_API_TOKEN);
   for (const file of files) {
-    if (isModule(file)) await loadModule(file, await host.modules());
+    if (isModule(file)) await loadModule(file, { ...(await host.modules()), ...(await zodFor(host, file)) });
     else
       await loadWorkflowsFile(file, {
         providers: host.providerTypes,
@@ -24,4 +30,15 @@ export async function loadDefinitions(host: DefinitionsHost, files: readonly str
       });
   }
   return files.map((file) => resolve(dirname(file), "skills"));
+}
+
+/** A project that has installed zod keeps its own version. */
+async function zodFor(host: DefinitionsHost, file: string): Promise<Record<string, unknown>> {
+  try {
+    createRequire(realpathSync(file)).resolve("zod");
+    return {};
+  } catch {
+    const zod = await host.zod();
+    return { zod, "zod/v4": zod };
+  }
 }

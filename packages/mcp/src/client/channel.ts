@@ -1,6 +1,7 @@
 import { StreamableHTTPClientTransport, type Transport } from "@modelcontextprotocol/client";
 import { DEFAULT_INHERITED_ENV_VARS, StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { DefinitionError, type McpServerSettings } from "@replicate-agent/engine";
+import { proxyFetch } from "./proxy-fetch.js";
 
 export interface Channel {
   readonly transport: Transport;
@@ -26,7 +27,10 @@ export function openChannel({
   if (!command) {
     const requestInit = { headers: expanded(name, headers) };
     return {
-      transport: new StreamableHTTPClientTransport(new URL(url as string), { requestInit }),
+      transport: new StreamableHTTPClientTransport(new URL(url as string), {
+        requestInit,
+        fetch: proxyFetch,
+      }),
       lastWords: () => "",
     };
   }

@@ -1,8 +1,11 @@
 import { EXIT, type ExitCode } from "../../program/exit-codes.js";
 import type { Invocation } from "../../program/invocation.js";
+import { loadRunEnv } from "../../running/run-env.js";
 
-export async function cancel({ flags, output, project }: Invocation, id: string): Promise<ExitCode> {
+export async function cancel(invocation: Invocation, id: string): Promise<ExitCode> {
+  const { flags, output, project } = invocation;
   const before = await project.state.run(id);
+  await loadRunEnv(invocation, id);
   // Only a job on a provider that the definitions register needs them.
   await project.load(flags.workflowsFile ?? []);
   const runtime = await project.runtime({ offline: before.offline, store: await project.state.store() });

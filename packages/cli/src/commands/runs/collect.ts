@@ -4,12 +4,15 @@ import { count } from "../../output/format.js";
 import { describeError } from "../../program/errors.js";
 import { EXIT, type ExitCode } from "../../program/exit-codes.js";
 import type { Invocation } from "../../program/invocation.js";
+import { loadRunEnv } from "../../running/run-env.js";
 
 /** How often to look at a run that another process holds. */
 const POLL_MS = 250;
 
-export async function collect({ output, project }: Invocation, ...ids: string[]): Promise<ExitCode> {
+export async function collect(invocation: Invocation, ...ids: string[]): Promise<ExitCode> {
+  const { output, project } = invocation;
   for (const id of ids) await project.state.run(id);
+  await loadRunEnv(invocation, ...ids);
   const store = await project.state.store();
   const runtime = await project.runtime({ store });
 

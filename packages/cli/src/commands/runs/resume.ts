@@ -14,6 +14,7 @@ import { offerNextStep } from "../../running/advice.js";
 import { askSecrets, canAsk } from "../../running/ask-secrets.js";
 import { driveRun } from "../../running/drive-run.js";
 import { runContext } from "../../running/run-context.js";
+import { loadRunEnv } from "../../running/run-env.js";
 
 export function resume(invocation: Invocation, id: string): Promise<ExitCode> {
   const { adopt, buyAgain, step } = invocation.flags;
@@ -43,6 +44,7 @@ async function carryOn(
   const { offline } = await project.state.run(id);
   const { settings } = await showRun(await project.state.store(), id);
   const context = runContext(invocation, settings);
+  await loadRunEnv(invocation, id);
   await project.load(context.workflowsFiles);
 
   const attempt = async (input: unknown): Promise<ExitCode> => {
