@@ -94,6 +94,6 @@ it.each([
 it("cuts a very long output short, and says where the rest is", async () => {
   const { connect } = await project(toolsWith({ echo: TEXT }));
   const reply = await (await connect(ONE_CLIENT)).call("echo", { input: "x".repeat(2e6) });
-  expect(reply.structuredContent.output).toHaveLength(100_000);
+  expect(JSON.stringify(reply.structuredContent.output)).toHaveLength(40_000);
   expect(textIn(reply)).toContain(`runs show ${reply.structuredContent.id}`);
 });

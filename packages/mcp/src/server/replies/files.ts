@@ -18,33 +18,61 @@ import {
   mapLeaves,
   type RunStore,
 } from "@replicate-agent/engine";
+import { imageDimensionsFromData } from "image-dimensions";
 import { storedCall } from "../calls/outcome.js";
 
 /** The kinds that model APIs take. */
 const PICTURE = /^image\/(png|jpeg|gif|webp)$/;
-/** For all of a reply's pictures. Base64 adds a third, and some clients refuse a reply of 1 MB. */
+/** For all of a reply's pictures, before Base64 adds a third. */
 const MAX_INLINE_BYTES = 600_000;
+/** A model's API refuses a conversation with many pictures once one is larger, and then every later turn of it. */
+const MAX_SIDE_PIXELS = 2000;
+const MAX_PICTURES = 20;
 /** The SDK's stdio clients drop the connection at a message of 10 MB. */
 const MAX_READ_BYTES = 7_000_000;
 
-/** A link to each file, and as many of the pictures as are small enough. */
-export async function contentFor(files: readonly FileValue[]): Promise<ContentBlock[]> {
+/** The files in a value, each once. */
+export function distinctFiles(value: unknown): FileValue[] {
+  return [...new Map(filesIn(value).map((file) => [file.path, file])).values()];
+}
+
+export function linkTo(file: FileValue): ContentBlock {
+  const { path, mediaType: mimeType } = file;
+  return {
+    type: "resource_link",
+    uri: uriOf(file),
+    name: basename(path),
+    mimeType,
+    size: fileDetails(file).bytes,
+  };
+}
+
+/** A link to each file, and as many of the pictures as are small enough and fit in `replyBytes` as Base64. */
+export async function contentFor(files: readonly FileValue[], replyBytes: number): Promise<ContentBlock[]> {
   const blocks: ContentBlock[] = [];
-  let room = MAX_INLINE_BYTES;
-  for (const [uri, file] of new Map(files.map((each) => [uriOf(each), each]))) {
-    const { path, mediaType: mimeType } = file;
-    const { bytes: size } = fileDetails(file);
-    blocks.push({ type: "resource_link", uri, name: basename(path), mimeType, size });
-    const data =
-      PICTURE.test(mimeType) &&
-      size <= room &&
-      (await isIntact(file)) &&
-      (await readFile(path, "base64").catch(() => undefined));
-    if (!data) continue;
-    room -= size;
-    blocks.push({ type: "image", data, mimeType });
+  let room = Math.min(MAX_INLINE_BYTES, replyBytes * 0.75);
+  let pictures = 0;
+  for (const file of files) {
+    blocks.push(linkTo(file));
+    const picture = pictures < MAX_PICTURES && fileDetails(file).bytes <= room && (await inlinePicture(file));
+    if (!picture) continue;
+    room -= picture.length;
+    pictures += 1;
+    blocks.push({ type: "image", data: picture.toString("base64"), mimeType: file.mediaType });
   }
   return blocks;
+}
+
+/** The bytes of a picture that a model can be shown. One whose size cannot be read is only linked. */
+async function inlinePicture(file: FileValue): Promise<Buffer | undefined> {
+  if (!PICTURE.test(file.mediaType) || !(await isIntact(file))) return undefined;
+  try {
+    const bytes = await readFile(file.path);
+    const size = imageDimensionsFromData(new Uint8Array(bytes));
+    return size && Math.max(size.width, size.height) <= MAX_SIDE_PIXELS ? bytes : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 /** `value` as JSON. A file has a `url` for as long as its provider serves it, which another call can be given. */

@@ -1,16 +1,26 @@
-import type { CallToolResult } from "@modelcontextprotocol/server";
-import { compact, errorInfo, filesIn, SecretRequiredError, textOf } from "@replicate-agent/engine";
+import type { CallToolResult, ContentBlock } from "@modelcontextprotocol/server";
+import { compact, errorInfo, SecretRequiredError, textOf } from "@replicate-agent/engine";
 import type { Needs } from "../calls/needs.js";
 import type { Outcome } from "../calls/outcome.js";
 import type { RunTool } from "../listing/run-tools.js";
 import type { CommandFor } from "../options.js";
 import { adviceFor, calling } from "./advice.js";
-import { contentFor, withLinks } from "./files.js";
+import { contentFor, distinctFiles, linkTo, withLinks } from "./files.js";
+import {
+  firstThatFit,
+  jsonLength,
+  MAX_NOTES_LENGTH,
+  MAX_OUTPUT_LENGTH,
+  MAX_REPLY_BYTES,
+  MAX_TEXT_LENGTH,
+  shortened,
+  startOf,
+} from "./limits.js";
 
 // Some clients show a model only the text, and some only the structured content, so each says everything.
 
-/** In characters. */
-const MAX_OUTPUT_LENGTH = 100_000;
+/** For the note that says how many files have no link. */
+const LAST_NOTE_LENGTH = 1000;
 
 export async function replyFor(
   outcome: Outcome,
@@ -19,7 +29,9 @@ export async function replyFor(
 ): Promise<CallToolResult> {
   const { id, status, error, cost, offline } = outcome;
   if (status === "succeeded") return success(outcome, commandFor);
-  const { message, next } = adviceFor(outcome, needs, commandFor);
+  const advice = adviceFor(outcome, needs, commandFor);
+  const { next } = advice;
+  const message = shortened(advice.message);
   const unfinished = next === "runs_wait";
   return {
     content: [{ type: "text", text: message }],
@@ -28,7 +40,7 @@ export async function replyFor(
       status: unfinished ? "running" : status,
       message,
       next,
-      error: unfinished ? undefined : error,
+      error: unfinished || !error ? undefined : { ...error, message: shortened(error.message) },
       cost,
       offline: offline || undefined,
     }),
@@ -38,7 +50,8 @@ export async function replyFor(
 
 /** For a call that was turned down. With an `id`, its run is as it was. */
 export function refusal(thrown: unknown, id: string | undefined, retry: RunTool): CallToolResult {
-  const error = errorInfo(thrown);
+  const info = errorInfo(thrown);
+  const error = { ...info, message: shortened(info.message) };
   const next = id === undefined || thrown instanceof SecretRequiredError ? undefined : retry;
   const message =
     thrown instanceof SecretRequiredError
@@ -56,26 +69,40 @@ async function success(
   commandFor: CommandFor,
 ): Promise<CallToolResult> {
   const output = withLinks(value);
-  const isLong = Math.max(text.length, JSON.stringify(output ?? null).length) > MAX_OUTPUT_LENGTH;
-  const shown = isLong ? text.slice(0, MAX_OUTPUT_LENGTH) : text;
+  const isLong = Math.max(jsonLength(text), jsonLength(output)) > MAX_OUTPUT_LENGTH;
+  const shown = startOf(text, MAX_OUTPUT_LENGTH);
+  const forAll = `${commandFor("show", id)} --json`;
+  const told = firstThatFit(notices.map(asNote), MAX_NOTES_LENGTH).length;
   const notes = [
-    ...notices,
-    ...(isLong ? [`The output is cut short here. For all of it: ${commandFor("show", id)} --json`] : []),
+    ...notices.slice(0, told),
+    ...(told < notices.length ? [`${notices.length - told} more notes are left out.`] : []),
+    ...(isLong ? [`The output is cut short here. For all of it: ${forAll}`] : []),
     ...(offline ? ["The server is offline: models gave placeholders."] : []),
   ];
-  const texts = [shown || "The run succeeded, with no output.", ...notes.map((note) => `Note: ${note}`)];
+  const texts = (): ContentBlock[] => [
+    { type: "text", text: shown || "The run succeeded, with no output." },
+    ...notes.map(asNote),
+  ];
+
+  const files = distinctFiles(value);
+  const links = firstThatFit(files.map(linkTo), MAX_TEXT_LENGTH - LAST_NOTE_LENGTH - jsonLength(texts()));
+  if (links.length < files.length)
+    notes.push(`Only ${links.length} of the ${files.length} files are linked. For all of them: ${forAll}`);
+  const structuredContent = compact({
+    id,
+    status,
+    output: isLong ? shown : output,
+    cost,
+    offline: offline || undefined,
+    notices: notes.length > 0 ? notes : undefined,
+  });
+  const room = MAX_REPLY_BYTES - Buffer.byteLength(JSON.stringify([texts(), links, structuredContent]));
   return {
-    content: [
-      ...texts.map((part) => ({ type: "text" as const, text: part })),
-      ...(await contentFor(filesIn(value))),
-    ],
-    structuredContent: compact({
-      id,
-      status,
-      output: isLong ? shown : output,
-      cost,
-      offline: offline || undefined,
-      notices: notes.length > 0 ? notes : undefined,
-    }),
+    content: [...texts(), ...(await contentFor(files.slice(0, links.length), room))],
+    structuredContent,
   };
+}
+
+function asNote(note: string): ContentBlock {
+  return { type: "text", text: `Note: ${note}` };
 }
