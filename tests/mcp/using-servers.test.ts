@@ -83,7 +83,8 @@ it("offers awkward names under distinct ones that a model can call", async () =>
     describe: async (model) => ({ model, callsTools: true }),
     run({ chat }) {
       turns.push(chat);
-      const wanted = chat.turns.length > 0 ? [] : chat.tools.filter(({ name }) => !/about|die/.test(name));
+      const wanted =
+        chat.turns.length > 0 ? [] : chat.tools.filter(({ name }) => !/about|die|draw/.test(name));
       return { text: "done", calls: wanted.map(({ name }) => ({ id: name, name, arguments: "{}" })) };
     },
   };
