@@ -42,12 +42,13 @@ catalog:
   jsonrepair: ^3.13.0
   libsql: ^0.5.29
   mime: ^4.1.0
+  numfmt: ^4.1.5
   openai: ^6.49.0
   p-queue: ^9.3.5
   picocolors: ^1.1.1
   playwright-core: ^1.66.1
-  read-excel-file: ^9.3.20
   replicate: 1.4.0
+  saxes: ^6.0.0
   string-width: ^8.3.0
   undici: ^7.30.4
   write-excel-file: ^4.1.1
