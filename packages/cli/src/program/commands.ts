@@ -111,6 +111,7 @@ export const COMMANDS: readonly (CommandSpec | GroupSpec)[] = [
         flags: [
           ...BATCH_OPTIONS,
           "key",
+          "encoding",
           "redo",
           "only",
           "new",

@@ -20,6 +20,7 @@ export interface Flags {
   readonly buyAgain?: boolean;
   readonly discardFiles?: boolean;
   readonly key?: string;
+  readonly encoding?: string;
   readonly redo?: string;
   readonly only?: readonly string[];
   readonly step?: string;
@@ -77,6 +78,10 @@ export const OPTIONS: Record<keyof Flags, Option> = {
   buyAgain: new Option("--buy-again", "pay again for a job that is in doubt, or for a damaged file"),
   discardFiles: new Option("--discard-files", "also remove runs whose paid files were never copied out"),
   key: new Option("--key <column>", "the column that tells rows apart (default: match rows by content)"),
+  encoding: new Option(
+    "--encoding <name>",
+    "the encoding of rows that are not Unicode, such as windows-1252 or gbk; the batch remembers it",
+  ),
   redo: new Option("--redo <step>", "draw this step, and the steps that read it, anew").argParser(
     (step, earlier?: string) => {
       if (earlier !== undefined) throw new InvalidArgumentError("Redo one step at a time.");
@@ -122,11 +127,14 @@ export const OPTIONS: Record<keyof Flags, Option> = {
 
 /** Where a flag means something else to one command. */
 export const BATCH_OPTIONS: readonly Option[] = [
-  new Option("--input <rows>", "a CSV, TSV, JSON Lines or XLSX file").argParser(path).makeOptionMandatory(),
+  new Option("--input <rows>", "a CSV, TSV, JSON, JSON Lines or XLSX file")
+    .argParser(path)
+    .makeOptionMandatory(),
   new Option("--out <dir>", "where results go; the same folder is the same batch")
     .argParser(path)
     .makeOptionMandatory(),
   new Option("--budget <usd>", "the most that the batch may cost, over all its passes").argParser(dollars),
+  new Option("--buy-again", "pay again for finished rows whose cells now read differently"),
 ];
 export const REPORT_OPTIONS: readonly Option[] = [
   new Option("--out <dir>", "where to write the page (default: here)").argParser(path),

@@ -5,7 +5,8 @@ import type { Plan } from "../plan/types.js";
 import type { Services } from "../runtime/context.js";
 import { equipAndCheck } from "../runtime/prepare.js";
 import type { Terms } from "./ledger.js";
-import { Sheet } from "./rows/sheet.js";
+import { KnownRows } from "./rows/known-rows.js";
+import { readSheet } from "./rows/read-sheet.js";
 import type { BatchOptions } from "./types.js";
 
 /**
@@ -25,16 +26,10 @@ export async function findDeletedBatch(
     const records = await store.records(id);
     const opened = records.findLast((record) => record.type === "batch.opened");
     if (opened?.out !== terms.out || opened.key !== terms.key) continue;
-    const known = new Map(records.flatMap((record) => (record.type === "batch.grew" ? record.rows : [])));
+    const known = new KnownRows(records);
     const { pins } = new History(records);
-    const { plan, inputSchema } = await equipAndCheck(services, planned, { cwd: process.cwd(), pins });
-    const { rows } = await Sheet.read(
-      options,
-      inputSchema,
-      plan.workflow.inputSchema !== undefined,
-      () => {},
-      known,
-    );
+    const checked = await equipAndCheck(services, planned, { cwd: process.cwd(), pins });
+    const { rows } = await readSheet(options, checked, known, () => {});
     if (rows.some(({ identity }) => known.has(identity))) return id;
   }
   return undefined;

@@ -9,7 +9,8 @@ import { releasingOnError } from "../runtime/execute.js";
 import { Secrets } from "../values/secrets.js";
 import { badOut, outIsBusy, readMarker, writeMarker } from "./out/marker.js";
 import { Names } from "./out/names.js";
-import type { Row } from "./rows/sheet.js";
+import { KnownRows } from "./rows/known-rows.js";
+import type { Row, Sheet } from "./rows/sheet.js";
 
 /** What may not change between the passes of a batch. */
 export interface Terms extends Pick<NewRun, "workflow" | "offline"> {
@@ -20,8 +21,9 @@ export interface Terms extends Pick<NewRun, "workflow" | "offline"> {
 /** A batch's own journal. To hold it is to hold the batch. */
 export class Ledger {
   readonly journal: Journal;
+  readonly known: KnownRows = new KnownRows();
   /** The folder of every row that the batch has ever had, by identity. */
-  readonly folders: Map<string, string> = new Map();
+  readonly folders: ReadonlyMap<string, string> = this.known.folders;
   redos: Readonly<Record<string, string>> = {};
   private key: string | undefined;
   private readonly written = new Set<string>();
@@ -70,11 +72,15 @@ export class Ledger {
     return releasingOnError(hold, async () => new Ledger(id, out, hold, await store.records(id)));
   }
 
-  static async begin(store: RunStore, { out, workflow, offline, key }: Terms): Promise<Ledger> {
+  static async begin(
+    store: RunStore,
+    { out, workflow, offline, key }: Terms,
+    encoding: string,
+  ): Promise<Ledger> {
     const id = randomBytes(8).toString("hex");
     const ledger = new Ledger(id, out, await store.create({ id, workflow, offline, batch: id }), []);
     try {
-      await ledger.commit({ type: "batch.opened", out, key });
+      await ledger.commit({ type: "batch.opened", out, key, encoding });
       await ledger.mark(store);
       return ledger;
     } catch (error) {
@@ -95,7 +101,7 @@ export class Ledger {
   }
 
   /** Begins a pass, and gives each new row a folder for good. */
-  async open(rows: readonly Row[], budget: number | undefined): Promise<void> {
+  async open({ rows, encoding }: Sheet, budget: number | undefined): Promise<void> {
     const names = new Names(this.folders.values());
     const added = rows
       .filter(({ identity }) => !this.folders.has(identity))
@@ -104,8 +110,11 @@ export class Ledger {
           [identity, names.take(key ?? `row-${this.folders.size + at + 1}`)] as const,
       );
     this.journal.append({ type: "run.started", settings: budget === undefined ? {} : { budget } });
-    this.journal.append({ type: "batch.opened", out: this.out, key: this.key });
-    await this.commit({ type: "batch.grew", rows: added });
+    this.journal.append({ type: "batch.opened", out: this.out, key: this.key, encoding });
+    const aliases = rows.flatMap(({ alias, identity }) =>
+      alias === undefined || this.known.aliases.get(alias) === identity ? [] : [[alias, identity] as const],
+    );
+    await this.commit({ type: "batch.grew", rows: added, ...(aliases.length > 0 && { aliases }) });
   }
 
   setRedos(redos: Ledger["redos"]): Promise<void> {
@@ -130,8 +139,8 @@ export class Ledger {
   }
 
   private apply(entry: BatchEntry | JournalRecord): void {
+    this.known.apply(entry);
     if (entry.type === "batch.opened") this.key = entry.key;
-    else if (entry.type === "batch.grew") for (const row of entry.rows) this.folders.set(...row);
     else if (entry.type === "batch.redoing") this.redos = entry.redos;
     else if (entry.type === "batch.wrote") this.written.add(entry.sha256);
   }

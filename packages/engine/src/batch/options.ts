@@ -8,6 +8,8 @@ const RULES: Record<keyof BatchOptions, OptionRule> = {
   rows: ["a path or a list of rows", (rows) => typeof rows === "string" || Array.isArray(rows)],
   out: rules.text,
   key: rules.text,
+  encoding: rules.text,
+  buyAgain: rules.flag,
   redo: rules.text,
   only: rules.texts,
   report: rules.function,

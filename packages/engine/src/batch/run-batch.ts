@@ -9,12 +9,14 @@ import { Admission, inTurnOrder } from "./admission.js";
 import { batchAnnouncer, guarded } from "./announcer.js";
 import { findDeletedBatch } from "./deleted-batch.js";
 import { Ledger } from "./ledger.js";
+import { assertBegunInEncoding } from "./legacy-encoding.js";
 import { assertBatchOptions } from "./options.js";
 import { assertOurs, deliver } from "./out/deliver.js";
 import { badOut, readMarker } from "./out/marker.js";
 import { writeResults } from "./out/write-results.js";
 import { Redo } from "./redo.js";
-import { Sheet } from "./rows/sheet.js";
+import { KnownRows } from "./rows/known-rows.js";
+import { readSheet } from "./rows/read-sheet.js";
 import { plainName } from "./rows/table.js";
 import { Runner } from "./runner.js";
 import { spendingOf, withBudget } from "./spending.js";
@@ -52,10 +54,10 @@ export async function runBatch(services: Services, plan: Plan, given: BatchOptio
     if (ledger) await awaitRows(services, ledger, emit);
     const options = { ...given, budget: given.budget ?? ledger?.journal.history.settings.budget };
     const pass = await prepare(services, plan, ledger, options, emit);
-    const tasks = await survey(pass, ledger);
+    const tasks = await survey(pass, ledger, options.buyAgain === true);
     if (pass.redo?.isResumed === false && ledger)
       await assertAffordable(services, ledger, tasks, options.budget);
-    ledger ??= await Ledger.begin(store, terms);
+    ledger ??= await Ledger.begin(store, terms, pass.sheet.encoding);
     if (deleted !== undefined) {
       await ledger.mark(store);
       pass.notice(
@@ -101,13 +103,8 @@ async function prepare(
     budget: options.budget,
     pins,
   });
-  const sheet = await Sheet.read(
-    options,
-    inputSchema,
-    plan.workflow.inputSchema !== undefined,
-    notice,
-    ledger?.folders,
-  );
+  const sheet = await readSheet(options, { plan, inputSchema }, ledger?.known ?? new KnownRows(), notice);
+  if (ledger && options.encoding === undefined) await assertBegunInEncoding(services.store, ledger, sheet);
   const redo =
     options.redo === undefined
       ? undefined
@@ -141,7 +138,7 @@ async function begin(
   budget: number | undefined,
 ): Promise<void> {
   pinModels(ledger.journal, plan.callees);
-  await ledger.open(sheet.rows, budget);
+  await ledger.open(sheet, budget);
   if (redo) await ledger.setRedos({ ...ledger.redos, [redo.request]: redo.id });
   if (redo?.isResumed)
     notice("This redo was not finished, so it carries on, and keeps the rows that it has drawn.");

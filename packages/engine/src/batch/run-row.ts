@@ -28,7 +28,7 @@ export async function runRow(
     const history = new History(stored ? await store.records(id) : []);
     const { created } = history;
     const checked = await checkRow(pass, row, history, stored?.status === "succeeded");
-    const { redraw } = checked;
+    const { redraw, blanks } = checked;
     const cwd = process.cwd();
     const live = liveRun(services, { ...checked, id, hold, history, settings, cwd }, controls);
     const { journal } = live;
@@ -38,11 +38,12 @@ export async function runRow(
       input: journal.storeInput(input),
       cwd,
       inputDir: sheet.dir,
+      ...(blanks.length > 0 && { blanks }),
     } as const;
     if (!created) journal.append(today);
     else if (
-      hashOf([decode(created.input), created.cwd, created.inputDir]) !==
-      hashOf([decode(today.input), cwd, sheet.dir])
+      hashOf([decode(created.input), created.cwd, created.inputDir, created.blanks ?? []]) !==
+      hashOf([decode(today.input), cwd, sheet.dir, blanks])
     )
       journal.append({ ...today, type: "run.revised" });
     if (redraw) journal.append(redraw);

@@ -1,5 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { type FileValue, InputError, messageOf } from "@replicate-agent/core";
+import { hasKey } from "../dataflow/scope.js";
 import { isExpected } from "../definition/site.js";
 import { acceptRunInput } from "../inputs/run-input.js";
 import { History } from "../journal/history.js";
@@ -16,7 +17,9 @@ import type { Affected } from "./affected.js";
 import { callsDue, forecastOf, type RowForecast } from "./forecast.js";
 import type { Ledger } from "./ledger.js";
 import type { Redo } from "./redo.js";
+import { rereadCells, rereadRefusal } from "./reread.js";
 import type { Row, Sheet } from "./rows/sheet.js";
+import { isBlank } from "./rows/table.js";
 
 const MOST_PROBLEMS = 10;
 
@@ -42,12 +45,13 @@ export interface Task extends RowForecast {
 
 export interface CheckedRow extends Checked {
   readonly input: unknown;
+  readonly blanks: readonly string[];
   readonly redraw: RunRedrawn | undefined;
   readonly calls: readonly Affected[];
 }
 
-/** Checks every row and forecasts its cost. Any bad row refuses the batch. */
-export async function survey(pass: Pass, ledger: Ledger | undefined): Promise<Task[]> {
+/** Checks every row and forecasts its cost. Any bad row refuses the batch, and so does one that would be bought again unasked. */
+export async function survey(pass: Pass, ledger: Ledger | undefined, buyAgain: boolean): Promise<Task[]> {
   const {
     services: { store },
     sheet,
@@ -56,6 +60,7 @@ export async function survey(pass: Pass, ledger: Ledger | undefined): Promise<Ta
   const tasks: Task[] = [];
   const problems = new Map<string, number[]>();
   const blanks: number[] = [];
+  const differences: string[] = [];
   for (const [index, row] of sheet.rows.entries()) {
     // Signals and timers get their turn in a long file.
     if (index % 100 === 99) await setImmediate();
@@ -72,7 +77,9 @@ export async function survey(pass: Pass, ledger: Ledger | undefined): Promise<Ta
       const [, shown = []] = new Mask().apply<[unknown, unknown[]]>([input, hidden]);
       const isDue = calls.length > 0 || stored?.status !== "succeeded";
       tasks.push({ row, shown, was: stored?.status, isDue, ...forecastOf(calls) });
-      if (sheet.blanksOf(row).length > 0) blanks.push(row.line);
+      if (sheet.lacksInput(row)) blanks.push(row.line);
+      const difference = buyAgain ? undefined : rereadCells(pass, row, history, { input, secrets });
+      if (difference) differences.push(difference);
     } catch (error) {
       if (!isExpected(error)) throw error;
       const message = withSecretsOf(sheet, row, new Secrets()).hide(messageOf(error));
@@ -82,6 +89,7 @@ export async function survey(pass: Pass, ledger: Ledger | undefined): Promise<Ta
     }
   }
   if (problems.size > 0) throw refusal(sheet.name, problems);
+  if (differences.length > 0) throw rereadRefusal(sheet.name, differences);
   if (blanks.length > 0)
     notice(`${sheet.name}: a cell that the workflow reads is blank on ${linesOf(blanks)}.`);
   return tasks;
@@ -95,6 +103,7 @@ export async function checkRow(
   hasSucceeded: boolean,
 ): Promise<CheckedRow> {
   const input = acceptRunInput(plan, sheet.inputOf(row));
+  const blanks = blanksToLeaveOut(sheet.blanksOf(row), history);
   const redraw = redo?.recordFor(row, input, history);
   const opened = new Map<string, FileValue>();
   const openFile = fileOpener(opened);
@@ -105,12 +114,20 @@ export async function checkRow(
     opened,
     cwd: process.cwd(),
     inputDir: sheet.dir,
+    blanks,
     isDone: (step) =>
       history.standing.has(step) &&
       !due.some((place) => isWithin(step, [place]) || place.startsWith(`${step}/`)),
   });
   withSecretsOf(sheet, row, checked.secrets);
-  return { ...checked, input, redraw, calls };
+  return { ...checked, input, blanks, redraw, calls };
+}
+
+/** A blank that an earlier version sent as empty text is still sent so, since to leave it out would buy its step again. */
+function blanksToLeaveOut(blanks: readonly string[], { created }: History): readonly string[] {
+  if (!created) return blanks;
+  const { input, blanks: leftOut = [] } = created;
+  return blanks.filter((name) => leftOut.includes(name) || !hasKey(input, name) || !isBlank(input[name]));
 }
 
 function withSecretsOf(sheet: Sheet, row: Row, secrets: Secrets): Secrets {

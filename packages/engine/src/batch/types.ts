@@ -5,8 +5,12 @@ import type { RunControls } from "../runtime/types.js";
 
 export interface BatchOptions
   extends Pick<RunControls, "timeout" | "cache" | "context" | "signal" | "detach"> {
-  /** The path of a CSV, TSV, JSON Lines or XLSX file, or the rows themselves. */
+  /** The path of a CSV, TSV, JSON, JSON Lines or XLSX file, or the rows themselves. */
   readonly rows: string | readonly Readonly<Record<string, unknown>>[];
+  /** The encoding of a rows file that is not Unicode, such as `gbk`. Later passes inherit it. */
+  readonly encoding?: string;
+  /** Pays again for finished steps whose cells were not edited, but now read differently. */
+  readonly buyAgain?: boolean;
   /** The folder for the results. The same folder is the same batch. */
   readonly out: string;
   /** The column that tells rows apart. Without it, they are matched by content. */

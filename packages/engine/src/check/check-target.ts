@@ -49,9 +49,9 @@ export function checkTarget(target: Target, scope: Scope, walk: Walk): Given | u
   }
 
   let current: string | undefined;
-  const previewed = (input: MappedInput): unknown => {
+  const previewed = (input: MappedInput, within: Scope): unknown => {
     current = input.name;
-    return previewInput(input, scope, observer, propertyOf(schema, input.name));
+    return previewInput(input, within, observer, propertyOf(schema, input.name));
   };
   try {
     assertNames(target);

@@ -72,7 +72,12 @@ function checkConstruct(walk: Walk, path: string, work: Construct, arriving: Sco
   const scope = { ...arriving, flow };
   switch (work.kind) {
     case "workflow": {
-      const around = startScope(flow.value, given?.pathOf ?? arriving.pathOf, arriving.secret);
+      const around = startScope(
+        flow.value,
+        given?.pathOf ?? arriving.pathOf,
+        arriving.secret,
+        arriving.blanks,
+      );
       return made(walk.walkers.workflow(walk, work.plan, around));
     }
     case "value": {

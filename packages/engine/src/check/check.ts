@@ -1,4 +1,4 @@
-import type { JsonSchema } from "@replicate-agent/core";
+import { isRecord, type JsonSchema } from "@replicate-agent/core";
 import { mergeFlows } from "../dataflow/merge.js";
 import { type Flow, type Scope, type StepView, scopeWithin, startScope } from "../dataflow/scope.js";
 import { isExpected } from "../definition/site.js";
@@ -42,6 +42,12 @@ export interface CheckResult {
 export async function checkPlan(plan: Plan, options: CheckOptions): Promise<CheckResult> {
   const declared = plan.workflow.inputSchema;
   const input = "input" in options ? options.input : declared ? sampleOf(declared) : ANY_INPUT;
+  // Any input of a resumed row may be a blank cell. Those that have a value are not treated as one.
+  const blanks =
+    options.blanks ??
+    (options.inputDir !== undefined && isRecord(input)
+      ? Object.keys({ ...declared?.properties, ...input })
+      : undefined);
   const findings = new Findings();
   const { secrets, told } = findings;
   assertNoVariablesInInput(input);
@@ -60,7 +66,12 @@ export async function checkPlan(plan: Plan, options: CheckOptions): Promise<Chec
     walkWorkflow(
       walk,
       plan,
-      startScope(input, inputPaths(options.inputDir ?? options.cwd, options.allowDirs), secrets.variable),
+      startScope(
+        input,
+        inputPaths(options.inputDir ?? options.cwd, options.allowDirs),
+        secrets.variable,
+        blanks,
+      ),
     );
   } catch (error) {
     await Promise.all(findings.searches);

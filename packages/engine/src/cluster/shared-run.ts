@@ -57,7 +57,7 @@ export class SharedRun {
     { id, key, pass, plan, history, secrets, tracing }: PassSetup,
   ) {
     const { settings, calls } = history;
-    const { cwd, inputDir = cwd } = history.created as RunCreated;
+    const { cwd, inputDir = cwd, blanks } = history.created as RunCreated;
     const hold: RunHold = {
       append: (record) => this.send(record),
       sync: () => link.sync(),
@@ -102,7 +102,7 @@ export class SharedRun {
     const here = inputPaths(inputDir, settings.allowDirs);
     const input = journal.load(pass.input);
     secrets.remember(input);
-    const around = startScope(input, (text) => shared.get(text) ?? here(text), secrets.variable);
+    const around = startScope(input, (text) => shared.get(text) ?? here(text), secrets.variable, blanks);
     this.course = { plan, around };
   }
 

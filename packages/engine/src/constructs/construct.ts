@@ -73,7 +73,8 @@ async function runWorkflow(
   { plan, target }: WorkOf<"workflow">,
 ): Promise<Success | Stop> {
   const { pathOf } = await visit.given(target);
-  const around = startScope(await visit.input(target), pathOf, run.journal.secrets.variable);
+  const { blanks } = await visit.scope();
+  const around = startScope(await visit.input(target), pathOf, run.journal.secrets.variable, blanks);
   const own = withGrant(run, plan.site, plan.workflow.access);
   return concludeWorkflow(own, plan, await runGraph(own, plan, around), around);
 }

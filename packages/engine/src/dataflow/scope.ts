@@ -25,6 +25,8 @@ export interface Scope {
   readonly flow: Flow;
   /** `item`, `index` and `iteration`, where there are any. */
   readonly locals: Readonly<Record<string, Flow>>;
+  /** In a row of a batch, the inputs whose cells are blank. */
+  readonly blanks?: readonly string[] | undefined;
   /** The local file that a text in the input names, if a person or their code wrote it. */
   pathOf(text: string): string | undefined;
   /** The value of `secrets.NAME`. It throws if there is none. */
@@ -36,8 +38,21 @@ export interface Scope {
 const BUILT_IN = ["input", "output", "steps"];
 
 /** What the first steps of a workflow see. */
-export function startScope(input: unknown, pathOf: Scope["pathOf"], secret: Scope["secret"]): Scope {
-  return { input, flow: { value: input, fromPerson: true }, locals: {}, pathOf, secret, steps: noSteps };
+export function startScope(
+  input: unknown,
+  pathOf: Scope["pathOf"],
+  secret: Scope["secret"],
+  blanks?: Scope["blanks"],
+): Scope {
+  return {
+    input,
+    flow: { value: input, fromPerson: true },
+    locals: {},
+    blanks,
+    pathOf,
+    secret,
+    steps: noSteps,
+  };
 }
 
 export function noSteps(): Record<string, StepView> {
@@ -46,11 +61,11 @@ export function noSteps(): Record<string, StepView> {
 
 /** What a step of a graph sees, given what the graph does. */
 export function scopeWithin(
-  { input, locals, pathOf, secret }: Scope,
+  { input, locals, blanks, pathOf, secret }: Scope,
   flow: Flow,
   steps: Scope["steps"],
 ): Scope {
-  return { input, flow, locals, pathOf, secret, steps };
+  return { input, flow, locals, blanks, pathOf, secret, steps };
 }
 
 /** Python's truth, in which empty lists and objects are false too. */

@@ -7,6 +7,7 @@ import type { Target } from "../plan/target.js";
 import { allows, propertyOf } from "../schema/shape.js";
 import { mapText } from "../values/secrets.js";
 import { isText } from "../values/text.js";
+import { withEmptyBlanks, withoutBlanks, withoutBoundBlanks } from "./blanks.js";
 
 /** What a step gives its agent. */
 export interface Given {
@@ -40,8 +41,11 @@ export function gather(target: Target, scope: Scope, options: GatherOptions): Gi
   let fromPerson = true;
 
   const explicit: Record<string, unknown> = {};
-  for (const input of mapping.inputs) {
-    setOwn(explicit, input.name, read(input, scope));
+  const hasBlanks = Boolean(scope.blanks?.length);
+  for (const written of mapping.inputs) {
+    const input = hasBlanks ? withoutBlanks(written, target, scope) : written;
+    if (!input) continue;
+    setOwn(explicit, input.name, read(input, withEmptyBlanks(input.expressions, scope)));
     if (input.expressions.length === 0) sources.push([explicit[input.name], beside(target.site.origin, cwd)]);
   }
   // After the constants, so that an input which repeats one's text does not gain its right to name any file.
@@ -54,7 +58,9 @@ export function gather(target: Target, scope: Scope, options: GatherOptions): Gi
   let value: unknown = explicit;
   let usesPrevious = false;
   if (mapping.expressions.length === 0) {
-    const bound = bindPrevious(target, scope, options.notice);
+    let bound = bindPrevious(target, scope, options.notice);
+    if (hasBlanks && scope.flow.fromPerson && isRecord(bound))
+      bound = withoutBoundBlanks(bound, target, scope);
     if (scope.flow.fromPerson) sources.push([bound, scope.pathOf]);
     else fromPerson = false;
     value = bound;

@@ -44,6 +44,8 @@ export interface RunCreated {
   readonly cwd: string;
   /** What paths in the input are relative to, if not `cwd`. */
   readonly inputDir?: string;
+  /** The inputs that its row leaves blank, which steps leave out. */
+  readonly blanks?: readonly string[];
   /** Set when the run is one call, with no workflow. */
   readonly call?: LoneCall;
 }
@@ -71,9 +73,14 @@ export interface RunRedrawn {
 
 /** Only in the journal of a batch itself. */
 export type BatchEntry =
-  | { readonly type: "batch.opened"; readonly out: string; readonly key?: string }
+  | { readonly type: "batch.opened"; readonly out: string; readonly key?: string; readonly encoding?: string }
   /** Rows seen for the first time: each one's identity, and its folder under `files/`. */
-  | { readonly type: "batch.grew"; readonly rows: readonly (readonly [string, string])[] }
+  | {
+      readonly type: "batch.grew";
+      readonly rows: readonly (readonly [string, string])[];
+      /** Rows whose cells now read differently: the identity that each would have, and the one that it keeps. */
+      readonly aliases?: readonly (readonly [string, string])[];
+    }
   /** The redos that are not finished: from what was asked for to its id. */
   | { readonly type: "batch.redoing"; readonly redos: Readonly<Record<string, string>> }
   | { readonly type: "batch.wrote"; readonly sha256: string };

@@ -95,6 +95,7 @@ async function runHere({ run, hold, execution, controls, announce }: Launch): Pr
         input,
         inputPaths(history.created?.inputDir ?? run.cwd, run.settings.allowDirs),
         run.journal.secrets.variable,
+        history.created?.blanks,
       ),
 
       afterStep: checkpoints && checkpointer(run, checkpoints),

@@ -33,7 +33,7 @@ export function planLoneCall(services: Services, action: LoneCall): Plan {
   });
 }
 
-type CheckRequest = Pick<CheckOptions, "input" | "cwd" | "allowDirs" | "inputDir" | "isDone"> & {
+type CheckRequest = Pick<CheckOptions, "input" | "cwd" | "allowDirs" | "inputDir" | "blanks" | "isDone"> & {
   readonly budget?: number | undefined;
   readonly opened?: Checked["opened"];
 };

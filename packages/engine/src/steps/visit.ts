@@ -1,5 +1,6 @@
 import type { FileValue } from "@replicate-agent/core";
 import { evaluate, type Scope, valuesRead } from "../dataflow/scope.js";
+import { withEmptyBlanks } from "../inputs/blanks.js";
 import { buildInput } from "../inputs/build.js";
 import { type Given, gather, partBound } from "../inputs/gather.js";
 import type { Target } from "../plan/target.js";
@@ -109,7 +110,8 @@ export class Visit {
   /** What the expressions give, so that `list[index]` does not depend on the rest of the list; failing that, what they read. */
   private mapped({ mapping: { expressions } }: Target): unknown {
     try {
-      if (!this.transformKey) return expressions.map((expression) => evaluate(expression, this.rawScope));
+      const scope = withEmptyBlanks(expressions, this.rawScope);
+      if (!this.transformKey) return expressions.map((expression) => evaluate(expression, scope));
     } catch {
       // The step reports the error when it builds its input.
     }

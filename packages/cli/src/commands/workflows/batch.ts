@@ -42,6 +42,8 @@ export async function batch(invocation: Invocation, name: string): Promise<ExitC
     const result = await runtime.batch(workflow, {
       ...{ rows, out, key, redo, only, budget, timeout, cache, context, signal, detach, onEvent },
       new: flags.new,
+      encoding: flags.encoding,
+      buyAgain: flags.buyAgain,
       onCost: (cost) => view.showCost(cost),
       report: (finished) => batchPage(store, finished),
     });

@@ -37,25 +37,37 @@ function parseInto(
   most: number,
   looseQuotes: boolean,
 ): { readonly code: string; readonly line: number } | undefined {
-  let line = 1;
+  let [nextLine, skipped] = [1, 0];
+  const startOf = (emptyLines: number): number => nextLine + emptyLines - skipped;
   const full = new Error("enough");
   try {
-    parse(text, {
+    parse(withBlankLinesEmptied(text, delimiter), {
       delimiter,
       record_delimiter: "\n",
       trim: delimiter !== "\t",
+      skip_empty_lines: true,
       relax_column_count: true,
       relax_quotes: looseQuotes,
-      on_record(record: string[], { lines }) {
+      on_record(record: string[], { lines, empty_lines }) {
         const cells = record.map((cell) => cell.trim());
-        if (cells.some(Boolean) && grid.push({ line, cells }) === most) throw full;
-        line = lines + 1;
+        if (cells.some(Boolean) && grid.push({ line: startOf(empty_lines), cells }) === most) throw full;
+        [nextLine, skipped] = [lines + 1, empty_lines];
         return null;
       },
     });
   } catch (error) {
-    if (error instanceof CsvError) return { code: error.code, line };
+    if (error instanceof CsvError) return { code: error.code, line: startOf(Number(error.empty_lines)) };
     if (error !== full) throw error;
   }
   return undefined;
+}
+
+/**
+ * Empties the lines that hold only separators, so that the parser skips them. It is slow on each record whose width is
+ * not that of the first, and a spreadsheet may save a million of them. Quoted cells are matched only to be passed over.
+ */
+function withBlankLinesEmptied(text: string, delimiter: string): string {
+  const blankLine = `(?<![^\\n])(?:[${delimiter} \\t]|""(?!")){1,50000}(?![^\\n])`;
+  const quotedCell = `(?<![^\\n${delimiter}])[^\\S\\n${delimiter}]*(?:"[^"]*")+`;
+  return text.replaceAll(new RegExp(`${blankLine}|(${quotedCell})`, "g"), "$1");
 }

@@ -16,6 +16,12 @@ export interface GridLine extends Line {
   readonly cells: readonly string[];
 }
 
+export interface GridTable extends Table {
+  readonly headerLine: number;
+  /** Where each column is in the grid, from 0. */
+  readonly positions: readonly number[];
+}
+
 export interface Header {
   readonly index: number;
   /** How many of the wanted columns it names. */
@@ -37,7 +43,7 @@ export function findHeader(grid: readonly GridLine[], wanted: Reading["wanted"])
 }
 
 /** From the lines of a sheet or a delimited file, none of them blank. */
-export function tableOfGrid(grid: readonly GridLine[], { name, wanted, notice }: Reading): Table {
+export function tableOfGrid(grid: readonly GridLine[], { name, wanted, notice }: Reading): GridTable {
   const { index } = findHeader(grid, wanted);
   const header = grid[index];
   if (!header) throw badRows(name, "it is empty.");
@@ -59,12 +65,11 @@ export function tableOfGrid(grid: readonly GridLine[], { name, wanted, notice }:
     .slice(0, width)
     .flatMap((title, at) => (title !== "" || body.some(({ cells }) => !isBlank(cells[at])) ? [at] : []));
   const columns = used.map((at) => header.cells[at] || `column_${at + 1}`);
-  const plain = columns.map(plainName);
-  const repeated = columns.find((_, at) => plain.indexOf(plain[at] as string) < at);
-  if (repeated !== undefined) throw badRows(name, `two columns are named "${repeated}".`, header.line);
   return {
     name,
     columns,
+    headerLine: header.line,
+    positions: used,
     lines: body.map(({ line, cells }) => ({ line, cells: used.map((at) => cells[at] ?? "") })),
   };
 }

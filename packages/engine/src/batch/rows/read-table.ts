@@ -1,40 +1,40 @@
-import { isUtf8 } from "node:buffer";
 import { extname } from "node:path";
-import { lineAt, readBytes } from "../../yaml/read-text.js";
-import { readJsonLines } from "./records.js";
+import { readBytes } from "../../yaml/read-text.js";
 import { badRows, type Reading, type Table } from "./table.js";
 
 const MAX_BYTES = 20_000_000;
-const JSON_LINES = [".jsonl", ".ndjson", ".json"];
+const JSON_EXTENSIONS = [".jsonl", ".ndjson", ".json"];
 const OTHER_SPREADSHEETS = [".xls", ".xlsb", ".ods", ".numbers"];
+const OTHER_FORMAT = "this format is not read. Save it as XLSX or CSV.";
+const ZIP = "504b0304";
+/** The container of old Excel files, which also wraps a workbook that has a password. */
+const COMPOUND_FILE = "d0cf11e0";
 
 /** Reads a rows file. Each parser is loaded only when it is needed. */
 export async function readTable(reading: Reading): Promise<Table> {
-  const { name } = reading;
-  const extension = extname(name).toLowerCase();
-  if (OTHER_SPREADSHEETS.includes(extension))
-    throw badRows(name, "this format is not read. Save it as XLSX or CSV.");
+  const { name, formerEncoding } = reading;
+  if (OTHER_SPREADSHEETS.includes(extname(name).toLowerCase())) throw badRows(name, OTHER_FORMAT);
   const bytes = await readBytes(name, MAX_BYTES);
-  if (bytes.toString("latin1", 0, 4) === "PK\x03\x04")
-    return (await import("./workbook.js")).readXlsx(bytes, reading);
-  const text = await decode(bytes, reading);
-  if (JSON_LINES.includes(extension) || /^\s*\{"/.test(text)) return readJsonLines(text, name);
-  return (await import("./delimited.js")).readDelimited(text, reading);
+  const signature = bytes.toString("hex", 0, 4);
+  if (signature === ZIP) return (await import("./xlsx/read-xlsx.js")).readXlsx(bytes, reading);
+  if (signature === COMPOUND_FILE) {
+    const isLocked = bytes.includes("EncryptedPackage", 0, "utf16le");
+    throw badRows(name, isLocked ? "it is protected by a password. Save a copy without one." : OTHER_FORMAT);
+  }
+  const table = await readTextTable(bytes, reading);
+  if (formerEncoding === undefined || formerEncoding === reading.encoding) return table;
+  return {
+    ...table,
+    former: () => readTextTable(bytes, { ...reading, encoding: formerEncoding, notice: () => {} }),
+  };
 }
 
-async function decode(bytes: Buffer, { name, notice }: Reading): Promise<string> {
-  const { getBOMEncoding, legacyHookDecode } = await import("@exodus/bytes/encoding-lite.js");
-  const encoding = getBOMEncoding(bytes) ?? (isUtf8(bytes) ? "utf-8" : "windows-1252");
-  const text = legacyHookDecode(bytes, encoding).replaceAll(/\r\n?/g, "\n");
-  // Garbled text would be sent to a paid model.
-  const garbled = text.search(/[\0\uFFFD\x80-\x9f]/);
-  if (garbled !== -1)
-    throw badRows(name, "this line is not readable text. Save the file as UTF-8.", lineAt(text, garbled));
-  if (encoding === "windows-1252") {
-    const line = lineAt(text, text.search(/\P{ASCII}/u));
-    notice(
-      `${name} is not UTF-8, so it is read as Windows-1252. If it is neither, letters on line ${line} will be wrong.`,
-    );
-  }
-  return text;
+async function readTextTable(bytes: Buffer, reading: Reading): Promise<Table> {
+  const { name } = reading;
+  const { text, encoding } = (await import("./decode.js")).decodeRows(bytes, reading);
+  const isJson = JSON_EXTENSIONS.includes(extname(name).toLowerCase()) || /^\s*(\[\s*)?\{\s*"/.test(text);
+  const table = isJson
+    ? (await import("./json.js")).readJson(text, name)
+    : (await import("./delimited.js")).readDelimited(text, reading);
+  return { ...table, encoding };
 }

@@ -1,82 +1,94 @@
-import { dirname, resolve } from "node:path";
-import { didYouMean, type JsonSchema } from "@replicate-agent/core";
+import type { JsonSchema } from "@replicate-agent/core";
 import { allows, propertyOf } from "../../schema/shape.js";
 import { isCredential, isSecretInput } from "../../values/credential-names.js";
-import { hashOf } from "../../values/hash.js";
-import { isText, listOf, textOf } from "../../values/text.js";
-import type { BatchOptions } from "../types.js";
-import { readTable } from "./read-table.js";
-import { tableOfRecords } from "./records.js";
-import { badRows, isBlank, type Line, plainName, type Reading, type Table } from "./table.js";
+import { isText, textOf } from "../../values/text.js";
+import { distinctNames } from "./columns.js";
+import { byContent, byKey, type IdentifiedLine } from "./identities.js";
+import type { KnownRows } from "./known-rows.js";
+import { badRows, isBlank, type Line, plainName, type Table } from "./table.js";
 
 const MAYBE_THOUSANDS = /^-?[1-9]\d{0,2}\.\d{3}$/;
 
-export interface Row extends Line {
-  /** The same for the same row in every pass. */
-  readonly identity: string;
-  readonly key: string | undefined;
+export interface Row extends IdentifiedLine {
+  /** The identity that its cells give it today, if it keeps another from when they read differently. */
+  readonly alias?: string;
 }
 
-/** The identities of the rows that the batch has had. */
-type Known = Pick<ReadonlySet<string>, "has">;
+export interface SheetSettings {
+  /** What paths in the cells are relative to. */
+  readonly dir: string;
+  readonly schema: JsonSchema;
+  readonly isDeclared: boolean;
+  readonly key: string | undefined;
+  readonly known: KnownRows;
+  /** The encoding that the batch is to remember. */
+  readonly encoding: string;
+}
 
 /** A table whose columns are matched to a workflow's inputs, and whose rows are told apart. */
 export class Sheet {
   readonly name: string;
+  readonly dir: string;
+  readonly encoding: string;
   readonly columns: readonly string[];
   readonly rows: readonly Row[];
   /** The name of each column in a row's input. */
   private readonly names: readonly string[];
+  /** The same, but without the number that tells a repeated name apart. A repeat of a secret column is secret too. */
+  private readonly titles: readonly string[];
+  private readonly schema: JsonSchema;
+  private readonly isDeclared: boolean;
+  private readonly formerRows: ReadonlyMap<number, Row>;
 
-  /** @param dir What paths in the cells are relative to. */
-  private constructor(
+  /** @param former The same file as the batch may have read it before, with another encoding or an earlier version. */
+  constructor(
     table: Table,
-    readonly dir: string,
-    private readonly schema: JsonSchema,
-    private readonly isDeclared: boolean,
-    key: string | undefined,
-    known: Known | undefined,
+    { dir, schema, isDeclared, key, known, encoding }: SheetSettings,
+    private readonly former?: Sheet,
   ) {
     this.name = table.name;
-    this.columns = table.columns;
+    this.dir = dir;
+    this.encoding = encoding;
+    this.schema = schema;
+    this.isDeclared = isDeclared;
+    this.columns = distinctNames(table.columns);
+    this.formerRows = new Map(former?.rows.map((row) => [row.line, row]));
     const inputs = Object.keys(schema.properties ?? {});
-    this.names = table.columns.map((column) =>
+    this.names = this.columns.map((column) =>
       inputs.includes(column)
         ? column
         : (inputs.find((input) => plainName(input) === plainName(column)) ?? column),
     );
     if (table.lines.length === 0) throw badRows(table.name, "it has no rows.");
     if (table.hasSemicolons) this.assertPlainNumbers(table);
-    this.rows = key === undefined ? this.byContent(table, known) : this.byKey(table, key);
-  }
-
-  static async read(
-    { rows, key }: Pick<BatchOptions, "rows" | "key">,
-    schema: JsonSchema,
-    isDeclared: boolean,
-    notice: Reading["notice"],
-    known: Known | undefined,
-  ): Promise<Sheet> {
-    const wanted = new Set([...Object.keys(schema.properties ?? {}), ...(key ? [key] : [])].map(plainName));
-    const table = isText(rows)
-      ? await readTable({ name: rows, wanted, notice })
-      : tableOfRecords(
-          rows.map((row, at) => [at + 1, row]),
-          "rows",
-        );
-    return new Sheet(table, resolve(isText(rows) ? dirname(rows) : "."), schema, isDeclared, key, known);
+    const named = { ...table, columns: this.columns };
+    this.titles = table.columns.map((title, at) =>
+      title === this.columns[at] ? (this.names[at] as string) : title,
+    );
+    const isSecret = this.isSecret.bind(this);
+    const lines =
+      key === undefined ? byContent(named, isSecret, (id) => known.has(id)) : byKey(named, key, isSecret);
+    this.rows = this.withEarlierIdentities(lines, known);
   }
 
   inputOf({ cells }: Line): Record<string, unknown> {
     const { schema, isDeclared } = this;
     const entries = this.names.flatMap((name, at) => {
-      const [cell, wanted] = [cells[at], propertyOf(schema, name)];
-      const isUnset =
-        cell === "" && isDeclared && (wanted?.default !== undefined || schema.required?.includes(name));
+      const wanted = propertyOf(schema, name);
+      const isRequired = schema.required?.includes(name);
+      // A key that a JSON row lacks is a blank cell, where the workflow is sure to look for it.
+      const cell = cells[at] === undefined && isRequired ? "" : cells[at];
+      const isUnset = cell === "" && isDeclared && (wanted?.default !== undefined || isRequired);
       const isUnwelcome = !wanted && schema.additionalProperties === false;
       return cell === undefined || isUnset || isUnwelcome ? [] : [[name, structured(cell, wanted)]];
     });
     return Object.fromEntries(entries);
+  }
+
+  /** The input that the same line gave when the file was read the former way. */
+  formerInputOf({ line }: Line): Record<string, unknown> | undefined {
+    const row = this.formerRows.get(line);
+    return row && this.former?.inputOf(row);
   }
 
   /** The cells that are secret by their column's name or schema. */
@@ -85,13 +97,18 @@ export class Sheet {
   }
 
   isSecret(column: number, cell: unknown): boolean {
-    const name = this.names[column] as string;
+    const name = this.titles[column] as string;
     return isCredential(name, cell) || (typeof cell !== "boolean" && isSecretInput(name, this.schema));
   }
 
-  /** The inputs that the workflow surely reads, and that this row leaves blank. */
+  /** The inputs that this row leaves blank. */
   blanksOf({ cells }: Line): string[] {
-    return this.names.filter((name, at) => cells[at] === "" && this.schema.required?.includes(name));
+    return this.names.filter((_, at) => isBlank(cells[at]));
+  }
+
+  /** Whether the row leaves blank an input that the workflow surely reads. */
+  lacksInput(line: Line): boolean {
+    return this.blanksOf(line).some((name) => this.schema.required?.includes(name));
   }
 
   private assertPlainNumbers({ name, lines }: Table): void {
@@ -108,51 +125,18 @@ export class Sheet {
     }
   }
 
-  private byKey({ name, columns, lines }: Table, column: string): Row[] {
-    const at = columns.map(plainName).indexOf(plainName(column));
-    if (at === -1)
-      throw badRows(
-        name,
-        `there is no column "${column}" to use as the key.${didYouMean(column, columns) || ` The columns are: ${listOf(columns)}.`}`,
-      );
-    if (lines.some(({ cells }) => this.isSecret(at, cells[at])))
-      throw badRows(name, `"${column}" is secret, so it cannot be the key.`);
-    const seen = new Map<string, number>();
-    return lines.map(({ line, cells }) => {
-      const key = textOf(cells[at]).trim().normalize();
-      if (key === "") throw badRows(name, `this row has no "${column}", which is the key.`, line);
-      if (seen.has(key))
-        throw badRows(name, `the key "${key}" is on both line ${seen.get(key)} and line ${line}.`);
-      seen.set(key, line);
-      return { line, cells, key, identity: key };
-    });
-  }
-
-  /**
-   * Rows with the same content are numbered, so that each is drawn for itself. A row's secrets are no part of its
-   * content, so that a new key buys nothing again, unless the batch already knows the row with them.
-   */
-  private byContent({ columns, lines }: Table, known: Known | undefined): Row[] {
-    const names = columns.map(plainName);
-    const identifier = (
-      counts: (cell: unknown, at: number) => boolean,
-    ): ((cells: Line["cells"]) => string) => {
-      const copies = new Map<string, number>();
-      return (cells) => {
-        const filled = names.flatMap((name, at) =>
-          isBlank(cells[at]) || !counts(cells[at], at) ? [] : [[name, textOf(cells[at])]],
-        );
-        const content = hashOf(Object.fromEntries(filled));
-        copies.set(content, (copies.get(content) ?? 0) + 1);
-        return `${content} ${copies.get(content)}`;
-      };
+  /** A row whose cells now read differently keeps its identity, and so its run, unless another row has that. */
+  private withEarlierIdentities(lines: readonly IdentifiedLine[], known: KnownRows): Row[] {
+    const taken = new Set(lines.map(({ identity }) => identity));
+    const claim = (row: Row, earlier: string | undefined): Row => {
+      if (earlier === undefined || row.alias !== undefined || known.folders.has(row.identity)) return row;
+      if (!known.folders.has(earlier) || taken.has(earlier)) return row;
+      taken.add(earlier);
+      return { ...row, identity: earlier, alias: row.identity };
     };
-    const withSecrets = identifier(() => true);
-    const withoutSecrets = identifier((cell, at) => !this.isSecret(at, cell));
-    return lines.map(({ line, cells }) => {
-      const [whole, identity] = [withSecrets(cells), withoutSecrets(cells)];
-      return { line, cells, key: undefined, identity: known?.has(whole) ? whole : identity };
-    });
+    return lines
+      .map((row) => claim(row, known.aliases.get(row.identity)))
+      .map((row) => claim(row, this.formerRows.get(row.line)?.identity));
   }
 }
 

@@ -1,4 +1,4 @@
-import { InputError } from "@replicate-agent/core";
+import { InputError, type JsonSchema } from "@replicate-agent/core";
 
 export const MAX_ROWS: number = 100_000;
 export const MAX_COLUMNS: number = 500;
@@ -12,6 +12,12 @@ export interface Table {
   readonly lines: readonly Line[];
   /** It was saved with semicolons, as spreadsheets do where a point may separate thousands. */
   readonly hasSemicolons?: boolean;
+  /** Where its header is. Rows that are objects have none. */
+  readonly headerLine?: number;
+  /** What a text file was decoded from. */
+  readonly encoding?: string;
+  /** The same file as an earlier version or the batch's earlier encoding read it, where that may differ. */
+  readonly former?: () => Table | Promise<Table>;
 }
 
 export interface Line {
@@ -22,8 +28,12 @@ export interface Line {
 
 export interface Reading {
   readonly name: string;
-  /** The columns that are looked for, in plain form. The header is found by them. */
-  readonly wanted: ReadonlySet<string>;
+  /** The columns that are looked for, in plain form, with the schemas of their inputs. The header is found by them. */
+  readonly wanted: ReadonlyMap<string, JsonSchema>;
+  /** The encoding of a file that is not Unicode. */
+  readonly encoding: string;
+  /** The one that the batch has used so far. */
+  readonly formerEncoding: string | undefined;
   notice(message: string): void;
 }
 
@@ -38,6 +48,10 @@ export function plainName(name: string): string {
 
 export function isBlank(cell: unknown): boolean {
   return cell === undefined || cell === null || cell === "";
+}
+
+export function withPlainLineEnds(text: string): string {
+  return text.replaceAll(/\r\n?/g, "\n");
 }
 
 export function badRows(name: string, problem: string, line?: number): InputError {
