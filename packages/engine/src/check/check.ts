@@ -1,4 +1,4 @@
-import { isRecord, type JsonSchema } from "@replicate-agent/core";
+import type { JsonSchema } from "@replicate-agent/core";
 import { mergeFlows } from "../dataflow/merge.js";
 import { type Flow, type Scope, type StepView, scopeWithin, startScope } from "../dataflow/scope.js";
 import { isExpected } from "../definition/site.js";
@@ -42,12 +42,6 @@ export interface CheckResult {
 export async function checkPlan(plan: Plan, options: CheckOptions): Promise<CheckResult> {
   const declared = plan.workflow.inputSchema;
   const input = "input" in options ? options.input : declared ? sampleOf(declared) : ANY_INPUT;
-  // Any input of a resumed row may be a blank cell. Those that have a value are not treated as one.
-  const blanks =
-    options.blanks ??
-    (options.inputDir !== undefined && isRecord(input)
-      ? Object.keys({ ...declared?.properties, ...input })
-      : undefined);
   const findings = new Findings();
   const { secrets, told } = findings;
   assertNoVariablesInInput(input);
@@ -70,7 +64,7 @@ export async function checkPlan(plan: Plan, options: CheckOptions): Promise<Chec
         input,
         inputPaths(options.inputDir ?? options.cwd, options.allowDirs),
         secrets.variable,
-        blanks,
+        options.blanks,
       ),
     );
   } catch (error) {

@@ -12,7 +12,7 @@ export interface CheckOptions {
   readonly cwd: string;
   /** What paths in the input are relative to, if not `cwd`. */
   readonly inputDir?: string | undefined;
-  /** The inputs that a row of a batch leaves blank. A row that is resumed by itself is told by its `inputDir`. */
+  /** The inputs that a row of a batch leaves blank. */
   readonly blanks?: readonly string[] | undefined;
   readonly allowDirs?: readonly string[] | undefined;
   readonly budgeted: boolean;

@@ -74,11 +74,9 @@ export class Sheet {
   inputOf({ cells }: Line): Record<string, unknown> {
     const { schema, isDeclared } = this;
     const entries = this.names.flatMap((name, at) => {
-      const wanted = propertyOf(schema, name);
-      const isRequired = schema.required?.includes(name);
-      // A key that a JSON row lacks is a blank cell, where the workflow is sure to look for it.
-      const cell = cells[at] === undefined && isRequired ? "" : cells[at];
-      const isUnset = cell === "" && isDeclared && (wanted?.default !== undefined || isRequired);
+      const [cell, wanted] = [cells[at], propertyOf(schema, name)];
+      const isUnset =
+        cell === "" && isDeclared && (wanted?.default !== undefined || schema.required?.includes(name));
       const isUnwelcome = !wanted && schema.additionalProperties === false;
       return cell === undefined || isUnset || isUnwelcome ? [] : [[name, structured(cell, wanted)]];
     });

@@ -38,6 +38,14 @@ export class Worksheet {
     this.rows.set(line, cells);
   }
 
+  /** A cell that was cleared may keep its link, which then shows nowhere and is not input. */
+  link(range: Range, link: string): void {
+    this.within(range, (line, column) => {
+      const cell = this.at(line, column);
+      if (cell.shown) this.put(line, column, { ...cell, link });
+    });
+  }
+
   /** Visits the places in a range, in the rows that have content. */
   within({ top, left, bottom, right }: Range, visit: (line: number, column: number) => void): void {
     const last = Math.min(right, MAX_COLUMNS - 1);
@@ -80,8 +88,7 @@ export function readWorksheet(archive: Archive, path: string, workbook: Workbook
       } else if (element === "mergeCell") sheet.merges.push(rangeOf(ref));
       else if (element === "hyperlink") {
         const link = relationships.get(relationshipId(attributes))?.target;
-        if (link)
-          sheet.within(rangeOf(ref), (...place) => sheet.put(...place, { ...sheet.at(...place), link }));
+        if (link) sheet.link(rangeOf(ref), link);
       }
     },
     close(element, text) {
