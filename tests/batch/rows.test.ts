@@ -26,9 +26,9 @@ const SHEET = [
 const workbook = (...sheets) =>
   writeXlsx(sheets.map((data, at) => ({ data, sheet: `S${at + 1}` }))).toBuffer();
 
-async function read(name: string, content: string | Uint8Array) {
+async function read(name: string, content: string | Uint8Array, options = {}) {
   const { pass, results } = await batchWorld(PASS_ON, { files: { [name]: content } });
-  await pass(name);
+  await pass(name, options);
   return results().map(({ output }) => output);
 }
 
@@ -37,7 +37,6 @@ describe("a rows file", () => {
     ["as plain CSV", "rows.csv", CLEAN],
     ["with a BOM and CRLF", "rows.csv", `\uFEFF${CLEAN.replaceAll("\n", "\r\n")}`],
     ["as UTF-16 with tabs", "rows.txt", Buffer.from(`\uFEFF${separated("\t")}`, "utf16le")],
-    ["as Windows-1252", "rows.csv", Buffer.from(CLEAN.replace("€", "\x80"), "latin1")],
     ["with semicolons", "rows.csv", `sep=;\n${separated(";")}`],
     ["with a title and blank rows", "rows.csv", `Spring range, draft 2\n,,\n\n${CLEAN}\n,,\n`],
     [
@@ -48,6 +47,13 @@ describe("a rows file", () => {
     ["as JSON Lines", "rows.jsonl", `${EXPECTED.map((row) => JSON.stringify(row)).join("\r\n\r\n")}`],
   ])("is read %s", async (_, name, content) => {
     expect(await read(name, content)).toEqual(EXPECTED);
+  });
+
+  it.each([
+    ["windows-1252", Buffer.from(CLEAN.replace("€", "\x80"), "latin1")],
+    ["utf-16le", Buffer.from(CLEAN, "utf16le")],
+  ])("is read as %s when that is named", async (encoding, content) => {
+    expect(await read("rows.csv", content, { encoding })).toEqual(EXPECTED);
   });
 
   it("is read as XLSX, from the sheet that has the columns", async () => {

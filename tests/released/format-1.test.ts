@@ -1,9 +1,10 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { showRun } from "@replicate-agent/engine";
 import { openSqliteStore } from "@replicate-agent/store-sqlite";
 import { startStandIn } from "@replicate-agent/testing";
 import { describe, expect, it, onTestFinished } from "vitest";
+import { row, workbookOf } from "../batch/rows-support.js";
 import { cli } from "../support/cli.js";
 import { tempDir } from "../support/temp.js";
 import {
@@ -128,6 +129,42 @@ describe("a batch of format 1", () => {
     ]);
     const prompt = `broken old(${topic})`;
     expect(opened.bought()).toEqual([{ model: "painter", prompt }, framing(`new(${prompt})`)]);
+  });
+
+  it("stops before it buys a finished row whose cell now reads differently", async () => {
+    const opened = await open();
+    const styled = '<c t="inlineStr" s="1"><is><t>ink</t></is></c>';
+    const rows = [row("sku", "topic", "style"), row("x1", "jam", styled)];
+    writeFileSync(join(opened.dir, "rows/workbook.xlsx"), workbookOf(rows, { formats: ['"red "@'] }));
+    const pass = [
+      "workflows",
+      "batch",
+      "poster",
+      "--input",
+      "rows/workbook.xlsx",
+      "--key",
+      "sku",
+      "--out",
+      "out/workbook",
+    ];
+    expect((await opened.cli(...pass)).stderr).toContain('line 2: style was "ink", and is now "red ink"');
+    expect(opened.bought()).toEqual([]);
+    await succeed(opened, ...pass, "--buy-again");
+    const prompt = "red ink old(jam)";
+    expect(opened.bought()).toEqual([{ model: "painter", prompt }, framing(`new(${prompt})`)]);
+  });
+
+  it("that began with UTF-8 does not take other text for Windows-1252", async () => {
+    const opened = await open();
+    writeFileSync(
+      join(opened.dir, "rows/plain.csv"),
+      Buffer.from("sku,topic,style\n001,\xba\xfc,ink\n", "latin1"),
+    );
+    const flags = ["--input", "rows/plain.csv", "--key", "sku", "--out", "out/plain"];
+    expect((await opened.cli("workflows", "batch", "poster", ...flags)).stderr).toMatch(
+      /plain.csv:2: .*--encoding/,
+    );
+    expect(opened.bought()).toEqual([]);
   });
 
   it.each([
