@@ -8,7 +8,7 @@ import {
 } from "@replicate-agent/core";
 import type { CallState } from "../journal/call-history.js";
 import type { Journal } from "../journal/journal.js";
-import type { CallEnded, CallIntended, Sample } from "../journal/records.js";
+import type { CallEnded, CallIntended } from "../journal/records.js";
 import type { Model } from "../plan/catalog.js";
 import type { Target } from "../plan/target.js";
 import { acceptReply } from "../replies/accept.js";

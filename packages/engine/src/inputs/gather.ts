@@ -5,6 +5,7 @@ import type { MappedInput } from "../dataflow/compile.js";
 import { evaluate, type Flow, type Format, readOnlyInput, render, type Scope } from "../dataflow/scope.js";
 import type { Target } from "../plan/target.js";
 import { allows, propertyOf } from "../schema/shape.js";
+import { resolveCopiedPath } from "../values/copied-path.js";
 import { mapText } from "../values/secrets.js";
 import { isText } from "../values/text.js";
 import { withEmptyBlanks, withoutBlanks, withoutBoundBlanks } from "./blanks.js";
@@ -90,7 +91,7 @@ export function withSecrets<T>(defaults: T, scope: Scope): T {
 }
 
 function beside(origin: Origin | undefined, cwd: string): Scope["pathOf"] {
-  return (text) => resolve(origin ? dirname(resolve(origin.file)) : cwd, text);
+  return (text) => resolveCopiedPath(origin ? dirname(resolve(origin.file)) : cwd, text);
 }
 
 /** A text follows the last source that holds it. Most inputs name no file, so they are searched only when one does. */

@@ -1,4 +1,4 @@
-import { type FileValue, isRecord } from "@replicate-agent/core";
+import type { FileValue } from "@replicate-agent/core";
 import { type CheckResult, checkPlan } from "../check/check.js";
 import type { CheckOptions } from "../check/walk.js";
 import { defaultId } from "../definition/step-ids.js";
@@ -43,13 +43,7 @@ export async function equipAndCheck(
   plan: Plan,
   { pins, ...request }: CheckRequest & { readonly pins?: Pins | undefined },
 ): Promise<Checked> {
-  const equipped = await services.plans.equipped(plan, pins);
-  if (request.inputDir === undefined || request.blanks) return checkEquipped(services, equipped, request);
-  // This is a row of a batch, resumed by itself. Any of its inputs that has no value was a blank cell.
-  const { input, ...withoutInput } = request;
-  const { inputSchema } = await checkEquipped(services, equipped, withoutInput);
-  const blanks = Object.keys({ ...inputSchema.properties, ...(isRecord(input) && input) });
-  return checkEquipped(services, equipped, { ...request, blanks });
+  return checkEquipped(services, await services.plans.equipped(plan, pins), request);
 }
 
 /** A plan is equipped once, and can then be checked with any number of inputs. */

@@ -6,10 +6,10 @@ import { attach } from "../cluster/attach.js";
 import { History } from "../journal/history.js";
 import type { LoneCall, RunSettings } from "../journal/records.js";
 import { unknownRun } from "../journal/store.js";
+import type { Plan } from "../plan/types.js";
 import { extensionOf } from "../values/file-type.js";
 import { file } from "../values/local-file.js";
 import { RunFiles } from "../values/run-files.js";
-import type { Plan } from "../plan/types.js";
 import { assertStoreFor, liveRun, type Services } from "./context.js";
 import { execute, releasingOnError } from "./execute.js";
 import { checkpointsFor, equipAndCheck, planLoneCall } from "./prepare.js";
@@ -83,6 +83,7 @@ export async function resumeRun(
       input,
       cwd,
       inputDir,
+      blanks: history.created.blanks,
       allowDirs: settings.allowDirs,
       budget: settings.budget,
       pins: history.pins,
