@@ -46,6 +46,14 @@ describe("a copied path", () => {
     expect(input).toEqual({ image: input.image, more: more.map(() => input.image), mask_url: input.image });
   });
 
+  test("is read from a definition too", async () => {
+    const steps = [{ agent: "acme/editor", with: { image: `"${NAME}"` } }];
+    const yaml = JSON.stringify({ workflows: [{ name: "job", steps }] });
+    const { run, standIn } = await withYaml(yaml, { models, files: { [NAME]: "picture" } });
+    expect(await run(runOf())).toMatchObject({ code: 0, stderr: "" });
+    expect(standIn.predictions[0].input.image).toMatch(/^(https?|data):/);
+  });
+
   test.each(["image", "mask_url"])("is not read from a step's text, at %s", async (name) => {
     const yaml = `workflows: [{ name: job, steps: [{ id: a, agent: acme/namer }, { agent: acme/editor, input_map: { ${name}: steps.a.output } }] }]`;
     const { run, dir, standIn } = await withYaml(yaml, { models, files: { "a.png": "picture" } });
