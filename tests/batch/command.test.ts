@@ -1,7 +1,9 @@
 import { readdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { showRun } from "@replicate-agent/engine";
+import { openSqliteStore } from "@replicate-agent/store-sqlite";
 import { imageModel, textModel } from "@replicate-agent/testing";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished } from "vitest";
 import { PIPELINE } from "../cli/support.js";
 import { gate } from "../support/world.js";
 import { BATCH, batchProject, csv, KEYED, products } from "./support.js";
@@ -58,7 +60,7 @@ describe("the same command again", () => {
 
   it("after a kill ends with one prediction for each row and step", async () => {
     const { model, open } = slowAfter(10);
-    const { start, pass, standIn, results } = await batchProject(products(30), { models: [model] });
+    const { start, pass, standIn, results, dir } = await batchProject(products(30), { models: [model] });
     const { child, done } = start([...KEYED, "--concurrency", "8"]);
     await standIn.waitFor(() => paintings(standIn).length >= 14);
     child.kill("SIGKILL");
@@ -67,7 +69,16 @@ describe("the same command again", () => {
     expect((await pass()).code).toBe(0);
     expect(new Set(standIn.predictions.map(({ input }) => input.prompt)).size).toBe(90);
     expect(standIn.predictions).toHaveLength(90);
-    expect(results().map(({ cost }) => cost.usd)).toEqual(Array(30).fill(0.07));
+
+    // The kill can land between a create's record and its request. That create is counted, since it might have been sent.
+    const store = openSqliteStore(join(dir, ".replicate-agent"));
+    onTestFinished(() => store.close());
+    expect(results()).toHaveLength(30);
+    for (const { run, cost } of results()) {
+      const calls = (await showRun(store, run)).steps.flatMap((step) => step.calls);
+      const lost = calls.filter(({ error }) => error?.code === "lost_start");
+      expect(cost.usd).toBeCloseTo(0.07 + lost.reduce((sum, { usd }) => sum + usd, 0), 6);
+    }
   });
 
   it("after a killed redo keeps the rows that it had drawn, and after a finished one draws again", async () => {
