@@ -144,6 +144,19 @@ describe("a worker whose definitions differ", () => {
     await startWorker();
     expect((await result(...runArgs("demo"))).steps[1].value).toMatch(/!$/);
   });
+
+  it("refuses a run whose step differs only in allow_empty", async () => {
+    const { startWorker, cli, runArgs, standIn } = await cluster(
+      workflows({ demo: [{ agent: WRITER, allow_empty: true }] }),
+    );
+    await startWorker({ own: workflows({ demo: [{ agent: WRITER }] }) });
+    const { code, stderr } = await cli(...runArgs("demo"));
+    expect([code, stderr, standIn.predictions]).toEqual([
+      2,
+      expect.stringContaining('differ in workflow "demo"'),
+      [],
+    ]);
+  });
 });
 
 it("runs a batch within its budget, goes on after the CLI is killed, and pays for no row twice", async () => {

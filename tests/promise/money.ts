@@ -65,12 +65,12 @@ export function moneyCases(open: Open) {
         define([{ agent: "metered", retries: 1, retry_delay: 0 }], {
           agents: [{ ...METERED, price: { per_second } }],
         });
-      const { result, write } = await open({
+      const { result, redefine } = await open({
         files: priced(0.1),
         models: [modelWith(METERED.model, PROMPT, run, { official: false, visibility: "private" })],
       });
       expect(await result([...RUN, "--budget", "0.35"])).toMatchObject({ code: 3, cost: { usd: 0.3 } });
-      write("replicate-agent.yaml", priced(0.01)["replicate-agent.yaml"]);
+      await redefine(priced(0.01));
       expect((await result([...RUN, "--budget", "0.35"])).cost.usd).toBe(0.33);
     });
   });

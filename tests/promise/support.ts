@@ -14,6 +14,8 @@ export interface Host {
   start(args: string[], options?: Partial<CliOptions>): Started;
   /** Kills the command and whatever runs its steps. What runs them next has `env`. */
   crash(started: Started, env?: Record<string, string>): Promise<void>;
+  /** Gives changed definitions to whatever runs the steps, if that is not the command itself. */
+  deploy?(files: Record<string, string>): Promise<void>;
 }
 
 export type Open = (
@@ -92,6 +94,10 @@ export function project(host: Host) {
     inputs: () => host.standIn.predictions.map(({ input }) => input),
     read: (name: string) => readFileSync(join(host.dir, name), "utf8"),
     write: (name: string, text: string) => writeFileSync(join(host.dir, name), text),
+    async redefine(files: Record<string, string>) {
+      for (const [name, text] of Object.entries(files)) writeFileSync(join(host.dir, name), text);
+      await host.deploy?.(files);
+    },
     /** Resolves once the job at this position is being polled, and so is in the journal. */
     polled: (position: number) =>
       host.standIn.waitFor(() =>

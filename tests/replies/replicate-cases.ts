@@ -49,13 +49,13 @@ export function replicateCases(open: Open) {
 
     it("fails and is costed if it has no picture, and allow_empty then takes it for free", async () => {
       const step = { agent: MODEL, estimated_cost: 0.04 };
-      const { result, write, bought } = await open({
+      const { result, redefine, bought } = await open({
         models: [modelWith(MODEL, { prompt: { type: "string" } }, () => null, { output: URI })],
         files: define([step]),
       });
       const failed = await result(RUN);
       expect([failed.error.code, failed.cost.usd]).toEqual(["empty_output", 0.04]);
-      write("replicate-agent.yaml", define([{ ...step, allow_empty: true }])["replicate-agent.yaml"]);
+      await redefine(define([{ ...step, allow_empty: true }]));
       expect([(await result(["runs", "resume", failed.id])).status, bought()]).toEqual(["succeeded", 1]);
     });
 

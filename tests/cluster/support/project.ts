@@ -20,6 +20,10 @@ export const onWorker: Open = async ({ files, env: more, ...standInOptions }) =>
       onTestFinished(() => void started.child.kill("SIGKILL"));
       return started;
     },
+    async deploy(own) {
+      await worker.kill("SIGTERM");
+      worker = await startWorker({ own });
+    },
     async crash({ child, done }, ownEnv) {
       child.kill("SIGKILL");
       await Promise.all([done, worker.kill()]);

@@ -32,8 +32,7 @@ export class Workspace {
       this.dir ??= this.run.files.makeTempDir();
       return this.dir;
     };
-    return {
-      ...more,
+    const context: ToolContext = {
       signal,
       run: this.run.id,
       step,
@@ -44,6 +43,7 @@ export class Workspace {
       readFile: ((path: string, as: "bytes") => reach().readFile(path, as)) as Sandbox["readFile"],
       writeFile: (path, content) => reach().writeFile(path, content),
     };
+    return Object.assign(context, more);
   }
 
   /** What the call returned, as data whose files are in the store. It must be called as soon as the call has returned. */

@@ -61,8 +61,9 @@ function shapeOfGraph({ steps }: PlannedGraph): unknown {
 }
 
 function shapeOfWork(work: Work): unknown {
-  const { agent, mapping, outputSchema, retries, retryDelay, timeout, estimatedCost, cache } = work.target;
-  const settings = [outputSchema, retries, retryDelay, timeout, estimatedCost, cache];
+  const { agent, mapping, outputSchema, allowEmpty, retries, retryDelay, timeout, estimatedCost, cache } =
+    work.target;
+  const settings = [outputSchema, allowEmpty, retries, retryDelay, timeout, estimatedCost, cache];
   return [work.kind, agent.safeName, mapping.inputs.map(shapeOfInput), settings, particularsOf(work)];
 }
 
