@@ -68,6 +68,15 @@ describe("the header", () => {
     expect(await refuses(workflow)).toContain(`"${column}" meets no input. Did you mean "${meant}"?`);
   });
 
+  it("may not misspell an input in only one row of JSON, unless that row has the input too", async () => {
+    const first = { prompt: "fox", style: "oil" };
+    const slipped = await rowsProject("rows.json", JSON.stringify([first, { prompt: "mug", stlye: "oil" }]));
+    expect(await slipped.refuses("declared")).toContain('"stlye" meets no input. Did you mean "style"?');
+    const rows = [{ ...first, stlye: "other", seed: 7 }, { prompt: "mug" }];
+    const { buys } = await rowsProject("rows.json", JSON.stringify(rows));
+    expect((await buys("declared")).sent).toEqual([{ prompt: "oil fox7", seed: 7 }, { prompt: "ink mug" }]);
+  });
+
   it("may have other columns, and repeat those that nothing reads", async () => {
     const { buys, results } = await rowsProject(
       "rows.csv",

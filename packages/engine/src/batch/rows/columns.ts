@@ -26,16 +26,24 @@ export function distinctNames(columns: readonly string[]): string[] {
   });
 }
 
-/** Describes a column that meets no input, and is a slip away from an input that has no column. */
+/**
+ * Describes a column that meets no input, and is a slip away from an input that has no column. Rows that are objects
+ * each name their own columns, so one of them is enough.
+ */
 export function findMisspelling(
-  { columns }: Table,
+  { columns, lines, headerLine }: Table,
   schema: JsonSchema,
   wanted: Reading["wanted"],
 ): string | undefined {
-  const present = new Set(columns.map(plainName));
-  const absent = Object.keys(schema.properties ?? {}).filter((input) => !present.has(plainName(input)));
-  for (const column of columns.filter((column) => !wanted.has(plainName(column)))) {
-    const meant = absent.find((input) => isSlip(column, input));
+  const plain = columns.map(plainName);
+  const isAbsentBeside = (at: number, input: string): boolean => {
+    const own = plain.indexOf(plainName(input));
+    return own < 0 || (headerLine === undefined && lines.some(({ cells }) => at in cells && !(own in cells)));
+  };
+  const inputs = Object.keys(schema.properties ?? {});
+  for (const [at, column] of columns.entries()) {
+    if (wanted.has(plainName(column))) continue;
+    const meant = inputs.find((input) => isSlip(column, input) && isAbsentBeside(at, input));
     if (meant !== undefined)
       return `the column "${column}" meets no input. Did you mean "${meant}"? If not, rename it, or add a blank column "${meant}".`;
   }
