@@ -76,6 +76,11 @@ describe("a # in YAML", () => {
     ["agents:\n  - id: a\n    model: a/b\n    system_prompt: End with #ad", 4, "#ad"],
     ["agents:\n  - id: a\n    description: &x Our #1\n    defaults: { style: *x }", 3, "#1"],
     ["workflows:\n  - name: job\n    steps:\n      - approval: Post to #news?", 4, "#news?"],
+    [
+      "workflows:\n  - name: job\n    input_schema:\n      properties:\n        colour:\n          default: red or #ff0000",
+      6,
+      "#ff0000",
+    ],
   ])("is refused where it cuts text short: %j", async (yaml, line, word) => {
     const message = await (await withYaml(yaml)).refusal(runOf());
     expect(message).toContain(`replicate-agent.yaml:${line}: YAML reads "${word}"`);

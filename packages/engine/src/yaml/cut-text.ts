@@ -3,7 +3,10 @@ import { isMap, isScalar, isSeq, type Scalar } from "yaml";
 /** The keys whose text is sent to a model or shown to a person. */
 const PROSE_KEYS = new Set(["with", "defaults", "system_prompt", "approval"]);
 /** The keys under these are the user's own names, which may be the same words. */
-const OTHER_KEYS = new Set(["input_schema", "output_schema", "input_map", "providers", "mcp_servers"]);
+const OTHER_KEYS = new Set(["output_schema", "input_map", "providers", "mcp_servers"]);
+
+/** In an input schema, only a default is sent to a model. */
+const SCHEMA_PROSE_KEYS = new Set(["default"]);
 
 const AFTER_TEXT = /[ \t]+(#+[^\s#]\S*)/y;
 const AFTER_NOTHING = /[ \t]*(#[\da-f]{6}(?:[\da-f]{2})?)\b/iy;
@@ -20,21 +23,23 @@ export function findCutText(
   root: unknown,
   aliases: ReadonlyMap<unknown, unknown>,
 ): CutText | undefined {
-  const search = (given: unknown, isProse: boolean): CutText | undefined => {
+  const search = (given: unknown, isProse: boolean, proseKeys: ReadonlySet<string>): CutText | undefined => {
     const node = aliases.get(given) ?? given;
     if (isScalar(node)) return isProse ? cutAfter(text, node) : undefined;
     for (const item of isSeq(node) ? node.items : []) {
-      const found = search(item, isProse);
+      const found = search(item, isProse, proseKeys);
       if (found) return found;
     }
     for (const { key, value } of isMap(node) ? node.items : []) {
       const name = isScalar(key) ? String(key.value) : "";
-      const found = (isProse || !OTHER_KEYS.has(name)) && search(value, isProse || PROSE_KEYS.has(name));
+      const inner = name === "input_schema" ? SCHEMA_PROSE_KEYS : proseKeys;
+      const found =
+        (isProse || !OTHER_KEYS.has(name)) && search(value, isProse || proseKeys.has(name), inner);
       if (found) return found;
     }
     return undefined;
   };
-  return search(root, false);
+  return search(root, false, PROSE_KEYS);
 }
 
 function cutAfter(text: string, { type, value, source, range }: Scalar): CutText | undefined {
