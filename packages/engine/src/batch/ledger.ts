@@ -96,7 +96,7 @@ export class Ledger {
   }
 
   /** A row's run is named after it, so the link between them cannot be lost. */
-  runOf({ identity }: Row): string {
+  runOf({ identity }: Pick<Row, "identity">): string {
     return hash("sha256", `${this.id} ${identity}`).slice(0, 16);
   }
 

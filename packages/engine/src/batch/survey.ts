@@ -17,6 +17,7 @@ import type { Affected } from "./affected.js";
 import { callsDue, forecastOf, type RowForecast } from "./forecast.js";
 import type { Ledger } from "./ledger.js";
 import type { Redo } from "./redo.js";
+import { assertNotRenamed, type NewRow } from "./renamed-rows.js";
 import { rereadCells, rereadRefusal } from "./reread.js";
 import type { Row, Sheet } from "./rows/sheet.js";
 import { isBlank } from "./rows/table.js";
@@ -61,6 +62,7 @@ export async function survey(pass: Pass, ledger: Ledger | undefined, buyAgain: b
   const problems = new Map<string, number[]>();
   const blanks: number[] = [];
   const differences: string[] = [];
+  const newRows: NewRow[] = [];
   for (const [index, row] of sheet.rows.entries()) {
     // Signals and timers get their turn in a long file.
     if (index % 100 === 99) await setImmediate();
@@ -78,6 +80,7 @@ export async function survey(pass: Pass, ledger: Ledger | undefined, buyAgain: b
       const isDue = calls.length > 0 || stored?.status !== "succeeded";
       tasks.push({ row, shown, was: stored?.status, isDue, ...forecastOf(calls) });
       if (sheet.lacksInput(row)) blanks.push(row.line);
+      if (ledger && !ledger.folders.has(row.identity)) newRows.push({ line: row.line, input });
       const difference = buyAgain ? undefined : rereadCells(pass, row, history, { input, secrets });
       if (difference) differences.push(difference);
     } catch (error) {
@@ -90,6 +93,7 @@ export async function survey(pass: Pass, ledger: Ledger | undefined, buyAgain: b
   }
   if (problems.size > 0) throw refusal(sheet.name, problems);
   if (differences.length > 0) throw rereadRefusal(sheet.name, differences);
+  if (ledger && !buyAgain) await assertNotRenamed(newRows, { plan: pass.plan, sheet, store, ledger });
   if (blanks.length > 0)
     notice(`${sheet.name}: a cell that the workflow reads is blank on ${linesOf(blanks)}.`);
   return tasks;
