@@ -5,53 +5,22 @@ export {
   SafeEvaluator,
   UnsafeExpressionError,
 } from "@replicate-agent/dsl";
-export type {
-  BatchEvent,
-  BatchOptions,
-  BatchProgress,
-  BatchResult,
-  Forecast,
-  RowResult,
-  RowStatus,
-} from "./batch/types.js";
-export { type AgentNode, AgentWorkflow } from "./builders/agent-workflow.js";
-export { type Group, parallel, type WorkflowStep, workflow } from "./builders/code-first.js";
-export type { Workflow, WorkflowHeader } from "./builders/header.js";
-export {
-  type PipelineOptions,
-  type PipelineStepDefinition,
-  pipeline,
-  pipelineStep,
-} from "./builders/pipeline.js";
-export { WorkflowBuilder } from "./builders/workflow-builder.js";
-export { type Cost, formatUsd } from "./calls/cost.js";
-export { CycleDetectedError } from "./definition/acyclic.js";
-export type { CallOptions, StepDeclaration, StepLike, StepOptions } from "./definition/declaration.js";
-export { definitionsLoader } from "./definition/loader.js";
-export { toMermaid } from "./definition/mermaid.js";
-export { defaultWorkflowRegistry, registerWorkflow, WorkflowRegistry } from "./definition/registry.js";
-export { executionLevels } from "./definition/topology.js";
-export {
-  type ConditionFunction,
-  defaultTransformRegistry,
-  registerCondition,
-  registerTransform,
-  type TransformFunction,
-  TransformRegistry,
-} from "./definition/transforms.js";
-export type {
-  Action,
-  CallSpec,
-  Condition,
-  Edge,
-  Graph,
-  Step,
-  StepCallback,
-  StepResult,
-  Transform,
-  WorkflowDefinition,
-} from "./definition/workflow.js";
+export { type Answer, type ApprovalRequest, type Asker, questionId } from "./calls/approvals.js";
+export { describeBelief } from "./calls/routing/choose.js";
+export type { Belief } from "./calls/routing/record.js";
+export { learntOf } from "./calls/routing/router.js";
+export { type Cost, formatUsd } from "./compiler/pricing.js";
 export { recordDelivery } from "./journal/deliveries.js";
+export {
+  type CallDetail,
+  type CostReport,
+  listRuns,
+  type RunDetail,
+  type RunSummary,
+  reportCosts,
+  type StepDetail,
+  showRun,
+} from "./journal/inspect.js";
 export { type MemoryStoreOptions, memoryStore } from "./journal/memory-store.js";
 export type { JournalRecord, RunSettings, RunStatus, StepOutline } from "./journal/records.js";
 export { withoutIndexes } from "./journal/step-path.js";
@@ -64,21 +33,17 @@ export {
   type StoredRun,
   unknownRun,
 } from "./journal/store.js";
-export { describeBelief } from "./router/choose.js";
-export type { Belief } from "./router/record.js";
-export { learntOf } from "./router/router.js";
-export {
-  type CallDetail,
-  type CostReport,
-  listRuns,
-  type RunDetail,
-  type RunSummary,
-  reportCosts,
-  type StepDetail,
-  showRun,
-} from "./runs/inspect.js";
-export { type PruneOptions, pruneRuns } from "./runs/prune.js";
+export type {
+  BatchEvent,
+  BatchOptions,
+  BatchProgress,
+  BatchResult,
+  Forecast,
+  RowResult,
+  RowStatus,
+} from "./runtime/batch/types.js";
 export { setDefaultRuntime } from "./runtime/default-runtime.js";
+export { type PruneOptions, pruneRuns } from "./runtime/prune.js";
 export { createRuntime } from "./runtime/runtime.js";
 export { SecretRequiredError } from "./runtime/stored-input.js";
 export type {
@@ -95,20 +60,55 @@ export type {
   Runtime,
   RuntimeOptions,
 } from "./runtime/types.js";
-export { type Answer, type ApprovalRequest, type Asker, questionId } from "./steps/approvals.js";
+export { isSecretInput } from "./values/credential-names.js";
+export { isIntact, removeStalePartials, sha256Of, writeWhole } from "./values/disk.js";
+export { hashOf } from "./values/hash.js";
+export { file } from "./values/local-file.js";
+export { lineAt, readLenientText, readText } from "./values/read-text.js";
+export { withoutHashes } from "./values/secrets.js";
+export { textOf } from "./values/text.js";
+export { CycleDetectedError } from "./workflow/acyclic.js";
+export { type AgentNode, AgentWorkflow } from "./workflow/builders/agent-workflow.js";
+export { type Group, parallel, type WorkflowStep, workflow } from "./workflow/builders/code-first.js";
+export type { Workflow, WorkflowHeader } from "./workflow/builders/header.js";
+export {
+  type PipelineOptions,
+  type PipelineStepDefinition,
+  pipeline,
+  pipelineStep,
+} from "./workflow/builders/pipeline.js";
+export { WorkflowBuilder } from "./workflow/builders/workflow-builder.js";
+export type { CallOptions, StepDeclaration, StepLike, StepOptions } from "./workflow/declaration.js";
+export type {
+  Action,
+  CallSpec,
+  Condition,
+  Edge,
+  Graph,
+  Step,
+  StepCallback,
+  StepResult,
+  Transform,
+  WorkflowDefinition,
+} from "./workflow/graph.js";
+export { definitionsLoader } from "./workflow/loader.js";
 export {
   defaultMcpServerRegistry,
   type McpServer,
   McpServerRegistry,
   type McpServerSettings,
   type RemoteTool,
-} from "./tools/mcp-servers.js";
-export { isSecretInput } from "./values/credential-names.js";
-export { isIntact, removeStalePartials, sha256Of, writeWhole } from "./values/disk.js";
-export { hashOf } from "./values/hash.js";
-export { file } from "./values/local-file.js";
-export { withoutHashes } from "./values/secrets.js";
-export { textOf } from "./values/text.js";
-export type { Definitions } from "./yaml/definitions.js";
-export { type LoadOptions, loadWorkflowsFile, type ProviderFactory } from "./yaml/load.js";
-export { lineAt, readLenientText, readText } from "./yaml/read-text.js";
+} from "./workflow/mcp-servers.js";
+export { toMermaid } from "./workflow/mermaid.js";
+export { defaultWorkflowRegistry, registerWorkflow, WorkflowRegistry } from "./workflow/registry.js";
+export { executionLevels } from "./workflow/topology.js";
+export {
+  type ConditionFunction,
+  defaultTransformRegistry,
+  registerCondition,
+  registerTransform,
+  type TransformFunction,
+  TransformRegistry,
+} from "./workflow/transforms.js";
+export type { Definitions } from "./workflow/yaml/definitions.js";
+export { type LoadOptions, loadWorkflowsFile, type ProviderFactory } from "./workflow/yaml/load.js";

@@ -1,6 +1,6 @@
 import { Validator } from "@cfworker/json-schema";
 import { expect, it } from "vitest";
-import { workflowsFileSchema } from "../src/yaml/json-schema.js";
+import { workflowsFileSchema } from "../src/workflow/yaml/json-schema.js";
 
 // After a change to the format, `vitest -u` writes the file again.
 it("ships the JSON Schema that the loader's definitions give", async () => {

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { admitStart } from "../src/scheduler/index.js";
+import { admitStart } from "../src/scheduler.js";
 
 it("lets a burst start at once, never more than the limit in a minute, and nothing while the provider says to wait", () => {
   const window = { starts: [], notBefore: 0 };

@@ -97,7 +97,7 @@ function onWorkers({ createRuntime }, defaultWorkflows) {
 }
 
 vi.mock("../../../packages/engine/src/runtime/runtime.js", async (original) => {
-  const { defaultWorkflowRegistry } = await import("../../../packages/engine/src/definition/registry.js");
+  const { defaultWorkflowRegistry } = await import("../../../packages/engine/src/workflow/registry.js");
   return { createRuntime: onWorkers(await original(), defaultWorkflowRegistry) };
 });
 

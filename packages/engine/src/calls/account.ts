@@ -1,11 +1,11 @@
 import { hasJobs, type Provider, ProviderError } from "@replicate-agent/core";
 import PQueue from "p-queue";
 import type { CallIntended } from "../journal/records.js";
-import { admitStart, type StartWindow } from "../scheduler/start-window.js";
-import type { CallEnvironment } from "./environment.js";
+import { inTurn, sleep } from "../values/abort.js";
+import { hasCode } from "./cancellation.js";
+import type { CallEnvironment } from "./scopes.js";
 import { requestKey } from "./sent-input.js";
-import { hasCode } from "./stops.js";
-import { inTurn, sleep } from "./waiting.js";
+import { admitStart, type StartWindow } from "./start-window.js";
 
 const PATIENCE_MS = 10 * 60_000;
 /** Refusals this far apart are not one unbroken wait. */

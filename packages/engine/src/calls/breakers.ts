@@ -1,5 +1,5 @@
 import type { ErrorInfo } from "@replicate-agent/core";
-import type { Model } from "../plan/catalog.js";
+import type { Model } from "../compiler/catalog.js";
 
 const FAILURES_TO_OPEN = 5;
 export const OPEN_MS: number = 30_000;

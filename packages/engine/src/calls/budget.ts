@@ -1,10 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { ReplicateAgentError } from "@replicate-agent/core";
+import { costClassOf, formatUsd, isMetered, toUsd } from "../compiler/pricing.js";
 import type { CallIntended } from "../journal/records.js";
-import type { Estimate } from "../scheduler/budget-rule.js";
-import { admitCall } from "../scheduler/budget-rule.js";
-import { costClassOf, formatUsd, isMetered, toUsd } from "./cost.js";
-import { onAbort } from "./waiting.js";
+import { onAbort } from "../values/abort.js";
+import type { Estimate } from "./budget-rule.js";
+import { admitCall } from "./budget-rule.js";
 
 export const RUN_BUDGET: string = "The budget";
 

@@ -1,12 +1,12 @@
 import { type Chat, isFile, isRecord, type Json, replaceLeaves } from "@replicate-agent/core";
+import type { Model } from "../compiler/catalog.js";
+import type { Target } from "../compiler/target.js";
 import type { Sample } from "../journal/records.js";
-import type { Model } from "../plan/catalog.js";
-import type { Target } from "../plan/target.js";
-import { detailsOf, type Reply, replyOf } from "../replies/reply.js";
 import { isCredential, replaceCredentials } from "../values/credential-names.js";
 import { hashOf } from "../values/hash.js";
 import { marksIn } from "../values/secrets.js";
-import type { CallEnvironment } from "./environment.js";
+import { detailsOf, type Reply, replyOf } from "./replies/reply.js";
+import type { CallEnvironment } from "./scopes.js";
 import { usableFile } from "./usable-files.js";
 
 /** The key of a cache entry that holds a whole `Reply`. No encoded output can have it. */

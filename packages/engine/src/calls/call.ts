@@ -6,26 +6,26 @@ import {
   ProviderError,
   ReplicateAgentError,
 } from "@replicate-agent/core";
+import type { Model } from "../compiler/catalog.js";
+import { assertPriced, costClassOf, estimate, outputsAskedFor, pricingOf } from "../compiler/pricing.js";
+import type { Target } from "../compiler/target.js";
 import type { CallState } from "../journal/call-history.js";
 import type { Journal } from "../journal/journal.js";
 import type { CallEnded, CallIntended } from "../journal/records.js";
-import type { Model } from "../plan/catalog.js";
-import type { Target } from "../plan/target.js";
-import { acceptReply } from "../replies/accept.js";
-import { withoutReasoning } from "../replies/answer-stream.js";
-import { detailsOf, type Reply } from "../replies/reply.js";
+import { inTurn } from "../values/abort.js";
 import { credentialsIn } from "../values/credential-names.js";
 import { BREAKER_RULE, circuitOf, isModelsFault } from "./breakers.js";
 import type { Settle } from "./budget.js";
 import { askedBy, askedIn, firstRequestOf, readCache, requestOf, writeCache } from "./cache.js";
-import { assertPriced, costClassOf, estimate, outputsAskedFor, pricingOf } from "./cost.js";
-import { type CallEnvironment, type CallOutcome, type CallStop, timeoutOf } from "./environment.js";
 import { type Attendance, finishJob, truncationNotice } from "./finish-job.js";
 import { abandon } from "./record-end.js";
 import { recoverJob } from "./recover-job.js";
+import { acceptReply } from "./replies/accept.js";
+import { withoutReasoning } from "./replies/answer-stream.js";
+import { detailsOf, type Reply } from "./replies/reply.js";
 import { runRequest } from "./run-request.js";
+import { type CallEnvironment, type CallOutcome, type CallStop, timeoutOf } from "./scopes.js";
 import { type Order, startJob } from "./start-job.js";
-import { inTurn } from "./waiting.js";
 
 /** One attempt at a model. `step`, `key` and `attempt` find it again after a resume. */
 export interface Call {

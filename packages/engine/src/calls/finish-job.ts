@@ -10,12 +10,12 @@ import {
 } from "@replicate-agent/core";
 import type { CallState } from "../journal/call-history.js";
 import type { CallIntended } from "../journal/records.js";
-import { replyOf } from "../replies/reply.js";
+import { withDeadline, withGrace } from "../values/abort.js";
 import { isText } from "../values/text.js";
-import type { CallEnvironment } from "./environment.js";
+import { hasCode } from "./cancellation.js";
 import { recordFailure, recordSuccess } from "./record-end.js";
-import { hasCode } from "./stops.js";
-import { withDeadline, withGrace } from "./waiting.js";
+import { replyOf } from "./replies/reply.js";
+import type { CallEnvironment } from "./scopes.js";
 
 /** When to tell the user that a model is still starting, and that a job is slow. */
 const COLD_START_MS = 20_000;

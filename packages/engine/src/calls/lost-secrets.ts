@@ -1,6 +1,6 @@
 import { ReplicateAgentError } from "@replicate-agent/core";
 import { marksIn } from "../values/secrets.js";
-import type { CallEnvironment } from "./environment.js";
+import type { CallEnvironment } from "./scopes.js";
 
 /** Stops a step from being given the mark of a secret that an earlier result held and that this process does not know. */
 export function assertSecretsKnown({ journal }: CallEnvironment, input: unknown): void {

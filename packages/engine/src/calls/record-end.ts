@@ -1,10 +1,10 @@
 import type { JobResult, Usage } from "@replicate-agent/core";
 import { filesIn } from "@replicate-agent/core";
+import { isMetered, priceOf, reservedBy } from "../compiler/pricing.js";
 import type { CallState } from "../journal/call-history.js";
-import { detailsOf, type Reply } from "../replies/reply.js";
 import { toData } from "../values/data.js";
-import { isMetered, priceOf, reservedBy } from "./cost.js";
-import type { CallEnvironment } from "./environment.js";
+import { detailsOf, type Reply } from "./replies/reply.js";
+import type { CallEnvironment } from "./scopes.js";
 
 /** Journals a call's answer, priced by its usage, or else by its estimate. */
 export function recordSuccess(

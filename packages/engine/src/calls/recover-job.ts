@@ -3,14 +3,14 @@ import type { JobHandle, JobProvider, JsonSchema, RecoverContext } from "@replic
 import { ProviderError } from "@replicate-agent/core";
 import type { CallState } from "../journal/call-history.js";
 import type { CallIntended } from "../journal/records.js";
+import { sleep, untilAborted } from "../values/abort.js";
 import { listOf } from "../values/text.js";
 import { Account } from "./account.js";
-import type { CallEnvironment } from "./environment.js";
+import { hasCode } from "./cancellation.js";
 import { recordLoss } from "./record-end.js";
+import type { CallEnvironment } from "./scopes.js";
 import { compareInput, requestKey } from "./sent-input.js";
 import { jobKey } from "./start-job.js";
-import { hasCode } from "./stops.js";
-import { sleep, untilAborted } from "./waiting.js";
 
 /** Seconds for which a new job can be missing from a provider's list, unless the provider says otherwise. */
 const LIST_DELAY = 60;

@@ -1,18 +1,18 @@
 import type { RunProvider, Usage } from "@replicate-agent/core";
 import { errorInfo, type ProviderError, ReplicateAgentError } from "@replicate-agent/core";
+import { outputsAskedFor } from "../compiler/pricing.js";
+import type { Target } from "../compiler/target.js";
 import type { CallState } from "../journal/call-history.js";
-import type { Target } from "../plan/target.js";
-import { replyOf } from "../replies/reply.js";
+import { withDeadline } from "../values/abort.js";
 import { toData } from "../values/data.js";
 import { Account } from "./account.js";
-import { outputsAskedFor } from "./cost.js";
-import type { CallEnvironment } from "./environment.js";
+import { hasCode } from "./cancellation.js";
 import type { Attendance } from "./finish-job.js";
 import { timedOut, truncationNotice } from "./finish-job.js";
 import { recordFailure, recordSuccess } from "./record-end.js";
+import { replyOf } from "./replies/reply.js";
+import type { CallEnvironment } from "./scopes.js";
 import type { Order } from "./start-job.js";
-import { hasCode } from "./stops.js";
-import { withDeadline } from "./waiting.js";
 
 /** Seconds. With no timeout from the user, a call goes on for as long as the provider shows signs of life. */
 const LONGEST_SILENCE = 600;

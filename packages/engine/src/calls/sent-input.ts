@@ -1,7 +1,7 @@
 import type { JsonSchema } from "@replicate-agent/core";
 import type { CallIntended } from "../journal/records.js";
-import { propertyOf } from "../schema/shape.js";
 import { hashOf } from "../values/hash.js";
+import { propertyOf } from "../values/schema/shape.js";
 import { textOf } from "../values/text.js";
 
 // What a start sent is journalled as a hash for each input, so that its job can be recognised after a lost reply.

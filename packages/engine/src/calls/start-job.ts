@@ -2,11 +2,11 @@ import type { JobHandle, JobProvider } from "@replicate-agent/core";
 import { messageOf, ProviderError, ReplicateAgentError } from "@replicate-agent/core";
 import type { CallState } from "../journal/call-history.js";
 import type { CallIntended } from "../journal/records.js";
+import { sleep } from "../values/abort.js";
 import { Account } from "./account.js";
-import type { CallEnvironment } from "./environment.js";
+import { hasCode } from "./cancellation.js";
+import type { CallEnvironment } from "./scopes.js";
 import { fingerprint } from "./sent-input.js";
-import { hasCode } from "./stops.js";
-import { sleep } from "./waiting.js";
 
 type Inputs = Readonly<Record<string, unknown>>;
 

@@ -9,7 +9,7 @@ import {
 } from "@replicate-agent/core";
 import { deliveryOf } from "../journal/deliveries.js";
 import { newFileOf } from "../values/run-files.js";
-import type { CallEnvironment } from "./environment.js";
+import type { CallEnvironment } from "./scopes.js";
 
 /**
  * Gives the value with each file checked and in the run's folder. A damaged or missing one is restored if it can be,

@@ -2,7 +2,7 @@ import { InputError } from "@replicate-agent/core";
 import { History } from "../journal/history.js";
 import type { RunSettings } from "../journal/records.js";
 import { announcer } from "../runtime/announcer.js";
-import type { Services } from "../runtime/context.js";
+import type { Services } from "../runtime/open-run.js";
 import { type Reply, recordOfReply } from "../runtime/reply.js";
 import type { RunControls, RunResult } from "../runtime/types.js";
 import { decode } from "../values/codec.js";

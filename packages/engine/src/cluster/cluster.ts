@@ -1,6 +1,6 @@
 import type { ErrorInfo } from "@replicate-agent/core";
 import type { Allowance, Purse, Reservation, Settlement } from "../calls/budget.js";
-import type { Peers } from "../calls/environment.js";
+import type { Peers } from "../calls/scopes.js";
 import type { ApprovalAnswered } from "../journal/records.js";
 import type { LogEntry, Pass, PassEntry } from "./entries.js";
 

@@ -1,8 +1,8 @@
 import type { Json } from "@replicate-agent/core";
 import type { Purse } from "../calls/budget.js";
+import type { Digest } from "../compiler/digest.js";
 import type { JournalRecord } from "../journal/records.js";
-import type { TraceParent } from "../tracing/tracing.js";
-import type { Digest } from "./definitions.js";
+import type { TraceParent } from "../runtime/tracing/tracing.js";
 
 // A run on a cluster has one log, in one order. Besides the journal's records it holds what the processes that work
 // on a pass must tell each other. Those entries are stored too, but mean nothing once their pass has ended.

@@ -1,13 +1,13 @@
 import { DefinitionError, type ErrorInfo, type Json, messageOf } from "@replicate-agent/core";
-import { onAbort } from "../calls/waiting.js";
+import { requestIn, validAnswer } from "../calls/approvals.js";
+import type { StepOutcome } from "../execution/position.js";
+import { showRun } from "../journal/inspect.js";
 import type { ApprovalRequested, JournalRecord } from "../journal/records.js";
-import { showRun } from "../runs/inspect.js";
 import { cancelRun } from "../runtime/cancel.js";
 import type { Checkpoints } from "../runtime/checkpoints.js";
-import type { LiveRun, Services } from "../runtime/context.js";
+import type { LiveRun, Services } from "../runtime/open-run.js";
 import type { RunControls, RunEventBody, RunResult } from "../runtime/types.js";
-import { requestIn, validAnswer } from "../steps/approvals.js";
-import type { StepOutcome } from "../steps/context.js";
+import { onAbort } from "../values/abort.js";
 import { decode } from "../values/codec.js";
 import type { Secrets } from "../values/secrets.js";
 import type { Cluster } from "./cluster.js";

@@ -1,16 +1,16 @@
 import { randomBytes } from "node:crypto";
 import { findLeaves } from "@replicate-agent/core";
-import { definitionsLoader } from "../definition/loader.js";
+import { definitionsOf } from "../compiler/digest.js";
 import { changesCost } from "../journal/call-history.js";
 import type { JournalRecord } from "../journal/records.js";
-import type { Services } from "../runtime/context.js";
 import type { Launch } from "../runtime/execute.js";
+import type { Services } from "../runtime/open-run.js";
+import type { TraceParent } from "../runtime/tracing/tracing.js";
 import type { RunResult } from "../runtime/types.js";
-import { inputPaths } from "../tools/input-paths.js";
-import type { TraceParent } from "../tracing/tracing.js";
+import { inputPaths } from "../values/input-paths.js";
 import { isText } from "../values/text.js";
+import { definitionsLoader } from "../workflow/loader.js";
 import type { Cluster } from "./cluster.js";
-import { definitionsOf } from "./definitions.js";
 import type { Pass } from "./entries.js";
 import { followPass } from "./follow.js";
 

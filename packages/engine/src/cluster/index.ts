@@ -8,8 +8,8 @@ export {
   type Reservation,
   type Settlement,
 } from "../calls/budget.js";
-export { onAbort, sleep } from "../calls/waiting.js";
 export { costsOf } from "../journal/memory-store.js";
+export { onAbort, sleep } from "../values/abort.js";
 export type { Cluster, ClusterAnswer, Link, Opening } from "./cluster.js";
 export { isJournalRecord, type LogEntry, type Pass } from "./entries.js";
 export type { Mirror } from "./mirror.js";

@@ -1,7 +1,7 @@
 import { ReplicateAgentError } from "@replicate-agent/core";
-import { type Address, nodeId, type StageShape, stageId } from "../scheduler/remote.js";
-import type { Verdict } from "../scheduler/schedule.js";
-import { isStop, type RunContext, type Stage, type StepOutcome } from "../steps/context.js";
+import { isStop, type RunContext, type Stage, type StepOutcome } from "../execution/position.js";
+import type { Verdict } from "../execution/scheduler.js";
+import { type Address, nodeId, type StageShape, stageId } from "./remote.js";
 import type { SharedRun } from "./shared-run.js";
 import { type Wait, Walker } from "./walker.js";
 

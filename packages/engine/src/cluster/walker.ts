@@ -1,4 +1,4 @@
-import type { Stage } from "../steps/context.js";
+import type { Stage } from "../execution/position.js";
 
 /** A walker that waits for a stage to be scheduled. */
 export interface Wait {

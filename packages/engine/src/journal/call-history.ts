@@ -1,7 +1,7 @@
 import type { JobHandle, Json } from "@replicate-agent/core";
 import type { Settlement } from "../calls/budget.js";
-import type { Cost } from "../calls/cost.js";
-import { costClassOf, reservedBy, totalCost } from "../calls/cost.js";
+import type { Cost } from "../compiler/pricing.js";
+import { costClassOf, reservedBy, totalCost } from "../compiler/pricing.js";
 import { holdsPart } from "../values/codec.js";
 import { LazyMap } from "./lazy-map.js";
 import type { CallEnded, CallIntended, JournalRecord } from "./records.js";

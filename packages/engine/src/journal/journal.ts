@@ -1,5 +1,5 @@
 import type { ErrorInfo, Json } from "@replicate-agent/core";
-import type { Cost } from "../calls/cost.js";
+import type { Cost } from "../compiler/pricing.js";
 import { decode, encode } from "../values/codec.js";
 import type { Secrets } from "../values/secrets.js";
 import { marksIn } from "../values/secrets.js";

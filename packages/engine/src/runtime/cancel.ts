@@ -1,12 +1,12 @@
 import { setTimeout } from "node:timers/promises";
 import { ReplicateAgentError } from "@replicate-agent/core";
-import { closeLeftovers, mayCancel } from "../calls/leftovers.js";
-import { hasCode } from "../calls/stops.js";
+import { hasCode } from "../calls/cancellation.js";
+import { closeLeftovers, mayCancel } from "../calls/orphaned-calls.js";
 import { History } from "../journal/history.js";
+import { endOf } from "../journal/inspect.js";
 import { type RunHold, type RunStore, unknownRun } from "../journal/store.js";
-import { endOf } from "../runs/inspect.js";
 import { openForJobs } from "./collect.js";
-import type { Services } from "./context.js";
+import type { Services } from "./open-run.js";
 import type { RunControls } from "./types.js";
 
 const HOLDER_PATIENCE_MS = 90_000;

@@ -1,10 +1,10 @@
 import type { Json } from "@replicate-agent/core";
 import { usableFiles } from "../calls/usable-files.js";
+import type { RunContext } from "../execution/position.js";
 import { History } from "../journal/history.js";
+import { carriedKey } from "../journal/open-calls.js";
 import type { RunStore } from "../journal/store.js";
 import { runIsHeld } from "../journal/store.js";
-import { carriedKey } from "../runs/open-calls.js";
-import type { RunContext } from "../steps/context.js";
 import type { Restored } from "./checkpoints.js";
 
 /** The latest run that wrote to a checkpoint folder with this workflow and input. */

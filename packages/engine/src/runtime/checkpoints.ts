@@ -11,8 +11,8 @@ import {
   messageOf,
   StoreError,
 } from "@replicate-agent/core";
-import type { Plan } from "../plan/types.js";
-import type { StepOutcome } from "../steps/context.js";
+import type { Plan } from "../compiler/plan.js";
+import type { StepOutcome } from "../execution/position.js";
 import { decode, encode } from "../values/codec.js";
 import { isIntact, removeStalePartials, writeWhole } from "../values/disk.js";
 import { hashOf } from "../values/hash.js";

@@ -1,13 +1,13 @@
-import { closeLeftovers } from "../calls/leftovers.js";
-import { hasCode } from "../calls/stops.js";
+import { hasCode } from "../calls/cancellation.js";
+import { closeLeftovers } from "../calls/orphaned-calls.js";
 import { History } from "../journal/history.js";
+import { endOf } from "../journal/inspect.js";
 import type { RunStatus } from "../journal/records.js";
 import type { RunHold } from "../journal/store.js";
-import { endOf } from "../runs/inspect.js";
 import { Secrets } from "../values/secrets.js";
-import type { LiveRun, Services } from "./context.js";
-import { liveRun } from "./context.js";
 import { listen } from "./listen.js";
+import type { LiveRun, Services } from "./open-run.js";
+import { liveRun } from "./open-run.js";
 import type { RunControls } from "./types.js";
 
 /** Finishes a stopped run's open calls. The run keeps its status, and its next resume finds their results. */

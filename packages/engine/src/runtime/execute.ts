@@ -1,18 +1,18 @@
 import { isDeepStrictEqual } from "node:util";
 import { errorInfo, messageOf } from "@replicate-agent/core";
 import { runOnCluster } from "../cluster/hand-over.js";
-import { startScope } from "../dataflow/scope.js";
+import { startScope } from "../compiler/expression-scope.js";
+import { outlineOf } from "../compiler/outline.js";
+import type { GraphOptions } from "../execution/run-graph.js";
 import type { ApprovalAnswered } from "../journal/records.js";
 import type { RunHold } from "../journal/store.js";
-import { outlineOf } from "../runs/outline.js";
-import type { GraphOptions } from "../steps/run-graph.js";
-import { inputPaths } from "../tools/input-paths.js";
-import { traced, traceRun } from "../tracing/tracing.js";
+import { inputPaths } from "../values/input-paths.js";
 import type { Checkpoints } from "./checkpoints.js";
-import { type LiveRun, pinModels, type Services } from "./context.js";
-import { finishPass } from "./finish.js";
 import { listen } from "./listen.js";
+import { type LiveRun, pinModels, type Services } from "./open-run.js";
 import type { Checked } from "./prepare.js";
+import { finishPass } from "./run-locally.js";
+import { traced, traceRun } from "./tracing/tracing.js";
 import type { InnerControls, RunResult } from "./types.js";
 
 /** A run that has passed its check. */

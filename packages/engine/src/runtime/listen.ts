@@ -1,6 +1,6 @@
-import type { Stops } from "../calls/stops.js";
-import { onAbort } from "../calls/waiting.js";
+import type { Stops } from "../calls/cancellation.js";
 import type { RunHold } from "../journal/store.js";
+import { onAbort } from "../values/abort.js";
 import type { RunControls } from "./types.js";
 
 const CANCEL_POLL_MS = 250;

@@ -1,14 +1,14 @@
 import type { FileValue } from "@replicate-agent/core";
-import { type CheckResult, checkPlan } from "../check/check.js";
-import type { CheckOptions } from "../check/walk.js";
-import { defaultId } from "../definition/step-ids.js";
-import { nameOfAction } from "../definition/workflow.js";
+import { type CheckResult, checkPlan } from "../compiler/check/check.js";
+import type { CheckOptions } from "../compiler/check/context.js";
+import type { Plan } from "../compiler/plan.js";
+import type { Pins } from "../compiler/resolve.js";
+import { resolveAgent } from "../compiler/target.js";
 import type { LoneCall, RunSettings } from "../journal/records.js";
-import type { Pins } from "../plan/equip.js";
-import { resolveAgent } from "../plan/target.js";
-import type { Plan } from "../plan/types.js";
+import { nameOfAction } from "../workflow/graph.js";
+import { defaultId } from "../workflow/step-ids.js";
 import { Checkpoints } from "./checkpoints.js";
-import { fileOpener, type Services } from "./context.js";
+import { fileOpener, type Services } from "./open-run.js";
 
 // What a new run and a resume both do before they spend.
 

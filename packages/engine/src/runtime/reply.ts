@@ -1,8 +1,8 @@
 import { InputError } from "@replicate-agent/core";
+import type { Answer } from "../calls/approvals.js";
+import { questionId, requestIn, validAnswer } from "../calls/approvals.js";
 import type { History } from "../journal/history.js";
 import type { ApprovalAnswered, ApprovalRequested } from "../journal/records.js";
-import type { Answer } from "../steps/approvals.js";
-import { questionId, requestIn, validAnswer } from "../steps/approvals.js";
 import { listOf } from "../values/text.js";
 
 /** A person's answer to a waiting step, which need not be named if it is the only one. */

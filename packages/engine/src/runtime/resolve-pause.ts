@@ -1,8 +1,8 @@
 import type { JobProvider } from "@replicate-agent/core";
 import { InputError } from "@replicate-agent/core";
-import type { CallEnvironment } from "../calls/environment.js";
 import { recordLoss } from "../calls/record-end.js";
 import { adoptJob } from "../calls/recover-job.js";
+import type { CallEnvironment } from "../calls/scopes.js";
 import { requestKey } from "../calls/sent-input.js";
 import type { CallState } from "../journal/call-history.js";
 import { listOf } from "../values/text.js";

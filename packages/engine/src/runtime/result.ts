@@ -1,11 +1,11 @@
-import type { Scope } from "../dataflow/scope.js";
-import type { StepResult } from "../definition/workflow.js";
+import type { Scope } from "../compiler/expression-scope.js";
+import type { Plan } from "../compiler/plan.js";
+import { concludeWorkflow, lastSteps } from "../execution/outcomes.js";
+import type { RunContext, StepOutcome } from "../execution/position.js";
+import type { Outcomes } from "../execution/run-graph.js";
 import { byPath } from "../journal/step-path.js";
-import type { Plan } from "../plan/types.js";
-import { concludeWorkflow, lastSteps } from "../steps/conclude.js";
-import type { RunContext, StepOutcome } from "../steps/context.js";
-import type { Outcomes } from "../steps/run-graph.js";
 import { textOfGroup } from "../values/text.js";
+import type { StepResult } from "../workflow/graph.js";
 import type { RunResult } from "./types.js";
 
 export type Ending = Omit<RunResult, "id" | "cost" | "offline">;

@@ -1,8 +1,8 @@
 import { rules } from "@replicate-agent/core";
-import { runBatch } from "../batch/run-batch.js";
-import { acceptRunInput } from "../inputs/run-input.js";
+import { acceptRunInput } from "../compiler/inputs/run-input.js";
+import { resolveAgent } from "../compiler/target.js";
 import type { LoneCall } from "../journal/records.js";
-import { resolveAgent } from "../plan/target.js";
+import { runBatch } from "./batch/run-batch.js";
 import { cancelRun } from "./cancel.js";
 import { collectRun } from "./collect.js";
 import { settingsOf } from "./options.js";

@@ -1,11 +1,11 @@
 import { hostname } from "node:os";
+import { AWAITING_APPROVAL } from "../calls/approvals.js";
 import { deliveryOf } from "../journal/deliveries.js";
+import { endOf } from "../journal/inspect.js";
 import type { RunStore } from "../journal/store.js";
-import { endOf } from "../runs/inspect.js";
-import { AWAITING_APPROVAL } from "../steps/approvals.js";
 import { hashOf } from "../values/hash.js";
 import { mapText, type Secrets, withoutHashes } from "../values/secrets.js";
-import type { Services } from "./context.js";
+import type { Services } from "./open-run.js";
 import type { Command } from "./types.js";
 
 /** A run that stopped longer ago than this is no longer what the same command means. */

@@ -1,10 +1,10 @@
 import { InputError, isRecord, type Json } from "@replicate-agent/core";
-import { schemaDefaults } from "../inputs/build.js";
-import type { Plan } from "../plan/types.js";
-import { conformInputs, withoutUnset } from "../schema/conform.js";
+import { schemaDefaults } from "../compiler/inputs/build.js";
+import type { Plan } from "../compiler/plan.js";
 import { decode } from "../values/codec.js";
 import { toData } from "../values/data.js";
 import { hashOf } from "../values/hash.js";
+import { conformInputs, withoutUnset } from "../values/schema/conform.js";
 import { marksIn, revealedBy, splitAtMarks } from "../values/secrets.js";
 import { isText, listOf } from "../values/text.js";
 

@@ -2,14 +2,14 @@ import { defaultAgentRegistry, defaultToolRegistry, defineProvider } from "@repl
 import PQueue from "p-queue";
 import { Breakers } from "../calls/breakers.js";
 import { SharedBudget } from "../calls/budget.js";
-import { toNanos } from "../calls/cost.js";
-import { defaultWorkflowRegistry } from "../definition/registry.js";
-import { defaultTransformRegistry } from "../definition/transforms.js";
+import { Catalog } from "../compiler/catalog.js";
+import { Plans } from "../compiler/plans.js";
+import { toNanos } from "../compiler/pricing.js";
 import { memoryStore } from "../journal/memory-store.js";
-import { Catalog } from "../plan/catalog.js";
-import { Plans } from "../plan/plans.js";
-import { defaultMcpServerRegistry } from "../tools/mcp-servers.js";
-import type { Services } from "./context.js";
+import { defaultMcpServerRegistry } from "../workflow/mcp-servers.js";
+import { defaultWorkflowRegistry } from "../workflow/registry.js";
+import { defaultTransformRegistry } from "../workflow/transforms.js";
+import type { Services } from "./open-run.js";
 import { assertRuntimeOptions } from "./options.js";
 import type { RuntimeOptions } from "./types.js";
 

@@ -1,13 +1,13 @@
 import { randomUUID } from "node:crypto";
 import { InputError } from "@replicate-agent/core";
-import { hasCode } from "../calls/stops.js";
-import { acceptRunInput } from "../inputs/run-input.js";
+import { hasCode } from "../calls/cancellation.js";
+import { acceptRunInput } from "../compiler/inputs/run-input.js";
+import type { Plan } from "../compiler/plan.js";
 import { History } from "../journal/history.js";
 import type { LoneCall, RunSettings } from "../journal/records.js";
-import type { Plan } from "../plan/types.js";
 import { carryOver, previousRun } from "./carry-over.js";
-import { assertStoreFor, liveRun, type Services } from "./context.js";
 import { execute, releasingOnError } from "./execute.js";
+import { assertStoreFor, liveRun, type Services } from "./open-run.js";
 import { checkpointsFor, equipAndCheck } from "./prepare.js";
 import { resumeRun } from "./resume.js";
 import { commandKey, noteLatest, unfinishedRun } from "./same-command.js";

@@ -1,5 +1,5 @@
 import { InputError, isRecord, type Json } from "@replicate-agent/core";
-import { hasKey } from "../dataflow/scope.js";
+import { hasKey } from "../compiler/expression-scope.js";
 import { decode } from "../values/codec.js";
 import { toData } from "../values/data.js";
 import { hashOf } from "../values/hash.js";

@@ -8,17 +8,17 @@ import type {
   Provider,
   ToolRegistry,
 } from "@replicate-agent/core";
-import type { BatchOptions, BatchResult } from "../batch/types.js";
-import type { Cost } from "../calls/cost.js";
+import type { ApprovalRequest, Asker } from "../calls/approvals.js";
 import type { Cluster } from "../cluster/cluster.js";
-import type { WorkflowRegistry } from "../definition/registry.js";
-import type { TransformRegistry } from "../definition/transforms.js";
-import type { StepResult, WorkflowDefinition } from "../definition/workflow.js";
+import type { Cost } from "../compiler/pricing.js";
+import type { StepEvent } from "../journal/events.js";
 import type { RunSettings, RunStatus } from "../journal/records.js";
 import type { RunStore } from "../journal/store.js";
-import type { ApprovalRequest, Asker } from "../steps/approvals.js";
-import type { StepEvent } from "../steps/events.js";
-import type { McpServerRegistry } from "../tools/mcp-servers.js";
+import type { StepResult, WorkflowDefinition } from "../workflow/graph.js";
+import type { McpServerRegistry } from "../workflow/mcp-servers.js";
+import type { WorkflowRegistry } from "../workflow/registry.js";
+import type { TransformRegistry } from "../workflow/transforms.js";
+import type { BatchOptions, BatchResult } from "./batch/types.js";
 
 export interface RunResult {
   readonly id: string;

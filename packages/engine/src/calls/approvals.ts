@@ -1,0 +1,101 @@
+import { createHash } from "node:crypto";
+import { compact, InputError, ReplicateAgentError } from "@replicate-agent/core";
+import type { StepEvent } from "../journal/events.js";
+import type { Journal } from "../journal/journal.js";
+import type { ApprovalRequested } from "../journal/records.js";
+import { untilAborted } from "../values/abort.js";
+import { decode } from "../values/codec.js";
+import { Mask } from "../values/mask.js";
+
+/** A question for a person. */
+export interface ApprovalRequest {
+  /** The path of the step that waits. */
+  readonly step: string;
+  /** The id of this question. An answer that names it can never be taken for an answer to a later one. */
+  readonly question: string;
+  readonly message: string;
+  /** What there is to pick from, if the step has `choose`. */
+  readonly choices?: readonly unknown[];
+  /** The call that waits for confirmation. */
+  readonly tool?: string;
+  readonly arguments?: unknown;
+}
+
+export interface Answer {
+  readonly approved: boolean;
+  /** Which of the choices, counted from 1. */
+  readonly pick?: number;
+}
+
+/** Asks a person while the run goes on. `undefined` leaves the question open, and the run pauses. */
+export type Asker = (
+  request: ApprovalRequest,
+  context: { readonly signal: AbortSignal },
+) => Answer | undefined | Promise<Answer | undefined>;
+
+export const AWAITING_APPROVAL: string = "awaiting_approval";
+
+/** The questions of one run. An answer holds for exactly what was shown: if that changes, the person is asked again. */
+export class Approvals {
+  /** Those that nobody has answered, in the order in which they came up. */
+  readonly waiting: ApprovalRequest[] = [];
+
+  constructor(
+    private readonly journal: Journal,
+    private readonly emit: (event: StepEvent) => void,
+    private readonly asker: Asker | undefined,
+  ) {}
+
+  /** Resolves with the pick once a person has approved, and otherwise throws why the step cannot go on. */
+  async obtain(
+    asked: Omit<ApprovalRequest, "question">,
+    key: string,
+    signal: AbortSignal,
+  ): Promise<number | undefined> {
+    const { journal } = this;
+    const { step, ...question } = asked;
+    const request = { ...journal.secrets.hideInput(asked), step, question: questionId({ step, key }) };
+    let answer: Answer | undefined = journal.history.answer(step, key);
+    if (!answer) {
+      journal.append({
+        type: "approval.requested",
+        step,
+        key,
+        question: journal.storeInput(compact(question)),
+      });
+      this.emit({ type: "approval.requested", ...request });
+      answer = await untilAborted(this.asker?.(new Mask().apply(request), { signal }), signal);
+      if (answer)
+        await journal.commit({ type: "approval.answered", step, key, ...validAnswer(answer, request) });
+    }
+    if (answer?.approved) return answer.pick;
+    if (answer)
+      throw new ReplicateAgentError(
+        `A person rejected ${request.tool ? `the call of ${request.tool}` : "this step"}.`,
+        { code: "rejected_by_person" },
+      );
+    this.waiting.push({ ...asked, question: request.question });
+    throw new ReplicateAgentError(`Waiting for approval: ${request.message}`, { code: AWAITING_APPROVAL });
+  }
+}
+
+/** Short enough to type, and the same for as long as the step shows the same thing. */
+export function questionId({ step, key }: Pick<ApprovalRequested, "step" | "key">): string {
+  return createHash("sha256").update(`${step} ${key}`).digest("hex").slice(0, 8);
+}
+
+/** The request that a journalled question stands for. */
+export function requestIn(record: ApprovalRequested, filesDir: string | undefined): ApprovalRequest {
+  const shown = decode(record.question, filesDir) as Omit<ApprovalRequest, "step" | "question">;
+  return { step: record.step, question: questionId(record), ...new Mask().apply(shown) };
+}
+
+export function validAnswer({ approved, pick }: Answer, { step, choices }: ApprovalRequest): Answer {
+  const refuse = (message: string): InputError => new InputError(message, { code: "bad_answer" });
+  if (approved !== true) return { approved: false };
+  if (!choices && pick !== undefined) throw refuse(`Step ${step} has nothing to pick from.`);
+  if (!choices) return { approved };
+  const picked = pick ?? (choices.length === 1 ? 1 : 0);
+  if (Number.isInteger(picked) && picked >= 1 && picked <= choices.length) return { approved, pick: picked };
+  throw refuse(`Step ${step} needs a pick from 1 to ${choices.length}.`);
+}

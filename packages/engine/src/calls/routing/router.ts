@@ -1,0 +1,45 @@
+import type { AgentMetadata } from "@replicate-agent/core";
+import type { RunStore } from "../../journal/store.js";
+import { hashOf } from "../../values/hash.js";
+import type { Optimize } from "../../workflow/graph.js";
+import { type Choice, choose } from "./choose.js";
+import { type AgentRecord, type Belief, beliefAbout, type Observation, withObservation } from "./record.js";
+
+/** Picks among agents, and keeps what it learns of them in the store. Offline and real calls are kept apart. */
+export class Router {
+  constructor(
+    private readonly store: RunStore,
+    private readonly offline: boolean,
+  ) {}
+
+  async beliefs(agents: readonly AgentMetadata[]): Promise<Belief[]> {
+    const records = await Promise.all(agents.map((agent) => this.store.learnt(this.keyOf(agent))));
+    return agents.map((agent, index) =>
+      beliefAbout(agent, records[index] as AgentRecord | undefined, Date.now()),
+    );
+  }
+
+  /** The same step makes the same choice from the same record. */
+  async choose(agents: readonly AgentMetadata[], optimize: Optimize, step: string): Promise<Choice> {
+    const beliefs = await this.beliefs(agents);
+    const seed = Buffer.from(hashOf([step, beliefs.map(({ calls }) => calls)]), "base64url");
+    return choose(beliefs, optimize, seed.readUInt32BE() / 2 ** 32);
+  }
+
+  /** A lesson that cannot be saved is no reason to stop a run. */
+  async learn(agent: AgentMetadata, observation: Observation): Promise<void> {
+    const update = (record: unknown): AgentRecord =>
+      withObservation(record as AgentRecord | undefined, observation, Date.now());
+    await this.store.learn(this.keyOf(agent), update).catch(() => {});
+  }
+
+  /** An agent that is given another model or price starts afresh. */
+  private keyOf({ safeName, provider, model, price, estimatedCost }: AgentMetadata): string {
+    return `${safeName} ${hashOf([this.offline, provider, model, price, estimatedCost])}`;
+  }
+}
+
+/** What the router now believes of each agent, from its estimates and the real calls in this store. */
+export function learntOf(store: RunStore, agents: readonly AgentMetadata[]): Promise<Belief[]> {
+  return new Router(store, false).beliefs(agents);
+}

@@ -1,0 +1,82 @@
+import { DefinitionError, InputError, type JsonSchema } from "@replicate-agent/core";
+import { BadInput } from "../../values/schema/conform.js";
+import { Secrets } from "../../values/secrets.js";
+import { describeSite, isExpected, type Site } from "../../workflow/source-location.js";
+import type { Target } from "../target.js";
+
+/** Whether a run will come to a part of the workflow. */
+export type Reach = "surely" | "perhaps" | "never";
+
+/** These are mistakes however the run goes, so a condition does not make warnings of them. */
+const ALWAYS_WRONG = [
+  "unknown_input",
+  "unknown_step",
+  "unreadable_file",
+  "path_not_allowed",
+  "file_too_large",
+  "unpriced",
+  "stray_hole",
+  "unset_secret",
+];
+
+/** What the check has learnt so far. */
+export class Findings {
+  readonly warnings: Set<string> = new Set();
+  /** The warnings without their places, so that a run does not say the same again. */
+  readonly told: Set<string> = new Set();
+  /** Searches for secrets that are still under way. Until they end, no message may be shown. */
+  readonly searches: Promise<void>[] = [];
+
+  private readonly properties = new Map<string, JsonSchema>();
+  private readonly required = new Set<string>();
+
+  /** @param placed Whether messages start with their place in the definitions. */
+  constructor(
+    readonly secrets: Secrets = new Secrets(),
+    private readonly placed: boolean = true,
+  ) {}
+
+  /** The input that the workflow needs, as far as the check could tell. */
+  get inputSchema(): JsonSchema {
+    return { type: "object", properties: Object.fromEntries(this.properties), required: [...this.required] };
+  }
+
+  needsInput(key: string, schema: JsonSchema | undefined, required: boolean): void {
+    this.properties.set(key, { ...schema, ...this.properties.get(key) });
+    if (required) this.required.add(key);
+  }
+
+  warn(site: Site, message: string, ...parts: string[]): void {
+    this.told.add(message);
+    this.warnings.add(`${describeSite(site, ...parts)}: ${message}`);
+  }
+
+  /** Throws `error` with its place, or warns of it if the run may never meet it. */
+  problem(error: unknown, site: Site, reach: Reach, parts: readonly string[]): void {
+    if (!isExpected(error)) throw error;
+    // A step that is done still reads its secrets, to be found again.
+    if (reach === "never" && error.code !== "unset_secret") return;
+    if (reach === "perhaps" && !ALWAYS_WRONG.includes(error.code)) {
+      this.warn(site, `${error.message} It will fail if it is reached.`, ...parts);
+      return;
+    }
+    const message = this.placed ? `${describeSite(site, ...parts)}: ${error.message}` : error.message;
+    const Kind = error instanceof InputError ? InputError : DefinitionError;
+    throw new Kind(message, { code: error.code });
+  }
+
+  /** Like `problem`, pointing at the line that set the input which `error` is about. */
+  inputProblem(error: unknown, target: Target, reach: Reach, input?: string): void {
+    const name = error instanceof BadInput ? error.input : input;
+    const { agent, prefix, site } = target;
+    const parts = [`${prefix}input_map.${name}`, `${prefix}with.${name}`, prefix ? "fallback" : "agent"];
+    const mapped = target.mapping.inputs.some((candidate) => candidate.name === name);
+    if (!mapped && name !== undefined && Object.hasOwn(agent.defaults ?? {}, name)) {
+      this.problem(error, { label: `agent "${agent.safeName}"`, origin: agent.origin }, reach, [
+        `defaults.${name}`,
+      ]);
+    } else if (target.borrowsMapping && error instanceof BadInput && error.code === "unknown_input") {
+      this.problem(new InputError(error.message, { code: "type_mismatch" }), site, reach, parts);
+    } else this.problem(error, site, reach, parts);
+  }
+}

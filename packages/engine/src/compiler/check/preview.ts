@@ -1,0 +1,157 @@
+import { DefinitionError, didYouMean, isRecord, type JsonSchema, mapLeaves } from "@replicate-agent/core";
+import { type CompiledExpression, type CompiledTemplate, ExpressionError } from "@replicate-agent/dsl";
+import { isText, listOf } from "../../values/text.js";
+import type { MappedInput } from "../../workflow/expressions.js";
+import { evaluate, hasKey, refuseFiles, render, type Scope, unknownName } from "../expression-scope.js";
+import { ANY_INPUT, ANYTHING, isPending, mayHaveOtherKeys, SOME_TEXT } from "./samples.js";
+
+/** Where a preview reports what an expression reads. */
+export interface Observer {
+  /** A key of the run's input, with the schema of the input that it goes to, if that is known. */
+  readsInput(key: string, schema: JsonSchema | undefined, surely: boolean): void;
+  readsStep(id: string): void;
+  readsPrevious(): void;
+  warn(message: string): void;
+}
+
+const MISSING = Symbol("missing");
+
+/** The value of an expression if the check can already know it, and otherwise a sample. */
+export function preview(
+  expression: CompiledExpression,
+  scope: Scope,
+  observer: Observer,
+  { wanted, otherNames }: { wanted?: JsonSchema | undefined; otherNames?: readonly string[] } = {},
+): unknown {
+  const { references, path } = expression;
+  // One that reads the round may take each branch in different rounds, and one that reads all of `input` may be
+  // testing whether a name is there.
+  const byRound = "iteration" in scope.locals && references.some(([name]) => name === "iteration");
+  const guarded = byRound || references.some((reference) => reference.join() === "input");
+  const values = references.map((reference) =>
+    lookUp(reference, scope, observer, { wanted: path && wanted, guarded }),
+  );
+  const missing = references[values.indexOf(MISSING)]?.[0];
+  const pending = values.some((value) => value !== MISSING && isPending(value));
+  if (missing !== undefined && (path || (pending && !guarded))) throw unknownName(missing, scope, otherNames);
+  if (!pending) return evaluate(expression, scope);
+  if (path) return values[0];
+  const onlyText = missing === undefined && values.every((value) => value === SOME_TEXT || !isPending(value));
+  return onlyText ? tryOnText(expression, scope) : ANYTHING;
+}
+
+/** Any text shows an error of types, though no other, and whether the result is text or a list of texts. */
+function tryOnText(expression: CompiledExpression, scope: Scope): unknown {
+  if (/\b(if|or|and)\b/.test(expression.source)) return ANYTHING;
+  try {
+    const result = evaluate(expression, scope);
+    if (isText(result)) return SOME_TEXT;
+    return Array.isArray(result) && result.length > 0 && result.every(isText) ? [SOME_TEXT] : ANYTHING;
+  } catch (error) {
+    if (error instanceof ExpressionError && error.code === "wrong_type") throw error;
+    return ANYTHING;
+  }
+}
+
+export function previewInput(
+  input: MappedInput,
+  scope: Scope,
+  observer: Observer,
+  wanted?: JsonSchema,
+): unknown {
+  if (input.kind === "expression") return preview(input.expression, scope, observer, { wanted });
+  const previewTemplate = (template: CompiledTemplate, whole: boolean): unknown => {
+    const holes = template.parts.filter((part): part is CompiledExpression => !isText(part));
+    const [only] = holes;
+    if (only && template.parts.length === 1) return preview(only, scope, observer, whole ? { wanted } : {});
+    const values = holes.map((hole) => {
+      const value = preview(hole, scope, observer);
+      refuseFiles(value, hole);
+      return value;
+    });
+    return values.some(isPending) ? SOME_TEXT : render(template, holes, scope);
+  };
+  return mapLeaves(input.value, (leaf) => {
+    const template = isText(leaf) ? input.templates.get(leaf) : undefined;
+    return template ? previewTemplate(template, leaf === input.value) : leaf;
+  });
+}
+
+function lookUp(
+  reference: readonly string[],
+  scope: Scope,
+  observer: Observer,
+  { wanted, guarded }: { wanted: JsonSchema | undefined; guarded: boolean },
+): unknown {
+  const { input, flow, locals } = scope;
+  const [name = "", ...keys] = reference;
+  if (name === "steps") return descend(stepsNamed(reference, scope, observer), keys, observer, guarded);
+  if (Object.hasOwn(locals, name)) return descend(locals[name]?.value, keys, observer, guarded);
+  if (name === "secrets" && readsVariable(keys[0], scope, observer)) return scope.secret(keys[0] as string);
+  const path = name === "input" || name === "output" ? keys : reference;
+  // With no input to look in, a name that the previous value's schema lacks is taken to be the input's.
+  const perhapsInFlow =
+    input === ANY_INPUT ? flow.value === ANYTHING : !hasKey(input, name) && mayHaveOtherKeys(flow.value);
+  const inFlow = hasKey(flow.value, name) || perhapsInFlow;
+  if (perhapsInFlow && input === ANY_INPUT && path === reference) observer.readsInput(name, undefined, false);
+  const fromFlow = name === "output" || (name !== "input" && inFlow);
+  if (fromFlow) observer.readsPrevious();
+  const root = fromFlow ? flow.value : input;
+  if (root === ANY_INPUT && path[0] !== undefined)
+    observer.readsInput(path[0], path.length === 1 ? wanted : undefined, !guarded);
+  const surelyAbsent =
+    path === reference && root !== ANY_INPUT && !hasKey(root, name) && !mayHaveOtherKeys(root);
+  return surelyAbsent ? MISSING : descend(root, path, observer, guarded);
+}
+
+/** Whether `secrets.NAME` means an environment variable here. A key of the input or the output wins over that. */
+function readsVariable(name: string | undefined, { input, flow }: Scope, observer: Observer): boolean {
+  if (hasKey(input, "secrets") || hasKey(flow.value, "secrets")) {
+    observer.warn(
+      '"secrets" is a key of the input or of the previous output, so it does not read the environment here.',
+    );
+    return false;
+  }
+  // Where such a key cannot be ruled out, only a name that is written like a variable's is held to be one.
+  const mayBeKey = input === ANY_INPUT || mayHaveOtherKeys(flow.value);
+  return name !== undefined && (!mayBeKey || name === name.toUpperCase());
+}
+
+function stepsNamed([, id, field]: readonly string[], scope: Scope, observer: Observer): unknown {
+  const steps = scope.steps(id === undefined ? undefined : [id]);
+  for (const seen of Object.keys(steps)) observer.readsStep(seen);
+  if (id !== undefined && !hasKey(steps, id)) {
+    const hint = didYouMean(id, Object.keys(scope.steps()));
+    throw new DefinitionError(`No step "${id}" comes before this one.${hint}`, { code: "unknown_step" });
+  }
+  if (field !== undefined && field !== "output" && field !== "status") {
+    throw new DefinitionError(
+      `A step has only "output" and "status". Write steps.${id}.output.${field}, or one of those.`,
+      {
+        code: "unknown_step",
+      },
+    );
+  }
+  return steps;
+}
+
+/** Stops at a known value that lacks a key, so that evaluating the expression gives the real error. */
+function descend(root: unknown, keys: readonly string[], observer: Observer, guarded: boolean): unknown {
+  let value = root;
+  for (const key of keys) {
+    if (hasKey(value, key)) value = value[key];
+    else if (!isPending(value)) return value;
+    else {
+      const hint = isRecord(value) ? didYouMean(key, Object.keys(value)) : "";
+      const absent = `The schema of this value has no "${key}".`;
+      if (hint && !guarded) throw new DefinitionError(absent + hint, { code: "type_mismatch" });
+      if (isRecord(value)) observer.warn(`${absent} It has ${listOf(Object.keys(value))}.`);
+      if (value !== SOME_TEXT || guarded) return ANYTHING;
+      throw new DefinitionError(
+        `"${key}" is read from a value that will be text. Give the step that makes it an output_schema.`,
+        { code: "type_mismatch" },
+      );
+    }
+  }
+  return value;
+}

@@ -1,0 +1,145 @@
+import { dirname, resolve } from "node:path";
+import { findLeaves, isRecord, type JsonSchema, mapLeaves, type Origin, setOwn } from "@replicate-agent/core";
+import { resolveCopiedPath } from "../../values/copied-path.js";
+import { allows, propertyOf } from "../../values/schema/shape.js";
+import { mapText } from "../../values/secrets.js";
+import { isText } from "../../values/text.js";
+import type { MappedInput } from "../../workflow/expressions.js";
+import { evaluate, type Flow, type Format, readOnlyInput, render, type Scope } from "../expression-scope.js";
+import type { Target } from "../target.js";
+import { bind } from "./bind-previous.js";
+import { withEmptyBlanks, withoutBlanks, withoutBoundBlanks } from "./blanks.js";
+
+/** What a step gives its agent. */
+export interface Given {
+  /** An object of inputs, except for a handler that takes the previous value as it is. */
+  readonly value: unknown;
+  /** The agent's defaults, with the secrets that they name. */
+  readonly defaults: Readonly<Record<string, unknown>> | undefined;
+  /** Some of the previous value was bound. */
+  readonly usesPrevious: boolean;
+  /** No model wrote any of it. */
+  readonly fromPerson: boolean;
+  /** The local file that `text` names, if a person or their code wrote it. */
+  pathOf(text: string): string | undefined;
+}
+
+export interface GatherOptions {
+  /** The folder that constants written in code are relative to. */
+  readonly cwd: string;
+  readonly notice: (message: string) => void;
+  /** The check passes its own, since it has no step's value yet. */
+  readonly read?: (input: MappedInput, scope: Scope) => unknown;
+}
+
+/** A part of an input, and how its texts name files. */
+type Source = readonly [value: unknown, pathOf: Scope["pathOf"]];
+
+export function gather(target: Target, scope: Scope, options: GatherOptions): Given {
+  const { agent, mapping } = target;
+  const { cwd, read = mappedValue } = options;
+  const sources: Source[] = agent.defaults ? [[agent.defaults, beside(agent.origin, cwd)]] : [];
+  let fromPerson = true;
+
+  const explicit: Record<string, unknown> = {};
+  const hasBlanks = Boolean(scope.blanks?.length);
+  for (const written of mapping.inputs) {
+    const input = hasBlanks ? withoutBlanks(written, target, scope) : written;
+    if (!input) continue;
+    setOwn(explicit, input.name, read(input, withEmptyBlanks(input.expressions, scope)));
+    if (input.expressions.length === 0) sources.push([explicit[input.name], beside(target.site.origin, cwd)]);
+  }
+  // After the constants, so that an input which repeats one's text does not gain its right to name any file.
+  for (const { name, expressions } of mapping.inputs) {
+    if (expressions.length === 0) continue;
+    if (readOnlyInput(expressions, scope)) sources.push([explicit[name], scope.pathOf]);
+    else fromPerson = false;
+  }
+
+  let value: unknown = explicit;
+  let usesPrevious = false;
+  if (mapping.expressions.length === 0) {
+    let bound = bindPrevious(target, scope, options.notice);
+    if (hasBlanks && scope.flow.fromPerson && isRecord(bound))
+      bound = withoutBoundBlanks(bound, target, scope);
+    if (scope.flow.fromPerson) sources.push([bound, scope.pathOf]);
+    else fromPerson = false;
+    value = bound;
+    usesPrevious = true;
+    if (mapping.inputs.length > 0 && isRecord(bound)) {
+      const replaced = Object.keys(explicit).find((name) => Object.hasOwn(bound, name));
+      if (replaced) options.notice(`"${replaced}" is set by with, so the previous value is not sent as it.`);
+      usesPrevious = Object.keys(bound).some((name) => !Object.hasOwn(explicit, name));
+      value = { ...bound, ...explicit };
+    }
+  }
+  const defaults = agent.defaults && withSecrets(agent.defaults, scope);
+  return {
+    value,
+    defaults,
+    usesPrevious,
+    fromPerson,
+    pathOf: pathsOf(sources, fromPerson ? scope.pathOf : undefined),
+  };
+}
+
+/** An agent's defaults are constants, in which the only template is `${{ secrets.NAME }}`. */
+export function withSecrets<T>(defaults: T, scope: Scope): T {
+  return mapText(defaults, (text) =>
+    text.replaceAll(/\$\{\{\s*secrets\.(\w+)\s*\}\}/g, (_, name) => scope.secret(name)),
+  );
+}
+
+function beside(origin: Origin | undefined, cwd: string): Scope["pathOf"] {
+  return (text) => resolveCopiedPath(origin ? dirname(resolve(origin.file)) : cwd, text);
+}
+
+/** A text follows the last source that holds it. Most inputs name no file, so they are searched only when one does. */
+function pathsOf(sources: readonly Source[], others: Scope["pathOf"] | undefined): Given["pathOf"] {
+  let resolvers: Map<string, Scope["pathOf"]> | undefined;
+  return (text) => {
+    resolvers ??= new Map(
+      sources.flatMap(([value, pathOf]) => findLeaves(value, isText).map((leaf) => [leaf, pathOf] as const)),
+    );
+    return (resolvers.get(text) ?? others)?.(text);
+  };
+}
+
+/** The schema whose input names a step's mapping uses. */
+export function bindingSchema({ agent, model }: Target): JsonSchema | undefined {
+  return agent.inputSchema ?? model?.info.inputSchema;
+}
+
+/** What a step that maps nothing reads of the previous value: of an object, only the keys that its schema knows. */
+export function partBound(target: Target, { value, members }: Pick<Flow, "value" | "members">): unknown {
+  const { agent, spreadsInput } = target;
+  const schema = bindingSchema(target);
+  const takesAll = spreadsInput || members || (agent.buildPayload && !agent.inputSchema);
+  if (takesAll || !schema || !isRecord(value)) return value;
+  const known = Object.entries(value).filter(([key]) => propertyOf(schema, key));
+  return known.length > 0 ? Object.fromEntries(known) : value;
+}
+
+export function labelOf({ agent, tool }: Target): string {
+  if (tool) return `tool "${tool.name}"`;
+  return agent.inputSchema || !agent.model ? `agent "${agent.safeName}"` : agent.model;
+}
+
+export function mappedValue(input: MappedInput, scope: Scope, format?: Format): unknown {
+  if (input.kind === "expression") return evaluate(input.expression, scope);
+  return mapLeaves(input.value, (leaf) => {
+    const template = isText(leaf) ? input.templates.get(leaf) : undefined;
+    return template ? render(template, input.expressions, scope, format) : leaf;
+  });
+}
+
+function bindPrevious(target: Target, { flow }: Scope, notice: (message: string) => void): unknown {
+  const { agent, mapping } = target;
+  const schema = bindingSchema(target);
+  const takesAnything = schema ? !allows(schema, "object") : mapping.inputs.length === 0;
+  if (agent.handler && takesAnything) return flow.value;
+  const ownNames = agent.buildPayload && !agent.inputSchema && !flow.members;
+  if (isRecord(flow.value) && (target.spreadsInput || ownNames)) return flow.value;
+  const preset = [...mapping.inputs.map((input) => input.name), ...Object.keys(agent.defaults ?? {})];
+  return bind(flow, { label: labelOf(target), schema, preset, notice });
+}

@@ -1,0 +1,77 @@
+import { isRecord } from "@replicate-agent/core";
+import type { CompiledExpression } from "@replicate-agent/dsl";
+import { propertyOf, takesFiles } from "../../values/schema/shape.js";
+import { isText } from "../../values/text.js";
+import type { MappedInput } from "../../workflow/expressions.js";
+import { hasKey, type Scope } from "../expression-scope.js";
+import type { Target } from "../target.js";
+
+// A blank cell in a batch's row means "not given", while an empty text in the input of a single run is a value.
+
+/** Whether a step can do without an input. A function is still handed the empty text unless its schema makes that optional. */
+function mayLeaveOut({ agent }: Target, name: string): boolean {
+  const { inputSchema: schema, handler, buildPayload, model } = agent;
+  if (model && !handler && !buildPayload) return true;
+  return propertyOf(schema, name) !== undefined && !schema?.required?.includes(name);
+}
+
+function isBlankInput({ input, blanks }: Scope, name: string): boolean {
+  return Boolean(blanks?.includes(name)) && isRecord(input) && (input[name] ?? "") === "";
+}
+
+/** A mapped input without the blanks in its list of files, or nothing if it is itself just a blank. */
+export function withoutBlanks(input: MappedInput, target: Target, scope: Scope): MappedInput | undefined {
+  if (!mayLeaveOut(target, input.name)) return input;
+  if (input.kind === "expression")
+    return blankReadBy(input.expression, scope) === undefined ? input : undefined;
+  const isBlank = (value: unknown): boolean => {
+    const [only, ...others] = (isText(value) && input.templates.get(value)?.parts) || [];
+    return (
+      only !== undefined && !isText(only) && others.length === 0 && blankReadBy(only, scope) !== undefined
+    );
+  };
+  const wanted = propertyOf(target.agent.inputSchema ?? target.model?.info.inputSchema, input.name);
+  if (!Array.isArray(input.value) || !takesFiles(wanted ?? {}))
+    return isBlank(input.value) ? undefined : input;
+  return { ...input, value: input.value.filter((item) => !isBlank(item)) };
+}
+
+/** The inputs that a step takes from the row without a mapping, less the blank ones. */
+export function withoutBoundBlanks(bound: Record<string, unknown>, target: Target, scope: Scope): unknown {
+  const isLeftOut = (name: string, value: unknown): boolean =>
+    (value ?? "") === "" && isBlankInput(scope, name) && mayLeaveOut(target, name);
+  return Object.fromEntries(Object.entries(bound).filter(([name, value]) => !isLeftOut(name, value)));
+}
+
+/** The scope in which the blanks that these expressions read are empty text, also where the run's input has dropped them. */
+export function withEmptyBlanks(expressions: readonly CompiledExpression[], scope: Scope): Scope {
+  const { input, flow } = scope;
+  if (!scope.blanks?.length || !isRecord(input)) return scope;
+  // An expression that reads all of `input` may be testing whether a name is there.
+  const testsNames = expressions.some(({ references }) => references.some((path) => path.join() === "input"));
+  const names = expressions.flatMap((expression) => {
+    const whole = blankReadBy(expression, scope);
+    if (whole !== undefined) return [whole];
+    const read = testsNames ? [] : expression.references.flatMap((path) => blankAt(path, scope) ?? []);
+    return read.filter((name) => !hasKey(input, name));
+  });
+  if (names.every((name) => input[name] === "")) return scope;
+  const filled = { ...input, ...Object.fromEntries(names.map((name) => [name, ""])) };
+  return { ...scope, input: filled, flow: flow.value === input ? { ...flow, value: filled } : flow };
+}
+
+/** The name of the blank input that an expression is nothing but a reference to. */
+function blankReadBy({ path }: CompiledExpression, scope: Scope): string | undefined {
+  return path && blankAt(path, scope);
+}
+
+function blankAt([first = "", second]: readonly string[], scope: Scope): string | undefined {
+  const { input, flow, locals } = scope;
+  if (first === "input") return second !== undefined && isBlankInput(scope, second) ? second : undefined;
+  const isShadowed =
+    first === "output" ||
+    first === "steps" ||
+    Object.hasOwn(locals, first) ||
+    (flow.value !== input && hasKey(flow.value, first));
+  return !isShadowed && second === undefined && isBlankInput(scope, first) ? first : undefined;
+}

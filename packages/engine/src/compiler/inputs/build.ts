@@ -1,0 +1,223 @@
+import {
+  type FileValue,
+  fileDetails,
+  filesIn,
+  findLeaves,
+  InputError,
+  isRecord,
+  type JsonSchema,
+  mapLeaves,
+  type PayloadBuilder,
+} from "@replicate-agent/core";
+import { toData } from "../../values/data.js";
+import {
+  assertKnownInputs,
+  assertRequiredInputs,
+  BadInput,
+  conformInput,
+  conformInputs,
+  forValidation,
+  type Recipient,
+  withoutUnset,
+} from "../../values/schema/conform.js";
+import { jsonInstruction } from "../../values/schema/read-json.js";
+import { allows, propertyOf } from "../../values/schema/shape.js";
+import { violation } from "../../values/schema/validate.js";
+import { describeValue, excerpt, isText, listOf, megabytes } from "../../values/text.js";
+import type { Target } from "../target.js";
+import { type Given, labelOf } from "./bind-input.js";
+import { textInput } from "./bind-previous.js";
+import { withFilesAtUrlInputs } from "./url-inputs.js";
+
+export type Inputs = Record<string, unknown>;
+
+export interface BuildOptions {
+  readonly openFile: (path: string) => FileValue;
+  /** Whether a path is that of one of the run's own files, which any step may name. */
+  readonly isRunsFile?: (path: string) => boolean;
+  /** The check passes its own, which lets values that are not known yet through. */
+  readonly conform?: typeof conformInputs;
+}
+
+const SYSTEM_INPUTS = ["system_prompt", "system_instruction", "system"];
+
+/** What a handler is called with, or a model is sent. It is a promise, unless there is nothing to parse or to build. */
+export function buildInput(target: Target, given: Given, options: BuildOptions): unknown {
+  const { handler, inputSchema } = target.agent;
+  const value = agentInput(target, given, options);
+  return handler && !inputSchema ? value : completeInput(target, value, given, options);
+}
+
+async function completeInput(
+  target: Target,
+  value: unknown,
+  given: Given,
+  options: BuildOptions,
+): Promise<unknown> {
+  const { agent } = target;
+  const accepted = await parse(target, value);
+  if (agent.handler) return accepted;
+  if (!agent.buildPayload) return modelInput(target, accepted as Inputs, given, options);
+  const payload = await payloadOf(agent.safeName, agent.buildPayload, accepted as Inputs);
+  if (!isRecord(payload)) {
+    const got = describeValue(payload);
+    throw new InputError(
+      `The function of agent "${agent.safeName}" must return the model's inputs, not ${got}.`,
+      {
+        code: "type_mismatch",
+      },
+    );
+  }
+  return modelInput(target, payload, given, options);
+}
+
+/** A key that is absent reads as `undefined`, which a template string would send to the model as a word. */
+async function payloadOf(name: string, buildPayload: PayloadBuilder, input: Inputs): Promise<unknown> {
+  const absent = new Set<string>();
+  const copy = toData(input, "The input");
+  const get = (object: object, key: string | symbol): unknown => {
+    if (typeof key === "string" && !(key in object) && key !== "then" && key !== "toJSON") absent.add(key);
+    return Reflect.get(object, key);
+  };
+  const payload = toData(await buildPayload(isRecord(copy) ? new Proxy(copy, { get }) : copy), "The payload");
+  const saysUndefined = (value: unknown): boolean =>
+    findLeaves(value, isText).some((text) => text.includes("undefined"));
+  if (absent.size === 0 || !saysUndefined(payload) || saysUndefined(input)) return payload;
+  throw new InputError(
+    `The function of agent "${name}" reads ${listOf([...absent])}, but was given ${describeValue(input)}. Map that input, or give the agent an inputSchema.`,
+    { code: "missing_input" },
+  );
+}
+
+/** What the step gives, held to the agent's own schema. */
+export function agentInput(target: Target, given: Given, options: BuildOptions): unknown {
+  const { agent } = target;
+  const schema = agent.inputSchema;
+  if (!schema && !agent.defaults) return given.value;
+  const defaults = Object.entries(given.defaults ?? {}).filter(
+    ([name]) => agent.handler || propertyOf(schema, name),
+  );
+  const value = isRecord(given.value) ? { ...Object.fromEntries(defaults), ...given.value } : given.value;
+  if (!schema) return value;
+  const recipient = recipientFor(labelOf(target), given, options);
+  if (!isRecord(value) || !allows(schema, "object")) return conformInput("input", value, schema, recipient);
+  const inputs = { ...schemaDefaults(schema), ...withoutUnset(value, schema) };
+  // Other keys go on to the model, whose schema knows them or not. A function would drop them in silence.
+  const closed = agent.handler || agent.buildPayload || schema.additionalProperties === false;
+  if (closed) assertKnownInputs(Object.keys(given.value as Inputs), schema, recipient.label);
+  assertRequiredInputs(Object.keys(inputs), schema, recipient.label);
+  return (options.conform ?? conformInputs)(inputs, schema, recipient);
+}
+
+/** The payload over the agent's defaults, with its instructions, held to the model's schema. */
+export function modelInput(target: Target, payload: Inputs, given: Given, options: BuildOptions): Inputs {
+  const { agent, model } = target;
+  const schema = model?.info.inputSchema ?? {};
+  const label = agent.model as string;
+  const own = withoutUnset(payload, schema);
+  assertKnownInputs(Object.keys({ ...agent.defaults, ...own }), schema, label);
+  const inputs = withoutUnset({ ...given.defaults, ...own }, schema);
+  assertRequiredInputs(Object.keys(inputs), schema, label);
+  const [example] = Object.keys(schema.properties ?? { prompt: {} });
+  if (example !== undefined && Object.keys(inputs).length === 0) {
+    const name = textInput({ schema, preset: [] }) ?? example;
+    throw new InputError(`${label} would be called with no input. Give it one, such as "${name}".`, {
+      code: "missing_input",
+    });
+  }
+  const recipient = recipientFor(label, given, options);
+  const conformed = (options.conform ?? conformInputs)(
+    ...withFilesAtUrlInputs(inputs, schema, recipient),
+    recipient,
+  );
+  assertFileSizes(conformed, target);
+  return withInstructions(target, conformed);
+}
+
+export function schemaDefaults(schema: JsonSchema): Inputs {
+  const properties = Object.entries(schema.properties ?? {});
+  return Object.fromEntries(
+    properties.flatMap(([name, property]) =>
+      property.default === undefined ? [] : [[name, property.default]],
+    ),
+  );
+}
+
+/** Applies the rules that span inputs, and a zod schema's refinements and transforms. */
+async function parse(target: Target, value: unknown): Promise<unknown> {
+  const { inputSchema, inputParser } = target.agent;
+  if (!inputSchema) return value;
+  const refuse = (reason: string): InputError =>
+    new InputError(`The input of ${labelOf(target)} is not valid: ${reason}`, { code: "type_mismatch" });
+  const checkable = forValidation(value, inputSchema);
+  if (!inputParser) {
+    const reason = violation(checkable, inputSchema);
+    if (reason) throw refuse(reason);
+    return value;
+  }
+  const verdict = await inputParser["~standard"].validate(checkable);
+  if (verdict.issues) {
+    const [issue] = verdict.issues;
+    const path = issue?.path?.map((part) => String(typeof part === "object" ? part.key : part)).join(".");
+    throw refuse(path ? `at ${path}, ${issue?.message}` : `${issue?.message}`);
+  }
+  const files = new Map(filesIn(value).map((file) => [forValidation(file, { format: "uri" }), file]));
+  const parsed = mapLeaves(verdict.value, (leaf) => files.get(leaf) ?? leaf);
+  return isRecord(value) && isRecord(parsed) ? { ...value, ...parsed } : parsed;
+}
+
+function recipientFor(label: string, given: Given, { openFile, isRunsFile }: BuildOptions): Recipient {
+  return {
+    label,
+    openFile(text, input) {
+      const path = isRunsFile?.(text) ? text : given.pathOf(text);
+      if (path !== undefined) return openFile(path);
+      throw new BadInput(
+        input,
+        "type_mismatch",
+        `Input "${input}" of ${label} must be a file or a URL, but is the text ${JSON.stringify(excerpt(text, 60))}. ` +
+          "A step's text is never read as a local path; code can return file(path).",
+      );
+    },
+  };
+}
+
+function assertFileSizes(inputs: Inputs, { model }: Target): void {
+  const limit = model?.provider.maxFileBytes;
+  if (limit === undefined) return;
+  for (const [name, value] of Object.entries(inputs)) {
+    const large = filesIn(value).find((file) => fileDetails(file).bytes > limit && !fileDetails(file).remote);
+    if (!large) continue;
+    throw new BadInput(
+      name,
+      "file_too_large",
+      `${large.path} is ${megabytes(fileDetails(large).bytes)}, and ${model?.provider.name} takes uploads of up to ` +
+        `${megabytes(limit)}. Make it smaller, or host it and pass its URL.`,
+    );
+  }
+}
+
+function withInstructions({ agent, model, outputSchema }: Target, inputs: Inputs): Inputs {
+  if (agent.systemPrompt === undefined && !outputSchema) return inputs;
+  const schema = model?.info.inputSchema;
+  const system = SYSTEM_INPUTS.find((name) => propertyOf(schema, name));
+  const prompt = textInput({ schema, preset: [] }) ?? "";
+  const text = inputs[prompt];
+  const before = system ? undefined : agent.systemPrompt;
+  // A model that returns structure, or takes no text, is not told: its value is only held to the schema.
+  const writesText = allows(model?.info.outputSchema ?? {}, "string");
+  const after = outputSchema && writesText ? jsonInstruction(outputSchema) : undefined;
+  if (before !== undefined && !isText(text)) {
+    throw new InputError(
+      `${agent.model} has no system input and is sent no text, so its system prompt has no place.`,
+      {
+        code: "type_mismatch",
+      },
+    );
+  }
+  return {
+    ...(system && agent.systemPrompt !== undefined && { [system]: agent.systemPrompt }),
+    ...inputs,
+    ...(isText(text) && { [prompt]: [before, text, after].filter(isText).join("\n\n") }),
+  };
+}

@@ -1,0 +1,33 @@
+import { InputError, isRecord } from "@replicate-agent/core";
+import { toData } from "../../values/data.js";
+import {
+  assertKnownInputs,
+  assertRequiredInputs,
+  conformInput,
+  conformInputs,
+  withoutUnset,
+} from "../../values/schema/conform.js";
+import { violation } from "../../values/schema/validate.js";
+import { at } from "../../workflow/source-location.js";
+import type { Plan } from "../plan.js";
+import { schemaDefaults } from "./build.js";
+
+/** The run's input as data, held to the workflow's schema if it declares one. Paths stay text until a step sends them. */
+export function acceptRunInput({ workflow, site }: Plan, given: unknown): unknown {
+  const input = toData(given === undefined ? {} : given, "The input");
+  const schema = workflow.inputSchema;
+  if (!schema) return input;
+  const recipient = { label: "the workflow", openFile: (text: string) => text };
+  return at(site, "input_schema", () => {
+    if (!isRecord(input)) return conformInput("input", input, schema, recipient);
+    const inputs = { ...schemaDefaults(schema), ...withoutUnset(input, schema) };
+    if (schema.additionalProperties === false)
+      assertKnownInputs(Object.keys(inputs), schema, recipient.label);
+    assertRequiredInputs(Object.keys(inputs), schema, recipient.label);
+    const conformed = conformInputs(inputs, schema, recipient);
+    const anyValues = Object.fromEntries(Object.keys(schema.properties ?? {}).map((name) => [name, {}]));
+    const reason = violation(conformed, { ...schema, properties: anyValues });
+    if (reason) throw new InputError(`The input is not valid: ${reason}`, { code: "type_mismatch" });
+    return conformed;
+  });
+}

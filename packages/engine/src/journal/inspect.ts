@@ -1,0 +1,200 @@
+import type { ErrorInfo, Usage } from "@replicate-agent/core";
+import type { ApprovalRequest } from "../calls/approvals.js";
+import { questionId, requestIn } from "../calls/approvals.js";
+import { detailsOf } from "../calls/replies/reply.js";
+import { type Cost, reservedBy, totalCost, toUsd } from "../compiler/pricing.js";
+import { decode } from "../values/codec.js";
+import { Mask } from "../values/mask.js";
+import { History } from "./history.js";
+import { costsWithOpenCalls } from "./open-calls.js";
+import type { JournalRecord, ReplyDetails, RunSettings, StepOutline } from "./records.js";
+import { replyDetailsByStep } from "./reply-details.js";
+import { isBatch, type RunStore, type StoredRun, unknownRun } from "./store.js";
+
+export interface RunSummary extends StoredRun {
+  readonly cost: Cost;
+}
+
+export interface CallDetail extends ReplyDetails {
+  readonly model: string;
+  /** `open` may still be running. */
+  readonly status: "succeeded" | "failed" | "canceled" | "open";
+  readonly job?: string;
+  /** Set while its start has had no clear reply and a search could not settle it: the jobs that it may have made. */
+  readonly doubts?: readonly string[];
+  readonly input: unknown;
+  readonly startedAt: number;
+  readonly endedAt?: number;
+  /** `null` is unpriced. An open call has what it reserved. */
+  readonly usd: number | null;
+  readonly usage?: Usage;
+  readonly value?: unknown;
+  readonly error?: ErrorInfo;
+}
+
+export interface StepDetail extends ReplyDetails {
+  readonly id: string;
+  readonly status: "succeeded" | "failed" | "skipped" | "unfinished";
+  readonly value?: unknown;
+  readonly reason?: string;
+  /** When it succeeded or failed, and how long a success took. */
+  readonly endedAt?: number;
+  readonly durationMs?: number;
+  readonly error?: ErrorInfo;
+  /** The id of the latest question that it asked. */
+  readonly question?: string;
+  /** The router's latest choice. */
+  readonly route?: { readonly agent: string; readonly reason: string };
+  readonly calls: readonly CallDetail[];
+}
+
+export interface RunDetail extends RunSummary {
+  readonly input: unknown;
+  readonly settings: RunSettings;
+  /** The workflow as it was when the run last started. */
+  readonly outline: readonly StepOutline[];
+  /** Each step's latest state, in the order in which they began. */
+  readonly steps: readonly StepDetail[];
+  /** The questions that wait for a person. */
+  readonly approvals: readonly ApprovalRequest[];
+  readonly output?: unknown;
+  readonly error?: ErrorInfo;
+}
+
+export interface CostReport {
+  readonly total: Cost;
+  /** Dearest first. */
+  readonly models: readonly ({ readonly model: string; readonly calls: number } & Cost)[];
+}
+
+/** Newest first. */
+export async function listRuns(store: RunStore): Promise<RunSummary[]> {
+  const runs = (await store.list()).filter((run) => !isBatch(run));
+  const costs = groupBy(await costsWithOpenCalls(store, runs), ({ run }) => run);
+  return runs.map((run) => ({ ...run, cost: totalCost(costs.get(run.id) ?? []) }));
+}
+
+/** What was spent, by model. Offline runs spend nothing, and are left out. */
+export async function reportCosts(store: RunStore): Promise<CostReport> {
+  const totals = await costsWithOpenCalls(
+    store,
+    (await store.list()).filter(({ offline }) => !offline),
+  );
+  const models = Array.from(
+    groupBy(totals, ({ model }) => model),
+    ([model, group]) => ({
+      model,
+      calls: group.reduce((count, { calls }) => count + calls, 0),
+      ...totalCost(group),
+    }),
+  );
+  return { total: totalCost(totals), models: models.sort((a, b) => b.usd - a.usd) };
+}
+
+/** A run as its journal tells it. Secret inputs show as their hashes, and credentials in outputs are masked. */
+export async function showRun(store: RunStore, id: string): Promise<RunDetail> {
+  const run = await store.get(id);
+  if (!run) throw unknownRun(id);
+  const records = await store.records(id);
+  const history = new History(records);
+  const { created, settings, outline, calls } = history;
+  const finished = endOf(records);
+  const mask = new Mask();
+  return {
+    ...run,
+    cost: calls.cost(),
+    input: mask.apply(decode(created?.input ?? null, store.filesDir)),
+    settings,
+    outline,
+    steps: stepsOf(records, store.filesDir).map((step) => mask.apply(step)),
+    approvals: history.openQuestions().map((record) => mask.apply(requestIn(record, store.filesDir))),
+    output: finished?.output === undefined ? undefined : mask.apply(decode(finished.output, store.filesDir)),
+    error: mask.apply(finished?.error),
+  };
+}
+
+/** How the run's latest pass ended, unless it has not. Jobs that were collected since do not change that. */
+export function endOf(
+  records: readonly JournalRecord[],
+): Extract<JournalRecord, { type: "run.finished" }> | undefined {
+  const last = records.findLast(({ type }) => type.startsWith("run."));
+  return last?.type === "run.finished" ? last : undefined;
+}
+
+function stepsOf(records: readonly JournalRecord[], filesDir: string | undefined): StepDetail[] {
+  const steps = new Map<string, Omit<StepDetail, "id" | "calls">>();
+  const calls = new Map<string, CallDetail & { readonly step: string }>();
+  const questions = new Map<string, string>();
+  const routes = new Map<string, StepDetail["route"]>();
+  const update = (call: string, change: Partial<CallDetail>): void =>
+    void Object.assign(calls.get(call) ?? {}, change);
+  for (const record of records) {
+    const value =
+      "value" in record && record.value !== undefined ? decode(record.value, filesDir) : undefined;
+    if (record.type === "approval.requested") questions.set(record.step, questionId(record));
+    if ("skip" in record && record.skip !== undefined)
+      steps.set(record.step, { status: "skipped", reason: record.skip });
+    else if (record.type === "step.succeeded" || record.type === "step.restored") {
+      const durationMs = "ms" in record ? record.ms : undefined;
+      steps.set(record.step, { status: "succeeded", value, endedAt: record.at, durationMs });
+    } else if (record.type === "step.failed")
+      steps.set(record.step, { status: "failed", error: record.error, endedAt: record.at });
+    else if (record.type === "approval.requested") steps.set(record.step, { status: "unfinished" });
+    else if (record.type === "step.routed")
+      routes.set(record.step, { agent: record.agent, reason: record.reason });
+    else if (record.type === "call.intended") {
+      const { step, model, at } = record;
+      steps.set(step, { status: "unfinished" });
+      calls.set(record.call, {
+        step,
+        model,
+        status: "open",
+        input: decode(record.input, filesDir),
+        startedAt: at,
+        usd: reservedBy(record).unpriced ? null : toUsd(record.reserved),
+      });
+    } else if (record.type === "call.started")
+      update(record.call, { job: record.handle.id, doubts: undefined });
+    else if (record.type === "call.doubted") update(record.call, { doubts: record.jobs });
+    else if (record.type === "call.moved") Object.assign(calls.get(record.call) ?? {}, { step: record.step });
+    else if (record.type === "call.dropped") calls.delete(record.call);
+    else if (record.type === "call.ended") {
+      const { status, usage, cost, at } = record;
+      const result = status === "succeeded" ? { value, ...detailsOf(record) } : { error: record.error };
+      update(record.call, {
+        status,
+        usage,
+        doubts: undefined,
+        endedAt: at,
+        usd: cost === null ? null : toUsd(cost),
+        ...result,
+      });
+    }
+  }
+  for (const step of endOf(records)?.passedOver ?? []) {
+    steps.set(step, {
+      status: "skipped",
+      reason: "it ran in an earlier pass, and is no part of this result",
+    });
+  }
+  const byStep = groupBy([...calls.values()], ({ step }) => step);
+  const replies = replyDetailsByStep(records);
+  return Array.from(steps, ([id, state]) => ({
+    id,
+    ...state,
+    ...(state.status !== "skipped" && replies.get(id)),
+    question: questions.get(id),
+    route: routes.get(id),
+    calls: (byStep.get(id) ?? []).map(({ step: _step, ...call }) => call),
+  }));
+}
+
+function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): Map<string, T[]> {
+  const groups = new Map<string, T[]>();
+  for (const item of items) {
+    const group = groups.get(keyOf(item)) ?? [];
+    groups.set(keyOf(item), group);
+    group.push(item);
+  }
+  return groups;
+}

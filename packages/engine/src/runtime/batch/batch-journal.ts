@@ -1,0 +1,157 @@
+import { hash, randomBytes } from "node:crypto";
+import { dirname } from "node:path";
+import { hasCode } from "../../calls/cancellation.js";
+import { History } from "../../journal/history.js";
+import { Journal } from "../../journal/journal.js";
+import type { BatchEntry, JournalRecord, RunStatus } from "../../journal/records.js";
+import type { NewRun, RunHold, RunStore } from "../../journal/store.js";
+import { Secrets } from "../../values/secrets.js";
+import { releasingOnError } from "../execute.js";
+import { badOut, outIsBusy, readMarker, writeMarker } from "./out/marker.js";
+import { Names } from "./out/names.js";
+import { KnownRows } from "./rows/known-rows.js";
+import type { Row, Sheet } from "./rows/sheet.js";
+
+/** What may not change between the passes of a batch. */
+export interface Terms extends Pick<NewRun, "workflow" | "offline"> {
+  readonly out: string;
+  readonly key: string | undefined;
+}
+
+/** A batch's own journal. To hold it is to hold the batch. */
+export class Ledger {
+  readonly journal: Journal;
+  readonly known: KnownRows = new KnownRows();
+  /** The folder of every row that the batch has ever had, by identity. */
+  readonly folders: ReadonlyMap<string, string> = this.known.folders;
+  redos: Readonly<Record<string, string>> = {};
+  private key: string | undefined;
+  private readonly written = new Set<string>();
+
+  private constructor(
+    readonly id: string,
+    readonly out: string,
+    private readonly hold: RunHold,
+    records: readonly JournalRecord[],
+  ) {
+    this.journal = new Journal(hold, new History(records), new Secrets(), undefined);
+    for (const record of records) this.apply(record);
+  }
+
+  /** Takes hold of the batch in `out`, if there is one. */
+  static async find(store: RunStore, { out, workflow, offline, key }: Terms): Promise<Ledger | undefined> {
+    const marker = await readMarker(out);
+    if (!marker) return undefined;
+    const stored = await store.get(marker.batch);
+    const refuse = (problem: string, remedy: string): Error =>
+      badOut(`The batch in ${out} ${problem}. ${remedy}, or choose another folder to start anew.`);
+    if (!stored) {
+      const origin = marker.stateDir === undefined ? "" : `, which was ${marker.stateDir}`;
+      throw refuse(
+        "is not in this state folder, so every row would be bought again",
+        `Use the one that it began with${origin}`,
+      );
+    }
+    if (stored.workflow !== workflow) throw refuse(`is of "${stored.workflow}"`, "Run that workflow");
+    if (stored.offline !== offline) {
+      throw stored.offline
+        ? refuse("is offline, and this one is real", "Stay offline")
+        : refuse("is real, and this one is offline", "Run it for real");
+    }
+    const ledger = await Ledger.hold(store, stored.id, out);
+    if (ledger.key === key) return ledger;
+    await ledger.release();
+    const way = ledger.key === undefined ? "content" : `the key "${ledger.key}"`;
+    throw refuse(`matches its rows by ${way}, and would otherwise buy them all again`, "Keep to that");
+  }
+
+  static async hold(store: RunStore, id: string, out: string): Promise<Ledger> {
+    const hold = await store.hold(id).catch((error) => {
+      throw hasCode(error, "run_held") ? outIsBusy(out) : error;
+    });
+    return releasingOnError(hold, async () => new Ledger(id, out, hold, await store.records(id)));
+  }
+
+  static async begin(
+    store: RunStore,
+    { out, workflow, offline, key }: Terms,
+    encoding: string,
+  ): Promise<Ledger> {
+    const id = randomBytes(8).toString("hex");
+    const ledger = new Ledger(id, out, await store.create({ id, workflow, offline, batch: id }), []);
+    try {
+      await ledger.commit({ type: "batch.opened", out, key, encoding });
+      await ledger.mark(store);
+      return ledger;
+    } catch (error) {
+      await ledger.release();
+      await store.remove(id);
+      throw error;
+    }
+  }
+
+  /** Ties the folder to this batch. */
+  mark({ filesDir }: RunStore): Promise<void> {
+    return writeMarker(this.out, { batch: this.id, stateDir: filesDir && dirname(filesDir) });
+  }
+
+  /** A row's run is named after it, so the link between them cannot be lost. */
+  runOf({ identity }: Pick<Row, "identity">): string {
+    return hash("sha256", `${this.id} ${identity}`).slice(0, 16);
+  }
+
+  /** Begins a pass, and gives each new row a folder for good. */
+  async open({ rows, encoding }: Sheet, budget: number | undefined): Promise<void> {
+    const names = new Names(this.folders.values());
+    const added = rows
+      .filter(({ identity }) => !this.folders.has(identity))
+      .map(
+        ({ identity, key }, at) =>
+          [identity, names.take(key ?? `row-${this.folders.size + at + 1}`)] as const,
+      );
+    this.journal.append({ type: "run.started", settings: budget === undefined ? {} : { budget } });
+    this.journal.append({ type: "batch.opened", out: this.out, key: this.key, encoding });
+    const aliases = rows.flatMap(({ alias, identity }) =>
+      alias === undefined || this.known.aliases.get(alias) === identity ? [] : [[alias, identity] as const],
+    );
+    await this.commit({ type: "batch.grew", rows: added, ...(aliases.length > 0 && { aliases }) });
+  }
+
+  setRedos(redos: Ledger["redos"]): Promise<void> {
+    return this.commit({ type: "batch.redoing", redos });
+  }
+
+  wrote(sha256: string): boolean {
+    return this.written.has(sha256);
+  }
+
+  noteWritten(sha256: string): Promise<void> {
+    return this.commit({ type: "batch.wrote", sha256 });
+  }
+
+  release(status?: RunStatus): Promise<void> {
+    return this.hold.release(status);
+  }
+
+  private commit(entry: BatchEntry): Promise<void> {
+    this.apply(entry);
+    return this.journal.commit(entry);
+  }
+
+  private apply(entry: BatchEntry | JournalRecord): void {
+    this.known.apply(entry);
+    if (entry.type === "batch.opened") this.key = entry.key;
+    else if (entry.type === "batch.redoing") this.redos = entry.redos;
+    else if (entry.type === "batch.wrote") this.written.add(entry.sha256);
+  }
+}
+
+/** Whether the folder that a batch last wrote to is still its own. One that cannot be read may be. */
+export async function isInUse(store: RunStore, batch: string): Promise<boolean> {
+  const opened = (await store.records(batch)).findLast((record) => record.type === "batch.opened");
+  if (!opened) return false;
+  return readMarker(opened.out).then(
+    (marker) => marker?.batch === batch,
+    () => true,
+  );
+}

@@ -1,0 +1,36 @@
+import type { Plan } from "../../compiler/plan.js";
+import { History } from "../../journal/history.js";
+import type { StoredRun } from "../../journal/store.js";
+import { isBatch } from "../../journal/store.js";
+import type { Services } from "../open-run.js";
+import { equipAndCheck } from "../prepare.js";
+import type { Terms } from "./batch-journal.js";
+import { KnownRows } from "./rows/known-rows.js";
+import { readSheet } from "./rows/read-sheet.js";
+import type { BatchOptions } from "./types.js";
+
+/**
+ * The latest batch that wrote to a folder which no longer holds one, if it has the same terms and a row in common with
+ * today's. Its results can then be written again without buying them again.
+ */
+export async function findDeletedBatch(
+  services: Services,
+  planned: Plan,
+  terms: Terms,
+  options: BatchOptions,
+): Promise<string | undefined> {
+  const { store } = services;
+  const alike = (run: StoredRun): boolean =>
+    isBatch(run) && run.workflow === terms.workflow && run.offline === terms.offline;
+  for (const { id } of (await store.list()).filter(alike)) {
+    const records = await store.records(id);
+    const opened = records.findLast((record) => record.type === "batch.opened");
+    if (opened?.out !== terms.out || opened.key !== terms.key) continue;
+    const known = new KnownRows(records);
+    const { pins } = new History(records);
+    const checked = await equipAndCheck(services, planned, { cwd: process.cwd(), pins });
+    const { rows } = await readSheet(options, checked, known, () => {});
+    if (rows.some(({ identity }) => known.has(identity))) return id;
+  }
+  return undefined;
+}

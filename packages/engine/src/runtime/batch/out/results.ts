@@ -1,0 +1,109 @@
+import { isFile, isRecord, mapLeaves } from "@replicate-agent/core";
+import { stringify } from "csv-stringify/sync";
+import type { Cost } from "../../../compiler/pricing.js";
+import { withoutHashes } from "../../../values/secrets.js";
+import { isText, textOf } from "../../../values/text.js";
+import { MAX_COLUMNS } from "../rows/table.js";
+import type { RowResult } from "../types.js";
+
+export interface ResultLine extends RowResult {
+  readonly cells: readonly unknown[];
+  readonly output: unknown;
+}
+
+/** Gives the lines afresh each time, so that they need not all be in memory. */
+export type ResultLines = () => AsyncIterable<ResultLine>;
+
+const FIELDS = ["status", "error", "cost", "run"];
+const FORMULA = /^\s*[=+\-@＝＋－＠]|^[\t\r]/;
+const NUMBER = /^[+-]?\d+([.,]\d+)?$/;
+
+export async function* resultsAsJsonLines(
+  columns: readonly string[],
+  lines: ResultLines,
+): AsyncIterable<string> {
+  const names = withFreeNames(columns, [...FIELDS, "output", "truncated"], "result_");
+  for await (const { cells, status, error, cost, run, output, files, truncated } of lines()) {
+    const copied = mapLeaves(output, (leaf) =>
+      isFile(leaf) ? { ...leaf, path: files[leaf.sha256] ?? leaf.path } : leaf,
+    );
+    const values = [
+      ...columns.map((_, at) => cells[at]),
+      status,
+      error?.message ?? null,
+      cost,
+      run ?? null,
+      copied ?? null,
+      truncated,
+    ];
+    yield `${withoutHashes(JSON.stringify(Object.fromEntries(names.map((name, at) => [name, values[at]]))))}\n`;
+  }
+}
+
+/** An output that is an object has a column for each key. The last column is `truncated`, if any row was. */
+export async function* resultsAsCsv(
+  columns: readonly string[],
+  lines: ResultLines,
+  hasTruncated: boolean,
+): AsyncIterable<string> {
+  const { keys, hasWhole } = await shapeOfOutputs(lines);
+  const fixed = withFreeNames(columns, hasWhole ? [...FIELDS, "output"] : FIELDS, "result_");
+  const names = withFreeNames(
+    withFreeNames(fixed, keys, "output_"),
+    hasTruncated ? ["truncated"] : [],
+    "result_",
+  );
+  // Without the byte order mark, Excel would read UTF-8 as Windows-1252.
+  yield `\uFEFF${csvLine(names)}`;
+  for await (const { cells, status, error, cost, run, output, files, truncated } of lines()) {
+    const paths = mapLeaves(output, (leaf) => (isFile(leaf) ? (files[leaf.sha256] ?? leaf.path) : leaf));
+    const spread = new Map(isRecord(paths) && keys.length > 0 ? Object.entries(paths) : []);
+    const whole = hasWhole ? [spread.size > 0 ? "" : paths] : [];
+    const own = columns.map((_, at) => cells[at]);
+    yield csvLine([
+      ...own,
+      status,
+      error?.message,
+      costCell(cost),
+      run,
+      ...whole,
+      ...keys.map((key) => spread.get(key)),
+      ...(hasTruncated ? [truncated?.join(", ")] : []),
+    ]);
+  }
+}
+
+async function shapeOfOutputs(lines: ResultLines): Promise<{ keys: string[]; hasWhole: boolean }> {
+  const keys = new Set<string>();
+  let hasWhole = false;
+  for await (const { output } of lines()) {
+    if (isRecord(output)) for (const key of Object.keys(output)) keys.add(key);
+    else if (output !== undefined) hasWhole = true;
+    if (keys.size > MAX_COLUMNS) return { keys: [], hasWhole: true };
+  }
+  return { keys: [...keys], hasWhole: hasWhole || keys.size === 0 };
+}
+
+/** `names`, followed by `more` with a prefix on those that are taken. */
+function withFreeNames(names: readonly string[], more: readonly string[], prefix: string): string[] {
+  const all = [...names];
+  for (let name of more) {
+    while (all.some((taken) => taken.toLowerCase() === name.toLowerCase())) name = prefix + name;
+    all.push(name);
+  }
+  return all;
+}
+
+function costCell({ usd, unpriced }: Cost): number | string {
+  if (unpriced === 0) return usd;
+  return usd === 0 ? `${unpriced} unpriced` : `${usd} + ${unpriced} unpriced`;
+}
+
+/** Cells that hold another separator are quoted too, since a spreadsheet may be set to split there. */
+function csvLine(values: readonly unknown[]): string {
+  const cells = values.map((value) => {
+    const text = withoutHashes(textOf(value));
+    return isText(value) && FORMULA.test(text) && !NUMBER.test(text) ? `'${text}` : text;
+  });
+  return stringify([cells], { record_delimiter: "\r\n", quoted_match: /[;\t\r\n]/ });
+}

@@ -1,0 +1,35 @@
+import type { RunStore } from "../../../journal/store.js";
+import { decode } from "../../../values/codec.js";
+import { Mask } from "../../../values/mask.js";
+import type { Ledger } from "../batch-journal.js";
+import type { RowResult } from "../types.js";
+import type { Pass, Task } from "../validate-rows.js";
+import { deliver } from "./deliver.js";
+import type { ResultLine } from "./results.js";
+
+/** Writes both results files. Outputs are read back from the store one at a time. */
+export async function writeResults(
+  { services: { store }, sheet }: Pass,
+  ledger: Ledger,
+  tasks: readonly Task[],
+  rows: readonly RowResult[],
+): Promise<void> {
+  const { resultsAsCsv, resultsAsJsonLines } = await import("./results.js");
+  async function* lines(): AsyncIterable<ResultLine> {
+    for (const [at, row] of rows.entries())
+      yield { ...row, cells: (tasks[at] as Task).shown, output: await outputOf(store, row) };
+  }
+  await deliver(ledger, "results.jsonl", resultsAsJsonLines(sheet.columns, lines));
+  const hasTruncated = rows.some((row) => row.truncated);
+  await deliver(ledger, "results.csv", resultsAsCsv(sheet.columns, lines, hasTruncated));
+}
+
+async function outputOf(store: RunStore, { run, status }: RowResult): Promise<unknown> {
+  if (run === undefined || status !== "succeeded") return undefined;
+  const records = await store.records(run);
+  // The output may hold, under any name, what a step gave as a credential.
+  const mask = new Mask();
+  for (const record of records) if (record.type === "step.succeeded") mask.apply(record.value);
+  const end = records.findLast((record) => record.type === "run.finished");
+  return mask.apply(decode(end?.output ?? null, store.filesDir));
+}

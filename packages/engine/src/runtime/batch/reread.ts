@@ -1,0 +1,70 @@
+import { InputError, isRecord } from "@replicate-agent/core";
+import { affectedBy } from "../../compiler/changes.js";
+import { acceptRunInput } from "../../compiler/inputs/run-input.js";
+import type { History } from "../../journal/history.js";
+import { withoutIndexes } from "../../journal/step-path.js";
+import { decode } from "../../values/codec.js";
+import { hashOf } from "../../values/hash.js";
+import { revealedBy } from "../../values/secrets.js";
+import { excerpt, textOf } from "../../values/text.js";
+import { isExpected } from "../../workflow/source-location.js";
+import type { Row } from "./rows/sheet.js";
+import type { CheckedRow, Pass } from "./validate-rows.js";
+
+const MOST_LISTED = 10;
+
+/**
+ * Describes the cells of a row that nobody edited, but that now read differently, if work that read them would be
+ * bought again. A cell was not edited if the former reading of today's file gives what the row's run has stored.
+ */
+export function rereadCells(
+  { plan, sheet }: Pick<Pass, "plan" | "sheet">,
+  row: Row,
+  history: History,
+  { input, secrets }: Pick<CheckedRow, "input" | "secrets">,
+): string | undefined {
+  const cells = sheet.formerInputOf(row);
+  if (!cells || !history.created || !isRecord(input)) return undefined;
+  const former = acceptedIfValid(plan, cells);
+  const stored = revealedBy(former, decode(history.created.input));
+  if (!isRecord(former) || !isRecord(stored)) return undefined;
+  const inFlight = history.calls.unsettled().map(({ intent }) => intent.step);
+  const begun = new Set([...history.standing.keys(), ...inFlight].map(withoutIndexes));
+  const rebuys = (name: string): boolean =>
+    affectedBy(plan, { input, keys: new Set([name]), followsConditions: true, touches: () => false }).some(
+      ({ place }) => begun.has(place),
+    );
+  const changes = Object.keys({ ...stored, ...input })
+    .filter(
+      (name) => hashOf(stored[name]) === hashOf(former[name]) && hashOf(stored[name]) !== hashOf(input[name]),
+    )
+    .filter(rebuys);
+  if (changes.length === 0) return undefined;
+  secrets.addFromInput(former);
+  const show = (name: string, inputs: Record<string, unknown>): string =>
+    JSON.stringify(excerpt(textOf(secrets.hideInput(inputs[name])), 60));
+  const described = changes.map(
+    (name) => `${name} was ${show(name, former)}, and is now ${show(name, input)}`,
+  );
+  return `line ${row.line}: ${described.join("; ")}`;
+}
+
+export function rereadRefusal(name: string, differences: readonly string[]): InputError {
+  const { length } = differences;
+  const listed = differences.slice(0, MOST_LISTED).map((difference) => `\n  ${difference}`);
+  const more = length > MOST_LISTED ? `\n  and ${length - MOST_LISTED} more` : "";
+  return new InputError(
+    `${name}: ${length === 1 ? "1 row reads" : `${length} rows read`} differently than when this batch paid for ${length === 1 ? "it" : "them"}, so no row was started.` +
+      `${listed.join("")}${more}\nTo buy again the steps that read these cells, add --buy-again. To keep their results, make the cells read as they did.`,
+    { code: "rows_read_differently" },
+  );
+}
+
+function acceptedIfValid(plan: Pass["plan"], cells: unknown): unknown {
+  try {
+    return acceptRunInput(plan, cells);
+  } catch (error) {
+    if (isExpected(error)) return cells;
+    throw error;
+  }
+}

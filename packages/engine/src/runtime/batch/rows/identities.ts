@@ -1,0 +1,61 @@
+import { didYouMean } from "@replicate-agent/core";
+import { hashOf } from "../../../values/hash.js";
+import { listOf, textOf } from "../../../values/text.js";
+import { badRows, isBlank, type Line, plainName, type Table } from "./table.js";
+
+export interface IdentifiedLine extends Line {
+  /** The same for the same row in every pass. */
+  readonly identity: string;
+  readonly key: string | undefined;
+}
+
+type IsSecret = (column: number, cell: unknown) => boolean;
+
+export function byKey({ name, columns, lines }: Table, column: string, isSecret: IsSecret): IdentifiedLine[] {
+  const at = columns.map(plainName).indexOf(plainName(column));
+  if (at === -1)
+    throw badRows(
+      name,
+      `there is no column "${column}" to use as the key.${didYouMean(column, columns) || ` The columns are: ${listOf(columns)}.`}`,
+    );
+  if (lines.some(({ cells }) => isSecret(at, cells[at])))
+    throw badRows(name, `"${column}" is secret, so it cannot be the key.`);
+  const seen = new Map<string, number>();
+  return lines.map(({ line, cells }) => {
+    const key = textOf(cells[at]).trim().normalize();
+    if (key === "") throw badRows(name, `this row has no "${column}", which is the key.`, line);
+    if (seen.has(key))
+      throw badRows(name, `the key "${key}" is on both line ${seen.get(key)} and line ${line}.`);
+    seen.set(key, line);
+    return { line, cells, key, identity: key };
+  });
+}
+
+/**
+ * Rows with the same content are numbered, so that each is drawn for itself. A row's secrets are no part of its
+ * content, so that a new key buys nothing again, unless the batch already knows the row with them.
+ */
+export function byContent(
+  { columns, lines }: Table,
+  isSecret: IsSecret,
+  isKnown: (identity: string) => boolean,
+): IdentifiedLine[] {
+  const names = columns.map(plainName);
+  const identifier = (counts: (cell: unknown, at: number) => boolean): ((cells: Line["cells"]) => string) => {
+    const copies = new Map<string, number>();
+    return (cells) => {
+      const filled = names.flatMap((name, at) =>
+        isBlank(cells[at]) || !counts(cells[at], at) ? [] : [[name, textOf(cells[at])]],
+      );
+      const content = hashOf(Object.fromEntries(filled));
+      copies.set(content, (copies.get(content) ?? 0) + 1);
+      return `${content} ${copies.get(content)}`;
+    };
+  };
+  const withSecrets = identifier(() => true);
+  const withoutSecrets = identifier((cell, at) => !isSecret(at, cell));
+  return lines.map(({ line, cells }) => {
+    const [whole, identity] = [withSecrets(cells), withoutSecrets(cells)];
+    return { line, cells, key: undefined, identity: isKnown(whole) ? whole : identity };
+  });
+}

@@ -1,0 +1,76 @@
+import { dirname, resolve } from "node:path";
+import type { JsonSchema } from "@replicate-agent/core";
+import { affectedBy } from "../../../compiler/changes.js";
+import type { Plan } from "../../../compiler/plan.js";
+import { isText } from "../../../values/text.js";
+import { isExpected } from "../../../workflow/source-location.js";
+import type { BatchOptions } from "../types.js";
+import { assertUnambiguous, findMisspelling, missingHeader, namesNothing } from "./columns.js";
+import type { KnownRows } from "./known-rows.js";
+import { readTable } from "./read-table.js";
+import { tableOfRecords } from "./records.js";
+import { Sheet, type SheetSettings } from "./sheet.js";
+import { badRows, plainName, type Reading, type Table } from "./table.js";
+
+/** What a version that recorded no encoding took every file for that was not Unicode. */
+const LEGACY_ENCODING = "windows-1252";
+
+/** Reads a batch's rows, and checks their columns against the workflow's inputs. */
+export async function readSheet(
+  { rows, key, encoding: label }: Pick<BatchOptions, "rows" | "key" | "encoding">,
+  { plan, inputSchema: schema }: { readonly plan: Plan; readonly inputSchema: JsonSchema },
+  known: KnownRows,
+  notice: Reading["notice"],
+): Promise<Sheet> {
+  const inputs = Object.entries({ ...(key && { [key]: {} }), ...schema.properties });
+  const wanted = new Map(inputs.map(([name, property]) => [plainName(name), property]));
+  const named = label === undefined ? undefined : (await import("./decode.js")).encodingNamed(label);
+  const formerEncoding = known.encoding ?? (known.isLegacy ? LEGACY_ENCODING : undefined);
+  const encoding = named ?? formerEncoding ?? "utf-8";
+  const table = isText(rows)
+    ? await readTable({ name: rows, wanted, encoding, formerEncoding, notice })
+    : tableOfRecords(
+        rows.map((row, at) => [at + 1, row]),
+        "rows",
+      );
+
+  const isDeclared = plan.workflow.inputSchema !== undefined;
+  assertUnambiguous(
+    table,
+    (column) => wanted.has(plainName(column)) || reachesCall(plan, schema, table, column),
+  );
+  const needsHeader = Boolean(schema.required?.length) || (isDeclared && wanted.size > 0);
+  const isHeadless = namesNothing(table, wanted);
+  const problem =
+    findMisspelling(table, schema, wanted) ?? (isHeadless && needsHeader ? missingHeader(schema) : undefined);
+  // To rename a column of a batch that is under way could make new rows of all its rows.
+  if (problem && !known.isLegacy) throw badRows(table.name, problem, table.headerLine);
+  if (problem) notice(`${table.name}: ${problem}`);
+  else if (isHeadless)
+    notice(`${table.name}: line ${table.headerLine} is taken as the header, and is not run as a row.`);
+
+  const settings: SheetSettings = {
+    ...{ dir: resolve(isText(rows) ? dirname(rows) : "."), schema, isDeclared, key, known },
+    encoding: named ?? known.encoding ?? (table.encoding === LEGACY_ENCODING ? LEGACY_ENCODING : "utf-8"),
+  };
+  return new Sheet(table, settings, known.folders.size > 0 ? await formerSheet(table, settings) : undefined);
+}
+
+/** Whether a column that no schema names is sent all the same, as it is to a step that takes the whole input. */
+function reachesCall(plan: Plan, schema: JsonSchema, { columns }: Table, column: string): boolean {
+  if (schema.additionalProperties === false) return false;
+  const names = [...columns, ...Object.keys(schema.properties ?? {})];
+  const input = Object.fromEntries(names.map((name) => [name, ""]));
+  const keys = new Set(columns.filter((other) => plainName(other) === plainName(column)));
+  return affectedBy(plan, { input, keys, followsConditions: true, touches: () => false }).length > 0;
+}
+
+/** A file that the former reading refuses cannot have been run that way. */
+async function formerSheet({ former }: Table, settings: SheetSettings): Promise<Sheet | undefined> {
+  try {
+    return former && new Sheet(await former(), settings);
+  } catch (error) {
+    if (isExpected(error)) return undefined;
+    throw error;
+  }
+}

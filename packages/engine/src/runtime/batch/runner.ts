@@ -1,0 +1,158 @@
+import { join } from "node:path";
+import { setImmediate, setTimeout } from "node:timers/promises";
+import { compact, type ErrorInfo, errorInfo, messageOf } from "@replicate-agent/core";
+import { BREAKER_RULE, OPEN_MS } from "../../calls/breakers.js";
+import { hasCode } from "../../calls/cancellation.js";
+import type { Cost } from "../../compiler/pricing.js";
+import { recordDelivery } from "../../journal/deliveries.js";
+import { showRun } from "../../journal/inspect.js";
+import type { RunSettings } from "../../journal/records.js";
+import type { RunControls } from "../types.js";
+import type { Ledger } from "./batch-journal.js";
+import { copyRowFiles } from "./out/row-files.js";
+import type { Admission } from "./row-limiter.js";
+import { runRow } from "./run-row.js";
+import type { BatchOptions, RowResult } from "./types.js";
+import type { Pass, Task } from "./validate-rows.js";
+
+/** Every other row would meet these too. */
+const STOPS_ALL = [
+  "unauthenticated",
+  "insufficient_credit",
+  "over_budget",
+  "unreachable",
+  "store_unwritable",
+  "store_damaged",
+];
+/** How many waits for a breaker, with no row succeeding between them, before the model is taken to be down. */
+const BREAKER_WAITS = 3;
+const BREAKER_POLL_MS = 100;
+
+type Verdict = Pick<RowResult, "status" | "error">;
+
+/** Takes the rows of one pass through their runs, a bounded number at a time. */
+export class Runner {
+  private fault: ErrorInfo | undefined;
+  /** Shared by the rows that a breaker has turned away. */
+  private breakerWait: Promise<void> | undefined;
+  private waits = 0;
+  private readonly controls: RunControls;
+  private readonly settings: RunSettings;
+
+  constructor(
+    private readonly pass: Pass,
+    private readonly ledger: Ledger,
+    { signal, detach, timeout, cache, context }: BatchOptions,
+    private readonly onCost: (run: string, cost: Cost) => void,
+  ) {
+    this.settings = compact({ timeout, cache, context });
+    this.controls = {
+      signal,
+      detach,
+      onEvent: (event) => event.type === "notice" && pass.notice(event.message),
+    };
+  }
+
+  /** Every task gets a result, though the batch may stop first. `finish` gives what the row has spent. */
+  async runAll(
+    tasks: readonly Task[],
+    admission: Admission,
+    finish: (task: Task, result: RowResult) => number,
+  ): Promise<void> {
+    const inFlight = new Set<Promise<void>>();
+    let wake = (): void => {};
+    for (const task of tasks) {
+      while (!admission.admits(task)) {
+        await new Promise<void>((resolve) => {
+          wake = resolve;
+        });
+      }
+      admission.begin(task);
+      const turn = this.resultOf(task).then((result) => {
+        admission.end(task, finish(task, result));
+        inFlight.delete(turn);
+        wake();
+      });
+      inFlight.add(turn);
+      // Replays never wait for anything, and would keep signals and timers out.
+      await setImmediate();
+    }
+    await Promise.all(inFlight);
+  }
+
+  /** Why no more rows begin. */
+  get stop(): ErrorInfo | undefined {
+    const { signal, detach } = this.controls;
+    if (signal?.aborted) return { code: "canceled", message: "The batch was canceled.", retryable: false };
+    if (detach?.aborted)
+      return { code: "detached", message: "The batch was told to stop.", retryable: false };
+    return this.fault;
+  }
+
+  /** Never rejects: whatever goes wrong is that row's result. */
+  private async resultOf(task: Task): Promise<RowResult> {
+    const { store } = this.pass.services;
+    const { row, was, isDue } = task;
+    const id = this.ledger.runOf(row);
+    const folder = this.ledger.folders.get(row.identity) as string;
+    const untouched: Verdict = { status: isDue ? "pending" : "succeeded" };
+    const verdict = this.stop ? untouched : await this.attempt(task);
+    let result: RowResult = {
+      key: row.key ?? folder,
+      line: row.line,
+      ...verdict,
+      cost: { usd: 0, unpriced: 0 },
+      files: {},
+    };
+    if (verdict === untouched && was === undefined) return result;
+    try {
+      const run = await showRun(store, id);
+      const cut = run.steps.filter((step) => step.truncated).map((step) => step.id);
+      result = compact({ ...result, run: id, cost: run.cost, truncated: cut.length > 0 ? cut : undefined });
+      const { out } = this.ledger;
+      const files = await copyRowFiles(run, out, `files/${folder}`);
+      const copies = Object.entries(files).map(([sha256, path]) => [sha256, join(out, path)]);
+      if (copies.length > 0) await recordDelivery(store, id, Object.fromEntries(copies));
+      return { ...result, files };
+    } catch (cause) {
+      const error = {
+        code: "bad_out",
+        message: `Cannot copy the row's files: ${messageOf(cause)}`,
+        retryable: true,
+      };
+      return result.error ? result : { ...result, status: "failed", error };
+    }
+  }
+
+  private async attempt({ row, isDue }: Task): Promise<Verdict> {
+    const { pass, ledger, settings } = this;
+    const controls = { ...this.controls, onCost: (cost: Cost) => this.onCost(ledger.runOf(row), cost) };
+    for (;;) {
+      const { status, error }: Verdict = await runRow(pass, ledger, row, settings, controls).catch(
+        (cause) => ({
+          status: hasCode(cause, "run_held", "store_unwritable") ? "paused" : "failed",
+          error: errorInfo(cause),
+        }),
+      );
+      if (error && STOPS_ALL.includes(error.code)) this.fault ??= error;
+      if (status === "succeeded" && isDue) this.waits = 0;
+      if (error?.code !== "circuit_open") return { status, error };
+      // The row was turned away, and has not failed.
+      this.breakerWait ??= this.waitForBreakers(error).finally(() => {
+        this.breakerWait = undefined;
+      });
+      await this.breakerWait;
+      if (this.stop) return { status: "pending" };
+    }
+  }
+
+  private async waitForBreakers(error: ErrorInfo): Promise<void> {
+    const { notice, services } = this.pass;
+    this.waits += 1;
+    if (this.waits > BREAKER_WAITS) this.fault ??= error;
+    notice(`A model has ${BREAKER_RULE}. The rows that need it wait.`);
+    // A worker's breakers cannot be seen from here.
+    const until = services.cluster ? Date.now() + OPEN_MS : 0;
+    while ((services.breakers.anyOpen || Date.now() < until) && !this.stop) await setTimeout(BREAKER_POLL_MS);
+  }
+}

@@ -1,0 +1,93 @@
+import type { ErrorInfo } from "@replicate-agent/core";
+import type { Cost } from "../../compiler/pricing.js";
+import type { RunStatus } from "../../journal/records.js";
+import type { RunControls } from "../types.js";
+
+export interface BatchOptions
+  extends Pick<RunControls, "timeout" | "cache" | "context" | "signal" | "detach"> {
+  /** The path of a CSV, TSV, JSON, JSON Lines or XLSX file, or the rows themselves. */
+  readonly rows: string | readonly Readonly<Record<string, unknown>>[];
+  /** The encoding of a rows file that is not Unicode, such as `gbk`. Later passes inherit it. */
+  readonly encoding?: string;
+  /** Pays again for finished steps whose cells were not edited, but now read differently. */
+  readonly buyAgain?: boolean;
+  /** The folder for the results. The same folder is the same batch. */
+  readonly out: string;
+  /** The column that tells rows apart. Without it, they are matched by content. */
+  readonly key?: string;
+  /** US dollars for this `out`, over all passes. A later pass inherits it unless it sets its own. */
+  readonly budget?: number;
+  /** A step to draw anew, with the steps that read it. */
+  readonly redo?: string;
+  /** The keys of the rows to redo. Default: all. */
+  readonly only?: readonly string[];
+  readonly onEvent?: (event: BatchEvent) => void;
+  /** Hears what the batch has cost, with its calls in flight, whenever one begins or ends. */
+  readonly onCost?: (cost: Cost) => void;
+  /** Starts a new batch in an empty `out`, even if the store has one whose folder there was deleted. */
+  readonly new?: boolean;
+  /** Makes the page that is written as `report.html`. */
+  readonly report?: (result: BatchResult) => Promise<string>;
+}
+
+/** A row is `pending` if the batch stopped before its turn. */
+export type RowStatus = RunStatus | "pending";
+
+export interface RowResult {
+  /** Its key, or else the name of its folder. */
+  readonly key: string;
+  /** Where it is in the rows file, from 1. */
+  readonly line: number;
+  /** The id of its run, once it has one. */
+  readonly run?: string;
+  readonly status: RowStatus;
+  readonly error?: ErrorInfo;
+  /** The steps whose reply reached its token limit. Absent if there are none. */
+  readonly truncated?: readonly string[];
+  /** Over all passes. */
+  readonly cost: Cost;
+  /** The copies of its files: from a file's SHA-256 to a path inside `out`. */
+  readonly files: Readonly<Record<string, string>>;
+}
+
+export interface Forecast extends Cost {
+  /** How many rows have something to do. */
+  readonly rows: number;
+  /** There are lists of unknown length, or agents that choose their own calls, so it may cost more. */
+  readonly openEnded: boolean;
+}
+
+export interface BatchProgress {
+  readonly counts: Readonly<Record<RowStatus, number>>;
+  /** All that this `out` has cost, with calls in flight and rows that are no longer in the file. */
+  readonly cost: Cost;
+}
+
+export interface BatchResult extends BatchProgress {
+  readonly workflow: string;
+  readonly out: string;
+  readonly offline: boolean;
+  /** `failed` if any row failed, else `paused` if any is unfinished. */
+  readonly status: RunStatus;
+  /** Why the batch stopped before every row had had its turn. */
+  readonly error?: ErrorInfo;
+  /** In input order. Their outputs are in the results files and in their runs. */
+  readonly rows: readonly RowResult[];
+}
+
+/** Secret inputs never appear in an event. */
+export type BatchEvent =
+  /** Every row has passed its check, and nothing has been called yet. */
+  | {
+      readonly type: "batch.started";
+      readonly workflow: string;
+      readonly offline: boolean;
+      readonly rows: number;
+      readonly forecast: Forecast;
+      readonly cost: Cost;
+      readonly budget?: number;
+    }
+  /** `due` counts the rows of the forecast that are still to finish. */
+  | ({ readonly type: "row.finished"; readonly row: RowResult; readonly due: number } & BatchProgress)
+  | { readonly type: "notice"; readonly message: string }
+  | ({ readonly type: "batch.finished" } & Omit<BatchResult, "rows">);

@@ -1,0 +1,116 @@
+import { existsSync } from "node:fs";
+import { rm } from "node:fs/promises";
+import { join } from "node:path";
+import type { FileValue, Json } from "@replicate-agent/core";
+import { assertOptions, filesIn, rules } from "@replicate-agent/core";
+import { hasCode } from "../calls/cancellation.js";
+import { deliveryOf } from "../journal/deliveries.js";
+import { History } from "../journal/history.js";
+import { endOf } from "../journal/inspect.js";
+import type { JournalRecord } from "../journal/records.js";
+import { isBatch, type RunStore, type StoredRun } from "../journal/store.js";
+import { decode } from "../values/codec.js";
+import { isInUse } from "./batch/batch-journal.js";
+
+export interface PruneOptions {
+  /** Seconds since a run last stopped. Default: 30 days. */
+  readonly olderThan?: number;
+  /** Also remove real runs that did not succeed, whose paid steps a resume could still use. */
+  readonly unfinished?: boolean;
+  /** Also remove runs that hold the only copy of a result file that was paid for. */
+  readonly discardFiles?: boolean;
+  /** Hears of each run that is kept only because of such a file. */
+  readonly onKept?: (id: string) => void;
+  /** Only say what would be removed. */
+  readonly dryRun?: boolean;
+}
+
+/**
+ * Removes old runs with their files, costs and cache entries, and gives their ids. A running run is never removed.
+ * Nor is one whose paid result files were never copied out. The rows of a batch go all together, and only once its folder has gone.
+ */
+export async function pruneRuns(store: RunStore, options: PruneOptions = {}): Promise<string[]> {
+  assertOptions("pruneRuns", options, {
+    olderThan: rules.amount,
+    unfinished: rules.flag,
+    discardFiles: rules.flag,
+    onKept: rules.function,
+    dryRun: rules.flag,
+  });
+  const {
+    olderThan = 30 * 86_400,
+    unfinished = false,
+    discardFiles = false,
+    onKept,
+    dryRun = false,
+  } = options;
+  const before = Date.now() - olderThan * 1000;
+  const isOld = (run: StoredRun): boolean =>
+    run.status !== "running" &&
+    run.updatedAt <= before &&
+    (run.status === "succeeded" || run.offline || unfinished || isBatch(run));
+  const runs = await store.list();
+  const withFiles = new Set<string>();
+  for (const run of discardFiles ? [] : runs.filter(isOld)) {
+    if (!(await holdsOnlyCopy(store, run))) continue;
+    withFiles.add(run.id);
+    onKept?.(run.id);
+  }
+  const mayGo = (run: StoredRun): boolean => isOld(run) && !withFiles.has(run.id);
+  const keptBatches = new Set(runs.filter((run) => !mayGo(run)).map(({ batch }) => batch));
+  // A batch goes before its rows, so that it is never found with some of them missing.
+  for (const { id } of runs.filter(isBatch)) {
+    const stays = keptBatches.has(id) || (await isInUse(store, id)) || !(dryRun || (await remove(store, id)));
+    if (stays) keptBatches.add(id);
+  }
+  const removed: string[] = [];
+  for (const run of runs) {
+    if (!mayGo(run) || isBatch(run) || (run.batch !== undefined && keptBatches.has(run.batch))) continue;
+    if (dryRun || (await remove(store, run.id))) removed.push(run.id);
+  }
+  return removed;
+}
+
+/** Whether a run that paid for something has a result file in the store that was never copied out. */
+async function holdsOnlyCopy(store: RunStore, { id, offline }: StoredRun): Promise<boolean> {
+  if (offline) return false;
+  const records = await store.records(id);
+  if (!records.some(({ type }) => type.startsWith("call.") || type === "step.restored")) return false;
+  const delivered = (await deliveryOf(store, id)) ?? {};
+  return resultFilesIn(records, store.filesDir).some(
+    ({ sha256, path }) => !delivered[sha256] && existsSync(path),
+  );
+}
+
+/** The files of the output, else of the top-level steps, else of any step. A run with no output yet has all that it bought. */
+function resultFilesIn(records: readonly JournalRecord[], filesDir: string | undefined): FileValue[] {
+  const filesOf = (values: readonly (Json | undefined)[]): FileValue[] =>
+    filesIn(values.map((value) => decode(value ?? null, filesDir)));
+  const end = endOf(records);
+  if (end?.status !== "succeeded")
+    return filesOf(
+      records.map((record) =>
+        record.type === "call.ended" && record.status === "succeeded" ? record.value : undefined,
+      ),
+    );
+  const inOutput = filesOf([end.output]);
+  if (inOutput.length > 0) return inOutput;
+  const { standing, restored } = new History(records);
+  const steps = [...standing.values(), ...restored.values()].filter(
+    ({ step }) => !end.passedOver?.includes(step),
+  );
+  const atTop = filesOf(steps.filter(({ step }) => !step.includes("/")).map(({ value }) => value));
+  return atTop.length > 0 ? atTop : filesOf(steps.map(({ value }) => value));
+}
+
+/** False if another process has taken or removed the run meanwhile. */
+async function remove(store: RunStore, id: string): Promise<boolean> {
+  try {
+    await store.remove(id);
+  } catch (error) {
+    if (hasCode(error, "run_held", "unknown_run")) return false;
+    throw error;
+  }
+  if (store.filesDir) await rm(join(store.filesDir, id), { recursive: true, force: true });
+  return true;
+}

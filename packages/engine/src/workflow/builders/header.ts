@@ -1,0 +1,53 @@
+import {
+  type Access,
+  assertAccess,
+  assertName,
+  assertOptions,
+  compact,
+  type Origin,
+  rules,
+  type Schema,
+  toJsonSchema,
+} from "@replicate-agent/core";
+import type { RunOptions, RunResult } from "../../runtime/types.js";
+import { compileExpression } from "../expressions.js";
+import type { WorkflowDefinition } from "../graph.js";
+import { at, describeSite } from "../source-location.js";
+
+/** What a workflow says of itself, apart from its steps. */
+export interface WorkflowHeader {
+  readonly name: string;
+  readonly description?: string;
+  /** Checks the run's input. Without it, the check infers one. */
+  readonly inputSchema?: Schema;
+  /** An expression for the run's value. */
+  readonly output?: string;
+  /** Narrows the access of every tool and handler that it calls. */
+  readonly access?: Access;
+  readonly origin?: Origin;
+}
+
+export interface Workflow extends WorkflowDefinition {
+  /** Runs on the runtime given to `setDefaultRuntime()`, else on the registered providers and a memory store. */
+  run(input?: unknown, options?: RunOptions): Promise<RunResult>;
+}
+
+export function defineHeader(header: WorkflowHeader): Omit<WorkflowDefinition, "shape" | "steps" | "edges"> {
+  const { name, inputSchema, output, origin } = header;
+  const site = { label: `workflow "${name}"`, origin };
+  at(site, "name", () => assertName("workflow", name));
+  assertAccess(describeSite(site, "access"), header);
+  assertOptions(site.label, header, {
+    name: rules.text,
+    description: rules.text,
+    inputSchema: rules.any,
+    output: rules.text,
+    access: rules.object,
+    origin: rules.object,
+  });
+  if (output !== undefined) at(site, "output", () => compileExpression(output));
+  return compact({
+    ...header,
+    inputSchema: inputSchema && toJsonSchema(inputSchema, `${site.label}: inputSchema`),
+  });
+}

@@ -1,0 +1,51 @@
+import { DefinitionError, isModelReference } from "@replicate-agent/core";
+import { declarationOf, type StepLike } from "./declaration.js";
+import { describeSite, stepSite } from "./source-location.js";
+
+const MAX_NESTING = 32;
+
+/** Hands out the ids of one workflow, in which no two steps share one however they are nested. */
+export class StepIds {
+  private readonly taken = new Set<string>();
+  private readonly uses = new Map<string, number>();
+
+  /** Sets aside the ids that these steps and those inside them ask for, so that no default takes one. */
+  reserve(steps: readonly StepLike[]): void {
+    const asked = new Set<string>();
+    const visit = (list: unknown, depth: number): void => {
+      for (const step of Array.isArray(list) ? list : []) {
+        const { id, origin, parallel, steps: body, loop } = declarationOf(step);
+        const where = describeSite(stepSite({ id: id ?? "", origin }), "id");
+        if (depth > MAX_NESTING) {
+          throw new DefinitionError(`${where}: steps are nested more than ${MAX_NESTING} deep.`, {
+            code: "too_large",
+          });
+        }
+        if (id !== undefined && (this.taken.has(id) || asked.has(id))) {
+          throw new DefinitionError(`${where}: another step has this id.`, { code: "duplicate_step" });
+        }
+        if (id !== undefined) asked.add(id);
+        visit(parallel ?? body ?? loop?.steps, depth + 1);
+      }
+    };
+    visit(steps, 0);
+    for (const id of asked) this.taken.add(id);
+  }
+
+  /** The target's name, numbered if that is taken. */
+  next(target: string): string {
+    const base = defaultId(target);
+    let count = this.uses.get(base) ?? 1;
+    const numbered = (): string => (count === 1 ? base : `${base}_${count}`);
+    while (this.taken.has(numbered())) count += 1;
+    this.uses.set(base, count);
+    this.taken.add(numbered());
+    return numbered();
+  }
+}
+
+export function defaultId(target: string): string {
+  if (!isModelReference(target)) return target.replaceAll(/[^A-Za-z0-9_.-]|^\.|^$/g, "_");
+  const name = target.split(":")[0]?.split("/").at(-1);
+  return name ? name.replaceAll(/[^A-Za-z0-9]/g, "_") : "model";
+}

@@ -1,0 +1,126 @@
+import {
+  type AgentDefinition,
+  type AgentMetadata,
+  defineAgent,
+  isPlainObject,
+  type Origin,
+} from "@replicate-agent/core";
+import { type AgentNode, AgentWorkflow } from "../builders/agent-workflow.js";
+import type { Workflow, WorkflowHeader } from "../builders/header.js";
+import { sequence } from "../builders/sequence.js";
+import type { StepDeclaration } from "../declaration.js";
+import type { McpServerSettings } from "../mcp-servers.js";
+import { at } from "../source-location.js";
+import { type Path, SourceFile } from "./document.js";
+import { type CatalogFile, catalogFile, type DagFile, dagFile, type StepFields } from "./format.js";
+import { parseFile } from "./parse.js";
+
+export interface Definitions {
+  readonly agents: readonly AgentMetadata[];
+  readonly workflows: readonly Workflow[];
+  readonly providers: readonly ProviderSettings[];
+  readonly mcpServers: readonly (McpServerSettings & { readonly origin: Origin })[];
+}
+
+/** An entry under `providers`. */
+export interface ProviderSettings {
+  readonly name: string;
+  readonly type: string;
+  readonly baseUrl: string;
+  readonly apiKeyEnv?: string;
+  readonly probe?: boolean;
+  readonly origin: Origin;
+}
+
+/** Builds what a file defines through the same builders that code uses. */
+export function readDefinitions(name: string, text: string): Definitions {
+  const source = new SourceFile(name, text);
+  const { data } = source;
+  if (data === null)
+    throw source.error([], "The file is empty. It should hold agents or workflows.", "empty_file");
+  const has = (key: string): boolean => isPlainObject(data) && key in data;
+  if (has("steps")) {
+    throw source.error(
+      ["steps"],
+      'A workflow with "steps" goes in a list under the key "workflows".',
+      "unknown_key",
+    );
+  }
+  const isDag = !has("workflows") && (has("name") || has("edges"));
+  if (isDag)
+    return {
+      agents: [],
+      providers: [],
+      mcpServers: [],
+      workflows: [readDag(source, parseFile(source, dagFile))],
+    };
+  return readCatalog(source, parseFile(source, catalogFile));
+}
+
+function readCatalog(source: SourceFile, file: CatalogFile): Definitions {
+  const agents = (file.agents ?? []).map(({ id, streaming, price, ...fields }, index) => {
+    const origin = source.origin(["agents", index]);
+    const definition = {
+      ...camelKeys(fields),
+      name: id,
+      supportsStreaming: streaming,
+      price: price && camelKeys(price),
+      origin,
+    };
+    return at({ label: `agent "${id}"`, origin }, "id", () => defineAgent(definition as AgentDefinition));
+  });
+  const workflows = (file.workflows ?? []).map(({ steps, ...header }, index) => {
+    const path = ["workflows", index];
+    const origin = source.origin(path);
+    return sequence(
+      { ...camelKeys<WorkflowHeader>(header), origin },
+      declarations(source, [...path, "steps"], steps),
+    );
+  });
+  const providers = Object.entries(file.providers ?? {}).map(([name, fields]) => ({
+    ...camelKeys<ProviderSettings>(fields),
+    name,
+    origin: source.origin(["providers", name]),
+  }));
+  const mcpServers = Object.entries(file.mcp_servers ?? {}).map(([name, fields]) => ({
+    ...fields,
+    name,
+    origin: source.origin(["mcp_servers", name]),
+  }));
+  return { agents, workflows, providers, mcpServers };
+}
+
+function readDag(source: SourceFile, { $schema: _schema, agents, edges = [], ...header }: DagFile): Workflow {
+  const workflow = new AgentWorkflow({ ...camelKeys<WorkflowHeader>(header), origin: source.origin([]) });
+  agents.forEach(({ id, model, ...fields }, index) => {
+    workflow.addAgent(id, { ...declaration(source, ["agents", index], fields), modelId: model } as AgentNode);
+  });
+  edges.forEach((edge, index) => {
+    workflow.addEdge({ ...edge, origin: source.origin(["edges", index]) });
+  });
+  return workflow;
+}
+
+function declarations(source: SourceFile, path: Path, steps: unknown): StepDeclaration[] {
+  return (steps as StepFields[]).map((fields, index) => declaration(source, [...path, index], fields));
+}
+
+function declaration(source: SourceFile, path: Path, fields: StepFields): StepDeclaration {
+  const { fallback, parallel, steps, loop } = fields;
+  return camelKeys({
+    ...fields,
+    fallback: isPlainObject(fallback) ? camelKeys(fallback) : fallback,
+    parallel: parallel && declarations(source, [...path, "parallel"], parallel),
+    steps: steps && declarations(source, [...path, "steps"], steps),
+    loop: isPlainObject(loop)
+      ? camelKeys({ ...loop, steps: declarations(source, [...path, "loop", "steps"], loop.steps) })
+      : undefined,
+    origin: source.origin(path),
+  });
+}
+
+/** YAML's snake_case as TypeScript's camelCase, at the top level only: deeper keys are the user's own. */
+function camelKeys<T extends object = object>(fields: object): T {
+  const camel = (key: string): string => key.replaceAll(/_(.)/g, (_, letter: string) => letter.toUpperCase());
+  return Object.fromEntries(Object.entries(fields).map(([key, value]) => [camel(key), value])) as T;
+}

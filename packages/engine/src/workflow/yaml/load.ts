@@ -1,0 +1,143 @@
+import { dirname, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import {
+  type AgentRegistry,
+  assertName,
+  assertOptions,
+  DefinitionError,
+  defaultAgentRegistry,
+  messageOf,
+  NameRegistry,
+  type Origin,
+  type Provider,
+  registerProvider,
+  rules,
+} from "@replicate-agent/core";
+import { readText } from "../../values/read-text.js";
+import {
+  defaultMcpServerRegistry,
+  type McpServer,
+  type McpServerRegistry,
+  type McpServerSettings,
+} from "../mcp-servers.js";
+import { defaultWorkflowRegistry, type WorkflowRegistry } from "../registry.js";
+import { at, describeSite } from "../source-location.js";
+import type { Definitions, ProviderSettings } from "./definitions.js";
+
+export interface LoadOptions {
+  readonly agents?: AgentRegistry;
+  readonly workflows?: WorkflowRegistry;
+  /** Makes the file's providers, by their `type`: `{ "openai-compatible": openaiCompatible }`. */
+  readonly providers?: Readonly<Record<string, ProviderFactory>>;
+  readonly mcpServers?: McpServerRegistry;
+  /** Makes the file's `mcp_servers`: `mcpServer` from `@replicate-agent/mcp`. */
+  readonly mcpServer?: (settings: McpServerSettings) => McpServer | Promise<McpServer>;
+}
+
+export type ProviderFactory = (
+  settings: Omit<ProviderSettings, "type" | "origin">,
+) => Provider | Promise<Provider>;
+
+/**
+ * Reads a YAML or JSON file of either shape, and registers its providers, MCP servers, agents and workflows. If anything
+ * in it is wrong, nothing is registered. Loading the same file again replaces what it defined.
+ */
+export async function loadWorkflowsFile(path: string | URL, options: LoadOptions = {}): Promise<Definitions> {
+  assertOptions("loadWorkflowsFile", options, {
+    agents: rules.any,
+    workflows: rules.any,
+    providers: rules.object,
+    mcpServers: rules.any,
+    mcpServer: rules.function,
+  });
+  const {
+    agents = defaultAgentRegistry,
+    workflows = defaultWorkflowRegistry,
+    mcpServers = defaultMcpServerRegistry,
+  } = options;
+  const name = typeof path === "string" ? path : fileURLToPath(path);
+  // The parsers are loaded only by programs that read files.
+  const [text, { readDefinitions }] = await Promise.all([readText(name), import("./definitions.js")]);
+  const definitions = readDefinitions(name, text);
+  assertFree(
+    "agent",
+    agents,
+    definitions.agents.map(({ safeName, origin }) => ({ name: safeName, origin })),
+  );
+  assertFree("workflow", workflows, definitions.workflows);
+  assertFree("MCP server", mcpServers, definitions.mcpServers);
+  const servers = await Promise.all(definitions.mcpServers.map((settings) => makeServer(settings, options)));
+  const providers = await Promise.all(
+    definitions.providers.map((settings) => makeProvider(settings, options)),
+  );
+  for (const provider of providers) registerProvider(provider);
+  for (const server of servers) mcpServers.register(server);
+  for (const agent of definitions.agents) agents.registerOrUpdate(agent);
+  for (const workflow of definitions.workflows) workflows.register(workflow);
+  return definitions;
+}
+
+async function makeProvider(
+  { type, origin, ...settings }: ProviderSettings,
+  { providers = {} }: LoadOptions,
+): Promise<Provider> {
+  try {
+    const make = providers[type];
+    if (make) return await make(settings);
+    throw new Error(
+      `pass loadWorkflowsFile() a factory for it, as { providers: { "${type}": openaiCompatible } }.`,
+    );
+  } catch (cause) {
+    const site = describeSite({ label: `provider "${settings.name}"`, origin });
+    throw new DefinitionError(`${site}: ${messageOf(cause)}`, { code: "invalid_provider", cause });
+  }
+}
+
+async function makeServer(
+  { origin, ...settings }: Definitions["mcpServers"][number],
+  { mcpServer }: LoadOptions,
+): Promise<McpServer> {
+  const { name, command } = settings;
+  try {
+    assertName("MCP server", name);
+    if (!mcpServer)
+      throw new Error("pass loadWorkflowsFile() the option { mcpServer }, from @replicate-agent/mcp.");
+    const server = await mcpServer(command ? { ...settings, cwd: dirname(resolve(origin.file)) } : settings);
+    return { name, origin, tools: () => server.tools(), close: () => server.close() };
+  } catch (cause) {
+    const site = describeSite({ label: `MCP server "${name}"`, origin });
+    throw new DefinitionError(`${site}: ${messageOf(cause)}`, { code: "invalid_server", cause });
+  }
+}
+
+type Defined = { readonly origin?: Origin | undefined };
+
+/** A trial registry, which finds every clash before the real one changes. */
+class Trial extends NameRegistry<Defined> {
+  add(name: string, entry: Defined): void {
+    this.put(name, entry);
+  }
+}
+
+function assertFree(
+  kind: string,
+  registry: NameRegistry<Defined>,
+  added: readonly (Defined & { name: string })[],
+): void {
+  const trial = new Trial();
+  const file = resolve(added[0]?.origin?.file ?? "");
+  for (const name of registry.names()) {
+    const entry = registry.get(name) as Defined;
+    if (!entry.origin || resolve(entry.origin.file) !== file) trial.add(name, entry);
+  }
+  for (const { name, origin } of added) {
+    const site = { label: `${kind} "${name}"`, origin };
+    const other = trial.get(name)?.origin;
+    if (other) {
+      throw new DefinitionError(`${describeSite(site)} is already defined at ${other.file}:${other.line}.`, {
+        code: `duplicate_${kind.toLowerCase().replace(" ", "_")}`,
+      });
+    }
+    at(site, "", () => trial.add(name, { origin }));
+  }
+}
