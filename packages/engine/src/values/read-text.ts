@@ -1,36 +1,9 @@
-import { createReadStream } from "node:fs";
-import { InputError, messageOf } from "@replicate-agent/core";
-import { megabytes } from "./text.js";
+import { InputError } from "@replicate-agent/core";
+import { lineAt, readBytes } from "@replicate-agent/core/internal";
+
+export { lineAt, readBytes };
 
 export const MAX_FILE_BYTES: number = 10_000_000;
-
-/** The bytes of a file or a stream, which is read no further than the limit. */
-export async function readBytes(
-  name: string,
-  limit: number,
-  source?: AsyncIterable<Uint8Array>,
-): Promise<Buffer> {
-  const refuse = (reason: string, code: string, cause?: unknown): InputError =>
-    new InputError(`${name}: ${reason}`, { code, cause });
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  try {
-    for await (const chunk of source ?? createReadStream(name)) {
-      chunks.push(chunk);
-      size += chunk.length;
-      if (size > limit) break;
-    }
-  } catch (cause) {
-    const missing = (cause as NodeJS.ErrnoException).code === "ENOENT";
-    throw refuse(
-      missing ? "there is no such file." : `cannot be read (${messageOf(cause)}).`,
-      "unreadable_file",
-      cause,
-    );
-  }
-  if (size > limit) throw refuse(`it is larger than the limit of ${megabytes(limit)}.`, "too_large");
-  return Buffer.concat(chunks);
-}
 
 /** The text of a file or a stream: UTF-8, or UTF-16 with a byte order mark. Line ends become `\n`. */
 export async function readText(name: string, source?: AsyncIterable<Uint8Array>): Promise<string> {
@@ -51,8 +24,4 @@ export async function readLenientText(name: string, source?: AsyncIterable<Uint8
   const bytes = await readBytes(name, MAX_FILE_BYTES, source);
   const { legacyHookDecode } = await import("@exodus/bytes/encoding-lite.js");
   return legacyHookDecode(bytes).replaceAll(/\r\n?/g, "\n");
-}
-
-export function lineAt(text: string, offset: number): number {
-  return text.slice(0, offset).split("\n").length;
 }

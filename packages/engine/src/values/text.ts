@@ -1,11 +1,10 @@
 import { type FileValue, isFile, isRecord } from "@replicate-agent/core";
+import { listOf } from "@replicate-agent/core/internal";
+
+export { excerpt, isText, listOf, megabytes } from "@replicate-agent/core/internal";
 
 export function isFileList(value: unknown): value is FileValue[] {
   return Array.isArray(value) && value.length > 0 && value.every(isFile);
-}
-
-export function isText(value: unknown): value is string {
-  return typeof value === "string";
 }
 
 /** A value as people read it: text as it is, files as their paths, and anything else as JSON. */
@@ -26,20 +25,6 @@ export function describeValue(value: unknown): string {
   if (!isRecord(value)) return `a ${typeof value}`;
   const keys = Object.keys(value);
   return keys.length === 0 ? "an empty object" : `an object with ${listOf(keys)}`;
-}
-
-/** The first few of `names`, separated by commas. */
-export function listOf(names: readonly unknown[], most: number = 12): string {
-  const more = names.length > most ? ` and ${names.length - most} more` : "";
-  return `${names.slice(0, most).join(", ")}${more}`;
-}
-
-export function excerpt(text: string, length: number = 200): string {
-  return text.length > length ? `${text.slice(0, length)}…` : text;
-}
-
-export function megabytes(bytes: number): string {
-  return `${Number((bytes / 1e6).toFixed(1))} MB`;
 }
 
 /** Like `textOf`, but a group or a join is its members, one to a line. */

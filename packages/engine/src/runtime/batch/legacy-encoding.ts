@@ -1,7 +1,7 @@
+import { badRows } from "@replicate-agent/core/internal";
 import type { RunStore } from "../../journal/store.js";
 import type { Ledger } from "./batch-journal.js";
 import type { Sheet } from "./rows/sheet.js";
-import { badRows } from "./rows/table.js";
 
 const LETTERS = /\P{ASCII}+/gu;
 

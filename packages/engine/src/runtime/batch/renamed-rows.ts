@@ -1,4 +1,5 @@
 import { InputError, isRecord } from "@replicate-agent/core";
+import { isBlank } from "@replicate-agent/core/internal";
 import { affectedBy } from "../../compiler/changes.js";
 import type { Plan } from "../../compiler/plan.js";
 import { History } from "../../journal/history.js";
@@ -8,7 +9,6 @@ import { hashOf } from "../../values/hash.js";
 import { listOf } from "../../values/text.js";
 import type { Ledger } from "./batch-journal.js";
 import type { Sheet } from "./rows/sheet.js";
-import { isBlank } from "./rows/table.js";
 
 export interface NewRow {
   readonly line: number;

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { compact, type ErrorInfo, InputError } from "@replicate-agent/core";
+import { plainName } from "@replicate-agent/core/internal";
 import type { Plan } from "../../compiler/plan.js";
 import { formatUsd, toNanos, toUsd } from "../../compiler/pricing.js";
 import type { RunStatus } from "../../journal/records.js";
@@ -18,7 +19,6 @@ import { Redo } from "./redo.js";
 import { Admission, inTurnOrder } from "./row-limiter.js";
 import { KnownRows } from "./rows/known-rows.js";
 import { readSheet } from "./rows/read-sheet.js";
-import { plainName } from "./rows/table.js";
 import { Runner } from "./runner.js";
 import { spendingOf, withBudget } from "./spending.js";
 import type { BatchEvent, BatchOptions, BatchProgress, BatchResult, RowResult } from "./types.js";

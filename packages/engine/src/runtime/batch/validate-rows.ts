@@ -1,5 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { type FileValue, InputError, messageOf } from "@replicate-agent/core";
+import { isBlank } from "@replicate-agent/core/internal";
 import type { Affected } from "../../compiler/changes.js";
 import { hasKey } from "../../compiler/expression-scope.js";
 import { acceptRunInput } from "../../compiler/inputs/run-input.js";
@@ -20,7 +21,6 @@ import type { Redo } from "./redo.js";
 import { assertNotRenamed, type NewRow } from "./renamed-rows.js";
 import { rereadCells, rereadRefusal } from "./reread.js";
 import type { Row, Sheet } from "./rows/sheet.js";
-import { isBlank } from "./rows/table.js";
 
 const MOST_PROBLEMS = 10;
 

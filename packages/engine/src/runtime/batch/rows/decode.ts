@@ -1,9 +1,8 @@
 import { isAscii, isUtf8 } from "node:buffer";
 import { getBOMEncoding, legacyHookDecode, normalizeEncoding } from "@exodus/bytes/encoding.js";
 import { InputError } from "@replicate-agent/core";
-import { lineAt } from "../../../values/read-text.js";
-import { excerpt } from "../../../values/text.js";
-import { badRows, type Reading, withPlainLineEnds } from "./table.js";
+import { badRows, excerpt, lineAt } from "@replicate-agent/core/internal";
+import { type Reading, withPlainLineEnds } from "./table.js";
 
 const ESCAPE = 0x1b;
 

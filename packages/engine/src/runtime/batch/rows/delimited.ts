@@ -1,6 +1,7 @@
+import { badRows } from "@replicate-agent/core/internal";
 import { CsvError, parse } from "csv-parse/sync";
 import { findHeader, type GridLine, HEADER_DEPTH, tableOfGrid } from "./grid.js";
-import { badRows, MAX_ROWS, type Reading, type Table } from "./table.js";
+import { MAX_ROWS, type Reading, type Table } from "./table.js";
 
 const DELIMITERS = [",", ";", "\t", "|"];
 

@@ -1,13 +1,5 @@
-import {
-  assertSize,
-  badRows,
-  isBlank,
-  type Line,
-  MAX_COLUMNS,
-  plainName,
-  type Reading,
-  type Table,
-} from "./table.js";
+import { badRows, isBlank, plainName } from "@replicate-agent/core/internal";
+import { assertSize, type Line, MAX_COLUMNS, type Reading, type Table } from "./table.js";
 
 /** How far down a header is looked for, in lines that are not blank. */
 export const HEADER_DEPTH: number = 20;

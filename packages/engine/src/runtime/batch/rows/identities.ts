@@ -1,7 +1,8 @@
 import { didYouMean } from "@replicate-agent/core";
+import { badRows, isBlank, plainName } from "@replicate-agent/core/internal";
 import { hashOf } from "../../../values/hash.js";
 import { listOf, textOf } from "../../../values/text.js";
-import { badRows, isBlank, type Line, plainName, type Table } from "./table.js";
+import type { Line, Table } from "./table.js";
 
 export interface IdentifiedLine extends Line {
   /** The same for the same row in every pass. */

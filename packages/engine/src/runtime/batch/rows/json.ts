@@ -1,6 +1,7 @@
+import { badRows } from "@replicate-agent/core/internal";
 import { visit } from "jsonc-parser";
 import { tableOfRecords } from "./records.js";
-import { assertSize, badRows, type Table } from "./table.js";
+import { assertSize, type Table } from "./table.js";
 
 const MAX_DEPTH = 200;
 

@@ -1,5 +1,6 @@
 import { dirname, resolve } from "node:path";
 import type { JsonSchema } from "@replicate-agent/core";
+import { badRows, plainName } from "@replicate-agent/core/internal";
 import { affectedBy } from "../../../compiler/changes.js";
 import type { Plan } from "../../../compiler/plan.js";
 import { isText } from "../../../values/text.js";
@@ -10,7 +11,7 @@ import type { KnownRows } from "./known-rows.js";
 import { readTable } from "./read-table.js";
 import { tableOfRecords } from "./records.js";
 import { Sheet, type SheetSettings } from "./sheet.js";
-import { badRows, plainName, type Reading, type Table } from "./table.js";
+import type { Reading, Table } from "./table.js";
 
 /** What a version that recorded no encoding took every file for that was not Unicode. */
 const LEGACY_ENCODING = "windows-1252";

@@ -1,6 +1,6 @@
 import { extname } from "node:path";
-import { readBytes } from "../../../values/read-text.js";
-import { badRows, type Reading, type Table } from "./table.js";
+import { badRows, readBytes } from "@replicate-agent/core/internal";
+import type { Reading, Table } from "./table.js";
 
 const MAX_BYTES = 20_000_000;
 const JSON_EXTENSIONS = [".jsonl", ".ndjson", ".json"];

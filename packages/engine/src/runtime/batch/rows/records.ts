@@ -1,6 +1,6 @@
 import { isRecord } from "@replicate-agent/core";
-import { isText } from "../../../values/text.js";
-import { assertSize, badRows, plainName, type Table, withPlainLineEnds } from "./table.js";
+import { badRows, isText, plainName } from "@replicate-agent/core/internal";
+import { assertSize, type Table, withPlainLineEnds } from "./table.js";
 
 /** From objects and their line numbers. Their values keep their types. */
 export function tableOfRecords(records: readonly (readonly [number, unknown])[], name: string): Table {

@@ -1,4 +1,5 @@
-import { InputError, type JsonSchema } from "@replicate-agent/core";
+import type { JsonSchema } from "@replicate-agent/core";
+import { badRows } from "@replicate-agent/core/internal";
 
 export const MAX_ROWS: number = 100_000;
 export const MAX_COLUMNS: number = 500;
@@ -37,25 +38,8 @@ export interface Reading {
   notice(message: string): void;
 }
 
-/** What is the same in `Product name`, `product_name` and `PRODUCT-NAME`. */
-export function plainName(name: string): string {
-  return name
-    .normalize("NFKC")
-    .trim()
-    .toLowerCase()
-    .replaceAll(/[\s_-]+/g, "_");
-}
-
-export function isBlank(cell: unknown): boolean {
-  return cell === undefined || cell === null || cell === "";
-}
-
 export function withPlainLineEnds(text: string): string {
   return text.replaceAll(/\r\n?/g, "\n");
-}
-
-export function badRows(name: string, problem: string, line?: number): InputError {
-  return new InputError(`${name}${line === undefined ? "" : `:${line}`}: ${problem}`, { code: "bad_rows" });
 }
 
 export function assertSize(name: string, rows: number, columns: number): void {

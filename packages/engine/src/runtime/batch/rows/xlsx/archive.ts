@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import { megabytes } from "@replicate-agent/core/internal";
 import { unzipSync } from "fflate";
 import { SaxesParser } from "saxes";
-import { megabytes } from "../../../../values/text.js";
 
 const MAX_UNPACKED_BYTES = 100_000_000;
 

@@ -1,7 +1,7 @@
 import { messageOf } from "@replicate-agent/core";
-import { listOf } from "../../../../values/text.js";
+import { badRows, listOf, plainName } from "@replicate-agent/core/internal";
 import { findHeader, type GridTable, tableOfGrid } from "../grid.js";
-import { badRows, MAX_COLUMNS, plainName, type Reading, type Table } from "../table.js";
+import { MAX_COLUMNS, type Reading, type Table } from "../table.js";
 import { Archive } from "./archive.js";
 import { BLANK } from "./cell.js";
 import { problemWith, textFor, wantOf } from "./cell-input.js";
