@@ -344,39 +344,24 @@ importers:
       '@replicate-agent/dsl':
         specifier: workspace:^
         version: link:../dsl
-      csv-parse:
-        specifier: 'catalog:'
-        version: 7.0.3
-      csv-stringify:
-        specifier: 'catalog:'
-        version: 6.9.0
+      '@replicate-agent/tables':
+        specifier: workspace:^
+        version: link:../tables
       fastest-levenshtein:
         specifier: 'catalog:'
         version: 1.0.16
-      fflate:
-        specifier: 'catalog:'
-        version: 0.8.4
       file-type:
         specifier: 'catalog:'
         version: 21.3.4
-      jsonc-parser:
-        specifier: 'catalog:'
-        version: 3.3.1
       jsonrepair:
         specifier: 'catalog:'
         version: 3.15.0
       mime:
         specifier: 'catalog:'
         version: 4.1.2
-      numfmt:
-        specifier: 'catalog:'
-        version: 4.1.5
       p-queue:
         specifier: 'catalog:'
         version: 9.3.5
-      saxes:
-        specifier: 'catalog:'
-        version: 6.0.0
       yaml:
         specifier: 'catalog:'
         version: 2.9.1
@@ -435,6 +420,33 @@ importers:
       libsql:
         specifier: 'catalog:'
         version: 0.5.29
+
+  packages/tables:
+    dependencies:
+      '@exodus/bytes':
+        specifier: 'catalog:'
+        version: 1.16.0
+      '@replicate-agent/core':
+        specifier: workspace:^
+        version: link:../core
+      csv-parse:
+        specifier: 'catalog:'
+        version: 7.0.3
+      csv-stringify:
+        specifier: 'catalog:'
+        version: 6.9.0
+      fflate:
+        specifier: 'catalog:'
+        version: 0.8.4
+      jsonc-parser:
+        specifier: 'catalog:'
+        version: 3.3.1
+      numfmt:
+        specifier: 'catalog:'
+        version: 4.1.5
+      saxes:
+        specifier: 'catalog:'
+        version: 6.0.0
 
   packages/temporal:
     dependencies:

@@ -11,7 +11,8 @@ const ANY = "any";
 const MAY_IMPORT: Record<string, string[] | typeof ANY> = {
   "@replicate-agent/core": [],
   "@replicate-agent/dsl": [],
-  "@replicate-agent/engine": ["@replicate-agent/core", "@replicate-agent/dsl"],
+  "@replicate-agent/tables": ["@replicate-agent/core"],
+  "@replicate-agent/engine": ["@replicate-agent/core", "@replicate-agent/dsl", "@replicate-agent/tables"],
   "@replicate-agent/providers": ["@replicate-agent/core"],
   "@replicate-agent/store-sqlite": ["@replicate-agent/engine"],
   "@replicate-agent/mcp": ["@replicate-agent/engine"],

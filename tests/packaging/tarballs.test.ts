@@ -42,8 +42,8 @@ test("dsl works alone", async () => {
   expect(await run(dir, ["node", "main.js"])).toBe("12\n");
 });
 
-test("engine works with only core and dsl, and brings nothing native", async () => {
-  const dir = await project(libraries("core", "dsl", "engine"), {
+test("engine works with only core, dsl and tables, and brings nothing native", async () => {
+  const dir = await project(libraries("core", "dsl", "tables", "engine"), {
     "flow.yaml": "workflows: [{ name: from_file, steps: [{ agent: shout, condition: len(input) > 1 }] }]",
     "main.js": `
       import { agent, createRuntime, loadWorkflowsFile, WorkflowBuilder } from "@replicate-agent/engine";
@@ -59,6 +59,7 @@ test("engine works with only core and dsl, and brings nothing native", async () 
     "@replicate-agent/core",
     "@replicate-agent/dsl",
     "@replicate-agent/engine",
+    "@replicate-agent/tables",
   ]);
   expect(packages.filter(([, { hasInstallScript }]) => hasInstallScript)).toEqual([]);
   const files = readdirSync(join(dir, "node_modules"), { recursive: true, encoding: "utf8" });
@@ -67,9 +68,11 @@ test("engine works with only core and dsl, and brings nothing native", async () 
 
 test("a TypeScript program on engine, providers and store-sqlite compiles and runs", async () => {
   const nodeTypes = `@types/node@${readJson(ROOT, "node_modules/@types/node/package.json").version}`;
-  const dir = await project([...libraries("core", "dsl", "engine", "providers", "store-sqlite"), nodeTypes], {
-    "flow.yaml": EXAMPLE,
-    "main.ts": `
+  const dir = await project(
+    [...libraries("core", "dsl", "tables", "engine", "providers", "store-sqlite"), nodeTypes],
+    {
+      "flow.yaml": EXAMPLE,
+      "main.ts": `
       import { createRuntime, listRuns, loadWorkflowsFile, type RunResult } from "@replicate-agent/engine";
       import { replicate } from "@replicate-agent/providers";
       import { openSqliteStore } from "@replicate-agent/store-sqlite";
@@ -82,7 +85,8 @@ test("a TypeScript program on engine, providers and store-sqlite compiles and ru
 
       // @ts-expect-error A store is not a provider, unless the declarations have decayed to \`any\`.
       () => createRuntime({ providers: [store] });`,
-  });
+    },
+  );
   const tsc = join(ROOT, "node_modules/typescript/bin/tsc");
   await run(dir, ["node", tsc, "--strict", "--module", "nodenext", "--lib", "es2023", "main.ts"]);
 

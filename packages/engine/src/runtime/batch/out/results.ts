@@ -1,9 +1,8 @@
 import { isFile, isRecord, mapLeaves } from "@replicate-agent/core";
-import { stringify } from "csv-stringify/sync";
+import { csvLines, jsonLines, MAX_COLUMNS } from "@replicate-agent/tables";
 import type { Cost } from "../../../compiler/pricing.js";
 import { withoutHashes } from "../../../values/secrets.js";
-import { isText, textOf } from "../../../values/text.js";
-import { MAX_COLUMNS } from "../rows/table.js";
+import { textOf } from "../../../values/text.js";
 import type { RowResult } from "../types.js";
 
 export interface ResultLine extends RowResult {
@@ -15,29 +14,29 @@ export interface ResultLine extends RowResult {
 export type ResultLines = () => AsyncIterable<ResultLine>;
 
 const FIELDS = ["status", "error", "cost", "run"];
-const FORMULA = /^\s*[=+\-@＝＋－＠]|^[\t\r]/;
-const NUMBER = /^[+-]?\d+([.,]\d+)?$/;
 
 export async function* resultsAsJsonLines(
   columns: readonly string[],
   lines: ResultLines,
 ): AsyncIterable<string> {
   const names = withFreeNames(columns, [...FIELDS, "output", "truncated"], "result_");
-  for await (const { cells, status, error, cost, run, output, files, truncated } of lines()) {
-    const copied = mapLeaves(output, (leaf) =>
-      isFile(leaf) ? { ...leaf, path: files[leaf.sha256] ?? leaf.path } : leaf,
-    );
-    const values = [
-      ...columns.map((_, at) => cells[at]),
-      status,
-      error?.message ?? null,
-      cost,
-      run ?? null,
-      copied ?? null,
-      truncated,
-    ];
-    yield `${withoutHashes(JSON.stringify(Object.fromEntries(names.map((name, at) => [name, values[at]]))))}\n`;
+  async function* rows(): AsyncIterable<unknown[]> {
+    for await (const { cells, status, error, cost, run, output, files, truncated } of lines()) {
+      const copied = mapLeaves(output, (leaf) =>
+        isFile(leaf) ? { ...leaf, path: files[leaf.sha256] ?? leaf.path } : leaf,
+      );
+      yield [
+        ...columns.map((_, at) => cells[at]),
+        status,
+        error?.message ?? null,
+        cost,
+        run ?? null,
+        copied ?? null,
+        truncated,
+      ];
+    }
   }
+  for await (const line of jsonLines(names, rows())) yield withoutHashes(line);
 }
 
 /** An output that is an object has a column for each key. The last column is `truncated`, if any row was. */
@@ -53,24 +52,25 @@ export async function* resultsAsCsv(
     hasTruncated ? ["truncated"] : [],
     "result_",
   );
-  // Without the byte order mark, Excel would read UTF-8 as Windows-1252.
-  yield `\uFEFF${csvLine(names)}`;
-  for await (const { cells, status, error, cost, run, output, files, truncated } of lines()) {
-    const paths = mapLeaves(output, (leaf) => (isFile(leaf) ? (files[leaf.sha256] ?? leaf.path) : leaf));
-    const spread = new Map(isRecord(paths) && keys.length > 0 ? Object.entries(paths) : []);
-    const whole = hasWhole ? [spread.size > 0 ? "" : paths] : [];
-    const own = columns.map((_, at) => cells[at]);
-    yield csvLine([
-      ...own,
-      status,
-      error?.message,
-      costCell(cost),
-      run,
-      ...whole,
-      ...keys.map((key) => spread.get(key)),
-      ...(hasTruncated ? [truncated?.join(", ")] : []),
-    ]);
+  async function* rows(): AsyncIterable<unknown[]> {
+    for await (const { cells, status, error, cost, run, output, files, truncated } of lines()) {
+      const paths = mapLeaves(output, (leaf) => (isFile(leaf) ? (files[leaf.sha256] ?? leaf.path) : leaf));
+      const spread = new Map(isRecord(paths) && keys.length > 0 ? Object.entries(paths) : []);
+      const whole = hasWhole ? [spread.size > 0 ? "" : paths] : [];
+      const own = columns.map((_, at) => cells[at]);
+      yield [
+        ...own,
+        status,
+        error?.message,
+        costCell(cost),
+        run,
+        ...whole,
+        ...keys.map((key) => spread.get(key)),
+        ...(hasTruncated ? [truncated?.join(", ")] : []),
+      ];
+    }
   }
+  yield* csvLines(names, rows(), (value) => withoutHashes(textOf(value)));
 }
 
 async function shapeOfOutputs(lines: ResultLines): Promise<{ keys: string[]; hasWhole: boolean }> {
@@ -97,13 +97,4 @@ function withFreeNames(names: readonly string[], more: readonly string[], prefix
 function costCell({ usd, unpriced }: Cost): number | string {
   if (unpriced === 0) return usd;
   return usd === 0 ? `${unpriced} unpriced` : `${usd} + ${unpriced} unpriced`;
-}
-
-/** Cells that hold another separator are quoted too, since a spreadsheet may be set to split there. */
-function csvLine(values: readonly unknown[]): string {
-  const cells = values.map((value) => {
-    const text = withoutHashes(textOf(value));
-    return isText(value) && FORMULA.test(text) && !NUMBER.test(text) ? `'${text}` : text;
-  });
-  return stringify([cells], { record_delimiter: "\r\n", quoted_match: /[;\t\r\n]/ });
 }

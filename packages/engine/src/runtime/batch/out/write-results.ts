@@ -14,6 +14,7 @@ export async function writeResults(
   tasks: readonly Task[],
   rows: readonly RowResult[],
 ): Promise<void> {
+  // The module imports `@replicate-agent/tables`, which a program that runs no batch must not load.
   const { resultsAsCsv, resultsAsJsonLines } = await import("./results.js");
   async function* lines(): AsyncIterable<ResultLine> {
     for (const [at, row] of rows.entries())

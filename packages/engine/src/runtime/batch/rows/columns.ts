@@ -1,8 +1,8 @@
 import type { JsonSchema } from "@replicate-agent/core";
 import { badRows, plainName } from "@replicate-agent/core/internal";
+import type { Reading, Table } from "@replicate-agent/tables";
 import { distance } from "fastest-levenshtein";
 import { listOf } from "../../../values/text.js";
-import type { Reading, Table } from "./table.js";
 
 /** Refuses a name that several columns share, if anything reads it, since either column could be the one meant. */
 export function assertUnambiguous(

@@ -1,8 +1,8 @@
 import { didYouMean } from "@replicate-agent/core";
 import { badRows, isBlank, plainName } from "@replicate-agent/core/internal";
+import type { Line, Table } from "@replicate-agent/tables";
 import { hashOf } from "../../../values/hash.js";
 import { listOf, textOf } from "../../../values/text.js";
-import type { Line, Table } from "./table.js";
 
 export interface IdentifiedLine extends Line {
   /** The same for the same row in every pass. */

@@ -1,17 +1,17 @@
 import { dirname, resolve } from "node:path";
 import type { JsonSchema } from "@replicate-agent/core";
 import { badRows, plainName } from "@replicate-agent/core/internal";
+import type { ColumnType, Reading, Table } from "@replicate-agent/tables";
 import { affectedBy } from "../../../compiler/changes.js";
+import { isUrlInput } from "../../../compiler/inputs/url-inputs.js";
 import type { Plan } from "../../../compiler/plan.js";
+import { takesFiles, typesOf } from "../../../values/schema/shape.js";
 import { isText } from "../../../values/text.js";
 import { isExpected } from "../../../workflow/source-location.js";
 import type { BatchOptions } from "../types.js";
 import { assertUnambiguous, findMisspelling, missingHeader, namesNothing } from "./columns.js";
 import type { KnownRows } from "./known-rows.js";
-import { readTable } from "./read-table.js";
-import { tableOfRecords } from "./records.js";
 import { Sheet, type SheetSettings } from "./sheet.js";
-import type { Reading, Table } from "./table.js";
 
 /** What a version that recorded no encoding took every file for that was not Unicode. */
 const LEGACY_ENCODING = "windows-1252";
@@ -23,9 +23,13 @@ export async function readSheet(
   known: KnownRows,
   notice: Reading["notice"],
 ): Promise<Sheet> {
+  // The package is imported here so that a program which runs no batch never loads it.
+  const { readTable, resolveEncoding, tableOfRecords } = await import("@replicate-agent/tables");
   const inputs = Object.entries({ ...(key && { [key]: {} }), ...schema.properties });
-  const wanted = new Map(inputs.map(([name, property]) => [plainName(name), property]));
-  const named = label === undefined ? undefined : (await import("./decode.js")).encodingNamed(label);
+  const wanted = new Map(
+    inputs.map(([name, property]) => [plainName(name), columnTypeOf(plainName(name), property)]),
+  );
+  const named = label === undefined ? undefined : await resolveEncoding(label);
   const formerEncoding = known.encoding ?? (known.isLegacy ? LEGACY_ENCODING : undefined);
   const encoding = named ?? formerEncoding ?? "utf-8";
   const table = isText(rows)
@@ -55,6 +59,11 @@ export async function readSheet(
     encoding: named ?? known.encoding ?? (table.encoding === LEGACY_ENCODING ? LEGACY_ENCODING : "utf-8"),
   };
   return new Sheet(table, settings, known.folders.size > 0 ? await formerSheet(table, settings) : undefined);
+}
+
+function columnTypeOf(name: string, schema: JsonSchema): ColumnType {
+  if (takesFiles(schema) || isUrlInput(name, schema)) return "file";
+  return typesOf(schema).some((type) => type === "number" || type === "integer") ? "number" : "text";
 }
 
 /** Whether a column that no schema names is sent all the same, as it is to a step that takes the whole input. */

@@ -1,12 +1,12 @@
 import type { JsonSchema } from "@replicate-agent/core";
 import { badRows, isBlank, plainName } from "@replicate-agent/core/internal";
+import type { Line, Table } from "@replicate-agent/tables";
 import { isCredential, isSecretInput } from "../../../values/credential-names.js";
 import { allows, propertyOf } from "../../../values/schema/shape.js";
 import { isText, textOf } from "../../../values/text.js";
 import { distinctNames } from "./columns.js";
 import { byContent, byKey, type IdentifiedLine } from "./identities.js";
 import type { KnownRows } from "./known-rows.js";
-import type { Line, Table } from "./table.js";
 
 const MAYBE_THOUSANDS = /^-?[1-9]\d{0,2}\.\d{3}$/;
 

@@ -4,7 +4,7 @@ import { findHeader, type GridTable, tableOfGrid } from "../grid.js";
 import { MAX_COLUMNS, type Reading, type Table } from "../table.js";
 import { Archive } from "./archive.js";
 import { BLANK } from "./cell.js";
-import { problemWith, textFor, wantOf } from "./cell-input.js";
+import { problemWith, textFor } from "./cell-input.js";
 import { storedGrid, type Visible, visiblePart } from "./visible.js";
 import { readWorkbook } from "./workbook.js";
 import { addressOf, readWorksheet, type Worksheet } from "./worksheet.js";
@@ -77,9 +77,7 @@ function noteHidden(sheet: Worksheet, { name, wanted, notice }: Reading): void {
 /** The table's lines, with each cell in the form that its column's input wants. */
 function inputLines({ rows }: Visible, table: GridTable, { name, wanted, notice }: Reading): Table["lines"] {
   const columns = table.positions.map((position, at) => {
-    const plain = plainName(table.columns[at] as string);
-    const schema = wanted.get(plain);
-    return { position, want: schema && wantOf(plain, schema) };
+    return { position, want: wanted.get(plainName(table.columns[at] as string)) };
   });
   const shown = new Set(table.lines.map(({ line }) => line));
   const errors: string[] = [];

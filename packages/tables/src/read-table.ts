@@ -29,6 +29,11 @@ export async function readTable(reading: Reading): Promise<Table> {
   };
 }
 
+/** Returns the standard name of the encoding that has this label, and throws an `InputError` if there is none. */
+export async function resolveEncoding(label: string): Promise<string> {
+  return (await import("./decode.js")).encodingNamed(label);
+}
+
 async function readTextTable(bytes: Buffer, reading: Reading): Promise<Table> {
   const { name } = reading;
   const { text, encoding } = (await import("./decode.js")).decodeRows(bytes, reading);

@@ -1,4 +1,3 @@
-import type { JsonSchema } from "@replicate-agent/core";
 import { badRows } from "@replicate-agent/core/internal";
 
 export const MAX_ROWS: number = 100_000;
@@ -27,10 +26,16 @@ export interface Line {
   readonly cells: readonly unknown[];
 }
 
+/**
+ * What the caller expects in a column, which decides how a workbook's cell is read. A `file` column gets the address
+ * of the cell's link, a `number` column gets the number without its format, and a `text` column gets the displayed text.
+ */
+export type ColumnType = "file" | "number" | "text";
+
 export interface Reading {
   readonly name: string;
   /** The columns that are looked for, in plain form, with the schemas of their inputs. The header is found by them. */
-  readonly wanted: ReadonlyMap<string, JsonSchema>;
+  readonly wanted: ReadonlyMap<string, ColumnType>;
   /** The encoding of a file that is not Unicode. */
   readonly encoding: string;
   /** The one that the batch has used so far. */

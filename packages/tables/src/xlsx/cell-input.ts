@@ -1,20 +1,10 @@
 import { fileURLToPath } from "node:url";
-import type { JsonSchema } from "@replicate-agent/core";
-import { isUrlInput } from "../../../../compiler/inputs/url-inputs.js";
-import { takesFiles, typesOf } from "../../../../values/schema/shape.js";
+import type { ColumnType } from "../table.js";
 import type { Cell } from "./cell.js";
 
 const WEB_ADDRESS = /^https?:\/\/\S+$/i;
 
-/** What the input of a column wants of its cells. A column that meets no input has none. */
-export type Want = "file" | "number" | "text";
-
-export function wantOf(name: string, schema: JsonSchema): Want {
-  if (takesFiles(schema) || isUrlInput(name, schema)) return "file";
-  return typesOf(schema).some((type) => type === "number" || type === "integer") ? "number" : "text";
-}
-
-export function textFor(want: Want | undefined, { shown, stored, isNumber, link }: Cell): string {
+export function textFor(want: ColumnType | undefined, { shown, stored, isNumber, link }: Cell): string {
   if (want === "number" && isNumber) return stored;
   // A cell keeps its old link when an address is typed over it, so an address that is shown wins.
   return want === "file" && link && !WEB_ADDRESS.test(shown) ? addressOfLink(link) : shown;
@@ -22,7 +12,7 @@ export function textFor(want: Want | undefined, { shown, stored, isNumber, link 
 
 /** Why a row would be bought without what the sheet shows in this cell, if it would. `showsText` is true of its row. */
 export function problemWith(
-  want: Want | undefined,
+  want: ColumnType | undefined,
   { shown, link, lack }: Cell,
   showsText: boolean,
 ): string | undefined {
