@@ -1,42 +1,51 @@
 import { badRows, isBlank, plainName } from "@replicate-agent/core/internal";
-import { assertSize, type Line, MAX_COLUMNS, type Reading, type Table } from "./table.js";
+import { assertSize, MAX_COLUMNS, type ReadOptions, type Table, type TableRow } from "./table.js";
 
-/** How far down a header is looked for, in lines that are not blank. */
-export const HEADER_DEPTH: number = 20;
+/** The header is looked for in this many non-blank rows at the top of a file. */
+export const HEADER_SEARCH_ROWS: number = 20;
 
-export interface GridLine extends Line {
+export interface GridRow extends TableRow {
   readonly cells: readonly string[];
 }
 
 export interface GridTable extends Table {
   readonly headerLine: number;
-  /** Where each column is in the grid, from 0. */
+  /** The index of each column in the grid, counted from 0. */
   readonly positions: readonly number[];
 }
 
 export interface Header {
   readonly index: number;
-  /** How many of the wanted columns it names. */
+  /** The number of expected columns that the header names. */
   readonly matches: number;
-  /** Higher for more matches, and then for more cells. */
+  /** The score ranks headers by their matches first, and by their number of cells second. */
   readonly score: number;
 }
 
-/** The first line that names the most wanted columns. If none names any, the first that is more than a title. */
-export function findHeader(grid: readonly GridLine[], wanted: Reading["wanted"]): Header {
-  const candidates = grid.slice(0, HEADER_DEPTH).map(({ cells }, index) => {
-    const matches = new Set(cells.map(plainName).filter((name) => wanted.has(name))).size;
+/**
+ * Finds the row that names the most expected columns. Among equal rows, the first with more than one cell is chosen,
+ * because a row of one cell is usually a title.
+ */
+export function findHeader(
+  grid: readonly GridRow[],
+  expectedColumns: ReadOptions["expectedColumns"],
+): Header {
+  const candidates = grid.slice(0, HEADER_SEARCH_ROWS).map(({ cells }, index) => {
+    const matches = new Set(cells.map(plainName).filter((name) => expectedColumns.has(name))).size;
     const width = cells.filter((cell) => !isBlank(cell)).length;
     return { index, matches, width, score: matches * MAX_COLUMNS + width };
   });
-  const most = Math.max(...candidates.map(({ matches }) => matches));
-  const best = candidates.filter(({ matches }) => matches === most);
+  const mostMatches = Math.max(...candidates.map(({ matches }) => matches));
+  const best = candidates.filter(({ matches }) => matches === mostMatches);
   return best.find(({ width }) => width > 1) ?? best[0] ?? { index: 0, matches: 0, score: 0 };
 }
 
-/** From the lines of a sheet or a delimited file, none of them blank. */
-export function tableOfGrid(grid: readonly GridLine[], { name, wanted, notice }: Reading): GridTable {
-  const { index } = findHeader(grid, wanted);
+/** Makes a table from the non-blank rows of a sheet or a delimited file. */
+export function tableOfGrid(
+  grid: readonly GridRow[],
+  { name, expectedColumns, notice }: ReadOptions,
+): GridTable {
+  const { index } = findHeader(grid, expectedColumns);
   const header = grid[index];
   if (!header) throw badRows(name, "it is empty.");
   if (index > 0) notice(`${name}: line ${header.line} is the header, and what is above it is left out.`);
@@ -62,6 +71,6 @@ export function tableOfGrid(grid: readonly GridLine[], { name, wanted, notice }:
     columns,
     headerLine: header.line,
     positions: used,
-    lines: body.map(({ line, cells }) => ({ line, cells: used.map((at) => cells[at] ?? "") })),
+    rows: body.map(({ line, cells }) => ({ line, cells: used.map((at) => cells[at] ?? "") })),
   };
 }

@@ -7,7 +7,7 @@ const MAX_DEPTH = 200;
 
 // The messages of JSON.parse quote the text, which may hold a secret, so they are never passed on.
 
-/** Reads an array of rows, or JSON Lines. */
+/** Reads a JSON array of rows, or JSON Lines. */
 export function readJson(text: string, name: string): Table {
   return tableOfRecords(/^\s*\[/.test(text) ? readArray(text, name) : readLines(text, name), name);
 }

@@ -3,26 +3,30 @@ import { badRows } from "@replicate-agent/core/internal";
 export const MAX_ROWS: number = 100_000;
 export const MAX_COLUMNS: number = 500;
 
-/** Rows under their column names, whatever they were read from. */
+/** Rows and their column names, in the same form for every file format. */
 export interface Table {
-  /** For messages. */
+  /** The name that messages give the table, which is usually the path of its file. */
   readonly name: string;
-  /** As they were written, without the spaces around them. */
+  /** The column names as they were written, without the spaces around them. A name may occur more than once. */
   readonly columns: readonly string[];
-  readonly lines: readonly Line[];
-  /** It was saved with semicolons, as spreadsheets do where a point may separate thousands. */
-  readonly hasSemicolons?: boolean;
-  /** Where its header is. Rows that are objects have none. */
+  readonly rows: readonly TableRow[];
+  /** The character that separates the cells of a CSV or TSV file. Other formats have none. */
+  readonly delimiter?: string;
+  /** The line number of the header. A table that was made from objects has no header. */
   readonly headerLine?: number;
-  /** What a text file was decoded from. */
+  /** The encoding that a text file was decoded from. */
   readonly encoding?: string;
-  /** The same file as an earlier version or the batch's earlier encoding read it, where that may differ. */
-  readonly former?: () => Table | Promise<Table>;
+  /**
+   * Reads the same data as an earlier release did, or with `previousEncoding`. It is present only when the result may
+   * differ, so that a caller can recognise the rows that it has already processed.
+   */
+  readonly readAsBefore?: () => Table | Promise<Table>;
 }
 
-export interface Line {
-  /** Where it starts in the file, from 1. */
+export interface TableRow {
+  /** The line of the file on which the row starts, counted from 1. */
   readonly line: number;
+  /** The cells in the order of the columns. They are strings, except that values from objects keep their types. */
   readonly cells: readonly unknown[];
 }
 
@@ -32,18 +36,23 @@ export interface Line {
  */
 export type ColumnType = "file" | "number" | "text";
 
-export interface Reading {
+export interface ReadOptions {
+  /** The path of the file, which messages also use as its name. */
   readonly name: string;
-  /** The columns that are looked for, in plain form, with the schemas of their inputs. The header is found by them. */
-  readonly wanted: ReadonlyMap<string, ColumnType>;
-  /** The encoding of a file that is not Unicode. */
+  /**
+   * The columns that the caller looks for. The header, the delimiter and a workbook's sheet are chosen by how many of
+   * these they match. Each key is a normalised name: lower case, with `_` for every run of spaces, `-` and `_`.
+   */
+  readonly expectedColumns: ReadonlyMap<string, ColumnType>;
+  /** The standard name of the encoding to use if the file is not Unicode. */
   readonly encoding: string;
-  /** The one that the batch has used so far. */
-  readonly formerEncoding: string | undefined;
+  /** The encoding with which the caller read this file before, if it did. */
+  readonly previousEncoding?: string | undefined;
+  /** Receives a sentence for the user whenever part of the file is left out or the reader has made a choice. */
   notice(message: string): void;
 }
 
-export function withPlainLineEnds(text: string): string {
+export function normalizeLineEndings(text: string): string {
   return text.replaceAll(/\r\n?/g, "\n");
 }
 

@@ -16,7 +16,7 @@ export interface XmlVisitor {
 }
 
 export interface Relationship {
-  /** The last word of its type, such as `worksheet`. */
+  /** The last segment of the relationship's type, such as `worksheet`. */
   readonly kind: string;
   /** The path of a part, or the address of something outside the archive. */
   readonly target: string;
@@ -57,7 +57,7 @@ export class Archive {
     parser.write(legacyHookDecode(part)).close();
   }
 
-  /** What a part refers to, by id. The path "" stands for the archive itself. */
+  /** Returns the relationships of a part by their ids. The path "" stands for the archive itself. */
   relationshipsOf(path: string): Map<string, Relationship> {
     const dir = posix.dirname(path);
     const list = posix.join(dir, "_rels", `${posix.basename(path)}.rels`);
@@ -77,12 +77,12 @@ export function targetOf(relationships: ReadonlyMap<string, Relationship>, kind:
   return [...relationships.values()].find((relationship) => relationship.kind === kind)?.target;
 }
 
-/** The value of `r:id`, under whichever prefix it has. */
+/** Returns the value of the `r:id` attribute, whichever namespace prefix it has. */
 export function relationshipId(attributes: Attributes): string {
   return Object.entries(attributes).find(([name]) => name.endsWith(":id"))?.[1] ?? "";
 }
 
-export function isOn(flag: string | undefined): boolean {
+export function isTrue(flag: string | undefined): boolean {
   return flag === "1" || flag === "true";
 }
 

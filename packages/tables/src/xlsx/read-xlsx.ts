@@ -1,100 +1,108 @@
 import { messageOf } from "@replicate-agent/core";
 import { badRows, listOf, plainName } from "@replicate-agent/core/internal";
 import { findHeader, type GridTable, tableOfGrid } from "../grid.js";
-import { MAX_COLUMNS, type Reading, type Table } from "../table.js";
+import { MAX_COLUMNS, type ReadOptions, type Table } from "../table.js";
 import { Archive } from "./archive.js";
 import { BLANK } from "./cell.js";
-import { problemWith, textFor } from "./cell-input.js";
-import { storedGrid, type Visible, visiblePart } from "./visible.js";
+import { cellProblem, cellText } from "./cell-input.js";
+import { storedGrid, type VisibleSheet, visiblePart } from "./visible.js";
 import { readWorkbook } from "./workbook.js";
 import { addressOf, readWorksheet, type Worksheet } from "./worksheet.js";
 
-interface NamedSheet extends Visible {
+interface NamedSheet extends VisibleSheet {
   readonly name: string;
-  readonly whole: Worksheet;
+  readonly worksheet: Worksheet;
 }
 
-/** Reads the one visible sheet of an XLSX file that has the wanted columns, as it is shown. */
-export function readXlsx(bytes: Uint8Array, reading: Reading): Table {
-  const sheet = chooseSheet(visibleSheets(bytes, reading), reading);
-  const { whole } = sheet;
-  if (whole.beyond) {
-    const problem = `the cell ${whole.beyond} is beyond the limit of ${MAX_COLUMNS} columns. Clear it.`;
-    throw badRows(reading.name, problem);
+/** Reads the visible sheet that has the most expected columns, with its cells as they are displayed. */
+export function readXlsx(bytes: Uint8Array, options: ReadOptions): Table {
+  const sheet = chooseSheet(visibleSheets(bytes, options), options);
+  const { worksheet } = sheet;
+  if (worksheet.firstCellOverLimit) {
+    const problem = `the cell ${worksheet.firstCellOverLimit} is beyond the limit of ${MAX_COLUMNS} columns. Clear it.`;
+    throw badRows(options.name, problem);
   }
-  noteHidden(whole, reading);
-  const table = tableOfGrid(sheet.grid, reading);
+  reportHidden(worksheet, options);
+  const table = tableOfGrid(sheet.grid, options);
   return {
     ...table,
-    lines: inputLines(sheet, table, reading),
-    former: () => tableOfGrid(storedGrid(whole), { ...reading, notice: () => {} }),
+    rows: readRows(sheet, table, options),
+    readAsBefore: () => tableOfGrid(storedGrid(worksheet), { ...options, notice: () => {} }),
   };
 }
 
-/** Those that are not empty. */
-function visibleSheets(bytes: Uint8Array, { name, notice }: Reading): NamedSheet[] {
+/** Reads the sheets that are neither hidden nor empty. */
+function visibleSheets(bytes: Uint8Array, { name, notice }: ReadOptions): NamedSheet[] {
   try {
     const archive = new Archive(bytes);
     const workbook = readWorkbook(archive);
-    const hidden = workbook.tabs.filter(({ isHidden }) => isHidden).map((tab) => `"${tab.name}"`);
+    const hidden = workbook.sheets.filter(({ isHidden }) => isHidden).map((entry) => `"${entry.name}"`);
     if (hidden.length > 0) notice(`${name}: hidden sheets are left out: ${listOf(hidden)}.`);
-    return workbook.tabs
+    return workbook.sheets
       .filter(({ isHidden }) => !isHidden)
-      .map((tab) => {
-        const whole = readWorksheet(archive, tab.path, workbook);
-        return { name: tab.name, whole, ...visiblePart(whole) };
+      .map((entry) => {
+        const worksheet = readWorksheet(archive, entry.path, workbook);
+        return { name: entry.name, worksheet, ...visiblePart(worksheet) };
       })
-      .filter(({ grid, whole }) => grid.length > 0 || whole.beyond);
+      .filter(({ grid, worksheet }) => grid.length > 0 || worksheet.firstCellOverLimit);
   } catch (cause) {
     throw badRows(name, `cannot be read as XLSX (${messageOf(cause)}). Save it as CSV.`);
   }
 }
 
-function chooseSheet(sheets: readonly NamedSheet[], { name, wanted, notice }: Reading): NamedSheet {
-  const matches = sheets.map(({ grid }) => findHeader(grid, wanted).matches);
-  const fitting = sheets.filter((_, at) => matches[at] === Math.max(...matches));
-  const [chosen] = fitting;
+function chooseSheet(
+  sheets: readonly NamedSheet[],
+  { name, expectedColumns, notice }: ReadOptions,
+): NamedSheet {
+  const matches = sheets.map(({ grid }) => findHeader(grid, expectedColumns).matches);
+  const candidates = sheets.filter((_, at) => matches[at] === Math.max(...matches));
+  const [chosen] = candidates;
   if (!chosen) throw badRows(name, "it is empty.");
-  if (fitting.length > 1) {
-    const names = listOf(fitting.map((sheet) => `"${sheet.name}"`));
+  if (candidates.length > 1) {
+    const names = listOf(candidates.map((sheet) => `"${sheet.name}"`));
     throw badRows(name, `the rows could be in any of the sheets ${names}. Save one as a file of its own.`);
   }
   if (sheets.length > 1) notice(`${name}: the rows are taken from the sheet "${chosen.name}".`);
   return chosen;
 }
 
-function noteHidden(sheet: Worksheet, { name, wanted, notice }: Reading): void {
+function reportHidden(sheet: Worksheet, { name, expectedColumns, notice }: ReadOptions): void {
   const rows = [...sheet.hiddenRows].filter((line) => sheet.rows.get(line)?.some((cell) => cell?.stored));
   if (rows.length > 0) notice(`${name}: hidden or filtered-out rows are skipped: ${rows.length}.`);
   if (sheet.hiddenColumns.size === 0) return;
   const grid = storedGrid(sheet);
-  const titles = grid[findHeader(grid, wanted).index]?.cells ?? [];
+  const titles = grid[findHeader(grid, expectedColumns).index]?.cells ?? [];
   const columns = titles.filter((title, at) => title && sheet.hiddenColumns.has(at));
   if (columns.length > 0)
     notice(`${name}: hidden columns are left out: ${listOf(columns.map((title) => `"${title}"`))}.`);
 }
 
-/** The table's lines, with each cell in the form that its column's input wants. */
-function inputLines({ rows }: Visible, table: GridTable, { name, wanted, notice }: Reading): Table["lines"] {
+/** Returns the table's rows, with each cell in the form that the type of its column asks for. */
+function readRows(
+  sheet: VisibleSheet,
+  table: GridTable,
+  { name, expectedColumns, notice }: ReadOptions,
+): Table["rows"] {
   const columns = table.positions.map((position, at) => {
-    return { position, want: wanted.get(plainName(table.columns[at] as string)) };
+    return { position, type: expectedColumns.get(plainName(table.columns[at] as string)) };
   });
-  const shown = new Set(table.lines.map(({ line }) => line));
+  const linesWithText = new Set(table.rows.map(({ line }) => line));
   const errors: string[] = [];
-  const lines = [...rows].flatMap(([line, all]) => {
+  const rows = [...sheet.rows].flatMap(([line, all]) => {
     if (line <= table.headerLine) return [];
-    const cells = columns.map(({ position, want }) => {
+    const cells = columns.map(({ position, type }) => {
       const cell = all[position] ?? BLANK;
-      const problem = problemWith(want, cell, shown.has(line));
+      const problem = cellProblem(type, cell, linesWithText.has(line));
       if (problem) throw badRows(name, `the cell ${addressOf(line, position)} ${problem}`, line);
-      if (cell.lack === "error") errors.push(addressOf(line, position));
-      return textFor(want, cell);
+      if (cell.issue === "error") errors.push(addressOf(line, position));
+      return cellText(type, cell);
     });
     // A row may show nothing but a picture that a formula links to.
-    const isRow = shown.has(line) || columns.some(({ position }, at) => all[position]?.lack && cells[at]);
+    const isRow =
+      linesWithText.has(line) || columns.some(({ position }, at) => all[position]?.issue && cells[at]);
     return isRow ? [{ line, cells }] : [];
   });
   if (errors.length > 0)
     notice(`${name}: cells that hold an error, such as #N/A, are read as blank: ${listOf(errors)}.`);
-  return lines.sort((a, b) => a.line - b.line);
+  return rows.sort((a, b) => a.line - b.line);
 }

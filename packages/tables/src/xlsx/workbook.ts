@@ -1,5 +1,5 @@
 import { getFormatFromId } from "numfmt";
-import { type Archive, isOn, relationshipId, targetOf } from "./archive.js";
+import { type Archive, isTrue, relationshipId, targetOf } from "./archive.js";
 
 const DATE_IDS = [
   [14, 22],
@@ -9,16 +9,16 @@ const DATE_IDS = [
   [71, 81],
 ] as const;
 
-export interface Tab {
+export interface SheetEntry {
   readonly name: string;
   readonly path: string;
   readonly isHidden: boolean;
 }
 
-/** What the sheets of a workbook share. */
+/** The data that the sheets of a workbook share. */
 export interface Workbook {
-  /** Those that have cells, which a chart's tab does not. */
-  readonly tabs: readonly Tab[];
+  /** The sheets that have cells. Chart sheets are left out. */
+  readonly sheets: readonly SheetEntry[];
   readonly strings: readonly string[];
   /** The number format of each cell style. */
   readonly formats: readonly string[];
@@ -28,20 +28,20 @@ export interface Workbook {
 export function readWorkbook(archive: Archive): Workbook {
   const path = targetOf(archive.relationshipsOf(""), "officeDocument") ?? "xl/workbook.xml";
   const relationships = archive.relationshipsOf(path);
-  const tabs: Tab[] = [];
+  const sheets: SheetEntry[] = [];
   let countsFrom1904 = false;
   archive.visit(path, {
     open(element, attributes) {
-      if (element === "workbookPr") countsFrom1904 ||= isOn(attributes.date1904);
+      if (element === "workbookPr") countsFrom1904 ||= isTrue(attributes.date1904);
       if (element !== "sheet") return;
       const { name = "", state = "visible" } = attributes;
       const part = relationships.get(relationshipId(attributes));
-      if (part?.kind === "worksheet") tabs.push({ name, path: part.target, isHidden: state !== "visible" });
+      if (part?.kind === "worksheet") sheets.push({ name, path: part.target, isHidden: state !== "visible" });
     },
   });
   const [strings, styles] = [targetOf(relationships, "sharedStrings"), targetOf(relationships, "styles")];
   return {
-    tabs,
+    sheets,
     strings: strings ? readStrings(archive, strings) : [],
     formats: styles ? readFormats(archive, styles) : [],
     countsFrom1904,

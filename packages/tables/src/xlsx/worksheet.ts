@@ -1,9 +1,9 @@
 import { MAX_COLUMNS } from "../table.js";
-import { type Archive, type Attributes, isOn, relationshipId } from "./archive.js";
+import { type Archive, type Attributes, isTrue, relationshipId } from "./archive.js";
 import { BLANK, type Cell, cellOf, type RawCell } from "./cell.js";
 import { RichText, type Workbook } from "./workbook.js";
 
-/** The most cells, blank ones among them, that a sheet's rows and ranges may span. It bounds time and memory. */
+/** A sheet's rows and ranges may span this many cells, including blank ones. The limit bounds time and memory. */
 const MAX_CELLS = 20_000_000;
 
 /** Rows count from 1, as lines do, and columns from 0. Both ends are included. */
@@ -23,13 +23,13 @@ export class Worksheet {
   readonly hiddenColumns: Set<number> = new Set();
   readonly merges: Range[] = [];
   /** The address of the first cell with content beyond the limit of columns. Such cells are not kept. */
-  beyond: string | undefined;
+  firstCellOverLimit: string | undefined;
   private spanned = 0;
 
   put(line: number, column: number, cell: Cell): void {
-    if (cell.stored === "" && !cell.lack && cell.link === undefined) return;
+    if (cell.stored === "" && !cell.issue && cell.link === undefined) return;
     if (column >= MAX_COLUMNS) {
-      this.beyond ??= addressOf(line, column);
+      this.firstCellOverLimit ??= addressOf(line, column);
       return;
     }
     const cells = this.rows.get(line) ?? [];
@@ -38,16 +38,18 @@ export class Worksheet {
     this.rows.set(line, cells);
   }
 
-  /** A cell that was cleared may keep its link, which then shows nowhere and is not input. */
+  /**
+   * Sets the link of the cells in a range. Blank cells are skipped, because a cleared cell may keep an invisible link.
+   */
   link(range: Range, link: string): void {
-    this.within(range, (line, column) => {
+    this.forEachIn(range, (line, column) => {
       const cell = this.at(line, column);
-      if (cell.shown) this.put(line, column, { ...cell, link });
+      if (cell.displayed) this.put(line, column, { ...cell, link });
     });
   }
 
-  /** Visits the places in a range, in the rows that have content. */
-  within({ top, left, bottom, right }: Range, visit: (line: number, column: number) => void): void {
+  /** Visits each position in a range, skipping the rows that have no content. */
+  forEachIn({ top, left, bottom, right }: Range, visit: (line: number, column: number) => void): void {
     const last = Math.min(right, MAX_COLUMNS - 1);
     this.span(Math.max(0, bottom - top + 1));
     for (let line = top; line <= bottom; line++) {
@@ -118,7 +120,7 @@ function markPictures(archive: Archive, path: string, sheet: Worksheet): void {
       else if (element.endsWith("Anchor")) from = undefined;
       else if (element === "pic" && from && from.col < MAX_COLUMNS) {
         const cell = sheet.at(from.row + 1, from.col);
-        if (cell.stored === "") sheet.put(from.row + 1, from.col, { ...cell, lack: "floating_picture" });
+        if (cell.stored === "") sheet.put(from.row + 1, from.col, { ...cell, issue: "floating_picture" });
       }
     },
   });
@@ -126,10 +128,10 @@ function markPictures(archive: Archive, path: string, sheet: Worksheet): void {
 
 /** A filter hides rows with the same flag, and so does a collapsed group. */
 function isHidden(attributes: Attributes, size: "ht" | "width"): boolean {
-  return isOn(attributes.hidden) || Number(attributes[size] ?? 1) === 0;
+  return isTrue(attributes.hidden) || Number(attributes[size] ?? 1) === 0;
 }
 
-/** From `B2` or `B2:C5`. */
+/** Parses a reference such as `B2` or `B2:C5`. */
 function rangeOf(reference: string): Range {
   const parts = /^([A-Z]{1,3})(\d{1,7})(?::([A-Z]{1,3})(\d{1,7}))?$/.exec(reference.replaceAll("$", ""));
   if (!parts) throw new Error("a cell's address is not valid");

@@ -10,7 +10,7 @@ export interface ResultLine extends RowResult {
   readonly output: unknown;
 }
 
-/** Gives the lines afresh each time, so that they need not all be in memory. */
+/** Starts a new iteration over the results on each call, so that they need not all be in memory. */
 export type ResultLines = () => AsyncIterable<ResultLine>;
 
 const FIELDS = ["status", "error", "cost", "run"];
@@ -19,7 +19,7 @@ export async function* resultsAsJsonLines(
   columns: readonly string[],
   lines: ResultLines,
 ): AsyncIterable<string> {
-  const names = withFreeNames(columns, [...FIELDS, "output", "truncated"], "result_");
+  const names = appendUniqueNames(columns, [...FIELDS, "output", "truncated"], "result_");
   async function* rows(): AsyncIterable<unknown[]> {
     for await (const { cells, status, error, cost, run, output, files, truncated } of lines()) {
       const copied = mapLeaves(output, (leaf) =>
@@ -39,33 +39,33 @@ export async function* resultsAsJsonLines(
   for await (const line of jsonLines(names, rows())) yield withoutHashes(line);
 }
 
-/** An output that is an object has a column for each key. The last column is `truncated`, if any row was. */
+/** An output that is an object gets a column for each key. The last column is `truncated`, if any row was truncated. */
 export async function* resultsAsCsv(
   columns: readonly string[],
   lines: ResultLines,
   hasTruncated: boolean,
 ): AsyncIterable<string> {
-  const { keys, hasWhole } = await shapeOfOutputs(lines);
-  const fixed = withFreeNames(columns, hasWhole ? [...FIELDS, "output"] : FIELDS, "result_");
-  const names = withFreeNames(
-    withFreeNames(fixed, keys, "output_"),
+  const { keys, hasOutputColumn } = await shapeOfOutputs(lines);
+  const fixed = appendUniqueNames(columns, hasOutputColumn ? [...FIELDS, "output"] : FIELDS, "result_");
+  const names = appendUniqueNames(
+    appendUniqueNames(fixed, keys, "output_"),
     hasTruncated ? ["truncated"] : [],
     "result_",
   );
   async function* rows(): AsyncIterable<unknown[]> {
     for await (const { cells, status, error, cost, run, output, files, truncated } of lines()) {
       const paths = mapLeaves(output, (leaf) => (isFile(leaf) ? (files[leaf.sha256] ?? leaf.path) : leaf));
-      const spread = new Map(isRecord(paths) && keys.length > 0 ? Object.entries(paths) : []);
-      const whole = hasWhole ? [spread.size > 0 ? "" : paths] : [];
-      const own = columns.map((_, at) => cells[at]);
+      const outputsByKey = new Map(isRecord(paths) && keys.length > 0 ? Object.entries(paths) : []);
+      const outputCell = hasOutputColumn ? [outputsByKey.size > 0 ? "" : paths] : [];
+      const inputCells = columns.map((_, at) => cells[at]);
       yield [
-        ...own,
+        ...inputCells,
         status,
         error?.message,
         costCell(cost),
         run,
-        ...whole,
-        ...keys.map((key) => spread.get(key)),
+        ...outputCell,
+        ...keys.map((key) => outputsByKey.get(key)),
         ...(hasTruncated ? [truncated?.join(", ")] : []),
       ];
     }
@@ -73,19 +73,19 @@ export async function* resultsAsCsv(
   yield* csvLines(names, rows(), (value) => withoutHashes(textOf(value)));
 }
 
-async function shapeOfOutputs(lines: ResultLines): Promise<{ keys: string[]; hasWhole: boolean }> {
+async function shapeOfOutputs(lines: ResultLines): Promise<{ keys: string[]; hasOutputColumn: boolean }> {
   const keys = new Set<string>();
-  let hasWhole = false;
+  let hasOutputColumn = false;
   for await (const { output } of lines()) {
     if (isRecord(output)) for (const key of Object.keys(output)) keys.add(key);
-    else if (output !== undefined) hasWhole = true;
-    if (keys.size > MAX_COLUMNS) return { keys: [], hasWhole: true };
+    else if (output !== undefined) hasOutputColumn = true;
+    if (keys.size > MAX_COLUMNS) return { keys: [], hasOutputColumn: true };
   }
-  return { keys: [...keys], hasWhole: hasWhole || keys.size === 0 };
+  return { keys: [...keys], hasOutputColumn: hasOutputColumn || keys.size === 0 };
 }
 
-/** `names`, followed by `more` with a prefix on those that are taken. */
-function withFreeNames(names: readonly string[], more: readonly string[], prefix: string): string[] {
+/** Returns `names` followed by `more`, adding `prefix` to each new name until it is unique. */
+function appendUniqueNames(names: readonly string[], more: readonly string[], prefix: string): string[] {
   const all = [...names];
   for (let name of more) {
     while (all.some((taken) => taken.toLowerCase() === name.toLowerCase())) name = prefix + name;

@@ -1,6 +1,6 @@
 import type { JsonSchema } from "@replicate-agent/core";
 import { badRows, plainName } from "@replicate-agent/core/internal";
-import type { Reading, Table } from "@replicate-agent/tables";
+import type { ReadOptions, Table } from "@replicate-agent/tables";
 import { distance } from "fastest-levenshtein";
 import { listOf } from "../../../values/text.js";
 
@@ -28,44 +28,47 @@ export function distinctNames(columns: readonly string[]): string[] {
 }
 
 /**
- * Describes a column that meets no input, and is a slip away from an input that has no column. Rows that are objects
- * each name their own columns, so one of them is enough.
+ * Describes a column that matches no input and looks like a misspelling of an input that has no column. Rows that are
+ * objects each name their own columns, so a misspelling in one row is enough.
  */
 export function findMisspelling(
-  { columns, lines, headerLine }: Table,
+  { columns, rows, headerLine }: Table,
   schema: JsonSchema,
-  wanted: Reading["wanted"],
+  expectedColumns: ReadOptions["expectedColumns"],
 ): string | undefined {
   const plain = columns.map(plainName);
   const isAbsentBeside = (at: number, input: string): boolean => {
     const own = plain.indexOf(plainName(input));
-    return own < 0 || (headerLine === undefined && lines.some(({ cells }) => at in cells && !(own in cells)));
+    return own < 0 || (headerLine === undefined && rows.some(({ cells }) => at in cells && !(own in cells)));
   };
   const inputs = Object.keys(schema.properties ?? {});
   for (const [at, column] of columns.entries()) {
-    if (wanted.has(plainName(column))) continue;
-    const meant = inputs.find((input) => isSlip(column, input) && isAbsentBeside(at, input));
+    if (expectedColumns.has(plainName(column))) continue;
+    const meant = inputs.find((input) => isTypo(column, input) && isAbsentBeside(at, input));
     if (meant !== undefined)
       return `the column "${column}" meets no input. Did you mean "${meant}"? If not, rename it, or add a blank column "${meant}".`;
   }
   return undefined;
 }
 
-/** Whether the line that was taken for the header shows no sign of being one. */
-export function namesNothing({ columns, headerLine }: Table, wanted: Reading["wanted"]): boolean {
-  return headerLine !== undefined && !columns.some((column) => wanted.has(plainName(column)));
+/** Whether the table has a header that names none of the expected columns, and so may really be a row. */
+export function hasNoExpectedColumn(
+  { columns, headerLine }: Table,
+  expectedColumns: ReadOptions["expectedColumns"],
+): boolean {
+  return headerLine !== undefined && !columns.some((column) => expectedColumns.has(plainName(column)));
 }
 
-export function missingHeader({ required = [], properties = {} }: JsonSchema): string {
+export function missingHeaderMessage({ required = [], properties = {} }: JsonSchema): string {
   const inputs = required.length > 0 ? required : Object.keys(properties);
   return `this line names none of the workflow's inputs, so the file seems to have no header. Start it with a line of column names, such as: ${listOf(inputs)}.`;
 }
 
 /**
- * Stricter than the suggestions in other messages, since this one refuses a file: `note` is not taken for `mode`, nor
- * `image_2` for `image_1`.
+ * This test is stricter than the suggestions in other messages, because a match refuses the file. It does not take
+ * `note` for `mode`, or `image_2` for `image_1`.
  */
-function isSlip(column: string, input: string): boolean {
+function isTypo(column: string, input: string): boolean {
   const [typed, meant] = [column, input].map((name) => plainName(name).replaceAll("_", "")) as [
     string,
     string,

@@ -1,28 +1,32 @@
 import { didYouMean } from "@replicate-agent/core";
 import { badRows, isBlank, plainName } from "@replicate-agent/core/internal";
-import type { Line, Table } from "@replicate-agent/tables";
+import type { Table, TableRow } from "@replicate-agent/tables";
 import { hashOf } from "../../../values/hash.js";
 import { listOf, textOf } from "../../../values/text.js";
 
-export interface IdentifiedLine extends Line {
-  /** The same for the same row in every pass. */
+export interface IdentifiedRow extends TableRow {
+  /** The identity is stored in the journal, and is the same for the same row in every pass. */
   readonly identity: string;
   readonly key: string | undefined;
 }
 
 type IsSecret = (column: number, cell: unknown) => boolean;
 
-export function byKey({ name, columns, lines }: Table, column: string, isSecret: IsSecret): IdentifiedLine[] {
+export function identifyByKey(
+  { name, columns, rows }: Table,
+  column: string,
+  isSecret: IsSecret,
+): IdentifiedRow[] {
   const at = columns.map(plainName).indexOf(plainName(column));
   if (at === -1)
     throw badRows(
       name,
       `there is no column "${column}" to use as the key.${didYouMean(column, columns) || ` The columns are: ${listOf(columns)}.`}`,
     );
-  if (lines.some(({ cells }) => isSecret(at, cells[at])))
+  if (rows.some(({ cells }) => isSecret(at, cells[at])))
     throw badRows(name, `"${column}" is secret, so it cannot be the key.`);
   const seen = new Map<string, number>();
-  return lines.map(({ line, cells }) => {
+  return rows.map(({ line, cells }) => {
     const key = textOf(cells[at]).trim().normalize();
     if (key === "") throw badRows(name, `this row has no "${column}", which is the key.`, line);
     if (seen.has(key))
@@ -33,16 +37,19 @@ export function byKey({ name, columns, lines }: Table, column: string, isSecret:
 }
 
 /**
- * Rows with the same content are numbered, so that each is drawn for itself. A row's secrets are no part of its
- * content, so that a new key buys nothing again, unless the batch already knows the row with them.
+ * Identifies each row by a hash of its cells. Rows with the same content are numbered, so that each has its own run.
+ * Secret cells are left out of the hash, so that a changed API key does not cause a row to be paid for again. A row that
+ * the batch already knows by a hash with its secrets keeps that hash.
  */
-export function byContent(
-  { columns, lines }: Table,
+export function identifyByContent(
+  { columns, rows }: Table,
   isSecret: IsSecret,
   isKnown: (identity: string) => boolean,
-): IdentifiedLine[] {
+): IdentifiedRow[] {
   const names = columns.map(plainName);
-  const identifier = (counts: (cell: unknown, at: number) => boolean): ((cells: Line["cells"]) => string) => {
+  const identifier = (
+    counts: (cell: unknown, at: number) => boolean,
+  ): ((cells: TableRow["cells"]) => string) => {
     const copies = new Map<string, number>();
     return (cells) => {
       const filled = names.flatMap((name, at) =>
@@ -55,7 +62,7 @@ export function byContent(
   };
   const withSecrets = identifier(() => true);
   const withoutSecrets = identifier((cell, at) => !isSecret(at, cell));
-  return lines.map(({ line, cells }) => {
+  return rows.map(({ line, cells }) => {
     const [whole, identity] = [withSecrets(cells), withoutSecrets(cells)];
     return { line, cells, key: undefined, identity: isKnown(whole) ? whole : identity };
   });

@@ -4,7 +4,9 @@ import type { BatchEntry, JournalRecord } from "../../../journal/records.js";
 export class KnownRows {
   /** The folder of every row that the batch has ever had, by identity. */
   readonly folders: Map<string, string> = new Map();
-  /** The identity that a row keeps, by the one that it would have had since its cells came to read differently. */
+  /**
+   * Maps the identity that a row has today to the earlier identity that it keeps, for rows that now read differently.
+   */
   readonly aliases: Map<string, string> = new Map();
   /** The encoding of files that are not Unicode. */
   encoding: string | undefined;

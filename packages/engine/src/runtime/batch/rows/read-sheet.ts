@@ -1,7 +1,7 @@
 import { dirname, resolve } from "node:path";
 import type { JsonSchema } from "@replicate-agent/core";
 import { badRows, plainName } from "@replicate-agent/core/internal";
-import type { ColumnType, Reading, Table } from "@replicate-agent/tables";
+import type { ColumnType, ReadOptions, Table } from "@replicate-agent/tables";
 import { affectedBy } from "../../../compiler/changes.js";
 import { isUrlInput } from "../../../compiler/inputs/url-inputs.js";
 import type { Plan } from "../../../compiler/plan.js";
@@ -9,11 +9,11 @@ import { takesFiles, typesOf } from "../../../values/schema/shape.js";
 import { isText } from "../../../values/text.js";
 import { isExpected } from "../../../workflow/source-location.js";
 import type { BatchOptions } from "../types.js";
-import { assertUnambiguous, findMisspelling, missingHeader, namesNothing } from "./columns.js";
+import { assertUnambiguous, findMisspelling, hasNoExpectedColumn, missingHeaderMessage } from "./columns.js";
 import type { KnownRows } from "./known-rows.js";
 import { Sheet, type SheetSettings } from "./sheet.js";
 
-/** What a version that recorded no encoding took every file for that was not Unicode. */
+/** Releases that recorded no encoding used this one for every file that was not Unicode. */
 const LEGACY_ENCODING = "windows-1252";
 
 /** Reads a batch's rows, and checks their columns against the workflow's inputs. */
@@ -21,19 +21,19 @@ export async function readSheet(
   { rows, key, encoding: label }: Pick<BatchOptions, "rows" | "key" | "encoding">,
   { plan, inputSchema: schema }: { readonly plan: Plan; readonly inputSchema: JsonSchema },
   known: KnownRows,
-  notice: Reading["notice"],
+  notice: ReadOptions["notice"],
 ): Promise<Sheet> {
   // The package is imported here so that a program which runs no batch never loads it.
   const { readTable, resolveEncoding, tableOfRecords } = await import("@replicate-agent/tables");
   const inputs = Object.entries({ ...(key && { [key]: {} }), ...schema.properties });
-  const wanted = new Map(
+  const expectedColumns = new Map(
     inputs.map(([name, property]) => [plainName(name), columnTypeOf(plainName(name), property)]),
   );
   const named = label === undefined ? undefined : await resolveEncoding(label);
-  const formerEncoding = known.encoding ?? (known.isLegacy ? LEGACY_ENCODING : undefined);
-  const encoding = named ?? formerEncoding ?? "utf-8";
+  const previousEncoding = known.encoding ?? (known.isLegacy ? LEGACY_ENCODING : undefined);
+  const encoding = named ?? previousEncoding ?? "utf-8";
   const table = isText(rows)
-    ? await readTable({ name: rows, wanted, encoding, formerEncoding, notice })
+    ? await readTable({ name: rows, expectedColumns, encoding, previousEncoding, notice })
     : tableOfRecords(
         rows.map((row, at) => [at + 1, row]),
         "rows",
@@ -42,23 +42,28 @@ export async function readSheet(
   const isDeclared = plan.workflow.inputSchema !== undefined;
   assertUnambiguous(
     table,
-    (column) => wanted.has(plainName(column)) || reachesCall(plan, schema, table, column),
+    (column) => expectedColumns.has(plainName(column)) || reachesCall(plan, schema, table, column),
   );
-  const needsHeader = Boolean(schema.required?.length) || (isDeclared && wanted.size > 0);
-  const isHeadless = namesNothing(table, wanted);
+  const needsHeader = Boolean(schema.required?.length) || (isDeclared && expectedColumns.size > 0);
+  const lacksHeader = hasNoExpectedColumn(table, expectedColumns);
   const problem =
-    findMisspelling(table, schema, wanted) ?? (isHeadless && needsHeader ? missingHeader(schema) : undefined);
-  // To rename a column of a batch that is under way could make new rows of all its rows.
+    findMisspelling(table, schema, expectedColumns) ??
+    (lacksHeader && needsHeader ? missingHeaderMessage(schema) : undefined);
+  // A batch from an earlier release gets only a notice, because renaming a column could change every row's identity.
   if (problem && !known.isLegacy) throw badRows(table.name, problem, table.headerLine);
   if (problem) notice(`${table.name}: ${problem}`);
-  else if (isHeadless)
+  else if (lacksHeader)
     notice(`${table.name}: line ${table.headerLine} is taken as the header, and is not run as a row.`);
 
   const settings: SheetSettings = {
     ...{ dir: resolve(isText(rows) ? dirname(rows) : "."), schema, isDeclared, key, known },
     encoding: named ?? known.encoding ?? (table.encoding === LEGACY_ENCODING ? LEGACY_ENCODING : "utf-8"),
   };
-  return new Sheet(table, settings, known.folders.size > 0 ? await formerSheet(table, settings) : undefined);
+  return new Sheet(
+    table,
+    settings,
+    known.folders.size > 0 ? await previousSheet(table, settings) : undefined,
+  );
 }
 
 function columnTypeOf(name: string, schema: JsonSchema): ColumnType {
@@ -66,7 +71,7 @@ function columnTypeOf(name: string, schema: JsonSchema): ColumnType {
   return typesOf(schema).some((type) => type === "number" || type === "integer") ? "number" : "text";
 }
 
-/** Whether a column that no schema names is sent all the same, as it is to a step that takes the whole input. */
+/** Whether a column that no schema names still reaches a call, as it does when a step takes the whole input. */
 function reachesCall(plan: Plan, schema: JsonSchema, { columns }: Table, column: string): boolean {
   if (schema.additionalProperties === false) return false;
   const names = [...columns, ...Object.keys(schema.properties ?? {})];
@@ -75,10 +80,10 @@ function reachesCall(plan: Plan, schema: JsonSchema, { columns }: Table, column:
   return affectedBy(plan, { input, keys, followsConditions: true, touches: () => false }).length > 0;
 }
 
-/** A file that the former reading refuses cannot have been run that way. */
-async function formerSheet({ former }: Table, settings: SheetSettings): Promise<Sheet | undefined> {
+/** Reads the file the previous way. If that fails, no row can have run that way, so the error is ignored. */
+async function previousSheet({ readAsBefore }: Table, settings: SheetSettings): Promise<Sheet | undefined> {
   try {
-    return former && new Sheet(await former(), settings);
+    return readAsBefore && new Sheet(await readAsBefore(), settings);
   } catch (error) {
     if (isExpected(error)) return undefined;
     throw error;
