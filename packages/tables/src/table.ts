@@ -28,6 +28,8 @@ export interface TableRow {
   readonly line: number;
   /** The cells in the order of the columns. They are strings, except that values from objects keep their types. */
   readonly cells: readonly unknown[];
+  /** The cells as the file has them. It is present only if `blankErrorCells` has changed the row. */
+  readonly originalCells?: readonly unknown[];
 }
 
 /**

@@ -1,5 +1,6 @@
 import { messageOf } from "@replicate-agent/core";
 import { badRows, listOf, plainName } from "@replicate-agent/core/internal";
+import { errorCellsMessage } from "../error-cells.js";
 import { findHeader, type GridTable, tableOfGrid } from "../grid.js";
 import { MAX_COLUMNS, type ReadOptions, type Table } from "../table.js";
 import { Archive } from "./archive.js";
@@ -102,7 +103,6 @@ function readRows(
       linesWithText.has(line) || columns.some(({ position }, at) => all[position]?.issue && cells[at]);
     return isRow ? [{ line, cells }] : [];
   });
-  if (errors.length > 0)
-    notice(`${name}: cells that hold an error, such as #N/A, are read as blank: ${listOf(errors)}.`);
+  if (errors.length > 0) notice(errorCellsMessage(name, errors));
   return rows.sort((a, b) => a.line - b.line);
 }

@@ -12,10 +12,12 @@ export interface IdentifiedRow extends TableRow {
 
 type IsSecret = (column: number, cell: unknown) => boolean;
 
+/** Identifies each row by its key. A spreadsheet error counts as a blank key, unless the batch already has that row. */
 export function identifyByKey(
   { name, columns, rows }: Table,
   column: string,
   isSecret: IsSecret,
+  isKnown: (identity: string) => boolean,
 ): IdentifiedRow[] {
   const at = columns.map(plainName).indexOf(plainName(column));
   if (at === -1)
@@ -26,8 +28,9 @@ export function identifyByKey(
   if (rows.some(({ cells }) => isSecret(at, cells[at])))
     throw badRows(name, `"${column}" is secret, so it cannot be the key.`);
   const seen = new Map<string, number>();
-  return rows.map(({ line, cells }) => {
-    const key = textOf(cells[at]).trim().normalize();
+  return rows.map(({ line, cells, originalCells = cells }) => {
+    const original = textOf(originalCells[at]).trim().normalize();
+    const key = isBlank(cells[at]) && !isKnown(original) ? "" : original;
     if (key === "") throw badRows(name, `this row has no "${column}", which is the key.`, line);
     if (seen.has(key))
       throw badRows(name, `the key "${key}" is on both line ${seen.get(key)} and line ${line}.`);
@@ -62,8 +65,9 @@ export function identifyByContent(
   };
   const withSecrets = identifier(() => true);
   const withoutSecrets = identifier((cell, at) => !isSecret(at, cell));
-  return rows.map(({ line, cells }) => {
-    const [whole, identity] = [withSecrets(cells), withoutSecrets(cells)];
+  return rows.map(({ line, cells, originalCells = cells }) => {
+    // Error cells are hashed as they are written, so that an identity does not depend on which columns are read.
+    const [whole, identity] = [withSecrets(originalCells), withoutSecrets(originalCells)];
     return { line, cells, key: undefined, identity: isKnown(whole) ? whole : identity };
   });
 }

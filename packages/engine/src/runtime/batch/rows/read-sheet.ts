@@ -24,7 +24,9 @@ export async function readSheet(
   notice: ReadOptions["notice"],
 ): Promise<Sheet> {
   // The package is imported here so that a program which runs no batch never loads it.
-  const { readTable, resolveEncoding, tableOfRecords } = await import("@replicate-agent/tables");
+  const { blankErrorCells, readTable, resolveEncoding, tableOfRecords } = await import(
+    "@replicate-agent/tables"
+  );
   const inputs = Object.entries({ ...(key && { [key]: {} }), ...schema.properties });
   const expectedColumns = new Map(
     inputs.map(([name, property]) => [plainName(name), columnTypeOf(plainName(name), property)]),
@@ -40,10 +42,9 @@ export async function readSheet(
       );
 
   const isDeclared = plan.workflow.inputSchema !== undefined;
-  assertUnambiguous(
-    table,
-    (column) => expectedColumns.has(plainName(column)) || reachesCall(plan, schema, table, column),
-  );
+  const isRead = (column: string): boolean =>
+    expectedColumns.has(plainName(column)) || reachesCall(plan, schema, table, column);
+  assertUnambiguous(table, isRead);
   const needsHeader = Boolean(schema.required?.length) || (isDeclared && expectedColumns.size > 0);
   const lacksHeader = hasNoExpectedColumn(table, expectedColumns);
   const problem =
@@ -59,11 +60,9 @@ export async function readSheet(
     ...{ dir: resolve(isText(rows) ? dirname(rows) : "."), schema, isDeclared, key, known },
     encoding: named ?? known.encoding ?? (table.encoding === LEGACY_ENCODING ? LEGACY_ENCODING : "utf-8"),
   };
-  return new Sheet(
-    table,
-    settings,
-    known.folders.size > 0 ? await previousSheet(table, settings) : undefined,
-  );
+  const cleaned = blankErrorCells(table, isRead, notice);
+  const previous = known.folders.size > 0 ? await previousSheet(cleaned, settings) : undefined;
+  return new Sheet(cleaned, settings, previous);
 }
 
 function columnTypeOf(name: string, schema: JsonSchema): ColumnType {

@@ -75,10 +75,11 @@ export class Sheet {
       title === this.columns[at] ? (this.names[at] as string) : title,
     );
     const isSecret = this.isSecret.bind(this);
+    const isKnown = (identity: string): boolean => known.has(identity);
     const rows =
       key === undefined
-        ? identifyByContent(named, isSecret, (id) => known.has(id))
-        : identifyByKey(named, key, isSecret);
+        ? identifyByContent(named, isSecret, isKnown)
+        : identifyByKey(named, key, isSecret, isKnown);
     this.rows = this.withEarlierIdentities(rows, known);
   }
 
