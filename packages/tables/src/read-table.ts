@@ -42,7 +42,7 @@ async function readTextTable(bytes: Buffer, options: ReadOptions): Promise<Table
   const { text, encoding } = (await import("./decode.js")).decodeText(bytes, options);
   const isJson = JSON_EXTENSIONS.includes(extname(name).toLowerCase()) || /^\s*(\[\s*)?\{\s*"/.test(text);
   const table = isJson
-    ? (await import("./json.js")).readJson(text, name)
+    ? (await import("./json.js")).readJson(text, options)
     : (await import("./delimited.js")).readDelimited(text, options);
   return { ...table, encoding };
 }
