@@ -523,6 +523,9 @@ importers:
       '@replicate-agent/store-sqlite':
         specifier: workspace:^
         version: link:../packages/store-sqlite
+      '@replicate-agent/tables':
+        specifier: workspace:^
+        version: link:../packages/tables
       '@replicate-agent/testing':
         specifier: workspace:^
         version: link:../packages/testing
