@@ -1,11 +1,9 @@
 // What LangGraph's two APIs share.
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
-import { MemorySaver } from "@langchain/langgraph";
+import { SqliteSaver } from "@langchain/langgraph-checkpoint-sqlite";
 
 export async function openCheckpointer(dir) {
-  if (!dir) return new MemorySaver();
-  const { SqliteSaver } = await import("@langchain/langgraph-checkpoint-sqlite");
   return SqliteSaver.fromConnString(join(dir, "checkpoints.db"));
 }
 

@@ -2,16 +2,15 @@ import assert from "node:assert/strict";
 import { join as joinPath } from "node:path";
 import { pathToFileURL } from "node:url";
 import { Mastra } from "@mastra/core/mastra";
-import { InMemoryStore } from "@mastra/core/storage";
 import { createStep, createWorkflow } from "@mastra/core/workflows";
 import { z } from "zod";
 
 const SCHEMAS = { inputSchema: z.any(), outputSchema: z.any() };
-/** Both are on by default, and neither is needed to record a step. */
+/** Both options are on by default, and neither is needed to record a step. */
 const FASTEST = { validateInputs: false, emitStepEvents: false };
 
 export async function openKit(dir, storageVersion) {
-  const storage = dir ? await openLibsql(dir) : new InMemoryStore();
+  const storage = await openLibsql(dir);
   const stepOf = (id, step) => createStep({ id, ...SCHEMAS, execute: ({ inputData }) => step(inputData) });
   const begin = () => createWorkflow({ id: "flow", ...SCHEMAS, options: { ...FASTEST, storageVersion } });
   const flowOf = (draft) => {

@@ -1,17 +1,10 @@
 import assert from "node:assert/strict";
-import {
-  AgentWorkflow,
-  agent,
-  createRuntime,
-  parallel,
-  SafeEvaluator,
-  workflow,
-} from "../../packages/engine/dist/index.js";
+import { AgentWorkflow, agent, createRuntime, parallel, workflow } from "../../packages/engine/dist/index.js";
+import { openSqliteStore } from "../../packages/store-sqlite/dist/index.js";
 import { edgesOf } from "../harness/graphs.js";
 
-export async function open(dir) {
-  const sqlite = dir && (await import("../../packages/store-sqlite/dist/index.js"));
-  const runtime = createRuntime(sqlite ? { store: sqlite.openSqliteStore(dir) } : {});
+export function open(dir) {
+  const runtime = createRuntime({ store: openSqliteStore(dir) });
   const flowOf = (definition) => ({
     async run(input) {
       const { id, status, error, output } = await runtime.run(definition, input);
@@ -45,8 +38,4 @@ export async function open(dir) {
       return flowOf(graph);
     },
   };
-}
-
-export function compile() {
-  return new SafeEvaluator().compile('len(output) > 40 and data["score"] >= 0.7');
 }

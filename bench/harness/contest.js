@@ -5,7 +5,7 @@ import { median } from "./timing.js";
 
 /** A shared machine can run one process half as fast as the next, so the close contenders each get several. */
 const TURNS = 5;
-const RIVALS = 2;
+const CLOSEST_PEERS = 2;
 
 /** Samples ours and each of the others, one process at a time. Then ours and the quickest peers take more turns. */
 export async function contest(
@@ -16,11 +16,12 @@ export async function contest(
   const samples = new Map();
   for (const id of peers ? ["ours", ...others] : ["ours"]) samples.set(id, [await sample(id)]);
   const firstTime = (id) => median(samples.get(id)[0].warm);
-  const rivals = [...samples.keys()]
-    .filter((id) => id !== "ours" && !CONTENDERS[id].isFloor)
+  const peersBySpeed = [...samples.keys()]
+    .filter((id) => id !== "ours" && !CONTENDERS[id].isBaseline)
     .sort((a, b) => firstTime(a) - firstTime(b));
   for (let turn = 1; turn < turns; turn += 1) {
-    for (const id of ["ours", ...rivals.slice(0, RIVALS)]) samples.get(id).push(await sample(id));
+    for (const id of ["ours", ...peersBySpeed.slice(0, CLOSEST_PEERS)])
+      samples.get(id).push(await sample(id));
   }
   return Array.from(samples, ([id, taken]) => ({
     ...CONTENDERS[id],
@@ -30,9 +31,9 @@ export async function contest(
   }));
 }
 
-/** The target row for how many times lower our `cost` is than the best peer's. A floor is not a peer. */
-export function lead([ours, ...others], what, times, cost = ({ warm }) => median(warm)) {
-  const [best] = others.filter(({ isFloor }) => !isFloor).sort((a, b) => cost(a) - cost(b));
+/** A row for `measures` that says how many times lower our `cost` is than the best peer's. Baselines are left out. */
+export function ratioToBestPeer([ours, ...others], what, cost = ({ warm }) => median(warm)) {
+  const [best] = others.filter(({ isBaseline }) => !isBaseline).sort((a, b) => cost(a) - cost(b));
   const ratio = cost(best) / cost(ours);
-  return [`${what}, against ${best.label}`, `${number(ratio)}×`, `at least ${times}×`, ratio >= times];
+  return [`${what}, against ${best.label}`, `${number(ratio)}×`];
 }

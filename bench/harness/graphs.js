@@ -9,20 +9,8 @@ export function seeded(seed) {
   };
 }
 
-export function shuffled(items, seed) {
-  const random = seeded(seed);
-  return items
-    .map((item) => ({ item, rank: random() }))
-    .sort((a, b) => a.rank - b.rank)
-    .map(({ item }) => item);
-}
-
 export function stepIds(size) {
   return Array.from({ length: size }, (_, index) => `s${index}`);
-}
-
-export function chainGraph(size) {
-  return graphOf(size, (index) => (index === 0 ? [] : [index - 1]));
 }
 
 /** Each node follows the one above it and a random one of that layer. The last node joins all that have no child. */
@@ -35,14 +23,6 @@ export function layeredGraph(size, width) {
   const nodes = graphOf(size - 1, (index) => (index < width ? [] : above(index)));
   const withChild = new Set(nodes.flatMap(({ parents }) => parents));
   return [...nodes, { id: "last", parents: nodes.map(({ id }) => id).filter((id) => !withChild.has(id)) }];
-}
-
-/** Each node follows up to three random earlier ones. */
-export function randomGraph(size) {
-  const random = seeded(2);
-  return graphOf(size, (index) =>
-    Array.from({ length: Math.min(index, 3) }, () => Math.floor(random() * index)),
-  );
 }
 
 export function edgesOf(nodes) {

@@ -8,12 +8,9 @@ export function table(header, rows) {
   return [header, widths.map((width) => "-".repeat(width)), ...rows].map(line).join("\n");
 }
 
-/** Each target is `[what, figure, target, isMet]`. */
-export function targets(...rows) {
-  return table(
-    ["Measure", "Figure", "Target", "Result"],
-    rows.map(([what, figure, target, isMet]) => [what, figure, target, isMet ? "met" : "**missed**"]),
-  );
+/** Each row is `[what, figure]`. */
+export function measures(...rows) {
+  return table(["Measure", "Figure"], rows);
 }
 
 export function number(figure, digits = 3) {

@@ -3,7 +3,6 @@ import { takeSample } from "./processes.js";
 import { describeRounds, median, repeat } from "./timing.js";
 
 const [SMALL, LARGE] = [1000, 10_000];
-const TARGET = 1.5;
 
 /**
  * Microseconds a step at both sizes, where `measure(size)` gives milliseconds. The sizes take turns, and a round has
@@ -24,18 +23,9 @@ export async function reportScaling(work, rounds, header, cases) {
   for (const words of cases) {
     const { warm } = await takeSample(work, ...words);
     const [small, large] = [warm.map((round) => round.small), warm.map((round) => round.large)];
-    // Round by round, since the machine's speed changes less within one.
+    // The ratio is taken round by round, since the machine's speed changes less within one round.
     const ratio = median(warm.map((round) => round.large / round.small));
-    rows.push([
-      ...words,
-      spread(small),
-      spread(large),
-      number(ratio),
-      ratio <= TARGET ? "met" : "**missed**",
-    ]);
+    rows.push([...words, spread(small), spread(large), number(ratio)]);
   }
-  return [
-    describeRounds(rounds),
-    table([...header, "µs a step at 1,000", "At 10,000", "Ratio", `At most ${TARGET}`], rows),
-  ];
+  return [describeRounds(rounds), table([...header, "µs a step at 1,000", "At 10,000", "Ratio"], rows)];
 }

@@ -1,4 +1,5 @@
-// The stand-in lives in the reporting process and its client in the sample's, so neither counts against the other.
+// The stand-in runs in the reporting process and its client in the sample's process, so that the stand-in's time and
+// memory are not counted as the client's.
 
 export async function withStandIn(modelsOf, use) {
   const testing = await import("../../packages/testing/dist/index.js");

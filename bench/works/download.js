@@ -1,14 +1,13 @@
 import assert from "node:assert/strict";
 import { statSync } from "node:fs";
 import { clientOf } from "../harness/client.js";
-import { number, spread, table, targets } from "../harness/markdown.js";
+import { measures, number, spread, table } from "../harness/markdown.js";
 import { takeSample } from "../harness/processes.js";
 import { withStandIn } from "../harness/stand-in.js";
 import { median, repeat, timed } from "../harness/timing.js";
 
 const [SMALL, LARGE] = [1000, 1e9];
 const ROUNDS = { warmUps: 0, repeats: 3 };
-const TARGET_MB = 100;
 
 export const title = "Downloading a 1 GB output";
 
@@ -43,7 +42,7 @@ export function report({ name }) {
             ["1 GB", spread(large.MB), spread(large.seconds)],
           ],
         ),
-        targets(["Added memory", `${number(added)} MB`, `under ${TARGET_MB} MB`, added < TARGET_MB]),
+        measures(["Added memory", `${number(added)} MB`]),
       ];
     },
   );

@@ -1,7 +1,7 @@
 import { LANGGRAPH, loadContender } from "../contenders/index.js";
-import { contest, lead } from "../harness/contest.js";
+import { contest, ratioToBestPeer } from "../harness/contest.js";
 import { stepIds } from "../harness/graphs.js";
-import { number, spread, table, targets } from "../harness/markdown.js";
+import { measures, number, spread, table } from "../harness/markdown.js";
 import { describeRounds, repeat } from "../harness/timing.js";
 import { counted, increment, verifiedRun } from "../harness/verified-run.js";
 
@@ -19,9 +19,9 @@ export async function sample(dir, id) {
 
 export async function report(options) {
   const results = await contest(options, [...LANGGRAPH, "mastra-v2", "mastra-foreach"]);
-  const leads = () => [
-    lead(results, "Speed", 10),
-    lead(results.slice(0, -1), "Speed, leaving out foreach", 10),
+  const ratios = () => [
+    ratioToBestPeer(results, "Speed"),
+    ratioToBestPeer(results.slice(0, -1), "Speed, leaving out foreach"),
   ];
   return [
     describeRounds(ROUNDS),
@@ -29,6 +29,6 @@ export async function report(options) {
       ["Contender", "ms", "First run, ms", "Peak MiB"],
       results.map(({ label, warm, cold, peakMiB }) => [label, spread(warm), number(cold), number(peakMiB)]),
     ),
-    ...(options.peers ? [targets(...leads())] : []),
+    ...(options.peers ? [measures(...ratios())] : []),
   ];
 }

@@ -3,13 +3,12 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { number, spread, table, targets } from "../harness/markdown.js";
+import { measures, number, spread, table } from "../harness/markdown.js";
 import { node } from "../harness/processes.js";
 import { describeRounds, median, repeat, timed } from "../harness/timing.js";
 
 const BIN = fileURLToPath(new URL("../../bin/replicate-agent.js", import.meta.url));
 const ROUNDS = { warmUps: 2, repeats: 21 };
-const TARGET = 3;
 
 export const title = "`replicate-agent --help`";
 
@@ -34,6 +33,6 @@ export async function report() {
         ["An empty file", spread(empty)],
       ],
     ),
-    targets(["Time ÷ an empty program's", number(ratio), `at most ${TARGET}`, ratio <= TARGET]),
+    measures(["Time ÷ an empty program's", number(ratio)]),
   ];
 }

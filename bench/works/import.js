@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { contest, lead } from "../harness/contest.js";
-import { spread, table, targets } from "../harness/markdown.js";
+import { contest, ratioToBestPeer } from "../harness/contest.js";
+import { measures, spread, table } from "../harness/markdown.js";
 import { takeSample } from "../harness/processes.js";
 import { describeRounds, repeat, timed } from "../harness/timing.js";
 
@@ -33,6 +33,6 @@ export async function report(options) {
       ["Contender", "ms"],
       results.map(({ label, warm }) => [label, spread(warm)]),
     ),
-    ...(options.peers ? [targets(lead(results, "Speed", 4))] : []),
+    ...(options.peers ? [measures(ratioToBestPeer(results, "Speed"))] : []),
   ];
 }

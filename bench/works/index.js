@@ -2,14 +2,11 @@
 // `takeSample`, which calls its `sample(dir, ...args)` in a fresh process, with an empty folder.
 
 const LOADERS = {
-  "chain-disk": async () => (await import("./chain.js")).onDisk,
-  "chain-memory": async () => (await import("./chain.js")).inMemory,
+  "chain-disk": () => import("./chain.js"),
   "fan-out": () => import("./fan-out.js"),
   "many-runs": () => import("./many-runs.js"),
   "uneven-dag": () => import("./uneven-dag.js"),
-  expression: () => import("./expression.js"),
   import: () => import("./import.js"),
-  "scale-build": () => import("./scale-build.js"),
   "scale-run": () => import("./scale-run.js"),
   predictions: () => import("./predictions.js"),
   "rate-limits": () => import("./rate-limits.js"),

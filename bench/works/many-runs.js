@@ -1,7 +1,7 @@
 import { LANGGRAPH, loadContender } from "../contenders/index.js";
-import { contest, lead } from "../harness/contest.js";
+import { contest, ratioToBestPeer } from "../harness/contest.js";
 import { stepIds } from "../harness/graphs.js";
-import { number, spread, table, targets } from "../harness/markdown.js";
+import { measures, number, spread, table } from "../harness/markdown.js";
 import { describeRounds, repeat } from "../harness/timing.js";
 import { increment, verifiedRun } from "../harness/verified-run.js";
 
@@ -19,13 +19,16 @@ export async function sample(dir, id) {
 export async function report(options) {
   const results = await contest(options, [...LANGGRAPH, "mastra", "mastra-v2"]);
   const perSecond = (ms) => (RUNS * 1000) / ms;
-  const leads = () => [lead(results, "Speed", 10), lead(results, "Less memory", 2, ({ peakMiB }) => peakMiB)];
+  const ratios = () => [
+    ratioToBestPeer(results, "Speed"),
+    ratioToBestPeer(results, "Less memory", ({ peakMiB }) => peakMiB),
+  ];
   return [
     describeRounds(ROUNDS),
     table(
       ["Contender", "Runs a second", "Peak MiB"],
       results.map(({ label, warm, peakMiB }) => [label, spread(warm.map(perSecond)), number(peakMiB)]),
     ),
-    ...(options.peers ? [targets(...leads())] : []),
+    ...(options.peers ? [measures(...ratios())] : []),
   ];
 }

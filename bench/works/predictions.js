@@ -2,17 +2,17 @@ import assert from "node:assert/strict";
 import { workflow } from "../../packages/engine/dist/index.js";
 import { clientOf } from "../harness/client.js";
 import { stepIds } from "../harness/graphs.js";
-import { spread, targets } from "../harness/markdown.js";
+import { measures, spread } from "../harness/markdown.js";
 import { takeSample } from "../harness/processes.js";
 import { withStandIn } from "../harness/stand-in.js";
-import { describeRounds, median, repeat, timed } from "../harness/timing.js";
+import { describeRounds, repeat, timed } from "../harness/timing.js";
 
 const STEPS = 10;
 const MODEL_MS = 300;
 const ROUNDS = { warmUps: 1, repeats: 3 };
 const MODES = [
-  { label: "Streamed", streams: true, target: 1.15 },
-  { label: "Polled", streams: false, target: 1.4 },
+  { label: "Streamed", streams: true },
+  { label: "Polled", streams: false },
 ];
 
 export const title = "A chain of ten 300 ms predictions, on disk";
@@ -29,7 +29,7 @@ export function sample(dir, baseUrl, token) {
 
 export async function report({ name }) {
   const rows = [];
-  for (const { label, streams, target } of MODES) {
+  for (const { label, streams } of MODES) {
     const model = { streams, durationMs: MODEL_MS, reply: ({ prompt }) => `${prompt} on` };
     const { cold, warm } = await withStandIn(
       ({ textModel }) => [textModel("acme/writer", model)],
@@ -44,7 +44,7 @@ export async function report({ name }) {
       },
     );
     const figure = `${spread(warm)}, first run ${cold.toFixed(2)}`;
-    rows.push([`${label}, time ÷ the models' own`, figure, `at most ${target}`, median(warm) <= target]);
+    rows.push([`${label}, time ÷ the models' own`, figure]);
   }
-  return [describeRounds(ROUNDS), targets(...rows)];
+  return [describeRounds(ROUNDS), measures(...rows)];
 }

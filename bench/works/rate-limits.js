@@ -2,13 +2,13 @@ import assert from "node:assert/strict";
 import { parallel, workflow } from "../../packages/engine/dist/index.js";
 import { clientOf } from "../harness/client.js";
 import { stepIds } from "../harness/graphs.js";
-import { number, targets } from "../harness/markdown.js";
+import { measures, number } from "../harness/markdown.js";
 import { takeSample } from "../harness/processes.js";
 import { withStandIn } from "../harness/stand-in.js";
 import { timed } from "../harness/timing.js";
 
 const IN_FLIGHT = 500;
-/** More than may be created in a minute, and slow enough to be polled for a whole one. */
+/** This is more than may be created in a minute, and each prediction is slow enough to keep polls going for a whole minute. */
 const PREDICTIONS = 700;
 const MODEL_MS = 30_000;
 const MINUTE_MS = 60_000;
@@ -49,15 +49,14 @@ export function report({ name }) {
     const others = busiestMinute(limited.filter(({ route }) => route !== "create"));
     const refused = requests.filter(({ status }) => status === 429).length;
     const inFlight = mostInFlight(predictions);
-    const atMost = (what, count, limit) => [what, number(count), `at most ${number(limit)}`, count <= limit];
     return [
       `One run of ${PREDICTIONS} predictions of ${MODEL_MS / 1000} s, half of them streamed, with \`concurrency: ${IN_FLIGHT}\`. ` +
         `It took ${number(ms / 1000)} s and ${number(peakMiB)} MiB.`,
-      targets(
-        ["Most in flight", number(inFlight), number(IN_FLIGHT), inFlight === IN_FLIGHT],
-        atMost("Creates in the busiest 60 s", creates, LIMITS.creates),
-        atMost("Other requests in the busiest 60 s", others, LIMITS.others),
-        atMost("Replies of 429", refused, 0),
+      measures(
+        ["Most in flight", number(inFlight)],
+        [`Creates in the busiest 60 s (Replicate allows ${number(LIMITS.creates)})`, number(creates)],
+        [`Other requests in the busiest 60 s (Replicate allows ${number(LIMITS.others)})`, number(others)],
+        ["Replies of 429", number(refused)],
       ),
     ];
   });

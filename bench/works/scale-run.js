@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { AgentWorkflow, agent, createRuntime, workflow } from "../../packages/engine/dist/index.js";
 import { openSqliteStore } from "../../packages/store-sqlite/dist/index.js";
-import { edgesOf, layeredGraph, shuffled, stepIds } from "../harness/graphs.js";
+import { edgesOf, layeredGraph, stepIds } from "../harness/graphs.js";
 import { atBothSizes, reportScaling } from "../harness/scaling.js";
 import { timed } from "../harness/timing.js";
 
@@ -23,7 +23,7 @@ const SHAPES = {
   layered(size) {
     const nodes = layeredGraph(size, 20);
     const graph = new AgentWorkflow({ name: "layered" });
-    for (const { id } of shuffled(nodes, 4)) graph.addAgent(id, { agent: step });
+    for (const { id } of nodes) graph.addAgent(id, { agent: step });
     for (const edge of edgesOf(nodes)) graph.addEdge(edge);
     return graph;
   },

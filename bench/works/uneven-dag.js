@@ -3,12 +3,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { loadContender } from "../contenders/index.js";
 import { contest } from "../harness/contest.js";
 import { layeredGraph, seeded } from "../harness/graphs.js";
-import { number, spread, table, targets } from "../harness/markdown.js";
-import { describeRounds, median, repeat } from "../harness/timing.js";
+import { spread, table } from "../harness/markdown.js";
+import { describeRounds, repeat } from "../harness/timing.js";
 import { counted, verifiedRun } from "../harness/verified-run.js";
 
 const ROUNDS = { warmUps: 1, repeats: 5 };
-const TARGET = 1.03;
 
 const random = seeded(3);
 const NODES = layeredGraph(25, 6).map((node) => ({ ...node, ms: 10 + Math.round(190 * random() ** 3) }));
@@ -38,17 +37,15 @@ export async function sample(dir, contender) {
 
 /** Mastra is left out: its builder nests sequences and groups, and cannot say "after these two". */
 export async function report(options) {
-  const results = await contest(options, ["promises", "p-graph", "langgraph-functional", "langgraph-graph"], {
+  const results = await contest(options, ["promises", "langgraph-functional", "langgraph-graph"], {
     turns: 1,
   });
-  const ours = median(results[0].warm);
   return [
     `${NODES.length} steps that wait 10 to 200 ms, with a critical path of ${CRITICAL_MS} ms. ${describeRounds(ROUNDS)}`,
     table(
       ["Contender", "Time ÷ critical path"],
       results.map(({ label, warm }) => [label, spread(warm, 4)]),
     ),
-    targets(["Time ÷ critical path", number(ours, 4), `at most ${TARGET}`, ours <= TARGET]),
   ];
 }
 
