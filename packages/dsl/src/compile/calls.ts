@@ -29,17 +29,6 @@ export function compileCall(node: NodeOf<"call">, scope: Scope, compile: Compile
   const receiver = node.receiver ? compile(node.receiver, scope) : undefined;
   const compileArgument = (argument: Node | undefined) => argument && compile(argument, scope);
 
-  if ("apply" in builtin) {
-    const { apply } = builtin;
-    const argument = compileArgument(nodes[0]);
-    if (!argument) return (run) => apply(run);
-    return (run) => {
-      const value = argument(run);
-      run.position = position;
-      return apply(run, value);
-    };
-  }
-
   if ("call" in builtin) {
     const { call } = builtin;
     const args = nodes.map(compileArgument);

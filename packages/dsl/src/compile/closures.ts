@@ -1,6 +1,6 @@
 import { ExpressionError, excerpt } from "../errors.js";
 import { ARITHMETIC } from "../runtime/arithmetic.js";
-import { buildDict, peekKey, peekPath, readKey } from "../runtime/dicts.js";
+import { buildDict, readKey } from "../runtime/dicts.js";
 import { slice, subscript } from "../runtime/subscripts.js";
 import { isTruthy } from "../runtime/truth.js";
 import { expectNumber, isDict } from "../runtime/values.js";
@@ -8,7 +8,6 @@ import type { Node, NodeOf } from "../syntax/tree.js";
 import { compileCall } from "./calls.js";
 import { compileComparison } from "./comparisons.js";
 import { compileComprehension } from "./comprehensions.js";
-import { pathOf } from "./references.js";
 import type { Closure, Scope } from "./scope.js";
 
 /** Turns a tree into nested closures, so that all dispatch on the kind of node happens once. */
@@ -42,7 +41,7 @@ export function compileNode(node: Node, scope: Scope): Closure {
       return (run) => (isTruthy(run, test(run)) ? whenTrue(run) : whenFalse(run));
     }
     case "subscript":
-      return shortenPath(node, scope, compileSubscript(node, scope));
+      return compileSubscript(node, scope);
     case "slice":
       return compileSlice(node, scope);
     case "call":
@@ -65,10 +64,8 @@ function compileName({ name, position }: NodeOf<"name">, scope: Scope): Closure 
   const hint = name === "undefined" || name === "none" ? "; write None" : "";
   return (run) => {
     run.position = position;
-    const value = peekKey(run.context, name);
+    const value = readKey(run, run.context, name);
     if (value !== undefined) return value;
-    // A name that is there but holds no JSON data fails here, with its own error.
-    readKey(run, run.context, name);
     throw new ExpressionError("unknown_name", `Unknown name ${excerpt(name)}${hint}`, run, {
       identifier: name,
     });
@@ -131,28 +128,17 @@ function compileLogical(node: NodeOf<"logical">, scope: Scope): Closure {
   };
 }
 
-/** Reads a path from the context, such as `a.b.c`, in one go, and leaves it to `stepwise` to explain a failure. */
-function shortenPath(node: Node, scope: Scope, stepwise: Closure): Closure {
-  const path = pathOf(node);
-  if (!path || scope.locals.has(path[0] as string)) return stepwise;
-  const { position } = node;
-  return (run) => {
-    run.position = position;
-    const value = peekPath(run.context, path);
-    return value === undefined ? stepwise(run) : value;
-  };
-}
-
 function compileSubscript(node: NodeOf<"subscript">, scope: Scope): Closure {
   const { position } = node;
   const object = compileNode(node.object, scope);
   if (node.key.kind === "literal" && typeof node.key.value === "string") {
     const name = node.key.value;
-    // A key that is there skips the general case, which is left to explain one that is not.
+    // A constant key is part of this node. Unlike a computed key, it adds nothing to the work counted for `maxWork`.
     return (run) => {
       const container = object(run);
       run.position = position;
-      return (isDict(container) ? peekKey(container, name) : undefined) ?? subscript(run, container, name);
+      const value = isDict(container) ? readKey(run, container, name) : undefined;
+      return value === undefined ? subscript(run, container, name) : value;
     };
   }
   const key = compileNode(node.key, scope);

@@ -13,11 +13,6 @@ export interface Signature {
   readonly keywords?: Readonly<Record<string, number>>;
 }
 
-/** A function of at most one value, which is quicker to call without a list of arguments. */
-export interface UnaryFunction extends Signature {
-  readonly apply: (run: Evaluation, value?: Value) => Value;
-}
-
 /** A function or method over values. A method's `receiver` is the value before the dot; a function's is None. */
 export interface ValueBuiltin extends Signature {
   readonly call: (run: Evaluation, args: Arguments, receiver: Value) => Value;
@@ -30,4 +25,4 @@ export interface Consumer extends Signature {
   readonly consume: (run: Evaluation, items: Iterable<Value>, args: Arguments, receiver: Value) => Value;
 }
 
-export type Builtin = UnaryFunction | ValueBuiltin | Consumer;
+export type Builtin = ValueBuiltin | Consumer;

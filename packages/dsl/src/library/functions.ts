@@ -12,14 +12,14 @@ import { round, toFloat, toInt } from "./numbers.js";
 
 export const FUNCTIONS: ReadonlyMap<string, Builtin> = new Map(
   Object.entries<Builtin>({
-    len: { usage: "len(x)", arity: [1, 1], apply: len },
+    len: { usage: "len(x)", arity: [1, 1], call: len },
     min: extreme("min", -1),
     max: extreme("max", 1),
     sum: { usage: "sum(items, start=0)", arity: [1, 2], keywords: { start: 1 }, consume: sum },
     abs: {
       usage: "abs(x)",
       arity: [1, 1],
-      apply: (run, x = null) => Math.abs(expectNumber(run, x, "The argument of abs()")),
+      call: (run, [x = null]) => Math.abs(expectNumber(run, x, "The argument of abs()")),
     },
     round: {
       usage: "round(x, ndigits=None)",
@@ -36,14 +36,14 @@ export const FUNCTIONS: ReadonlyMap<string, Builtin> = new Map(
       consume: sorted,
     },
     range: { usage: "range(stop) or range(start, stop, step)", arity: [1, 3], call: range },
-    str: { usage: "str(x)", arity: [0, 1], apply: (run, x = "") => toText(run, x) },
-    int: { usage: "int(x)", arity: [0, 1], apply: (run, x = 0) => toInt(run, x) },
-    float: { usage: "float(x)", arity: [0, 1], apply: (run, x = 0) => toFloat(run, x) },
-    bool: { usage: "bool(x)", arity: [0, 1], apply: (run, x = false) => isTruthy(run, x) },
+    str: { usage: "str(x)", arity: [0, 1], call: (run, [x = ""]) => toText(run, x) },
+    int: { usage: "int(x)", arity: [0, 1], call: (run, [x = 0]) => toInt(run, x) },
+    float: { usage: "float(x)", arity: [0, 1], call: (run, [x = 0]) => toFloat(run, x) },
+    bool: { usage: "bool(x)", arity: [0, 1], call: (run, [x = false]) => isTruthy(run, x) },
   }),
 );
 
-function len(run: Evaluation, value: Value = null): number {
+function len(run: Evaluation, [value = null]: Arguments): number {
   if (typeof value === "string") return lengthOf(run, value);
   if (isList(value)) return value.length;
   if (isDict(value)) return keysOf(run, value).length;

@@ -1,8 +1,6 @@
 // Python counts and orders strings by code point. JavaScript uses UTF-16 units, two for each emoji and the like.
 import type { Evaluation } from "./evaluation.js";
 
-const SURROGATE = /[\ud800-\udfff]/;
-const NO_PAIRS: readonly number[] = [];
 const LONG_TEXT = 256;
 /** Recognising the last indexed string is at worst a memory comparison, this many times quicker than a scan. */
 const RECOGNITION_SPEEDUP = 128;
@@ -14,9 +12,7 @@ export interface IndexedText {
 }
 
 export function lengthOf(run: Evaluation, text: string): number {
-  if (text.length >= LONG_TEXT || SURROGATE.test(text)) return text.length - pairsIn(run, text).length;
-  run.scan(text.length);
-  return text.length;
+  return text.length - pairsIn(run, text).length;
 }
 
 export function indexText(run: Evaluation, text: string): IndexedText {
@@ -50,10 +46,6 @@ function pairsIn(run: Evaluation, text: string): readonly number[] {
 
 function findPairs(run: Evaluation, text: string): readonly number[] {
   run.scan(text.length);
-  return SURROGATE.test(text) ? listPairs(run, text) : NO_PAIRS;
-}
-
-function listPairs(run: Evaluation, text: string): number[] {
   const pairs: number[] = [];
   for (let offset = 0; offset < text.length; offset++) {
     if (isPairAt(text, offset)) pairs.push(offset - pairs.length);

@@ -25,10 +25,10 @@ const STEPS_PER_ENTRY = 4;
 export const COMPARISONS: Record<ComparisonOperator, Comparison> = {
   "==": (run, left, right) => equals(run, left, right),
   "!=": (run, left, right) => !equals(run, left, right),
-  "<": (run, left, right) => difference(run, left, right) < 0,
-  "<=": (run, left, right) => difference(run, left, right) <= 0,
-  ">": (run, left, right) => difference(run, left, right) > 0,
-  ">=": (run, left, right) => difference(run, left, right) >= 0,
+  "<": (run, left, right) => order(run, left, right) < 0,
+  "<=": (run, left, right) => order(run, left, right) <= 0,
+  ">": (run, left, right) => order(run, left, right) > 0,
+  ">=": (run, left, right) => order(run, left, right) >= 0,
   in: (run, left, right) => contains(run, right, left),
   "not in": (run, left, right) => !contains(run, right, left),
   is: (_run, left, right) => left === right,
@@ -56,11 +56,6 @@ export function order(run: Evaluation, left: Value, right: Value, depth = 1): nu
     return order(run, itemAt(run, left, index), itemAt(run, right, index), depth + 1);
   }
   return run.fail("wrong_type", `Cannot order ${describe(left)} and ${describe(right)}`);
-}
-
-/** `order` with the commonest case in front, in a function small enough to be inlined. */
-function difference(run: Evaluation, left: Value, right: Value): number {
-  return typeof left === "number" && typeof right === "number" ? left - right : order(run, left, right);
 }
 
 function contains(run: Evaluation, container: Value, wanted: Value): boolean {

@@ -1,5 +1,5 @@
 import type { Evaluation } from "./evaluation.js";
-import { admit, type Dict, describe, expectString, isDict, isValue, type Value } from "./values.js";
+import { admit, type Dict, describe, expectString, type Value } from "./values.js";
 
 /** Listing or adding a key takes several times as long as visiting a list item. */
 const STEPS_PER_KEY = 4;
@@ -14,30 +14,6 @@ export function readKey(run: Evaluation, dict: object, key: string): Value | und
   return isPresent(property) ? admit(run, property) : undefined;
 }
 
-/** `readKey` without the errors: it gives `undefined` where that would fail. */
-export function peekKey(dict: object, key: string): Value | undefined {
-  // Conditions spend most of their time on this line, and `Reflect` is quicker than `Object`.
-  const property = Reflect.getOwnPropertyDescriptor(dict, key);
-  if (property === undefined || property.enumerable !== true) return undefined;
-  const value: unknown = property.value;
-  return isValue(value) ? value : undefined;
-}
-
-/** `peekKey` for each key of a path in turn. It gives `undefined` for a proxy that throws, too. */
-export function peekPath(root: object, path: readonly string[]): Value | undefined {
-  try {
-    let dict = root;
-    for (let index = 0; ; index++) {
-      const value = peekKey(dict, path[index] as string);
-      if (value === undefined || index === path.length - 1) return value;
-      if (!isDict(value)) return undefined;
-      dict = value;
-    }
-  } catch {
-    return undefined;
-  }
-}
-
 /** `readKey` for a key that was computed. No dict has a number or None as a key, so those are just missing. */
 export function lookUp(run: Evaluation, dict: Dict, key: Value): Value | undefined {
   if (typeof key === "object" && key !== null) run.fail("wrong_type", `A key cannot be ${describe(key)}`);
@@ -47,7 +23,7 @@ export function lookUp(run: Evaluation, dict: Dict, key: Value): Value | undefin
 }
 
 export function keysOf(run: Evaluation, dict: Dict): string[] {
-  const keys = run.keyOrders?.get(dict) ?? Object.keys(dict);
+  const keys = run.keyOrders.get(dict) ?? Object.keys(dict);
   run.spend(keys.length * STEPS_PER_KEY);
   return keys.filter((key) => isPresent(Object.getOwnPropertyDescriptor(dict, key)));
 }
@@ -72,7 +48,6 @@ export function buildDict(run: Evaluation, pairs: Iterable<readonly [Value, Valu
   if (mayBeReordered) {
     // JavaScript lists keys such as "2" first, where Python keeps the order of insertion.
     run.spend(STEPS_PER_DICT);
-    run.keyOrders ??= new Map();
     run.keyOrders.set(dict, [...entries.keys()]);
   }
   return dict;

@@ -9,10 +9,11 @@ export class Evaluation implements Location {
   /** Where the operation in progress is written. Closures set it before anything that can fail. */
   position = 0;
   /** Key order of the dicts built here that JavaScript would reorder. */
-  keyOrders: Map<Dict, string[]> | undefined;
+  readonly keyOrders: Map<Dict, string[]> = new Map();
   /** The last long string that was indexed, so that a loop over it scans it once. */
   lastIndexed: { readonly text: string; readonly pairs: readonly number[] } | undefined;
-  private slots: (Value | undefined)[] | undefined;
+  /** Comprehension variables, by slot. */
+  readonly locals: (Value | undefined)[] = [];
   private work = 0;
 
   constructor(
@@ -20,12 +21,6 @@ export class Evaluation implements Location {
     readonly context: object,
     readonly limits: Limits,
   ) {}
-
-  /** Comprehension variables, by slot. Made on first use, since most expressions have none. */
-  get locals(): (Value | undefined)[] {
-    this.slots ??= [];
-    return this.slots;
-  }
 
   spend(steps: number): void {
     this.work += steps;

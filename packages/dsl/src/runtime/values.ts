@@ -27,7 +27,7 @@ export function admit(run: Evaluation, property: PropertyDescriptor | undefined)
   return isValue(value) ? value : failForeign(run, property);
 }
 
-export function isValue(value: unknown): value is Value {
+function isValue(value: unknown): value is Value {
   if (typeof value === "object") return value === null || isList(value) || isPlainObject(value);
   if (typeof value === "number") return Number.isFinite(value);
   return typeof value === "string" || typeof value === "boolean";
@@ -57,7 +57,7 @@ export function expectInteger(run: Evaluation, value: Value, role: string): numb
 }
 
 function isPlainObject(value: object): value is Dict {
-  const prototype: unknown = Reflect.getPrototypeOf(value);
+  const prototype: unknown = Object.getPrototypeOf(value);
   // The last test lets in objects from another realm, which has its own Object.prototype.
   return prototype === Object.prototype || prototype === null || Object.getPrototypeOf(prototype) === null;
 }
