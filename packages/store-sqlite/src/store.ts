@@ -68,7 +68,7 @@ class SqliteStore implements RunStore {
     const now = Date.now();
     const sql = `INSERT INTO runs (id, workflow, offline, batch, status, holder, created_at, updated_at)
                  VALUES (?, ?, ?, ?, 'interrupted', ?, ?, ?)`;
-    await this.writer.change(() =>
+    this.writer.commit(false, () =>
       this.database.run(sql, id, workflow, Number(offline), batch ?? null, this.holders.join(), now, now),
     );
     return this.holdOn(id, "interrupted");
@@ -174,11 +174,13 @@ class SqliteStore implements RunStore {
     this.held.add(id);
     const holder = this.holders.ownId ?? null;
     let releasing: Promise<void> | undefined;
-    const release = (status: StoredRun["status"] | undefined): void => {
+    const release = async (status: StoredRun["status"] | undefined): Promise<void> => {
       const sql = `UPDATE runs SET holder = NULL, status = ?, updated_at = coalesce(?, updated_at)
                    WHERE id = ? AND holder = ?`;
-      if (this.database.run(sql, status ?? found, status ? Date.now() : null, id, holder) === 0)
-        throw holdLost(id);
+      this.writer.commit(false, () => {
+        const changed = this.database.run(sql, status ?? found, status ? Date.now() : null, id, holder);
+        if (changed === 0) throw holdLost(id);
+      });
     };
     return {
       append: (record) => {
@@ -192,7 +194,7 @@ class SqliteStore implements RunStore {
       },
       cancelRequested: async () => (await this.cancelRequests()).has(id),
       release: (status) => {
-        releasing ??= this.writer.change(() => release(status)).finally(() => this.held.delete(id));
+        releasing ??= release(status).finally(() => this.held.delete(id));
         return releasing;
       },
     };
