@@ -1,17 +1,17 @@
 import { shared } from "./shared.js";
 
-/** Anything shorter is no credential, and hiding it would garble ordinary words. */
-const SHORTEST = 8;
+/** A shorter text cannot be a credential, and hiding it would garble ordinary words. */
+const MIN_CREDENTIAL_LENGTH = 8;
 
 const credentials = shared("credentials", () => new Set<string>());
 
-/** The password of a URL, which follows the first group. A placeholder, such as `${PASSWORD}`, is none. */
+/** Matches the password of a URL, as the second group. A placeholder such as `${PASSWORD}` does not match. */
 export const URL_PASSWORD: RegExp = /(:\/\/[^\s/:@?#"]*:)(?!\$\{|[[<{*])([^\s/?#"]+)(?=@)/g;
 
 /** Keeps a provider's key out of everything that is stored or shown, whoever returns it. */
 export function hideCredential(credential: string | undefined): void {
   const text = credential?.trim() ?? "";
-  if (text.length >= SHORTEST) credentials.add(text);
+  if (text.length >= MIN_CREDENTIAL_LENGTH) credentials.add(text);
 }
 
 /** The keys that have been hidden so far. The set only grows. */

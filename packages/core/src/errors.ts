@@ -8,9 +8,9 @@ export interface ErrorInfo {
   readonly message: string;
   /** Whether the same request could succeed if it were made again. */
   readonly retryable: boolean;
-  /** The model refused this input or its own output, which says nothing of its health. */
+  /** The model refused this input or its own output. A refusal does not mean that the model is unhealthy. */
   readonly declined?: boolean;
-  /** The path of the step in which it arose, such as `scenes[2]/picture`. */
+  /** The path of the step in which the error arose, such as `scenes[2]/picture`. */
   readonly step?: string;
 }
 
@@ -108,7 +108,9 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-/** An error that is not ours says nothing about retries, so one is presumed to help. */
+/**
+ * Converts an error to its stored form. An error from other code has no `retryable` flag, so it counts as retryable.
+ */
 export function errorInfo(error: unknown, code: string = "error"): ErrorInfo {
   const message = withoutCredentials(messageOf(error));
   return ReplicateAgentError.isInstance(error)

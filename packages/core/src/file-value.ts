@@ -10,7 +10,7 @@ export interface FileValue {
 
 export interface FileDetails {
   readonly bytes: number;
-  /** When the stored copy last changed. While that and its size are as recorded, it need not be hashed again. */
+  /** When the stored copy last changed. The file is not hashed again while this time and its size are as recorded. */
   readonly modifiedAt?: number;
   readonly remote?: RemoteCopy;
 }

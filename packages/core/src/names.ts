@@ -9,13 +9,15 @@ export const MAX_NAME_LENGTH: number = 64;
 export type NameKind = "agent" | "workflow" | "tool" | "pipeline" | "MCP server";
 
 export function assertName(kind: NameKind, name: unknown): asserts name is string {
-  const lenient = kind === "agent" || kind === "workflow";
-  const valid = typeof name === "string" && (DOTTED.test(name) || (lenient && UNDOTTED.test(name)));
+  const allowsUnderscores = kind === "agent" || kind === "workflow";
+  const valid = typeof name === "string" && (DOTTED.test(name) || (allowsUnderscores && UNDOTTED.test(name)));
   if (valid && name.length <= MAX_NAME_LENGTH) return;
   throw new DefinitionError(
     `${JSON.stringify(name)} is not a valid ${kind} name. A name has at most ${MAX_NAME_LENGTH} characters: ` +
       `letters, digits and "-", in segments joined by single dots. ` +
-      (lenient ? `Only a name without dots may also hold underscores.` : "It may not hold underscores."),
+      (allowsUnderscores
+        ? `Only a name without dots may also hold underscores.`
+        : "It may not hold underscores."),
     { code: "invalid_name" },
   );
 }

@@ -46,8 +46,9 @@ export function assertOptions(
       const suggestion = didYouMean(key, Object.keys(known));
       throw new DefinitionError(`${label}: unknown option "${key}".${suggestion}`, { code: "unknown_key" });
     }
-    if (value !== undefined && !rule[1](value)) {
-      throw new DefinitionError(`${label}: ${key} must be ${rule[0]}.`, { code: "invalid_option" });
+    const [expected, isValid] = rule;
+    if (value !== undefined && !isValid(value)) {
+      throw new DefinitionError(`${label}: ${key} must be ${expected}.`, { code: "invalid_option" });
     }
   }
 }

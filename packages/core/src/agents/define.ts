@@ -70,7 +70,7 @@ export function defineAgent<Input = Untyped>(
 ): AgentMetadata {
   const { name: givenName, inputSchema, outputSchema, ...fields } = definition;
   const { handler } = fields;
-  // An inline `handler: () => ...` is named after its key, which says nothing.
+  // JavaScript names an inline `handler: () => ...` after its key, and "handler" is no use as an agent's name.
   const name = givenName ?? (buildPayload?.name || (handler?.name === "handler" ? "" : handler?.name));
   if (!name) {
     throw new DefinitionError("An agent needs a name: set `name`, or pass a named function.", {

@@ -6,21 +6,22 @@ import type { TypedSchema } from "./schema.js";
 export const OUTPUT_TYPES = ["text", "json", "image", "audio", "video"] as const;
 export type OutputType = (typeof OUTPUT_TYPES)[number];
 
-/** US dollars. The parts that are set add up. */
+/** Prices in US dollars. A call costs the sum of the parts that are set. */
 export interface Price {
   readonly perOutput?: number;
   /** For each second that the model runs. */
   readonly perSecond?: number;
-  /** For each second of the video or sound that it makes. */
+  /** For each second of video or sound that the model makes. */
   readonly perOutputSecond?: number;
   readonly perMillionInputTokens?: number;
   readonly perMillionOutputTokens?: number;
 }
 
 /**
- * Its calls are journalled: a handler that is resumed or retried gets the recorded answers, in the order in which they
- * first arrived, and pays nothing again.
- * A call that fails rejects. One that pauses the run never settles, and the handler runs anew on a resume.
+ * What a handler can use while it runs. Calls made through this context are journalled: a handler that is resumed or
+ * retried gets the recorded answers, in the order in which they first arrived, and pays nothing again.
+ *
+ * A call that fails rejects. A call that pauses the run never settles, and the handler starts over on a resume.
  */
 export interface HandlerContext extends ToolContext {
   /** Calls one of the agent's declared tools. */
@@ -48,7 +49,7 @@ export type Handler<Input = Untyped> = (input: Input, context: HandlerContext) =
 export interface Origin {
   readonly file: string;
   readonly line: number;
-  /** The lines of its parts, by dotted path as written, such as `with.prompt`. */
+  /** The line of each part of the definition, by its dotted path as written, such as `with.prompt`. */
   readonly lines: Readonly<Record<string, number>>;
 }
 
@@ -60,7 +61,7 @@ export interface AgentMetadata {
   /** Absent only for an agent with a handler or an objective. */
   readonly model?: string;
   readonly provider: string;
-  /** The name, unless one was given. Listings then prefer the model's own. */
+  /** Defaults to the agent's name. When it has that default, listings show the model's own description instead. */
   readonly description: string;
   readonly tags: readonly string[];
   /** `false` turns live tokens off. Unset, text is streamed wherever the model can. */
@@ -80,9 +81,9 @@ export interface AgentMetadata {
   /** Fills the model's system input, or else goes before the prompt. */
   readonly systemPrompt?: string;
   readonly outputType?: OutputType;
-  /** Told to the model, whose text is then read as JSON of this shape. */
+  /** The model is asked for JSON of this shape, and its text is then parsed as such. */
   readonly outputSchema?: JsonSchema;
-  /** Accepts an empty answer from its model even where one would be a failed attempt. Default false. */
+  /** Accepts an empty answer from the model, which might otherwise count as a failed attempt. Default false. */
   readonly allowEmpty?: boolean;
   /** A tag by which the router picks a model, for an agent that names none. */
   readonly objective?: string;
@@ -93,7 +94,7 @@ export interface AgentMetadata {
   readonly mcpServers?: readonly string[];
   /** The most model turns in the loop. Default 10. */
   readonly maxIterations?: number;
-  /** What its handler's context may reach. It also narrows the access of the tools and agents that it calls. */
+  /** What the handler's context may reach. This also narrows the access of the tools and agents that it calls. */
   readonly access?: Access;
   readonly buildPayload?: PayloadBuilder;
   readonly handler?: Handler;

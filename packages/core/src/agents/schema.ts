@@ -6,12 +6,13 @@ interface Issue {
   readonly path?: readonly (PropertyKey | { readonly key: PropertyKey })[] | undefined;
 }
 
-type Verdict<T> = { readonly value: T; readonly issues?: undefined } | { readonly issues: readonly Issue[] };
+type ValidationResult<T> =
+  { readonly value: T; readonly issues?: undefined } | { readonly issues: readonly Issue[] };
 
 /** The part of Standard Schema and Standard JSON Schema that is used here. zod 4.2 and later provide it. */
 export interface TypedSchema<T = unknown> {
   readonly "~standard": {
-    readonly validate: (value: unknown) => Verdict<T> | Promise<Verdict<T>>;
+    readonly validate: (value: unknown) => ValidationResult<T> | Promise<ValidationResult<T>>;
     readonly jsonSchema: {
       readonly input: (options: { target: "draft-2020-12" }) => Record<string, unknown>;
     };

@@ -1,14 +1,14 @@
 import type { Json, JsonSchema } from "../json.js";
 
 /**
- * What a service wants to be sent back on later turns, such as a signature of its reasoning. It is journalled, and
- * given to the provider unread. It is no part of what identifies a request.
+ * Data that a service wants back on later turns, such as a signature of its reasoning. The engine journals the data and
+ * returns it to the provider without reading it. The data is not part of a request's identity.
  */
 export type ProviderData = Readonly<Record<string, Json>>;
 
-/** A tool as a model is told of it. */
+/** The description of a tool that is sent to a model. */
 export interface ToolSpec {
-  /** The wire name. */
+  /** The tool's name as `wireName` gives it, without dots. */
   readonly name: string;
   readonly description: string;
   readonly parameters: JsonSchema;

@@ -6,16 +6,16 @@ import type { Chat } from "./chat.js";
 
 /** What a provider knows of a model before calling it. Schemas hold no `$ref`. */
 export interface ModelInfo {
-  /** The reference to call. A run keeps it across resumes, so it names the version where one can be named. */
+  /** The model reference to call. A run keeps this reference across resumes, so it includes the version if possible. */
   readonly model: string;
   /** Changes when the model's behaviour may have changed. Part of the cache key. */
   readonly version?: string;
   readonly description?: string;
   /** `format: "uri"` marks a file input, and `format: "password"` a secret. */
   readonly inputSchema?: JsonSchema;
-  /** The value as the engine will see it (joined tokens are a string). It never fails a call. */
+  /** Describes the value as the engine sees it, so joined tokens are a string. A mismatch never fails a call. */
   readonly outputSchema?: JsonSchema;
-  /** The provider's `run` takes `chat`. Other models are told of tools in their prompt. */
+  /** The provider's `run` accepts `chat` for this model. For other models, the tools are described in the prompt. */
   readonly callsTools?: boolean;
   /** The provider bills the model by what it makes, and not by how long it runs. */
   readonly billedByOutput?: boolean;
@@ -28,7 +28,7 @@ export interface Usage {
   readonly outputs?: number;
   /** How long the model ran. */
   readonly seconds?: number;
-  /** The length of the video or sound that it made. */
+  /** The length of the video or sound that the model made. */
   readonly outputSeconds?: number;
   readonly inputTokens?: number;
   readonly outputTokens?: number;
@@ -47,7 +47,7 @@ export interface NewFile {
   readonly remote?: RemoteCopy;
 }
 
-/** Streams bytes into the state folder. If `content` throws, so does this, and nothing is left behind. */
+/** Streams bytes into the state folder. If `content` throws, the promise rejects and no file is left behind. */
 export type SaveFile = (content: Uint8Array | AsyncIterable<Uint8Array>, file: NewFile) => Promise<FileValue>;
 
 export interface Abortable {
@@ -60,7 +60,7 @@ interface ProviderBase {
   readonly offline?: boolean;
   /** Larger input files are refused before anything is spent. */
   readonly maxFileBytes?: number;
-  /** The account's limit. A start that would pass it waits, whichever run or worker it is from. */
+  /** The account's rate limit, shared by all runs and workers. A start that would exceed the limit waits. */
   readonly startsPerMinute?: number | undefined;
 }
 
@@ -74,8 +74,8 @@ export interface RunRequest extends CallRequest, Abortable {
   readonly onChunk: (text: string) => void;
   readonly reportUsage: (usage: Usage) => void;
   /**
-   * Says that the service is working on the request, as when reasoning arrives. Like text and usage, it restarts the
-   * limit on silence, and a call that fails afterwards counts as charged.
+   * Reports that the service is working on the request, for example when reasoning arrives. Like text and usage, a
+   * report restarts the idle timeout, and a call that fails afterwards counts as charged.
    */
   readonly reportProgress: () => void;
   /** Says that the reply ended because it reached its token limit. */
@@ -100,7 +100,9 @@ export type JobResult =
       readonly usage?: Usage;
       /** The reply ended because it reached its token limit. */
       readonly truncated?: boolean;
-      /** When the provider drops the output's files, in milliseconds since the epoch. Absent if it can have none. */
+      /**
+       * When the provider deletes the output's files, in milliseconds since the epoch. Absent if there can be no files.
+       */
       readonly expiresAt?: number;
     }
   | {
@@ -136,26 +138,30 @@ export interface LostStart {
   readonly model: string;
   /** When the request was sent, in milliseconds since the epoch, by the provider's `clock` or else this machine's. */
   readonly sentAt: number;
-  /** The job that the user says it made. A provider that can read a job by its id should look at this one alone. */
+  /**
+   * The id of the job that, according to the user, this start created. A provider that can read a job by its id should
+   * consider only this job.
+   */
   readonly job?: string | undefined;
 }
 
 /** A job that a lost start could have made. */
 export interface CandidateJob {
   readonly id: string;
-  /** It is listed under a model's name that is neither the one asked for nor plainly another's. */
+  /** The job is listed under another model name than the requested one, but may still belong to the requested model. */
   readonly hasUnfamiliarModel?: boolean;
 }
 
 export interface RecoverContext extends Abortable {
   /**
-   * Whether a job's input is surely the one that was sent. Pass `undefined` for an input that is no longer shown. If
-   * the engine can neither accept the job nor rule it out, it gives false, and pauses the run unless another is found.
+   * Returns true if a job's input is certainly the input that was sent. Pass `undefined` if the service no longer shows
+   * the input. If the engine can neither accept the job nor rule it out, this returns false, and the run pauses unless
+   * another job matches.
    */
   matches(input: Readonly<Record<string, unknown>> | undefined, job?: CandidateJob): boolean;
-  /** Takes a job for this call. False if another call holds it. */
+  /** Claims a job for this call. Returns false if another call has claimed the job. */
   claim(jobId: string): Promise<boolean>;
-  /** Whether any call holds the job. */
+  /** Whether any call has claimed the job. */
   isClaimed(jobId: string): Promise<boolean>;
 }
 
@@ -180,13 +186,13 @@ export interface JobProvider extends ProviderBase {
   /** Resolves with the way the job ended, which may be a success. */
   cancel(handle: JobHandle): Promise<JobResult>;
   /**
-   * Looks once for the job that a lost start made, and claims it. The engine asks again until `listDelay` has passed.
-   * A provider that cannot list live jobs throws `doubtful_job` in place of giving `undefined`.
+   * Looks once for the job that a lost start created, and claims it. The engine calls this again until `listDelay` has
+   * passed. A provider that cannot list live jobs must throw `doubtful_job` instead of returning `undefined`.
    */
   recover(lost: LostStart, context: RecoverContext): Promise<JobHandle | undefined>;
-  /** Gives the output with its files saved. Without it, the output is the value. */
+  /** Returns the output with its files saved. If a provider has no `collect`, the job's output is used as it is. */
   collect?(result: JobSuccess, context: CollectContext): Promise<unknown>;
-  /** Saves a collected file again from its link. Gives `undefined` if the link is dead, or is not one that it serves. */
+  /** Downloads a collected file again. Returns `undefined` if the link is dead or the provider does not serve it. */
   download?(remote: RemoteCopy, context: DownloadContext): Promise<FileValue | undefined>;
 }
 

@@ -3,9 +3,9 @@ import { assertOptions, type OptionRule, rules } from "../options.js";
 
 /** What a context may reach. What is not listed is denied. */
 export interface Access {
-  /** Each a `host`, or a `host:port`. */
+  /** Each entry is a `host` or a `host:port`. */
   readonly network?: readonly string[];
-  /** Folders, relative to the definitions file, or in code to the folder in which the run began. */
+  /** Folders, relative to the definitions file. For a definition in code, they are relative to where the run began. */
   readonly read?: readonly string[];
   readonly write?: readonly string[];
 }
@@ -28,10 +28,10 @@ const hosts: OptionRule = [
 
 /** Checks the `access` of a tool, an agent or a pipeline. */
 export function assertAccess(label: string, definition: { readonly access?: Access | undefined }): void {
-  const retired = ["allowedUrls", "allowedPaths"].find((key) => key in definition);
-  if (retired) {
+  const unsupported = ["allowedUrls", "allowedPaths"].find((key) => key in definition);
+  if (unsupported) {
     throw new DefinitionError(
-      `${label}: ${retired} is not supported. Use access: { network: [host], read: [dir], write: [dir] }.`,
+      `${label}: ${unsupported} is not supported. Use access: { network: [host], read: [dir], write: [dir] }.`,
       { code: "unknown_key" },
     );
   }

@@ -12,10 +12,12 @@ import { type Access, assertAccess, type Sandbox } from "./access.js";
 export interface ToolContext extends Sandbox {
   /** Aborts when the run is canceled or the call times out. */
   readonly signal: AbortSignal;
-  /** With `step`, a key that stays the same across resumes: use it to make side effects safe to repeat. */
+  /**
+   * Together, `run` and `step` form a key that stays the same across resumes. Use it to make side effects idempotent.
+   */
   readonly run: string;
   readonly step: string;
-  /** A folder of this call's own, which it may always read and write. It is removed once the result is kept. */
+  /** A private folder that this call may always read and write. It is removed once the call's result is stored. */
   readonly tempDir: string;
 }
 
@@ -28,7 +30,7 @@ export interface ToolMetadata {
   readonly description: string;
   /** An empty object schema, unless one was given. */
   readonly inputSchema: JsonSchema;
-  /** False for the default schema: as a step, such a tool gets the previous value as it is. */
+  /** False if no `inputSchema` was given. When such a tool is a step, it receives the previous value unchanged. */
   readonly declaresInput: boolean;
   readonly inputParser?: TypedSchema;
   /** A person must approve each call. */
