@@ -8,7 +8,7 @@ import type { Node, NodeOf } from "../syntax/tree.js";
 import { compileGenerator } from "./comprehensions.js";
 import type { Closure, CompileNode, Scope } from "./scope.js";
 
-const JAVASCRIPT_HABITS = new Map(
+const JAVASCRIPT_EQUIVALENTS = new Map(
   Object.entries({
     includes: '"part in x"',
     toLowerCase: "lower()",
@@ -21,7 +21,7 @@ const JAVASCRIPT_HABITS = new Map(
   }),
 );
 
-/** The callee and the shape of its arguments are settled here, so no value is ever called. */
+/** Resolves the callee and checks the shape of its arguments at compile time, so no run-time value is ever called. */
 export function compileCall(node: NodeOf<"call">, scope: Scope, compile: CompileNode): Closure {
   const { position } = node;
   const builtin = resolveBuiltin(node, scope);
@@ -55,7 +55,7 @@ function compileItems(node: Node, scope: Scope, compile: CompileNode): Closure<I
   if (node.kind === "comprehension" && node.builds === "generator")
     return compileGenerator(node, scope, compile);
   const value = compile(node, scope);
-  // The items of a list that is written out are checked and paid for as the nodes that they are.
+  // The items of a list literal are nodes, which are already checked and counted as work, so `iterate` is not needed.
   if (node.kind === "list") return value as Closure<Value[]>;
   return (run) => iterate(run, value(run));
 }
@@ -70,8 +70,8 @@ function resolveBuiltin({ name, receiver, position }: NodeOf<"call">, { source, 
   const [kind, builtins] = receiver ? ["method", METHODS] : ["function", FUNCTIONS];
   const builtin = builtins.get(name);
   if (builtin) return builtin;
-  const habit = JAVASCRIPT_HABITS.get(name);
-  const hint = habit ? `write ${habit}` : `the ${kind}s are ${[...builtins.keys()].join(", ")}`;
+  const equivalent = JAVASCRIPT_EQUIVALENTS.get(name);
+  const hint = equivalent ? `write ${equivalent}` : `the ${kind}s are ${[...builtins.keys()].join(", ")}`;
   throw new UnsafeExpressionError(`The ${kind} ${excerpt(name)} is not allowed; ${hint}`, {
     source,
     position,
@@ -81,7 +81,7 @@ function resolveBuiltin({ name, receiver, position }: NodeOf<"call">, { source, 
 /** Puts the arguments, given by position or by name, in the order of the parameters. */
 function placeArguments(node: NodeOf<"call">, builtin: Builtin, source: string): (Node | undefined)[] {
   const { args, keywords, position } = node;
-  if ("gathers" in builtin && args.length > 1 && keywords.length === 0) {
+  if ("isVariadic" in builtin && args.length > 1 && keywords.length === 0) {
     return [{ kind: "list", items: args, position }];
   }
   const wrong = (reason: string, at: number): ExpressionError =>

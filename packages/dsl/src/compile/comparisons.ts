@@ -22,7 +22,7 @@ export function compileComparison(node: NodeOf<"comparison">, scope: Scope, comp
   };
 }
 
-/** The items of a list that is written out are checked and paid for already, so it is searched directly. */
+/** The items of a list literal are already checked and counted as work, so `in` does not count them a second time. */
 function chooseComparison(operator: ComparisonOperator, right: Node): Comparison {
   if (right.kind !== "list" || (operator !== "in" && operator !== "not in")) return COMPARISONS[operator];
   const wanted = operator === "in";

@@ -52,7 +52,8 @@ export function compileGenerator(
     position,
   }));
   const element = compile(node.element, inner);
-  // Closures do not count themselves: outside a loop each runs once, and here a round pays for all of them.
+  // Closures do not count their own work. Outside a loop each closure runs once, so the source length bounds the work.
+  // Inside a loop, each round is charged one step for every node of the comprehension.
   const stepsPerRound = totals.nodes - nodesBefore;
 
   function* rounds(run: Evaluation, level: number): Iterable<Value> {

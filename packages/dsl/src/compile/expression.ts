@@ -11,7 +11,7 @@ import type { Closure } from "./scope.js";
 export type Context = Record<string, unknown>;
 
 export interface CompiledExpression {
-  /** Evaluates with a fresh allowance of work. Lists and dicts from the context come back as they are, uncopied. */
+  /** Evaluates the expression. Each call may use up to `maxWork`. Lists and dicts from the context are not copied. */
   (context?: Context): unknown;
   readonly source: string;
   /** Each use of a context name, with the constant keys read straight off it: `a.b[0]` gives `["a", "b"]`. */
@@ -26,7 +26,7 @@ export function compileExpression(source: string, limits: Limits): CompiledExpre
     const tree = parse(source, limits);
     const closure = compileNode(tree, { source, locals: new Map(), totals: { nodes: 0, slots: 0 } });
     const facts = { source, references: referencesOf(tree), path: pathOf(tree) };
-    return Object.assign(guarded(closure, source, limits), facts);
+    return Object.assign(withErrorHandling(closure, source, limits), facts);
   } catch (error) {
     throw asExpressionError(error, { source, position: 0 });
   }
@@ -38,7 +38,7 @@ export function requireText(source: unknown, role: string): void {
   throw new ExpressionSyntaxError(`${role} must be given as a string`, { source: "", position: 0 });
 }
 
-function guarded(closure: Closure, source: string, limits: Limits): (context?: Context) => unknown {
+function withErrorHandling(closure: Closure, source: string, limits: Limits): (context?: Context) => unknown {
   return (context) => {
     const names = typeof context === "object" && context !== null ? context : {};
     const run = new Evaluation(source, names, limits);

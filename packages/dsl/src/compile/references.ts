@@ -4,7 +4,7 @@ import { boundNames } from "./comprehensions.js";
 /** A name from the context, followed by the constant string keys that are read straight off it. */
 export type Reference = readonly string[];
 
-/** The reference that `node` is, if it is nothing more. */
+/** Returns the reference if `node` is only a name followed by constant keys, and `undefined` otherwise. */
 export function pathOf(node: Node): Reference | undefined {
   if (node.kind === "name") return [node.name];
   if (node.kind !== "subscript" || node.key.kind !== "literal" || typeof node.key.value !== "string")

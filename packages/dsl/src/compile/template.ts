@@ -7,7 +7,7 @@ import { splitTemplate } from "../syntax/holes.js";
 import { type CompiledExpression, type Context, compileExpression, requireText } from "./expression.js";
 
 export interface RenderOptions {
-  /** Asked first for each value that goes into text. Return `undefined` for the default. What it throws is passed on. */
+  /** Formats a value that is inserted into text. Return `undefined` to use the default. Its errors are passed on. */
   readonly format?: (value: unknown, expression: CompiledExpression) => string | undefined;
 }
 

@@ -18,11 +18,11 @@ export interface ValueBuiltin extends Signature {
   readonly call: (run: Evaluation, args: Arguments, receiver: Value) => Value;
 }
 
-/** One whose first argument is looped over, and so may be a generator. Its place in `args` is left empty. */
-export interface Consumer extends Signature {
+/** A builtin that loops over its first argument, which may be a generator. That argument's slot in `args` is empty. */
+export interface IterableBuiltin extends Signature {
   /** Whether several arguments stand for a list of them, as in `max(a, b)`. */
-  readonly gathers?: boolean;
+  readonly isVariadic?: boolean;
   readonly consume: (run: Evaluation, items: Iterable<Value>, args: Arguments, receiver: Value) => Value;
 }
 
-export type Builtin = ValueBuiltin | Consumer;
+export type Builtin = ValueBuiltin | IterableBuiltin;

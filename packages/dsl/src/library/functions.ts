@@ -7,14 +7,14 @@ import { buildList, collect } from "../runtime/lists.js";
 import { toText } from "../runtime/printing.js";
 import { isTruthy } from "../runtime/truth.js";
 import { describe, expectInteger, expectNumber, isDict, isList, type Value } from "../runtime/values.js";
-import type { Arguments, Builtin, Consumer } from "./builtin.js";
+import type { Arguments, Builtin, IterableBuiltin } from "./builtin.js";
 import { round, toFloat, toInt } from "./numbers.js";
 
 export const FUNCTIONS: ReadonlyMap<string, Builtin> = new Map(
   Object.entries<Builtin>({
     len: { usage: "len(x)", arity: [1, 1], call: len },
-    min: extreme("min", -1),
-    max: extreme("max", 1),
+    min: minOrMax("min", -1),
+    max: minOrMax("max", 1),
     sum: { usage: "sum(items, start=0)", arity: [1, 2], keywords: { start: 1 }, consume: sum },
     abs: {
       usage: "abs(x)",
@@ -50,12 +50,12 @@ function len(run: Evaluation, [value = null]: Arguments): number {
   return run.fail("wrong_type", `len() needs a string, a list or a dict, not ${describe(value)}`);
 }
 
-function extreme(name: string, direction: 1 | -1): Consumer {
+function minOrMax(name: string, direction: 1 | -1): IterableBuiltin {
   return {
     usage: `${name}(a, b, …) or ${name}(items, default=…)`,
     arity: [1, 1],
     keywords: { default: 1 },
-    gathers: true,
+    isVariadic: true,
     consume(run, items, [, fallback]) {
       let best: Value | undefined;
       for (const item of items) if (best === undefined || direction * order(run, item, best) > 0) best = item;

@@ -5,14 +5,18 @@ import { collect, itemsOf } from "../runtime/lists.js";
 import { joinText } from "../runtime/printing.js";
 import { type Dict, describe, expectString, isDict, isList, type Value } from "../runtime/values.js";
 import type { Arguments, Builtin, Signature, ValueBuiltin } from "./builtin.js";
-import { countText, endsWith, recased, replace, split, startsWith, strip } from "./strings.js";
+import { countText, endsWith, payForCaseChange, replace, split, startsWith, strip } from "./strings.js";
 
 type Method<Receiver> = (run: Evaluation, receiver: Receiver, args: Arguments) => Value;
 
 export const METHODS: ReadonlyMap<string, Builtin> = new Map(
   Object.entries<Builtin>({
-    lower: onString({ usage: "lower()", arity: [0, 0] }, (run, text) => recased(run, text.toLowerCase())),
-    upper: onString({ usage: "upper()", arity: [0, 0] }, (run, text) => recased(run, text.toUpperCase())),
+    lower: onString({ usage: "lower()", arity: [0, 0] }, (run, text) =>
+      payForCaseChange(run, text.toLowerCase()),
+    ),
+    upper: onString({ usage: "upper()", arity: [0, 0] }, (run, text) =>
+      payForCaseChange(run, text.toUpperCase()),
+    ),
     strip: onString({ usage: "strip(chars)", arity: [0, 1] }, strip),
     startswith: onString({ usage: "startswith(prefix)", arity: [1, 1] }, startsWith),
     endswith: onString({ usage: "endswith(suffix)", arity: [1, 1] }, endsWith),

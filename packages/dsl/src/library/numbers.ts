@@ -7,7 +7,7 @@ import { DECIMAL } from "../syntax/lexer.js";
 const INTEGER_TEXT = /^\p{White_Space}*([+-]?\d(?:_?\d)*)\p{White_Space}*$/u;
 const FLOAT_TEXT = new RegExp(String.raw`^\p{White_Space}*([+-]?${DECIMAL})\p{White_Space}*$`, "u");
 /** No double has a digit that matters further than this from the decimal point. */
-const FURTHEST_DIGIT = 330;
+const MAX_DECIMAL_PLACES = 330;
 const STEPS_PER_ROUNDING = 16;
 
 export function toInt(run: Evaluation, value: Value): number {
@@ -27,12 +27,14 @@ export function toFloat(run: Evaluation, value: Value): number {
 export function round(run: Evaluation, value: Value, digits: Value): number {
   const number = expectNumber(run, value, "The argument of round()");
   const wanted = digits === null ? 0 : expectInteger(run, digits, "The number of digits");
-  const places = Math.max(-FURTHEST_DIGIT, Math.min(FURTHEST_DIGIT, wanted));
+  const places = Math.max(-MAX_DECIMAL_PLACES, Math.min(MAX_DECIMAL_PLACES, wanted));
   const rounded = Math.sign(number) * roundMagnitude(run, Math.abs(number), places);
   return digits === null || Number.isSafeInteger(number) ? exactInteger(run, rounded) : finite(run, rounded);
 }
 
-/** Uses exact fractions: 2.675 is stored as slightly less, so it is no tie, which scaling by 100 would hide. */
+/**
+ * Rounds with exact fractions. 2.675 is stored as slightly less and is not a tie, but scaling by 100 would make it one.
+ */
 function roundMagnitude(run: Evaluation, magnitude: number, places: number): number {
   if (places === 0) return magnitude % 2 === 0.5 ? magnitude - 0.5 : Math.round(magnitude);
   let whole = magnitude;

@@ -12,8 +12,8 @@ const SPACES =
 const WHITESPACE: ReadonlySet<string> = new Set(SPACES);
 const WORD = new RegExp(`[^${SPACES}]+`, "g");
 
-/** Pays for reading and writing in a change of case, which can make a string longer, as "ß" becomes "SS". */
-export function recased(run: Evaluation, text: string): string {
+/** Counts the work of a change of case, given its result. The result can be longer, as when "ß" becomes "SS". */
+export function payForCaseChange(run: Evaluation, text: string): string {
   run.reserveText(text.length);
   run.scan(text.length);
   return text;
@@ -55,7 +55,7 @@ export function split(run: Evaluation, text: string, [separator = null, maxSplit
 export function replace(
   run: Evaluation,
   text: string,
-  [old = null, fresh = null, count = -1]: Arguments,
+  [old = null, replacement = null, count = -1]: Arguments,
 ): string {
   const pieces = piecesBetween(
     run,
@@ -63,7 +63,7 @@ export function replace(
     expectString(run, old, "The text to replace"),
     countLimit(run, count),
   );
-  return joinText(run, pieces, expectString(run, fresh, "The replacement"));
+  return joinText(run, pieces, expectString(run, replacement, "The replacement"));
 }
 
 export function countText(run: Evaluation, text: string, wanted: Value): number {

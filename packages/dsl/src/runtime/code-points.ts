@@ -2,7 +2,9 @@
 import type { Evaluation } from "./evaluation.js";
 
 const LONG_TEXT = 256;
-/** Recognising the last indexed string is at worst a memory comparison, this many times quicker than a scan. */
+/**
+ * Comparing a string with the last indexed one is at worst a memory comparison, this many times quicker than a scan.
+ */
 const RECOGNITION_SPEEDUP = 128;
 
 /** A string whose length and indexes count code points. */

@@ -1,20 +1,20 @@
 import type { Evaluation } from "./evaluation.js";
-import { admit, type Dict, describe, expectString, type Value } from "./values.js";
+import { checkedValue, type Dict, describe, expectString, type Value } from "./values.js";
 
 /** Listing or adding a key takes several times as long as visiting a list item. */
 const STEPS_PER_KEY = 4;
 /** Building a dict, or remembering its order, is slow however few keys it has. */
 const STEPS_PER_DICT = 16;
 /** V8 hashes a longer string by its length alone, so such keys collide and take quadratic time. */
-const LONGEST_HASHED = 16_383;
+const MAX_HASHED_LENGTH = 16_383;
 
 /** The value under an own, enumerable key. A key that holds `undefined` is missing, as it is in JSON. */
 export function readKey(run: Evaluation, dict: object, key: string): Value | undefined {
   const property = Object.getOwnPropertyDescriptor(dict, key);
-  return isPresent(property) ? admit(run, property) : undefined;
+  return isPresent(property) ? checkedValue(run, property) : undefined;
 }
 
-/** `readKey` for a key that was computed. No dict has a number or None as a key, so those are just missing. */
+/** Like `readKey`, for a computed key. No dict has a number or None as a key, so such a key is reported as missing. */
 export function lookUp(run: Evaluation, dict: Dict, key: Value): Value | undefined {
   if (typeof key === "object" && key !== null) run.fail("wrong_type", `A key cannot be ${describe(key)}`);
   if (typeof key !== "string") return undefined;
@@ -29,7 +29,7 @@ export function keysOf(run: Evaluation, dict: Dict): string[] {
 }
 
 export function entriesOf(run: Evaluation, dict: Dict): [string, Value][] {
-  return keysOf(run, dict).map((key) => [key, admit(run, Object.getOwnPropertyDescriptor(dict, key))]);
+  return keysOf(run, dict).map((key) => [key, checkedValue(run, Object.getOwnPropertyDescriptor(dict, key))]);
 }
 
 export function buildDict(run: Evaluation, pairs: Iterable<readonly [Value, Value]>): Dict {
@@ -54,7 +54,7 @@ export function buildDict(run: Evaluation, pairs: Iterable<readonly [Value, Valu
 }
 
 function payForHashing(run: Evaluation, key: string): void {
-  if (key.length > LONGEST_HASHED) run.spend(key.length * 2);
+  if (key.length > MAX_HASHED_LENGTH) run.spend(key.length * 2);
   else run.scan(key.length);
 }
 

@@ -27,18 +27,18 @@ export class Evaluation implements Location {
     if (this.work > this.limits.maxWork) this.exceed("maxWork");
   }
 
-  /** Pays for reading this many characters. */
+  /** Counts the work of reading this many characters. */
   scan(characters: number): void {
     this.spend((characters / CHARACTERS_PER_STEP) >>> 0);
   }
 
-  /** Pays for a string before it is built. */
+  /** Checks the size of a string and counts the work of building it, before it is built. */
   reserveText(length: number): void {
     this.checkSize(length);
     this.scan(length);
   }
 
-  /** Pays for a list before it is built. */
+  /** Checks the size of a list and counts the work of building it, before it is built. */
   reserveList(length: number): void {
     this.checkSize(length);
     this.spend(length);

@@ -3,7 +3,7 @@ import type { Evaluation } from "./evaluation.js";
 import { itemAt } from "./lists.js";
 import { describe, isDict, isList, type Value } from "./values.js";
 
-/** The items of a list, the characters of a string or the keys of a dict, paid for as they are taken. */
+/** Yields the items of a list, the characters of a string or the keys of a dict, counting the work as it goes. */
 export function* iterate(run: Evaluation, value: Value): Iterable<Value> {
   const { position } = run;
   if (isList(value)) {

@@ -1,10 +1,10 @@
 import type { Evaluation } from "./evaluation.js";
-import { admit, type List, type Value } from "./values.js";
+import { checkedValue, type List, type Value } from "./values.js";
 
-/** Reading an item through its descriptor takes a step of its own, beside whatever is done with it. */
+/** Reads and checks one item. The read counts as one step, on top of whatever the caller does with the item. */
 export function itemAt(run: Evaluation, list: List, index: number): Value {
   run.spend(1);
-  return admit(run, Object.getOwnPropertyDescriptor(list, index));
+  return checkedValue(run, Object.getOwnPropertyDescriptor(list, index));
 }
 
 /** A checked copy, which is safe to hand to JavaScript's array methods. */
@@ -22,6 +22,9 @@ export function buildList<Item>(run: Evaluation, length: number, item: (index: n
 /** Gathers items whose number is not known beforehand. */
 export function collect<Item>(run: Evaluation, source: Iterable<Item>): Item[] {
   const items: Item[] = [];
-  for (const item of source) run.checkSize(items.push(item));
+  for (const item of source) {
+    items.push(item);
+    run.checkSize(items.length);
+  }
   return items;
 }

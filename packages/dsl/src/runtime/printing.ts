@@ -30,7 +30,7 @@ export function toJson(run: Evaluation, value: Value): string {
   return print(run, value, JSON_NOTATION);
 }
 
-/** Joins strings, paying for the result first. */
+/** Joins strings, after checking the result's size and counting the work. */
 export function joinText(run: Evaluation, pieces: readonly string[], separator: string): string {
   const separators = separator.length * Math.max(0, pieces.length - 1);
   run.reserveText(pieces.reduce((length, piece) => length + piece.length, separators));

@@ -10,7 +10,7 @@ interface Extent {
 }
 
 /** Small containers are quicker to measure again than to remember. */
-const WORTH_REMEMBERING = 256;
+const MIN_MEMOIZED_SIZE = 256;
 
 /** Checks that a whole value is JSON data within the limits, so that whoever receives it can walk it safely. */
 export function checkResult(run: Evaluation, value: Value): void {
@@ -18,7 +18,10 @@ export function checkResult(run: Evaluation, value: Value): void {
   else if (typeof value === "object" && value !== null) measure(run, value, 1, new Map());
 }
 
-/** A shared container counts each time it appears, but is walked once, so `[x, x]` doubled is refused at once. */
+/**
+ * A container that appears several times counts towards the size each time, but is walked only once. A value that
+ * doubles `[x, x]` again and again is therefore refused quickly.
+ */
 function measure(run: Evaluation, container: List | Dict, depth: number, known: Map<object, Extent>): Extent {
   const remembered = known.get(container);
   run.checkDepth(depth + (remembered ? remembered.height - 1 : 0));
@@ -41,6 +44,6 @@ function measure(run: Evaluation, container: List | Dict, depth: number, known: 
   } else {
     for (const [key, value] of entriesOf(run, container)) include(value, key.length);
   }
-  if (extent.size >= WORTH_REMEMBERING) known.set(container, extent);
+  if (extent.size >= MIN_MEMOIZED_SIZE) known.set(container, extent);
   return extent;
 }

@@ -1,7 +1,10 @@
 import { isPairAt } from "./code-points.js";
 import type { Evaluation } from "./evaluation.js";
 
-/** `indexOf` can take quadratic time on a long needle, so it only gets this much; the rest is compared and paid for. */
+/**
+ * `indexOf` can take quadratic time on a long needle, so it is given only this many characters of the needle. The rest
+ * is compared by `occursAt`, which counts the work.
+ */
 const PROBE_LENGTH = 64;
 
 /** The offset of the first `needle` at or after `from`, or -1. */

@@ -21,10 +21,12 @@ export function isNumeric(value: Value): value is number | boolean {
   return typeof value === "number" || typeof value === "boolean";
 }
 
-/** Lets in one piece of outside data. It takes a descriptor so that no getter is ever run. */
-export function admit(run: Evaluation, property: PropertyDescriptor | undefined): Value {
+/**
+ * Returns a property's value if it is JSON data, and fails otherwise. Taking a descriptor means that no getter runs.
+ */
+export function checkedValue(run: Evaluation, property: PropertyDescriptor | undefined): Value {
   const value: unknown = property?.value;
-  return isValue(value) ? value : failForeign(run, property);
+  return isValue(value) ? value : failNotJson(run, property);
 }
 
 function isValue(value: unknown): value is Value {
@@ -62,11 +64,11 @@ function isPlainObject(value: object): value is Dict {
   return prototype === Object.prototype || prototype === null || Object.getPrototypeOf(prototype) === null;
 }
 
-function failForeign(run: Evaluation, property: PropertyDescriptor | undefined): never {
-  return run.fail("not_json", `Found ${describeForeign(property)}, which is not JSON data`);
+function failNotJson(run: Evaluation, property: PropertyDescriptor | undefined): never {
+  return run.fail("not_json", `Found ${describeNonJson(property)}, which is not JSON data`);
 }
 
-function describeForeign(property: PropertyDescriptor | undefined): string {
+function describeNonJson(property: PropertyDescriptor | undefined): string {
   if (property?.get) return "a getter";
   const value: unknown = property?.value;
   if (value === undefined || typeof value === "number") return String(value);

@@ -311,7 +311,8 @@ class Parser {
 
   /** Every recursion goes through here, which bounds the stack in all later stages too. */
   private nested<Inner>(parseInner: () => Inner): Inner {
-    if (++this.depth > this.limits.maxDepth)
+    this.depth++;
+    if (this.depth > this.limits.maxDepth)
       throw limitError("maxDepth", this.limits, this.at(this.tokens.position));
     const inner = parseInner();
     this.depth--;

@@ -3,7 +3,7 @@ import type { Node } from "./tree.js";
 
 const UNSAFE_WORDS = new Set(["import", "lambda", "def", "eval", "exec"]);
 
-/** After a dot a word is only a key, so `steps.eval.output` is fine. A dunder never is. */
+/** A word after a dot is only a key, so `steps.eval.output` is allowed. A dunder name is refused everywhere. */
 export function refuseUnsafeName(name: string, afterDot: boolean, location: Location): void {
   refuseDunder(name, location);
   if (!afterDot && UNSAFE_WORDS.has(name)) {
