@@ -7,7 +7,10 @@ import { Wal } from "./wal.js";
 
 type Parameter = string | number | null;
 
-/** A larger store would be slow to open, so damage in it is found when the damaged part is read. */
+/**
+ * A store up to this size is checked for damage when it is opened. Checking a larger one would be slow, so its damage
+ * is found only when the damaged part is read.
+ */
 const CHECKED_BYTES = 50_000_000;
 
 /**
@@ -27,10 +30,10 @@ export class Database {
 
   /** Refuses a file that is not ours, is newer or is damaged, before anything is written to it. */
   constructor(private readonly path: string) {
-    this.connection = this.guard(() => connect(":memory:"));
+    this.connection = this.withStoreErrors(() => connect(":memory:"));
     try {
-      this.guard(() => this.prepare());
-      this.wal = this.guard(() => new Wal(path, this.connection));
+      this.withStoreErrors(() => this.prepare());
+      this.wal = this.withStoreErrors(() => new Wal(path, this.connection));
     } catch (error) {
       this.connection.close();
       throw error;
@@ -38,15 +41,18 @@ export class Database {
   }
 
   all<Row>(sql: string, ...parameters: Parameter[]): Row[] {
-    return this.guard(() => this.statement(sql).all(parameters) as Row[]);
+    return this.withStoreErrors(() => this.statement(sql).all(parameters) as Row[]);
   }
 
   /** Gives the number of rows changed. */
   run(sql: string, ...parameters: Parameter[]): number {
-    return this.guard(() => this.statement(sql).run(parameters).changes);
+    return this.withStoreErrors(() => this.statement(sql).run(parameters).changes);
   }
 
-  /** Any transaction survives the death of the process. A synced one, and all before it, also survives a power cut. */
+  /**
+   * Every transaction survives the death of the process. A synced transaction also survives a power cut, as do all
+   * transactions before it.
+   */
   transaction<T>(synced: boolean, work: () => T): T {
     const result = this.commit(synced, work);
     this.wal.checkpointIfLarge();
@@ -58,7 +64,7 @@ export class Database {
     if (this.closed) return;
     try {
       // Detaching may checkpoint too, and a damaged file must be left as it is.
-      if (!this.isDamaged) this.guard(() => this.checkpointAndDetach());
+      if (!this.isDamaged) this.withStoreErrors(() => this.checkpointAndDetach());
     } finally {
       this.closed = true;
       this.wal.close();
@@ -86,7 +92,7 @@ export class Database {
   }
 
   private commit<T>(synced: boolean, work: () => T): T {
-    return this.guard(() => {
+    return this.withStoreErrors(() => {
       if (synced !== this.synced)
         this.connection.exec(`PRAGMA store.synchronous = ${synced ? "FULL" : "NORMAL"}`);
       this.synced = synced;
@@ -108,14 +114,19 @@ export class Database {
     this.run("ATTACH ? AS store", this.path);
     const isNew = this.isNew();
     if (isNew) this.enterWalMode();
-    else this.assertSound();
+    else this.assertIntact();
     this.connection.exec("PRAGMA store.synchronous = NORMAL");
-    if (isNew) this.commit(true, () => this.isNew() && this.connection.exec(SCHEMA));
+    if (!isNew) return;
+    this.commit(true, () => {
+      // Another process may have created the tables before this one got the write lock.
+      if (this.isNew()) this.connection.exec(SCHEMA);
+    });
   }
 
   /** Changing the mode does not wait for other processes, which may be opening the new store at the same moment. */
   private enterWalMode(): void {
-    for (const deadline = Date.now() + BUSY_TIMEOUT_MS; ; ) {
+    const deadline = Date.now() + BUSY_TIMEOUT_MS;
+    for (;;) {
       try {
         this.connection.exec("PRAGMA store.journal_mode = WAL");
         return;
@@ -125,14 +136,14 @@ export class Database {
     }
   }
 
-  private assertSound(): void {
+  private assertIntact(): void {
     if (statSync(this.path).size > CHECKED_BYTES) return;
-    const [verdict] = this.all<{ quick_check: string }>("PRAGMA store.quick_check(1)");
-    if (verdict?.quick_check !== "ok") throw this.damaged("its pages do not add up");
+    const [check] = this.all<{ quick_check: string }>("PRAGMA store.quick_check(1)");
+    if (check?.quick_check !== "ok") throw this.damaged("its pages do not add up");
   }
 
   private isNew(): boolean {
-    // One snapshot, since another process may be making the tables.
+    // These reads share one snapshot, since another process may be creating the tables.
     this.connection.exec("SAVEPOINT header");
     const [header] = this.all<{ application_id: number }>("PRAGMA store.application_id");
     const version = this.all<{ user_version: number }>("PRAGMA store.user_version")[0]?.user_version ?? 0;
@@ -155,7 +166,7 @@ export class Database {
     return statement;
   }
 
-  private guard<T>(action: () => T): T {
+  private withStoreErrors<T>(action: () => T): T {
     if (this.closed) throw new StoreError(`The store ${this.path} is closed.`, { code: "store_closed" });
     try {
       return action();

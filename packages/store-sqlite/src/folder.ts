@@ -13,30 +13,30 @@ import { dirname, join } from "node:path";
 import { unwritable } from "./database.js";
 
 const DATABASE = "runs.db";
-/** What a folder gives that cannot be synced: on Windows, on some file systems, or without the right to read it. */
+/** The error codes for a folder that cannot be synced: on Windows, on some file systems, or without read permission. */
 const CANNOT_SYNC = new Set(["EACCES", "EBADF", "EINVAL", "EISDIR", "ENOTSUP", "EPERM", "EROFS"]);
 
-/** Whether `dir` holds a store. Unlike opening one, asking makes nothing. */
+/** Whether `dir` holds a store. Unlike `openSqliteStore`, this creates nothing. */
 export function hasSqliteStore(dir: string): boolean {
   return existsSync(join(dir, DATABASE));
 }
 
 /**
- * Makes a state folder that only its owner can read and that git ignores, and gives the path of its database. The
- * database comes last, so that the next process finishes the work of one that was killed.
+ * Creates a state folder that only its owner can read and that git ignores, and returns the path of its database. The
+ * database file is created last, so that if this process is killed, the next process repeats the whole setup.
  */
 export function prepareFolder(dir: string): string {
   const database = join(dir, DATABASE);
   if (existsSync(database)) return database;
   try {
     mkdirSync(dir, { recursive: true, mode: 0o700 });
-    // A folder that holds other things is not ours to hide: there, only our own files are private and ignored.
-    const ours = readdirSync(dir).length === 0;
-    if (ours) chmodSync(dir, 0o700);
+    // If the folder already holds other files, only the store's own files are made private and ignored by git.
+    const wasEmpty = readdirSync(dir).length === 0;
+    if (wasEmpty) chmodSync(dir, 0o700);
     const ignore = join(dir, ".gitignore");
     // A kill between creating this file and writing it leaves it empty.
     if (!statSync(ignore, { throwIfNoEntry: false })?.size)
-      writeFileSync(ignore, ours ? "*\n" : `/.gitignore\n/${DATABASE}*\n/files/\n/holders/\n`, {
+      writeFileSync(ignore, wasEmpty ? "*\n" : `/.gitignore\n/${DATABASE}*\n/files/\n/holders/\n`, {
         flush: true,
       });
     // Any of the folders above may be new, even if this process did not make it.

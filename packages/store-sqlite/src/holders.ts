@@ -9,15 +9,15 @@ import { ownProcessId, processStart } from "./process-identity.js";
 /** A UUID, and then the holder's process id and fingerprint if it has them. */
 const HOLDER_ID = /^[\da-f-]{36}(?:\.(\d+)\.([\da-f]+))?$/;
 
-/** The holders in this process that have left. A full disk can keep them from taking their ids off their runs. */
-const departed = new Set<string>();
+/** The ids of the holders in this process that have closed. On a full disk, their ids may remain on their runs. */
+const closedHolders = new Set<string>();
 
 /**
- * Tells live holders of runs from dead ones, by two signs, either of which is enough.
+ * Tells whether the holder of a run is alive. There are two signs of life, and either is enough.
  *
- * Each holder keeps a lock on a file of its own, which the operating system drops the moment that its process ends.
- * That holds across containers, but the file can be deleted. So a holder's id also names its process, which cannot be
- * deleted, but which other containers cannot see.
+ * First, each holder locks a file of its own, and the operating system drops the lock as soon as the process ends. This
+ * works across containers, but the file can be deleted. Second, a holder's id names its process. That sign cannot be
+ * deleted, but other containers cannot see the process.
  */
 export class Holders {
   private readonly dir: string;
@@ -29,14 +29,14 @@ export class Holders {
     this.databaseInode = statSync(database, { bigint: true }).ino;
   }
 
-  /** This store's own id, once it has joined. */
+  /** This store's holder id, or `undefined` before `join` and after `leave`. */
   get ownId(): string | undefined {
     return this.own?.id;
   }
 
   /**
-   * Gives this store's own id, which is alive until `leave`. The caller must have the database's write lock, so that no
-   * other process takes the new file for a dead holder's before it is locked.
+   * Returns this store's holder id, which counts as alive until `leave`. The caller must have the database's write
+   * lock. Otherwise another process could see the new file before it is locked, and remove it as a dead holder's.
    */
   join(): string {
     if (this.own) {
@@ -55,7 +55,7 @@ export class Holders {
     return id;
   }
 
-  /** Makes this store's lock file again if it was deleted, for the processes that cannot see this one. */
+  /** Recreates this store's lock file if it was deleted. Processes in other containers rely on that file alone. */
   restoreLock(): void {
     if (!this.own || existsSync(join(this.dir, this.own.id))) return;
     try {
@@ -63,31 +63,35 @@ export class Holders {
       this.own.lock = this.lock(this.own.id);
       deleted.close();
     } catch {
-      // The next call tries again. Should a run be taken meanwhile, this store's writes to it are refused.
+      // The next call tries again. If another process takes a run meanwhile, this store's writes to it are refused.
     }
   }
 
-  isAnotherAlive(id: string): boolean {
-    if (id === this.own?.id || departed.has(id)) return false;
+  isOtherLiveHolder(id: string): boolean {
+    if (id === this.own?.id || closedHolders.has(id)) return false;
     const [, pid, fingerprint] = HOLDER_ID.exec(id) ?? [];
     return this.isLocked(id) || (pid !== undefined && this.fingerprint(Number(pid)) === fingerprint);
   }
 
-  /** The caller must first take this store's id off its runs, because its process may live on. */
+  /**
+   * The caller must first clear this store's id from its runs. The process may live on, and so look like their holder.
+   */
   leave(): void {
     if (!this.own) return;
     const { id, lock } = this.own;
     this.own = undefined;
-    departed.add(id);
+    closedHolders.add(id);
     lock.close();
     try {
       rmSync(join(this.dir, id), { force: true });
     } catch {
-      // An unlocked file that is left behind says the same as none.
+      // A leftover file is harmless: it is unlocked, so it does not mark a live holder.
     }
   }
 
-  /** It covers the database's inode, so that a process does not hold the runs in a copy of its state folder. */
+  /**
+   * The fingerprint includes the database's inode, so that a process does not hold runs in a copy of its state folder.
+   */
   private fingerprint(pid: number): string | undefined {
     const start = processStart(pid);
     return start && hash("sha256", `${start} ${this.databaseInode}`).slice(0, 16);
@@ -108,7 +112,7 @@ export class Holders {
     let probe: Sqlite.Database | undefined;
     try {
       probe = new Sqlite(path);
-      // A read, so that two processes that ask at once do not take each other for the holder.
+      // The probe only reads, so that two processes that probe at once do not mistake each other for the holder.
       probe.exec("SELECT 1 FROM sqlite_master");
       return false;
     } catch (error) {
@@ -124,7 +128,7 @@ export class Holders {
   private removeDeadLocks(): void {
     try {
       for (const id of readdirSync(this.dir)) {
-        if (HOLDER_ID.test(id) && id !== this.own?.id && !this.isAnotherAlive(id))
+        if (HOLDER_ID.test(id) && id !== this.own?.id && !this.isOtherLiveHolder(id))
           rmSync(join(this.dir, id), { force: true });
       }
     } catch {

@@ -17,14 +17,14 @@ export function ownProcessId(): number | undefined {
 }
 
 /**
- * Text that tells a live process from any other that has had its id, or nothing if no such process can be seen.
- * Windows is not asked, since it refuses to delete a lock file that is open.
+ * Returns text that distinguishes a live process from any earlier process with the same id, or `undefined` if no such
+ * process can be seen. Windows needs no such check, since it refuses to delete a lock file that is open.
  */
 export function processStart(pid: number): string | undefined {
   if (process.platform === "win32") return undefined;
   try {
     const { state, start } = process.platform === "linux" ? fromProc(pid) : fromPs(pid);
-    // A zombie has ended, but its parent has not yet asked how.
+    // A zombie process has ended, although its parent has not yet collected its exit status.
     return /^[ZX]/.test(state) ? undefined : start;
   } catch {
     return undefined;

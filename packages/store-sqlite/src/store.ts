@@ -50,9 +50,12 @@ class SqliteStore implements RunStore {
   private readonly database: Database;
   private readonly writer: Writer;
   private readonly holders: Holders;
-  /** Kept here too, so that a run whose release could not be written is free to this process. */
+  /**
+   * The runs that this store holds. They are also tracked in memory, so that this process can take a run again even if
+   * its release could not be written.
+   */
   private readonly held = new Set<string>();
-  private asking: Promise<Set<string>> | undefined;
+  private cancelQuery: Promise<Set<string>> | undefined;
 
   constructor(dir: string) {
     this.filesDir = join(dir, "files");
@@ -71,17 +74,17 @@ class SqliteStore implements RunStore {
     this.writer.commit(false, () =>
       this.database.run(sql, id, workflow, Number(offline), batch ?? null, this.holders.join(), now, now),
     );
-    return this.holdOn(id, "interrupted");
+    return this.createHold(id, "interrupted");
   }
 
   async hold(id: string): Promise<RunHold> {
-    const found = this.writer.commit(false, () => {
-      const row = this.free(id);
+    const previousStatus = this.writer.commit(false, () => {
+      const row = this.requireUnheldRun(id);
       const sql = "UPDATE runs SET holder = ?, status = 'interrupted', cancel_requested = 0 WHERE id = ?";
       this.database.run(sql, this.holders.join(), id);
       return row.status;
     });
-    return this.holdOn(id, found);
+    return this.createHold(id, previousStatus);
   }
 
   async get(id: string): Promise<StoredRun | undefined> {
@@ -115,7 +118,7 @@ class SqliteStore implements RunStore {
 
   async remove(id: string): Promise<void> {
     this.writer.commit(false, () => {
-      this.free(id);
+      this.requireUnheldRun(id);
       for (const table of ["journal", "costs", "cache"])
         this.database.run(`DELETE FROM ${table} WHERE run = ?`, id);
       this.database.run("DELETE FROM runs WHERE id = ?", id);
@@ -134,7 +137,7 @@ class SqliteStore implements RunStore {
   }
 
   async cached(key: string): Promise<Json | undefined> {
-    return this.valueIn("cache", key);
+    return this.readValue("cache", key);
   }
 
   async cache(key: string, run: string, value: Json): Promise<void> {
@@ -143,13 +146,13 @@ class SqliteStore implements RunStore {
   }
 
   async learnt(key: string): Promise<Json | undefined> {
-    return this.valueIn("learnt", key);
+    return this.readValue("learnt", key);
   }
 
   async learn(key: string, update: (learnt: Json | undefined) => Json): Promise<void> {
     const sql = "INSERT OR REPLACE INTO learnt VALUES (?, ?)";
     this.writer.commit(false, () =>
-      this.database.run(sql, key, JSON.stringify(update(this.valueIn("learnt", key)))),
+      this.database.run(sql, key, JSON.stringify(update(this.readValue("learnt", key)))),
     );
   }
 
@@ -170,7 +173,7 @@ class SqliteStore implements RunStore {
   }
 
   /** Once the hold is released, or the run has another holder, its records are dropped and its syncs fail. */
-  private holdOn(id: string, found: StoredRun["status"]): RunHold {
+  private createHold(id: string, previousStatus: StoredRun["status"]): RunHold {
     this.held.add(id);
     const holder = this.holders.ownId ?? null;
     let releasing: Promise<void> | undefined;
@@ -178,7 +181,13 @@ class SqliteStore implements RunStore {
       const sql = `UPDATE runs SET holder = NULL, status = ?, updated_at = coalesce(?, updated_at)
                    WHERE id = ? AND holder = ?`;
       this.writer.commit(false, () => {
-        const changed = this.database.run(sql, status ?? found, status ? Date.now() : null, id, holder);
+        const changed = this.database.run(
+          sql,
+          status ?? previousStatus,
+          status ? Date.now() : null,
+          id,
+          holder,
+        );
         if (changed === 0) throw holdLost(id);
       });
     };
@@ -189,8 +198,9 @@ class SqliteStore implements RunStore {
       sync: async () => {
         if (releasing) throw holdLost(id);
         if (await this.writer.sync(id)) return;
-        // A release that began meanwhile has committed the records, unless it fails too.
-        await (releasing ?? Promise.reject(holdLost(id)));
+        if (!releasing) throw holdLost(id);
+        // The hold was released during the sync. The release has committed the records, unless it failed too.
+        await releasing;
       },
       cancelRequested: async () => (await this.cancelRequests()).has(id),
       release: (status) => {
@@ -200,20 +210,23 @@ class SqliteStore implements RunStore {
     };
   }
 
-  /** Runs that ask together share one query. They ask even while they wait, so this also looks after the lock. */
+  /**
+   * Returns the held runs that have been asked to cancel. Runs that ask at the same time share one query. Runs keep
+   * asking while they wait for a job, so this is also the place to restore a deleted lock file.
+   */
   private cancelRequests(): Promise<Set<string>> {
-    this.asking ??= Promise.resolve().then(() => {
-      this.asking = undefined;
+    this.cancelQuery ??= Promise.resolve().then(() => {
+      this.cancelQuery = undefined;
       this.holders.restoreLock();
       const sql = "SELECT id FROM runs WHERE id IN (SELECT value FROM json_each(?)) AND cancel_requested";
       return new Set(
         this.database.all<{ id: string }>(sql, JSON.stringify([...this.held])).map(({ id }) => id),
       );
     });
-    return this.asking;
+    return this.cancelQuery;
   }
 
-  private valueIn(table: "cache" | "learnt", key: string): Json | undefined {
+  private readValue(table: "cache" | "learnt", key: string): Json | undefined {
     const [row] = this.database.all<{ value: string }>(`SELECT value FROM ${table} WHERE key = ?`, key);
     return row && this.parse<Json>(row.value);
   }
@@ -222,7 +235,7 @@ class SqliteStore implements RunStore {
     return this.database.all<RunRow>("SELECT * FROM runs WHERE id = ?", id)[0];
   }
 
-  private free(id: string): RunRow {
+  private requireUnheldRun(id: string): RunRow {
     const row = this.row(id);
     if (!row) throw unknownRun(id);
     if (this.isHeld(row)) throw runIsHeld(id);
@@ -230,7 +243,7 @@ class SqliteStore implements RunStore {
   }
 
   private isHeld({ id, holder }: RunRow): boolean {
-    return this.held.has(id) || (holder !== null && this.holders.isAnotherAlive(holder));
+    return this.held.has(id) || (holder !== null && this.holders.isOtherLiveHolder(holder));
   }
 
   private toRun(row: RunRow): StoredRun {

@@ -4,7 +4,7 @@ import { connect } from "./connection.js";
 
 /** The size above which a commit is followed by a checkpoint. It is close to SQLite's own default. */
 const MAX_WAL_BYTES = 4_000_000;
-/** Asking for the size slows the next sync, so commits that come this close together share one check. */
+/** Reading the log's size slows the next sync, so commits that come this close together share one check. */
 const SIZE_CHECK_MS = 2;
 /** How long closing waits for another connection's write, and then for its reads. */
 const CLOSE_TIMEOUT_MS = 5000;
@@ -21,7 +21,7 @@ const READER_POLL_MS = 5;
  */
 export class Wal {
   private readonly path: string;
-  /** Prepares no statements, so that libsql closes it at once. */
+  /** The connection that holds the write lock. It prepares no statements, so that libsql closes it at once. */
   private readonly lock: Sqlite.Database;
   private checkedAt = 0;
 
