@@ -6,7 +6,7 @@ import { publicLookup } from "./public-lookup.js";
 
 const CONNECT_TIMEOUT_MS = 10_000;
 
-// Each has connections of its own, so a request for public addresses never reuses one that was not checked.
+// Each dispatcher has its own connections, so a public-only request never reuses a connection that was not checked.
 let loopback: Dispatcher | undefined;
 let anyAddress: Dispatcher | undefined;
 let publicAddresses: Dispatcher | undefined;
@@ -14,7 +14,7 @@ let publicAddresses: Dispatcher | undefined;
 /** The pool of connections for a request. The proxies are read from the environment when first needed. */
 export function dispatcherFor({ hostname }: URL, publicOnly: boolean): Dispatcher {
   if (publicOnly) {
-    // An address that is written out is never looked up, so `publicLookup` would not see it.
+    // A literal IP address is never looked up, so `publicLookup` would not see it.
     if (isPrivateHost(hostname)) throw new PrivateAddressError(hostname);
     publicAddresses ??= proxyAwareAgent(publicLookup);
     return publicAddresses;
@@ -35,7 +35,7 @@ function proxyAwareAgent(lookup?: LookupFunction): Dispatcher {
     connect: buildConnector({ timeout: CONNECT_TIMEOUT_MS, lookup }),
     // Many proxies open tunnels only to port 443, so plain HTTP is handed to the proxy as a request.
     proxyTunnel: false,
-    // This pool asks for tunnels, which is a part of connecting.
+    // This pool sends the requests that open tunnels. They are part of connecting, so they get the connect timeout.
     clientFactory: (origin, options) => new Pool(origin, { ...options, headersTimeout: CONNECT_TIMEOUT_MS }),
   });
 }

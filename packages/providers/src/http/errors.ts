@@ -42,6 +42,10 @@ export function rootMessageOf(error: unknown): string {
 /** The error and its causes, outermost first. */
 function causesOf(error: unknown): unknown[] {
   const chain = [error];
-  for (let { cause } = Object(error); cause && !chain.includes(cause); cause = cause.cause) chain.push(cause);
+  let { cause } = Object(error);
+  while (cause && !chain.includes(cause)) {
+    chain.push(cause);
+    cause = cause.cause;
+  }
   return chain;
 }

@@ -4,8 +4,8 @@ import { isPublicAddress } from "./addresses.js";
 import { PrivateAddressError } from "./errors.js";
 
 /**
- * A socket's DNS lookup that gives only public addresses. The socket connects to what was checked here, so a name
- * cannot pass with one answer and then be reached at another.
+ * A DNS lookup for sockets that returns only public addresses. The socket connects to the address that was checked
+ * here, so a name cannot pass the check with one address and then resolve to another (DNS rebinding).
  */
 export const publicLookup: LookupFunction = (hostname, options, callback) => {
   dns.lookup(hostname, { ...options, all: true }, (error, addresses) => {

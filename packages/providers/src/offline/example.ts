@@ -1,6 +1,6 @@
 import type { JsonSchema } from "@replicate-agent/core";
 
-const MOST_DEPTH = 8;
+const MAX_DEPTH = 8;
 
 /** A value that fits `schema`, with `text` for its strings. Patterns and formats are not followed. */
 export function exampleOf(
@@ -12,7 +12,7 @@ export function exampleOf(
   const inner = (child: JsonSchema | undefined): unknown => exampleOf(child ?? {}, text, root, depth + 1);
   const number = (keyword: string): number | undefined =>
     typeof schema[keyword] === "number" ? schema[keyword] : undefined;
-  if (depth > MOST_DEPTH * 2) return null;
+  if (depth > MAX_DEPTH * 2) return null;
   if ("const" in schema) return schema.const;
   if (schema.enum) return schema.enum[0];
   if (typeof schema.$ref === "string") {
@@ -26,19 +26,19 @@ export function exampleOf(
   const [branch] = (schema.anyOf ?? schema.oneOf ?? schema.allOf ?? []) as JsonSchema[];
   if (branch) return inner(branch);
   const keys = new Set([
-    ...(depth < MOST_DEPTH ? Object.keys(schema.properties ?? {}) : []),
+    ...(depth < MAX_DEPTH ? Object.keys(schema.properties ?? {}) : []),
     ...(schema.required ?? []),
   ]);
   switch ([schema.type ?? (keys.size > 0 ? "object" : "string")].flat()[0]) {
     case "object":
       return Object.fromEntries([...keys].map((key) => [key, inner(schema.properties?.[key])]));
     case "array": {
-      const wanted = depth < MOST_DEPTH ? Math.min(2, number("maxItems") ?? 2) : 0;
+      const wanted = depth < MAX_DEPTH ? Math.min(2, number("maxItems") ?? 2) : 0;
       return Array.from({ length: Math.max(number("minItems") ?? 0, wanted) }, () => inner(schema.items));
     }
     case "integer":
     case "number": {
-      // The top of the range, so that conditions such as `score > 0.7` let the rest of a workflow run.
+      // The example is the top of the range, so that conditions such as `score > 0.7` let the rest of a workflow run.
       const above = number("exclusiveMinimum");
       const below = number("exclusiveMaximum");
       const low = number("minimum") ?? (above === undefined ? undefined : above + 1);

@@ -6,7 +6,7 @@ export interface Placeholder {
   readonly content: Uint8Array;
 }
 
-/** A picture that says what it is, a moment of silence, or for video the same picture. */
+/** Returns a short silence for audio, and a picture that shows `lines` for an image or a video. */
 export function placeholderFile(type: OutputType, lines: readonly string[]): Placeholder {
   return type === "audio"
     ? { name: "placeholder.wav", mediaType: "audio/wav", content: silence(lines.join(" ")) }

@@ -16,12 +16,12 @@ function run({ model, input, outputType = "text", outputSchema, onChunk, saveFil
   const prompt = findLeaves(input.prompt, (leaf) => typeof leaf === "string")
     .join(" ")
     .replaceAll(/\s+/g, " ");
-  const gist = prompt.length > 80 ? `${[...prompt.slice(0, 160)].slice(0, 80).join("")}…` : prompt;
+  const excerpt = prompt.length > 80 ? `${[...prompt.slice(0, 160)].slice(0, 80).join("")}…` : prompt;
   if (outputType !== "text") {
-    const { content, ...file } = placeholderFile(outputType, [`${LABEL} (${outputType})`, model, gist]);
+    const { content, ...file } = placeholderFile(outputType, [`${LABEL} (${outputType})`, model, excerpt]);
     return saveFile(content, file);
   }
-  const text = `[${LABEL}] Here ${model} would answer${gist ? `: "${gist}"` : "."}`;
+  const text = `[${LABEL}] Here ${model} would answer${excerpt ? `: "${excerpt}"` : "."}`;
   for (const word of text.split(/(?= )/)) onChunk(word);
   return text;
 }

@@ -46,8 +46,8 @@ export async function openClient({ baseUrl, key }: Settings): Promise<OpenAI> {
 }
 
 /**
- * The client discards an error if it or its direct cause speaks of a timeout. Two levels down it is kept, and can
- * still tell whether the request was sent.
+ * The OpenAI client discards an error if that error or its direct cause mentions a timeout. Wrapping the error twice
+ * keeps it, so that `wasNeverSent` can still tell whether the request was sent.
  */
 function keepCause(cause: unknown): never {
   throw new Error("The request failed.", { cause: new Error("No reply arrived.", { cause }) });

@@ -6,16 +6,18 @@ export interface Content {
   readonly refusal: string;
 }
 
-/** The fields of a delta that hold words. Servers differ in their types. */
-interface Words {
+/** The fields of a delta that hold text. Their types differ between servers. */
+interface TextFields {
   readonly content?: unknown;
   readonly refusal?: unknown;
   readonly reasoning_content?: unknown;
   readonly reasoning?: unknown;
 }
 
-/** Sorts what a delta says. Its `content` is text, or typed blocks, of which those of other types are left out. */
-export function contentOf({ content, refusal, reasoning_content, reasoning }: Words): Content {
+/**
+ * Splits a delta into text, reasoning and refusal. `content` is a string or typed blocks; unknown types are ignored.
+ */
+export function contentOf({ content, refusal, reasoning_content, reasoning }: TextFields): Content {
   const blocks = [content].flat().filter(isRecord);
   const ofType = (...types: unknown[]) => blocks.filter(({ type }) => types.includes(type));
   const thoughts = ofType("thinking", "reasoning").map(

@@ -2,7 +2,7 @@ import { compact, isRecord, type Json, type ProviderData } from "@replicate-agen
 
 type Detail = Record<string, Json>;
 
-/** The fields of a message that its server wants back with the tools' results, and otherwise answers 400. */
+/** The fields of a message that a server wants back with the tools' results. Without them the server answers 400. */
 export interface MessageFields {
   /** DeepSeek and Kimi. */
   readonly reasoning_content?: unknown;
@@ -12,7 +12,7 @@ export interface MessageFields {
   readonly extra_content?: Json;
 }
 
-/** Puts those fields together from a stream's deltas. */
+/** Assembles the `MessageFields` from a stream's deltas. */
 export class MessageData {
   private reasoning: string | undefined;
   private extra: Json | undefined;

@@ -4,8 +4,8 @@ import { z } from "zod";
 import { problemOf, providerError } from "./problem.js";
 import type { Settings } from "./settings.js";
 
-/** Someone is waiting for the check, and nothing has been spent. */
-const PATIENCE_MS = 10_000;
+/** The timeout is short because the user is waiting for the check, and giving up loses no paid work. */
+const PROBE_TIMEOUT_MS = 10_000;
 
 const modelList = z.object({ data: z.array(z.object({ id: z.string(), owned_by: z.unknown().optional() })) });
 type Listed = z.infer<typeof modelList>["data"];
@@ -19,7 +19,7 @@ export async function probeModel(client: OpenAI, settings: Settings, model: stri
   const names = listed.map(({ id }) => id);
   if (names.length === 0 || names.includes(model)) return names;
   const listIsComplete = listed.every(({ owned_by }) => owned_by === "vllm");
-  if (!listIsComplete && !(await deniesModel(client, model))) return names;
+  if (!listIsComplete && !(await reportsModelMissing(client, model))) return names;
   const hint = didYouMean(model, names) || ` Its models include ${names.slice(0, 10).join(", ")}.`;
   throw new ProviderError(`Provider "${settings.name}" has no model "${model}".${hint}`, {
     code: "unknown_model",
@@ -28,12 +28,12 @@ export async function probeModel(client: OpenAI, settings: Settings, model: stri
 
 /** Empty if the server is there but gives no list. */
 async function listModels(client: OpenAI, settings: Settings): Promise<Listed> {
-  const signal = AbortSignal.timeout(PATIENCE_MS);
+  const signal = AbortSignal.timeout(PROBE_TIMEOUT_MS);
   try {
     return modelList.safeParse(await client.get("/models", { signal })).data?.data ?? [];
   } catch (thrown) {
-    const silence = signal.aborted && new Error(`nothing arrived for ${PATIENCE_MS / 1000} s`);
-    const error = providerError(silence || thrown, settings);
+    const cause = signal.aborted ? new Error(`nothing arrived for ${PROBE_TIMEOUT_MS / 1000} s`) : thrown;
+    const error = providerError(cause, settings);
     if (error.code === "no_answer")
       throw new ProviderError(error.message, { code: "unreachable", retryable: true });
     if (error.code === "unauthenticated" || error.code === "redirected") throw error;
@@ -41,9 +41,9 @@ async function listModels(client: OpenAI, settings: Settings): Promise<Listed> {
   }
 }
 
-/** A server that lacks the route answers 404 too, but speaks of the path or of nothing, not of the model. */
-async function deniesModel(client: OpenAI, model: string): Promise<boolean> {
-  const signal = AbortSignal.timeout(PATIENCE_MS);
+/** A server that lacks this route also answers 404, so only an error that is about the model counts. */
+async function reportsModelMissing(client: OpenAI, model: string): Promise<boolean> {
+  const signal = AbortSignal.timeout(PROBE_TIMEOUT_MS);
   const problem = await client.models.retrieve(model, { signal }).then(() => undefined, problemOf);
   if (problem?.status !== 404) return false;
   return problem.kinds.includes("model_not_found") || problem.detail.startsWith(`model '${model}' not found`);

@@ -5,7 +5,7 @@ import type { Settings } from "./settings.js";
 
 /** What a server said went wrong. */
 export interface Problem {
-  /** Absent if it was said in the middle of a stream. */
+  /** Absent if the server reported the problem in the middle of a stream. */
   readonly status: number | undefined;
   readonly headers: Headers | undefined;
   /** The body's `code` and `type`. */
@@ -21,27 +21,30 @@ const QUOTA_KINDS: readonly unknown[] = [
   "budget_exceeded",
   "exceeded_current_quota_error",
 ];
-const LONGEST_DETAIL = 500;
+const MAX_DETAIL_LENGTH = 500;
 
 /** Gives `undefined` for an error that is not the server's answer, such as a lost connection. */
 export function problemOf(thrown: unknown): Problem | undefined {
   const { status, headers, error } = Object(thrown) as Partial<APIError>;
   if (error === undefined) return undefined;
   const { code, type, message, detail } = Object(error);
-  const said = message ?? detail ?? error;
+  const explanation = message ?? detail ?? error;
   return {
     status,
     headers,
     kinds: [code, type],
-    detail: typeof said === "string" ? said : JSON.stringify(said),
+    detail: typeof explanation === "string" ? explanation : JSON.stringify(explanation),
   };
 }
 
-/** Says what the engine should do about an error of the client. It has no `cause`, which could hold the key. */
+/**
+ * Converts an error of the OpenAI client to one whose code tells the engine what to do. The result has no `cause`,
+ * because the original error could contain the key.
+ */
 export function providerError(thrown: unknown, { name, baseUrl, key }: Settings): ReplicateAgentError {
   if (ReplicateAgentError.isInstance(thrown)) return thrown;
   const quote = (text: string): string =>
-    (key === undefined ? text : text.replaceAll(key, "[key]")).trim().slice(0, LONGEST_DETAIL) ||
+    (key === undefined ? text : text.replaceAll(key, "[key]")).trim().slice(0, MAX_DETAIL_LENGTH) ||
     "no details";
   const error = (what: string, code: string, retryable = false, more?: ExtraDetails): ProviderError =>
     new ProviderError(`Provider "${name}" at ${baseUrl} ${what}`, { code, retryable, ...more });
@@ -55,7 +58,7 @@ export function providerError(thrown: unknown, { name, baseUrl, key }: Settings)
   }
   const { status, headers, kinds } = problem;
   const detail = quote(problem.detail);
-  // Work has begun by now, so this is never one of the codes that say that nothing was started.
+  // An error in the middle of a stream comes after work has begun, so its code must not say that nothing was started.
   if (status === undefined) return error(`broke off: ${detail}`, "broken_reply", !kinds.some(isRefusal));
   if (status < 400) {
     const target = quote(headers?.get("location") ?? "");
@@ -73,7 +76,7 @@ export function providerError(thrown: unknown, { name, baseUrl, key }: Settings)
   return isRefusal(status) ? error(answered, "rejected") : error(answered, "unavailable", true);
 }
 
-/** Whether one request is over the whole of a rate limit, so that no wait can help. Only the words tell. */
+/** Whether a single request exceeds an entire rate limit, so that waiting cannot help. Only the message shows this. */
 function isTooLarge(detail: string): boolean {
   const [, limit, requested] = /\bLimit:? (\d+),.*\bRequested:? ~?(\d+)/i.exec(detail) ?? [];
   return /request (is )?too large/i.test(detail) || Number(requested) > Number(limit);

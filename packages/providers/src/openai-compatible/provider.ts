@@ -26,18 +26,19 @@ const MAX_IMAGE_BYTES = 50_000_000;
 export function openaiCompatible(options: OpenAICompatibleOptions): RunProvider {
   assertOpenAICompatibleOptions(options);
   hideCredential(options.apiKeyEnv === undefined ? options.apiKey : process.env[options.apiKeyEnv]);
-  const renamed = new Set<string>();
+  const modelsWithNewLimitName = new Set<string>();
   return {
     name: options.name ?? DEFAULT_NAME,
     maxFileBytes: MAX_IMAGE_BYTES,
     describe: async (model) => describe(resolveSettings(options), model, options.probe ?? true),
-    run: async (request) => run(resolveSettings(options), request, renamed),
+    run: async (request) => run(resolveSettings(options), request, modelsWithNewLimitName),
   };
 }
 
 async function describe(settings: Settings, model: string, probe: boolean): Promise<ModelInfo> {
   const listed = probe ? await probeModel(await openClient(settings), settings, model) : [];
-  // A name means nothing without its server, and one with a single model answers with it whatever it is called.
+  // The version includes the server's URL, because a model name is only unique within one server. A server with a
+  // single model uses that model whatever name is requested, so the listed name is the one that counts.
   const served = listed.length === 1 ? listed[0] : model;
   return {
     model,
@@ -51,12 +52,12 @@ async function describe(settings: Settings, model: string, probe: boolean): Prom
 async function run(
   settings: Settings,
   request: RunRequest,
-  renamed: Set<string>,
+  modelsWithNewLimitName: Set<string>,
 ): Promise<ChatReply | string> {
   const { signal, chat } = request;
   const [client, body] = await Promise.all([openClient(settings), requestBody(request)]);
   try {
-    const chunks = await sendWithTokenLimit(body, renamed, (sent) =>
+    const chunks = await sendWithTokenLimit(body, modelsWithNewLimitName, (sent) =>
       client.chat.completions.create(sent, { signal }),
     );
     request.reportProgress();

@@ -42,7 +42,7 @@ export const INPUT_SCHEMA: JsonSchema = {
   },
 };
 
-/** An input that the engine has held to `INPUT_SCHEMA`. */
+/** An input that the engine has validated against `INPUT_SCHEMA`. */
 interface Input {
   readonly prompt: string;
   readonly system_prompt?: string;

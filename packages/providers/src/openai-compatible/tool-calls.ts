@@ -6,7 +6,7 @@ export type Fragment = Partial<ChatCompletionChunk.Choice.Delta.ToolCall> & {
   readonly extra_content?: Json;
 };
 
-interface Draft {
+interface PartialCall {
   readonly index: number | undefined;
   id: string;
   name: string;
@@ -16,7 +16,7 @@ interface Draft {
 
 /** Puts streamed fragments together. A call with no id of its own gets one that no other turn has. */
 export function joinToolCalls(fragments: readonly Fragment[], turn: number): ToolRequest[] {
-  const drafts: Draft[] = [];
+  const drafts: PartialCall[] = [];
   for (const fragment of fragments) {
     const { index, id, function: part } = fragment;
     let draft = drafts.findLast((other) => other.index === index);
@@ -39,7 +39,7 @@ export function joinToolCalls(fragments: readonly Fragment[], turn: number): Too
 }
 
 /** Some servers give all calls one index, or none, and some repeat the name in every fragment. */
-function beginsAnother({ id, function: part }: Fragment, draft: Draft): boolean {
+function beginsAnother({ id, function: part }: Fragment, draft: PartialCall): boolean {
   if (!part?.name || !draft.name) return false;
   if (part.name !== draft.name) return true;
   return id && draft.id ? id !== draft.id : Boolean(part.arguments) && isJson(draft.arguments);

@@ -6,8 +6,8 @@ import { parseReference } from "./reference.js";
 import { read, type Version } from "./replies.js";
 import { schemasOf } from "./schemas.js";
 
-/** Someone is waiting for the check, and nothing has been spent. */
-const PATIENCE_MS = 8000;
+/** The timeout is short because the user is waiting for the check, and giving up loses no paid work. */
+const RETRY_TIMEOUT_MS = 8000;
 
 export interface Description extends ModelInfo {
   /** A private model or a deployment pays for its running time, also when a prediction fails. */
@@ -19,26 +19,26 @@ export async function describeModel(api: Api, model: string): Promise<Descriptio
   const { name, version, deployment } = parseReference(model);
   const get = <T>(path: string, reader: (json: unknown) => T): Promise<T | undefined> =>
     api
-      .ask(
+      .sendWithRetry(
         { path, read: reader },
-        { what: `look up ${model}`, forMs: Math.min(PATIENCE_MS, api.settings.patienceMs) },
+        { action: `look up ${model}`, timeoutMs: Math.min(RETRY_TIMEOUT_MS, api.settings.retryTimeoutMs) },
       )
       .catch((error) => (isStatus(error, 404) ? undefined : Promise.reject(error)));
 
   const lookUp = async (
-    owned: string,
+    modelName: string,
     id: string | undefined,
   ): Promise<
     { description?: string; official: boolean; isPrivate: boolean; found?: Version } | undefined
   > => {
-    const reply = await get(`/models/${owned}`, read.model);
+    const reply = await get(`/models/${modelName}`, read.model);
     if (!reply) return undefined;
     const latest = reply.latest_version ?? undefined;
     // An official model's versions may not be listed, though its latest is on the model.
     const found =
       id === undefined || id === latest?.id
         ? latest
-        : await get(`/models/${owned}/versions/${id}`, read.version);
+        : await get(`/models/${modelName}/versions/${id}`, read.version);
     return {
       description: reply.description ?? undefined,
       official: reply.is_official ?? false,
@@ -52,13 +52,13 @@ export async function describeModel(api: Api, model: string): Promise<Descriptio
     if (!reply) throw unknown(`Replicate has no deployment "${name}" for this account.`);
     const release = reply.current_release;
     const id = release?.version ?? undefined;
-    const behind = release?.model ? await lookUp(parseReference(release.model).name, id) : undefined;
+    const deployedModel = release?.model ? await lookUp(parseReference(release.model).name, id) : undefined;
     return {
       model,
       version: id,
-      description: behind?.description,
+      description: deployedModel?.description,
       billsFailures: true,
-      ...schemasOf(behind?.found),
+      ...schemasOf(deployedModel?.found),
     };
   }
   const known = await lookUp(name, version);
@@ -83,7 +83,9 @@ export async function describeModel(api: Api, model: string): Promise<Descriptio
   };
 }
 
-/** A schema says only that the output is a file, so what kind is read from the model's words and inputs. */
+/**
+ * A schema says only that the output is a file, so its kind is guessed from the model's name, description and inputs.
+ */
 function guessOutputType(
   words: string,
   { inputSchema, outputSchema }: Pick<ModelInfo, "inputSchema" | "outputSchema">,

@@ -2,12 +2,13 @@ import { type DownloadContext, type FileValue, ProviderError, type RemoteCopy } 
 import { privateAddressIn } from "../http/errors.js";
 import { httpFetch } from "../http/fetch.js";
 import { isOwnHost } from "./hosts.js";
-import { IdleDeadline, persist } from "./patience.js";
+import { IdleTimeout } from "./idle-timeout.js";
 import { httpError } from "./problem.js";
+import { retry } from "./retry.js";
 import type { Settings } from "./settings.js";
 
-const MOST_REDIRECTS = 5;
-/** Stores answer 400 or 403 to a signature that has run out, and some hide a missing file behind the same. */
+const MAX_REDIRECTS = 5;
+/** Object stores answer 400 or 403 to an expired signature, and some answer the same for a missing file. */
 const DEAD_STATUSES = [400, 401, 402, 403, 404, 410];
 
 /** A download failed in a way that asking again at once would not change. */
@@ -23,21 +24,21 @@ export class DownloadError extends ProviderError {
   }
 }
 
-/** Saves the file behind a link, on any public host or the API's own, and tries again for `settings.patienceMs`. */
+/** Saves the file behind a link on any public host or on the API's host. Retries for `settings.retryTimeoutMs`. */
 export function downloadLink(
   settings: Settings,
   remote: RemoteCopy,
   context: DownloadContext,
 ): Promise<FileValue> {
-  const what = `download ${withoutSecrets(remote.url)}`;
-  return persist({ what, forMs: settings.patienceMs, signal: context.signal }, async () => {
-    const deadline = new IdleDeadline(settings.idleMs, context.signal);
+  const action = `download ${withoutSecrets(remote.url)}`;
+  return retry({ action, timeoutMs: settings.retryTimeoutMs, signal: context.signal }, async () => {
+    const idleTimeout = new IdleTimeout(settings.idleMs, context.signal);
     try {
-      const { headers, body } = await followRedirects(remote.url, settings.origin, deadline.signal);
+      const { headers, body } = await followRedirects(remote.url, settings.origin, idleTimeout.signal);
       // undici empties the body of a reply that is garbage-collected unless it has a reader, so it gets one at once.
       const chunks = body?.values() ?? null;
       const mediaType = headers.get("content-type") ?? undefined;
-      return await context.saveFile(deadline.watch(chunks), {
+      return await context.saveFile(idleTimeout.watch(chunks), {
         name: new URL(remote.url).pathname,
         mediaType,
         remote,
@@ -46,15 +47,15 @@ export function downloadLink(
       const refusal = privateAddressIn(error);
       throw refusal ? new DownloadError("refused", remote.url, refusal.message) : error;
     } finally {
-      deadline.end();
+      idleTimeout.end();
     }
   });
 }
 
-/** Gives the reply that holds the file. No credentials are sent, and each host is held to the same rule as the first. */
+/** Returns the reply that holds the file. No credentials are sent, and every redirect is checked like the first URL. */
 async function followRedirects(link: string, origin: string, signal: AbortSignal): Promise<Response> {
   let url = new URL(link);
-  for (let redirects = 0; redirects <= MOST_REDIRECTS; redirects += 1) {
+  for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects += 1) {
     if (!/^https?:$/.test(url.protocol))
       throw new DownloadError("refused", link, "it does not lead to an HTTP URL");
     url.username = "";
@@ -65,7 +66,7 @@ async function followRedirects(link: string, origin: string, signal: AbortSignal
     if (location === null || !URL.canParse(location, url.href)) throw statusError(link, response);
     url = new URL(location, url);
   }
-  throw new DownloadError("other", link, `it redirects more than ${MOST_REDIRECTS} times`);
+  throw new DownloadError("other", link, `it redirects more than ${MAX_REDIRECTS} times`);
 }
 
 function statusError(link: string, { status, headers }: Response): ProviderError {

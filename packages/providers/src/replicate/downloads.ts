@@ -13,8 +13,8 @@ import { findFileLinks } from "./file-links.js";
 import { type PredictionSuccess, REMOVED, RETENTION } from "./result.js";
 import type { Settings } from "./settings.js";
 
-/** A file that is fetched again holds up a step that has not begun, so it is not waited for long. */
-const REPAIR_PATIENCE_MS = 8000;
+/** Downloading a file again delays a step that has not begun, so the retries end soon. */
+const REDOWNLOAD_TIMEOUT_MS = 8000;
 
 /** The output with its files saved. If one cannot be saved this throws, so that its link never becomes a result. */
 export async function downloadOutput(
@@ -42,7 +42,7 @@ export async function downloadOutput(
       return assertIsMedia(await downloadLink(settings, { url: link, expiresAt }, context), link, context);
     } catch (error) {
       if (!(error instanceof DownloadError)) throw error;
-      // Until both the prediction and the link have had their time, the host may only be failing for a while.
+      // Until both the prediction and the link have expired, a dead link may be only a passing failure of the host.
       if (error.kind === "dead" && Date.now() > Math.max(keptUntil, expiresAt)) throw expired();
       throw new ProviderError(error.message, { code: error.code, retryable: error.kind !== "refused" });
     }
@@ -56,9 +56,9 @@ export async function downloadAgain(
   context: DownloadContext,
 ): Promise<FileValue | undefined> {
   if (!URL.canParse(remote.url)) return undefined;
-  const patienceMs = Math.min(settings.patienceMs, REPAIR_PATIENCE_MS);
+  const retryTimeoutMs = Math.min(settings.retryTimeoutMs, REDOWNLOAD_TIMEOUT_MS);
   try {
-    return await downloadLink({ ...settings, patienceMs }, remote, context);
+    return await downloadLink({ ...settings, retryTimeoutMs }, remote, context);
   } catch (error) {
     if (error instanceof DownloadError) return undefined;
     throw error;
@@ -70,8 +70,10 @@ function assertIsMedia(file: FileValue, link: string, { outputType }: CollectCon
   const { host, pathname } = new URL(link);
   const mayBeAnything =
     /\.(?!png$|jpe?g$|webp$|gif$|mp[34]$|wav$|webm$|mov$)\w+$/i.test(pathname) || outputType === "text";
-  const got = fileDetails(file).bytes === 0 ? "nothing" : file.mediaType === "text/html" && "a web page";
-  if (mayBeAnything || !got) return file;
+  const isEmpty = fileDetails(file).bytes === 0;
+  const isWebPage = file.mediaType === "text/html";
+  if (mayBeAnything || !(isEmpty || isWebPage)) return file;
+  const got = isEmpty ? "nothing" : "a web page";
   throw new ProviderError(`Could not download the output: ${host} sent ${got} in its place.`, {
     code: "unreachable",
     retryable: true,

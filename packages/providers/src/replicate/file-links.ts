@@ -5,12 +5,12 @@ import type { PredictionSuccess } from "./result.js";
 const DATA_URI = /^data:[\w.+-]+\/[\w.+-]+(;[\w=.+-]+)*;base64,[A-Za-z0-9+/]*={0,2}$/;
 const MEDIA: readonly (OutputType | undefined)[] = ["image", "audio", "video"];
 
-/** What says which links in an output are files. */
+/** The information that decides which links in an output are files. */
 export interface FileHints {
   /** The API's origin. */
   readonly origin: string;
   readonly outputType: OutputType | undefined;
-  /** It may need a request, so it is called only if a link is still in doubt without it. */
+  /** Getting the schema may need a request, so this is called only if the other hints leave a link in doubt. */
   readonly outputSchema: () => Promise<JsonSchema | undefined>;
 }
 
@@ -35,7 +35,8 @@ export async function findFileLinks(
     for (const value of valuesMarkedAsFiles(output, await outputSchema())) known.add(value);
   }
   const files = links.filter((link) => known.has(link));
-  // The agent's media must be somewhere, so if nothing else shows where, every link is taken.
+  // An agent that declares a media output must have produced a file. If no hint identifies one, every link that is not
+  // an echo of the input counts as a file.
   return new Set(isMedia && files.length === 0 ? made : files);
 }
 

@@ -4,7 +4,7 @@ export function isFileUrl(url: URL, origin: string): boolean {
   return (
     isPlainHttps(url) &&
     (within(url, "replicate.delivery") ||
-      // These two serve anyone's files, so only Replicate's own buckets and accounts count.
+      // Google's and Azure's hosts serve anyone's files, so only Replicate's own buckets and accounts count.
       (url.hostname === "storage.googleapis.com" && url.pathname.startsWith("/replicate")) ||
       /^replicate[a-z0-9]*\.blob\.core\.windows\.net$/.test(url.hostname))
   );

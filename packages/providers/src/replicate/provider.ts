@@ -5,18 +5,18 @@ import { describeModel } from "./describe.js";
 import { downloadAgain, downloadOutput } from "./downloads.js";
 import { PredictionSearch } from "./recover.js";
 import { read } from "./replies.js";
-import { RETENTION, type Reading } from "./result.js";
+import { type ModelTraits, RETENTION } from "./result.js";
 import { assertReplicateOptions, type ReplicateOptions, resolveSettings } from "./settings.js";
 import { createPrediction, handleOf } from "./start.js";
 import { MAX_UPLOAD_BYTES, Uploads } from "./uploads.js";
 import { cancelPrediction, type Job, waitFor } from "./wait.js";
 
 export interface ReplicateProvider extends JobProvider {
-  /** Whose token this is. It costs nothing, so it serves to test the token. */
+  /** Returns the account that owns the token. The request is free, so it serves to test the token. */
   account(): Promise<{ readonly username: string }>;
 }
 
-const CREATES_A_MINUTE = 600;
+const CREATES_PER_MINUTE = 600;
 const TOKEN_LIMITS = ["max_tokens", "max_new_tokens", "max_completion_tokens", "max_output_tokens"];
 
 /** Replicate, over HTTP. The token is first needed when a model is, so a workflow of functions runs without one. */
@@ -49,7 +49,7 @@ export function replicate(options: ReplicateOptions = {}): ReplicateProvider {
     retention: RETENTION,
     describe,
     get startsPerMinute() {
-      return api().settings.rateLimits ? CREATES_A_MINUTE : undefined;
+      return api().settings.rateLimits ? CREATES_PER_MINUTE : undefined;
     },
     get listDelay() {
       return api().settings.listDelay;
@@ -57,27 +57,30 @@ export function replicate(options: ReplicateOptions = {}): ReplicateProvider {
     clock: async () => api().now(),
     prepare: async ({ input }, { signal }) => connected().uploads.replaceFiles(input, signal),
     async start(request) {
-      const reading = readingOf(await infoOf(request.model), request.input);
-      return { ...(await createPrediction(api(), request)), ...reading };
+      const traits = traitsOf(await infoOf(request.model), request.input);
+      return { ...(await createPrediction(api(), request)), ...traits };
     },
     wait: async (handle: JobHandle, context) => waitFor(api(), handle as Job, context),
     cancel: async (handle: JobHandle) => cancelPrediction(api(), handle as Job),
     async recover(lost, context) {
       const info = await infoOf(lost.model);
       const found = await connected().search.find(lost, info, context);
-      return found && { ...handleOf(found), ...readingOf(info, found.input ?? {}) };
+      return found && { ...handleOf(found), ...traitsOf(info, found.input ?? {}) };
     },
     collect: async (result, context) => downloadOutput(api().settings, result, context, infoOf),
     download: async (remote, context) => downloadAgain(api().settings, remote, context),
     account: async () =>
-      api().ask({ path: "/account", read: read.account }, { what: "reach Replicate", forMs: 3000 }),
+      api().sendWithRetry(
+        { path: "/account", read: read.account },
+        { action: "reach Replicate", timeoutMs: 3000 },
+      ),
   };
 }
 
-function readingOf(
+function traitsOf(
   { inputSchema, outputSchema, billsFailures }: Description,
   input: Readonly<Record<string, unknown>>,
-): Reading {
+): ModelTraits {
   const limits = TOKEN_LIMITS.map((name) => input[name] ?? inputSchema?.properties?.[name]?.default);
   return {
     text: outputSchema?.type === "string" && outputSchema.format !== "uri",

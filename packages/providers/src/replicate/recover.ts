@@ -10,13 +10,13 @@ import { read } from "./replies.js";
 const WINDOW_MS = 180_000;
 /** The server's clock is known from its `Date` header, which has whole seconds. */
 const CLOCK_MARGIN_MS = 2000;
-const PATIENCE_MS = 8000;
-const MOST_PAGES = 50;
-const MOST_REMEMBERED = 5000;
+const RETRY_TIMEOUT_MS = 8000;
+const MAX_PAGES = 50;
+const MAX_CACHED_REPLIES = 5000;
 const MODEL_NAME = /^\w[\w.-]*\/\w[\w.-]*$/;
 const VERSION_ID = /^[0-9a-f]{64}$/;
 
-/** Whose a listed prediction is, by its model alone. */
+/** Whether a listed prediction belongs to the model of the lost start, judged by its model and not by its input. */
 type Ownership = "ours" | "unfamiliar" | "another's";
 
 /** Finds the predictions of creates that had no clear reply. Searches that run together share what they read. */
@@ -25,7 +25,7 @@ export class PredictionSearch {
 
   constructor(private readonly api: Api) {}
 
-  /** Looks once, and claims the prediction if it is there. */
+  /** Searches once for the prediction of a lost start, and claims the prediction if it is found. */
   async find(lost: LostStart, info: ModelInfo, context: RecoverContext): Promise<Prediction | undefined> {
     const { signal } = context;
     const listed =
@@ -67,18 +67,18 @@ export class PredictionSearch {
   /** The predictions made in the window of a lost start. Those made after it was sent come first, oldest first. */
   private async listWindow({ model, sentAt }: LostStart, signal: AbortSignal): Promise<Prediction[]> {
     const { api } = this;
-    const what = `list predictions, to learn whether ${model} was started`;
+    const action = `list predictions, to learn whether ${model} was started`;
     const at = (offset: number): string => new Date(sentAt + offset).toISOString();
     let query: string | undefined =
       `?${new URLSearchParams({ created_after: at(-CLOCK_MARGIN_MS), created_before: at(WINDOW_MS) })}`;
     const listed: Prediction[] = [];
     for (let pages = 0; query !== undefined; pages += 1) {
-      if (pages === MOST_PAGES)
-        throw new ProviderError(`Could not ${what}: there are too many.`, { code: "unreachable" });
-      await api.pollTurn(signal);
-      const page: ReturnType<typeof read.page> = await api.ask(
+      if (pages === MAX_PAGES)
+        throw new ProviderError(`Could not ${action}: there are too many.`, { code: "unreachable" });
+      await api.waitForPollSlot(signal);
+      const page: ReturnType<typeof read.page> = await api.sendWithRetry(
         { path: `/predictions${query}`, read: read.page },
-        { what, forMs: this.patienceMs, signal },
+        { action, timeoutMs: this.retryTimeoutMs, signal },
       );
       listed.push(...page.results);
       query = page.next ? new URL(page.next).search : undefined;
@@ -98,20 +98,22 @@ export class PredictionSearch {
     signal: AbortSignal,
   ): Promise<T | undefined> {
     const { api, replies } = this;
-    if (!replies.has(path)) await api.pollTurn(signal);
-    if (replies.size === MOST_REMEMBERED) replies.clear();
+    if (!replies.has(path)) await api.waitForPollSlot(signal);
+    if (replies.size === MAX_CACHED_REPLIES) replies.clear();
     const reply =
       replies.get(path) ??
-      api.ask({ path, read: reader }, { what: `read ${path}`, forMs: this.patienceMs }).catch((error) => {
-        if (isStatus(error, 403, 404)) return undefined;
-        replies.delete(path);
-        throw error;
-      });
+      api
+        .sendWithRetry({ path, read: reader }, { action: `read ${path}`, timeoutMs: this.retryTimeoutMs })
+        .catch((error) => {
+          if (isStatus(error, 403, 404)) return undefined;
+          replies.delete(path);
+          throw error;
+        });
     replies.set(path, reply);
     return reply as Promise<T | undefined>;
   }
 
-  private get patienceMs(): number {
-    return Math.min(PATIENCE_MS, this.api.settings.patienceMs);
+  private get retryTimeoutMs(): number {
+    return Math.min(RETRY_TIMEOUT_MS, this.api.settings.retryTimeoutMs);
   }
 }

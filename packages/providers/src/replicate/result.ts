@@ -4,8 +4,8 @@ import type { Prediction } from "./replies.js";
 /** Seconds for which Replicate keeps a prediction's input, output and files. */
 export const RETENTION: number = 3600;
 
-/** What is known of the model when its prediction is read. It travels in the job's handle. */
-export type Reading = {
+/** What must be known about a model to interpret its prediction. These fields are stored in the job's handle. */
+export type ModelTraits = {
   /** The output is text, so a list of strings is tokens to join. */
   readonly text: boolean;
   /** The model's schema does not say what the output is. */
@@ -15,15 +15,19 @@ export type Reading = {
 };
 
 export type PredictionSuccess = JobSuccess & {
-  /** The texts of the input. One that comes back in the output is not a file that the model made. */
+  /**
+   * The strings in the input. A link from the input that comes back in the output is not a file that the model made.
+   */
   readonly echoes?: readonly string[];
 };
 
 /** Stands for an output that Replicate has deleted. */
 export const REMOVED: symbol = Symbol("removed");
 
-/** Out of memory, an empty webhook, an error on start, and content flagged as sensitive. */
-const HOPELESS = /\b(E1001|E4875|E9243|E005)\b/;
+/**
+ * The error codes that a retry cannot fix: out of memory, an empty webhook, an error on start, and sensitive content.
+ */
+const NOT_RETRYABLE = /\b(E1001|E4875|E9243|E005)\b/;
 
 /** The ways in which models say that a safety filter stopped them. Most give no code. */
 const DECLINED = new RegExp(
@@ -43,20 +47,20 @@ const DECLINED = new RegExp(
   "i",
 );
 
-/** How a prediction ended, or `undefined` if it has not: output alone, even all of it, does not end one. */
+/** Returns how a prediction ended, or `undefined` if it is still going. Only the status decides, never the output. */
 export function resultOf(
   prediction: Prediction,
-  reading: Reading,
+  traits: ModelTraits,
   clockSkewMs: number,
 ): JobResult | undefined {
   const { id, status } = prediction;
   const usage = usageOf(prediction.metrics ?? {});
   if (status === "succeeded") {
     const createdAt = Date.parse(prediction.created_at ?? "") - clockSkewMs || Date.now();
-    const truncated = reading.tokenLimit !== null && (usage.outputTokens ?? 0) >= reading.tokenLimit;
+    const truncated = traits.tokenLimit !== null && (usage.outputTokens ?? 0) >= traits.tokenLimit;
     const output = prediction.data_removed ? REMOVED : (prediction.output ?? null);
     // What a language model writes is text, even if it is all one link.
-    if (isTokens(output, reading, usage)) return { status, output: output.join(""), usage, truncated };
+    if (isTokens(output, traits, usage)) return { status, output: output.join(""), usage, truncated };
     const echoes = findLeaves(prediction.input, (leaf) => typeof leaf === "string");
     const success: PredictionSuccess = {
       status,
@@ -72,16 +76,16 @@ export function resultOf(
     const { error } = prediction;
     const reason = typeof error === "string" ? error : error ? JSON.stringify(error) : "no reason was given";
     const message = `Prediction ${id} failed: ${reason}`;
-    const charged = reading.billsFailures || Boolean(prediction.deployment);
+    const charged = traits.billsFailures || Boolean(prediction.deployment);
     return {
       status,
       usage,
       charged,
-      // A filter that judges the output may pass another draw, so a step's own retries still apply.
+      // A filter that judges the output may accept another attempt's output, so a step's own retries still apply.
       error: {
         code: "prediction_failed",
         message,
-        retryable: !HOPELESS.test(reason),
+        retryable: !NOT_RETRYABLE.test(reason),
         ...(DECLINED.test(reason) && { declined: true }),
       },
     };
@@ -92,12 +96,16 @@ export function resultOf(
   return {
     status: "canceled",
     usage,
-    charged: status === "canceled" || reading.billsFailures === true,
+    charged: status === "canceled" || traits.billsFailures === true,
     error,
   };
 }
 
-function isTokens(output: unknown, { text, untyped }: Reading, { outputTokens }: Usage): output is string[] {
+function isTokens(
+  output: unknown,
+  { text, untyped }: ModelTraits,
+  { outputTokens }: Usage,
+): output is string[] {
   const isText = text || (untyped && outputTokens !== undefined);
   return isText && Array.isArray(output) && output.every((item) => typeof item === "string");
 }

@@ -25,7 +25,7 @@ export interface Settings {
   readonly token: string;
   readonly origin: string;
   readonly idleMs: number;
-  readonly patienceMs: number;
+  readonly retryTimeoutMs: number;
   readonly listDelay: number | undefined;
   readonly rateLimits: boolean;
 }
@@ -58,7 +58,7 @@ export function resolveSettings({
     token: validToken((token ?? process.env.REPLICATE_API_TOKEN ?? "").trim()),
     origin,
     idleMs: idleTimeout * 1000,
-    patienceMs: patience * 1000,
+    retryTimeoutMs: patience * 1000,
     listDelay,
     rateLimits: rateLimits ?? !LOOPBACK.test(new URL(origin).hostname),
   };

@@ -1,14 +1,14 @@
 import { type CallRequest, type JobHandle, ProviderError } from "@replicate-agent/core";
 import { wasNeverSent } from "../http/errors.js";
 import type { Api } from "./api.js";
-import { reasonOf } from "./patience.js";
 import { HttpError } from "./problem.js";
 import { parseReference } from "./reference.js";
 import { type Prediction, read } from "./replies.js";
+import { reasonOf } from "./retry.js";
 
 export type PredictionHandle = JobHandle & { readonly stream: string | null };
 
-/** A create is given longer than other requests, since dropping it leaves doubt whether it was accepted. */
+/** A create has a longer idle timeout than other requests, since abandoning it leaves doubt whether it was accepted. */
 const IDLE_FACTOR = 4;
 
 /** Creates a prediction, with one request and no `Prefer: wait`, so that its id is known as early as can be. */

@@ -13,7 +13,7 @@ import {
 import { httpFetch } from "../http/fetch.js";
 import type { Api } from "./api.js";
 import { isFileUrl, isOwnHost } from "./hosts.js";
-import { IdleDeadline } from "./patience.js";
+import { IdleTimeout } from "./idle-timeout.js";
 import { read } from "./replies.js";
 
 export const MAX_UPLOAD_BYTES: number = 99_999_999;
@@ -54,19 +54,20 @@ export class Uploads {
     const { origin, idleMs } = this.api.settings;
     if (!isFileUrl(new URL(url), origin)) return false;
     const publicOnly = !isOwnHost(new URL(url), origin);
-    const deadline = new IdleDeadline(idleMs, signal);
+    const idleTimeout = new IdleTimeout(idleMs, signal);
     try {
-      return (await httpFetch(url, { headers: { range: "bytes=0-0" }, publicOnly, signal: deadline.signal }))
-        .ok;
+      return (
+        await httpFetch(url, { headers: { range: "bytes=0-0" }, publicOnly, signal: idleTimeout.signal })
+      ).ok;
     } catch {
       return false;
     } finally {
-      deadline.end();
+      idleTimeout.end();
     }
   }
 
   private async upload(file: FileValue, signal: AbortSignal): Promise<RemoteCopy> {
-    const { idleMs, patienceMs } = this.api.settings;
+    const { idleMs, retryTimeoutMs } = this.api.settings;
     await access(file.path, constants.R_OK).catch((cause) => {
       throw new InputError(`Cannot read ${file.path}: ${messageOf(cause)}`, {
         code: "unreadable_file",
@@ -75,9 +76,9 @@ export class Uploads {
     });
     const content = await openAsBlob(file.path, { type: file.mediaType });
     const body = new FormData();
-    // Models tell a file's type from its extension. The rest of its name is nobody's business.
+    // Models tell a file's type from its extension. The rest of the name may be private, so a hash is sent instead.
     body.set("content", content, `${file.sha256.slice(0, 16)}${extname(file.path).slice(0, 16)}`);
-    const reply = await this.api.ask(
+    const reply = await this.api.sendWithRetry(
       {
         method: "POST",
         path: "/files",
@@ -85,7 +86,7 @@ export class Uploads {
         read: read.upload,
         idleMs: idleMs + Math.round(content.size / BYTES_PER_MS),
       },
-      { what: `upload ${file.path}`, forMs: patienceMs, signal },
+      { action: `upload ${file.path}`, timeoutMs: retryTimeoutMs, signal },
     );
     return { url: reply.urls.get, expiresAt: Date.parse(reply.expires_at ?? "") - this.api.clockSkewMs || 0 };
   }

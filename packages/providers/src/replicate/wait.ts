@@ -1,22 +1,22 @@
 import type { JobResult, WaitContext } from "@replicate-agent/core";
 import { ProviderError } from "@replicate-agent/core";
 import type { Api } from "./api.js";
-import { sleep } from "./patience.js";
 import { isStatus } from "./problem.js";
 import { type Prediction, read } from "./replies.js";
-import { type Reading, resultOf } from "./result.js";
+import { type ModelTraits, resultOf } from "./result.js";
+import { sleep } from "./retry.js";
 import type { PredictionHandle } from "./start.js";
 import { followStream } from "./stream.js";
 
-export type Job = PredictionHandle & Reading;
+export type Job = PredictionHandle & ModelTraits;
 
-const SHORTEST_POLL_MS = 50;
-const LONGEST_POLL_MS = 2000;
+const MIN_POLL_MS = 50;
+const MAX_POLL_MS = 2000;
 /** While a stream is open, polls only guard against its going quiet. */
 const STREAMING_POLL_MS = 2000;
-const CANCEL_PATIENCE_MS = 10_000;
+const CANCEL_TIMEOUT_MS = 10_000;
 
-/** Polls until the prediction ends. A stream, where there is one, gives live text and says when to look. */
+/** Polls until the prediction ends. If there is a stream, it supplies live text, and its end triggers the next poll. */
 export async function waitFor(
   api: Api,
   job: Job,
@@ -45,16 +45,16 @@ export async function waitFor(
       })
     : undefined;
 
-  let hasFreePoll = true;
+  let hasUnpacedPoll = true;
   try {
     for (;;) {
-      // Looking after a fifth of the time so far is never more than a fifth late.
-      const pause = Math.min(Math.max((Date.now() - startedAt) / 5, SHORTEST_POLL_MS), LONGEST_POLL_MS);
+      // Each pause is a fifth of the time so far, so polling adds at most a fifth to a prediction's time.
+      const pause = Math.min(Math.max((Date.now() - startedAt) / 5, MIN_POLL_MS), MAX_POLL_MS);
       if (stream) await Promise.race([stream, sleep(STREAMING_POLL_MS, finished.signal)]);
       else await sleep(pause, finished.signal);
-      if (hasFreePoll && !stream) hasFreePoll = false;
-      else await api.pollTurn(finished.signal);
-      const prediction = await poll(api, job, api.settings.patienceMs, finished.signal);
+      if (hasUnpacedPoll && !stream) hasUnpacedPoll = false;
+      else await api.waitForPollSlot(finished.signal);
+      const prediction = await poll(api, job, api.settings.retryTimeoutMs, finished.signal);
       onStatus?.(prediction.status === "starting" ? "starting" : "running");
       const result = resultOf(prediction, job, api.clockSkewMs);
       const soFar =
@@ -72,13 +72,16 @@ export async function waitFor(
 
 /** Cancels a prediction, and reads how it ended, since it may have succeeded first. */
 export async function cancelPrediction(api: Api, job: Job): Promise<JobResult> {
-  const forMs = Math.min(CANCEL_PATIENCE_MS, api.settings.patienceMs);
-  const what = `cancel prediction ${job.id}`;
+  const timeoutMs = Math.min(CANCEL_TIMEOUT_MS, api.settings.retryTimeoutMs);
+  const action = `cancel prediction ${job.id}`;
   const path = `/predictions/${encodeURIComponent(job.id)}/cancel`;
-  const deadline = Date.now() + forMs;
+  const deadline = Date.now() + timeoutMs;
   let prediction: Prediction;
   try {
-    prediction = await api.ask({ method: "POST", path, read: read.prediction }, { what, forMs });
+    prediction = await api.sendWithRetry(
+      { method: "POST", path, read: read.prediction },
+      { action, timeoutMs },
+    );
   } catch (error) {
     if (isStatus(error, 404)) {
       return {
@@ -88,26 +91,26 @@ export async function cancelPrediction(api: Api, job: Job): Promise<JobResult> {
       };
     }
     if (!isStatus(error, 400, 409, 422)) throw error;
-    prediction = await poll(api, job, forMs);
+    prediction = await poll(api, job, timeoutMs);
   }
   for (;;) {
     const result = resultOf(prediction, job, api.clockSkewMs);
     if (result) return result;
     if (Date.now() > deadline) {
-      throw new ProviderError(`Could not ${what}: it is still ${prediction.status}.`, {
+      throw new ProviderError(`Could not ${action}: it is still ${prediction.status}.`, {
         code: "unreachable",
         retryable: true,
       });
     }
     await sleep(250);
-    prediction = await poll(api, job, forMs);
+    prediction = await poll(api, job, timeoutMs);
   }
 }
 
-async function poll(api: Api, { id }: Job, forMs: number, signal?: AbortSignal): Promise<Prediction> {
+async function poll(api: Api, { id }: Job, timeoutMs: number, signal?: AbortSignal): Promise<Prediction> {
   const request = { path: `/predictions/${encodeURIComponent(id)}`, read: read.prediction };
   try {
-    return await api.ask(request, { what: `read prediction ${id}`, forMs, signal });
+    return await api.sendWithRetry(request, { action: `read prediction ${id}`, timeoutMs, signal });
   } catch (cause) {
     if (!isStatus(cause, 404)) throw cause;
     throw new ProviderError(

@@ -1,10 +1,12 @@
 import { expect, it } from "vitest";
-import { MinuteLimit } from "../src/replicate/minute-limit.js";
+import { RateLimiter } from "../src/replicate/rate-limiter.js";
 import { resolveSettings } from "../src/replicate/settings.js";
 
 it("lets a burst go at once, and never more than the limit in a minute", () => {
-  const limit = new MinuteLimit(3);
-  const sentAt = [0, 0, 50_000, 50_000, 50_000, 50_000, 61_000, 500_000].map((now) => now + limit.book(now));
+  const limit = new RateLimiter(3);
+  const sentAt = [0, 0, 50_000, 50_000, 50_000, 50_000, 61_000, 500_000].map(
+    (now) => now + limit.reserve(now),
+  );
   expect(sentAt).toEqual([0, 0, 50_000, 62_000, 62_000, 112_000, 124_000, 500_000]);
 });
 
