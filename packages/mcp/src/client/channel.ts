@@ -6,13 +6,16 @@ import { proxyFetch } from "./proxy-fetch.js";
 export interface Channel {
   readonly transport: Transport;
   /** The end of what a child process wrote to stderr, which usually says why it would not start. */
-  lastWords(): string;
+  stderrTail(): string;
 }
 
-const LAST_WORDS_LENGTH = 1000;
+const STDERR_TAIL_LENGTH = 1000;
 
-/** The SDK hands these on unless they are unset. A program on Windows cannot start without them. */
-const WITHHELD =
+/**
+ * The SDK passes these variables to a child process unless they are unset. They are left alone on Windows, where a
+ * program cannot start without them.
+ */
+const WITHHELD_VARIABLES =
   process.platform === "win32" ? [] : DEFAULT_INHERITED_ENV_VARS.filter((name) => name !== "PATH");
 
 export function openChannel({
@@ -25,41 +28,44 @@ export function openChannel({
   headers,
 }: McpServerSettings): Channel {
   if (!command) {
-    const requestInit = { headers: expanded(name, headers) };
+    const requestInit = { headers: expandVariables(name, headers) };
     return {
       transport: new StreamableHTTPClientTransport(new URL(url as string), {
         requestInit,
         fetch: proxyFetch,
       }),
-      lastWords: () => "",
+      stderrTail: () => "",
     };
   }
-  const unset = Object.fromEntries(WITHHELD.map((variable) => [variable, undefined])) as object;
+  const unset = Object.fromEntries(WITHHELD_VARIABLES.map((variable) => [variable, undefined])) as object;
   const transport = new StdioClientTransport({
     command,
     args: [...args],
     cwd,
-    env: { ...unset, ...expanded(name, env) },
+    env: { ...unset, ...expandVariables(name, env) },
     stderr: "pipe",
   });
   let stderr = "";
   transport.stderr?.on("data", (chunk) => {
-    stderr = (stderr + chunk).slice(-LAST_WORDS_LENGTH);
+    stderr = (stderr + chunk).slice(-STDERR_TAIL_LENGTH);
   });
   // A program that exits without closing its servers must not leave them behind.
   const kill = (): void => {
     try {
       if (transport.pid !== null) process.kill(transport.pid);
     } catch {
-      // It has just ended.
+      // The process has just ended by itself.
     }
   };
   process.once("exit", kill);
   transport.onclose = () => process.off("exit", kill);
-  return { transport, lastWords: () => stderr };
+  return { transport, stderrTail: () => stderr };
 }
 
-function expanded(server: string, values: Readonly<Record<string, string>> = {}): Record<string, string> {
+function expandVariables(
+  server: string,
+  values: Readonly<Record<string, string>> = {},
+): Record<string, string> {
   const lookUp = (_: string, variable: string): string => {
     const value = process.env[variable];
     if (value !== undefined) return value;

@@ -22,7 +22,7 @@ const NO_TIMEOUT_MS = MAX_SECONDS * 1000;
 
 /** @param onLost Called when the connection is of no more use. */
 export async function connect(settings: McpServerSettings, onLost: () => void): Promise<Connection> {
-  const { transport, lastWords } = openChannel(settings);
+  const { transport, stderrTail } = openChannel(settings);
   const client = new Client({ name: "replicate-agent", version: manifest.version });
   const results = new ResultReader();
   client.onclose = onLost;
@@ -49,7 +49,7 @@ export async function connect(settings: McpServerSettings, onLost: () => void): 
     };
   } catch (cause) {
     await client.close();
-    const message = `Cannot use MCP server "${settings.name}": ${messageOf(cause)}\n${lastWords()}`;
+    const message = `Cannot use MCP server "${settings.name}": ${messageOf(cause)}\n${stderrTail()}`;
     throw new ReplicateAgentError(message.trim(), { code: "server_unavailable", retryable: true, cause });
   }
 }

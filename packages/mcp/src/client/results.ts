@@ -8,12 +8,18 @@ import { createFileValue, file, fileDetails, ReplicateAgentError } from "@replic
 
 type Block = CallToolResult["content"][number];
 
-/** Turns the results of another server's tools into values. Their pictures and sound may have been paid for, so they become files. */
+/**
+ * Turns the results of another server's tools into values. Pictures and sound in a result may have been paid for, so
+ * they are saved as files.
+ */
 export class ResultReader {
-  /** Holds those files until the run has copied them. */
+  /** The temporary folder that holds the saved files until the run has copied them. */
   private dir: string | undefined;
 
-  /** Text or structured content alone is the value. With files, the value is a list of it and them. */
+  /**
+   * Returns the result's text or structured content. If the result also has files, returns a list of that value
+   * followed by the files.
+   */
   valueOf({ content, structuredContent, isError }: CallToolResult): unknown {
     const text = content.flatMap(textOfBlock).join("\n");
     if (isError)

@@ -4,7 +4,7 @@ import type { AgentRegistry, Json, Runtime, ToolRegistry, WorkflowRegistry } fro
 export type CommandFor = (verb: "approve" | "reject" | "resume" | "show", id: string) => string;
 
 interface CommonOptions {
-  /** Its store keeps the calls, and its budget covers them all. */
+  /** The runtime's store keeps the runs of all calls, and the runtime's budget covers all of them together. */
   readonly runtime: Runtime;
   /** The runtime's registries, if they are not the default ones. */
   readonly agents?: AgentRegistry;
@@ -20,17 +20,20 @@ interface CommonOptions {
   readonly cache?: boolean;
   /** Notes to keep with each run. */
   readonly context?: Readonly<Record<string, Json>>;
-  /** The command line by which a person does this to a run. Default: `replicate-agent runs VERB ID`. */
+  /** Returns the command with which a person applies `verb` to a run. Default: `replicate-agent runs VERB ID`. */
   readonly commandFor?: CommandFor;
-  /** Hears what the person who runs the server should know. */
+  /** Receives notices for the person who runs the server. */
   readonly onNotice?: (message: string) => void;
   /**
-   * Called once as the server closes, with the runs that have calls in flight, if any have. It should have a process
-   * that outlives this one call `runtime.collect()` on each, which is refused until this process has let go of the run.
-   * Without it, or if it fails, a server whose stdio client has left collects the jobs itself.
+   * Called once as the server closes, with the ids of the runs that have calls in flight, if there are any. It should
+   * start a process that outlives this one and calls `runtime.collect()` on each run. That call is refused until this
+   * process has released the run. If `handOver` is absent or fails, a server whose stdio client has left collects the
+   * jobs itself.
    */
   readonly handOver?: (ids: readonly string[]) => void | Promise<void>;
-  /** Says that the runtime's runs are made by workers. They then go on when the server closes, and are not handed over. */
+  /**
+   * Set this if workers execute the runtime's runs. Such runs go on when the server closes, and are not handed over.
+   */
   readonly onWorkers?: boolean;
 }
 

@@ -6,22 +6,22 @@ import {
 } from "@modelcontextprotocol/server";
 import { didYouMean, type RunStore } from "@replicate-agent/engine";
 import manifest from "../../package.json" with { type: "json" };
-import { Exchange } from "./calls/exchange.js";
 import type { Runs } from "./calls/runs.js";
+import { ToolCallHandler } from "./calls/tool-call-handler.js";
 import type { Listing } from "./listing/listing.js";
-import type { Offer } from "./listing/offers.js";
 import { isRunTool } from "./listing/run-tools.js";
+import type { ServedTool } from "./listing/served-tools.js";
 import type { CommandFor } from "./options.js";
 import { readResultFile } from "./replies/files.js";
 
 /** What all connections share. */
 export interface Service {
   /** By wire name. */
-  readonly offers: ReadonlyMap<string, Offer>;
+  readonly servedTools: ReadonlyMap<string, ServedTool>;
   readonly listing: Listing;
   readonly runs: Runs;
   readonly store: RunStore;
-  /** Seconds. */
+  /** The seconds after which a call that is still running returns its run id. */
   readonly wait: number;
   readonly commandFor: CommandFor;
 }
@@ -30,7 +30,7 @@ const INSTRUCTIONS =
   "These tools can be slow and cost money. When a reply says that a run is unfinished, paused or failed, call the " +
   "tool that it names with the run's id. Starting again would pay twice.";
 
-/** One connection's handlers. They are the low-level ones, since the engine, and not the SDK, checks arguments. */
+/** Creates the server for one connection. It uses the SDK's low-level handlers, because the engine checks arguments. */
 export function createServer(service: Service, era: McpRequestContext["era"]): Server {
   const server = new Server(
     { name: "replicate-agent", version: manifest.version },
@@ -38,9 +38,9 @@ export function createServer(service: Service, era: McpRequestContext["era"]): S
   );
   server.setRequestHandler("tools/list", async () => ({ tools: await service.listing.tools() }));
   server.setRequestHandler("tools/call", ({ params: { name, arguments: given = {} } }, context) => {
-    const called = isRunTool(name) ? name : service.offers.get(name);
-    if (called) return new Exchange(service, { server, era, context }).reply(called, given);
-    const hint = didYouMean(name, service.offers.keys());
+    const called = isRunTool(name) ? name : service.servedTools.get(name);
+    if (called) return new ToolCallHandler(service, { server, era, context }).reply(called, given);
+    const hint = didYouMean(name, service.servedTools.keys());
     throw new ProtocolError(ProtocolErrorCode.InvalidParams, `Unknown tool "${name}".${hint}`);
   });
   // Files are reached through the links in replies, and are not listed.

@@ -1,10 +1,10 @@
 import { setTimeout } from "node:timers/promises";
 import { messageOf, type RunStore, showRun } from "@replicate-agent/engine";
-import type { Runs, Ticket } from "./calls/runs.js";
+import type { Runs, TrackedRun } from "./calls/runs.js";
 import type { ServeOptions } from "./options.js";
 
 const POLL_MS = 50;
-/** How long the requests that were waiting have for their replies. One that waits for a person is not answered. */
+/** How long shutdown lets waiting requests send their replies. A request that waits for a person gets no reply. */
 const REPLY_GRACE_MS = 1000;
 
 interface OpenCall {
@@ -20,34 +20,35 @@ interface OpenCall {
  */
 export async function shutDown(runs: Runs, options: ServeOptions, stopped: AbortSignal): Promise<void> {
   const { runtime, onWorkers } = options;
-  runs.close((flight) => (onWorkers ? flight.detach() : flight.drain()));
-  // This comes first, since the process may be killed at any moment.
+  runs.close((execution) => (onWorkers ? execution.detach() : execution.drain()));
+  // The jobs are handed over first, since the process may be killed at any moment.
   const isHandedOver = !onWorkers && (await handOverJobs(runs.list(), options));
   // A run that is still being checked has spent nothing, and a server that is told to stop need not wait for it.
-  const driven = (): Ticket[] => runs.list().filter(({ flight, id }) => flight && (id || !stopped.aborted));
-  while (driven().length > 0 || runs.isCanceling) {
+  const executing = (): TrackedRun[] =>
+    runs.list().filter(({ execution, id }) => execution && (id || !stopped.aborted));
+  while (executing().length > 0 || runs.isCanceling) {
     if (!onWorkers && (isHandedOver || stopped.aborted)) {
-      for (const ticket of driven())
-        if (await waitsOnlyForJobs(runtime.store, ticket)) ticket.flight?.detach();
+      for (const tracked of executing())
+        if (await waitsOnlyForJobs(runtime.store, tracked)) tracked.execution?.detach();
     }
     await setTimeout(POLL_MS);
   }
   const deadline = Date.now() + REPLY_GRACE_MS;
-  while (runs.list().some(({ followers }) => followers.size > 0) && Date.now() < deadline)
+  while (runs.list().some(({ waitingRequests }) => waitingRequests.size > 0) && Date.now() < deadline)
     await setTimeout(POLL_MS);
 }
 
 /** Gives `handOver` the runs that have calls in flight, and says whether it took them. */
 async function handOverJobs(
-  tickets: readonly Ticket[],
+  trackedRuns: readonly TrackedRun[],
   { runtime: { store, offline }, handOver, onNotice }: ServeOptions,
 ): Promise<boolean> {
   if (!handOver || offline) return false;
   try {
     const ids: string[] = [];
-    for (const { id, flight } of tickets) {
-      // A run that another process holds is that process's to collect.
-      if (id === undefined || (!flight && (await store.get(id))?.status === "running")) continue;
+    for (const { id, execution } of trackedRuns) {
+      // If another process holds the run, that process collects the jobs.
+      if (id === undefined || (!execution && (await store.get(id))?.status === "running")) continue;
       if ((await openCalls(store, id))?.length) ids.push(id);
     }
     if (ids.length > 0) await handOver(ids);
@@ -59,14 +60,14 @@ async function handOverJobs(
 }
 
 /** Whether the run loses nothing if this process lets go of it, since all that it is doing is to wait for known jobs. */
-async function waitsOnlyForJobs(store: RunStore, { id, flight }: Ticket): Promise<boolean> {
-  if (id === undefined || !flight) return false;
+async function waitsOnlyForJobs(store: RunStore, { id, execution }: TrackedRun): Promise<boolean> {
+  if (id === undefined || !execution) return false;
   const calls = await openCalls(store, id);
   // If the journal cannot be read, the run could not record a result either.
   if (!calls) return true;
   const hasJob = (path: string): boolean =>
     calls.some(({ step }) => step === path || step.startsWith(`${path}/`) || step.startsWith(`${path}[`));
-  return calls.every(({ job }) => job !== undefined) && [...flight.activeSteps].every(hasJob);
+  return calls.every(({ job }) => job !== undefined) && [...execution.activeSteps].every(hasJob);
 }
 
 /** Gives nothing for a run that cannot be read, such as one that has been pruned. */

@@ -2,7 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import type { McpRequestContext } from "@modelcontextprotocol/server";
 import { Runs } from "./calls/runs.js";
 import { Listing } from "./listing/listing.js";
-import { offersOf } from "./listing/offers.js";
+import { servedToolsOf } from "./listing/served-tools.js";
 import type { ServeOptions, Serving } from "./options.js";
 import { createServer, type Service } from "./protocol.js";
 import { shutDown } from "./shutdown.js";
@@ -18,12 +18,12 @@ export async function start(options: ServeOptions): Promise<Serving> {
     onNotice = () => {},
     commandFor = (verb, id) => `replicate-agent runs ${verb} ${id}`,
   } = options;
-  const offers = offersOf(options);
+  const servedTools = servedToolsOf(options);
   const runs = new Runs(options);
   const service: Service = {
-    offers,
+    servedTools,
     runs,
-    listing: new Listing(offers, onNotice),
+    listing: new Listing(servedTools, onNotice),
     store: runtime.store,
     wait,
     commandFor,
@@ -42,7 +42,7 @@ export async function start(options: ServeOptions): Promise<Serving> {
       : listenOnStdio(factory, options, () => close());
 
   const done = closed.then(async () => {
-    // The last replies are written before the line goes.
+    // This lets the last replies be written before the transport closes.
     await setImmediate();
     await listener.close();
   });

@@ -8,16 +8,16 @@ import {
   inputResponse,
 } from "@modelcontextprotocol/server";
 import { type Answer, type ApprovalRequest, textOf } from "@replicate-agent/engine";
-import type { Peer } from "./peer.js";
-import type { Ticket } from "./runs.js";
+import type { ClientRequest } from "./client-request.js";
+import type { TrackedRun } from "./runs.js";
 
 // Answers arrive in parts of the protocol that the client's application fills in, never in a tool's arguments.
 
-const PATIENCE_MS = 10 * 60_000;
+const ANSWER_TIMEOUT_MS = 10 * 60_000;
 const FORM = "approval";
 
 export interface Answered {
-  readonly ticket: Ticket;
+  readonly tracked: TrackedRun;
   readonly question: ApprovalRequest;
   /** Absent if the person dismissed the question. */
   readonly answer: Answer | undefined;
@@ -26,7 +26,7 @@ export interface Answered {
 /** The questions that were sent as results, by the unguessable state that comes back with an answer. */
 const pending = new Map<string, Omit<Answered, "answer">>();
 
-export function canAsk({ server, era, context }: Peer): boolean {
+export function canAsk({ server, era, context }: ClientRequest): boolean {
   const envelope: Record<string, unknown> = context.mcpReq.envelope ?? {};
   const declared = era === "modern" ? envelope[CLIENT_CAPABILITIES_META_KEY] : server.getClientCapabilities();
   const elicitation = (declared as ClientCapabilities | undefined)?.elicitation;
@@ -35,25 +35,25 @@ export function canAsk({ server, era, context }: Peer): boolean {
 
 /** Before the 2026 protocol, the server asks while the call waits. */
 export async function askNow(
-  { context }: Peer,
+  { context }: ClientRequest,
   question: ApprovalRequest,
   signal: AbortSignal,
 ): Promise<Answer | undefined> {
-  const options = { signal, timeout: PATIENCE_MS, relatedRequestId: context.mcpReq.id };
+  const options = { signal, timeout: ANSWER_TIMEOUT_MS, relatedRequestId: context.mcpReq.id };
   const response = await context.mcpReq.elicitInput(formFor(question), options).catch(() => undefined);
   return response && answerFrom(response);
 }
 
 /** From the 2026 protocol, the question is the call's result, and the client repeats the call with the answer. */
-export function askInResult(ticket: Ticket, question: ApprovalRequest): InputRequiredResult {
+export function askInResult(tracked: TrackedRun, question: ApprovalRequest): InputRequiredResult {
   const requestState = randomUUID();
-  pending.set(requestState, { ticket, question });
-  setTimeout(() => pending.delete(requestState), PATIENCE_MS).unref();
+  pending.set(requestState, { tracked, question });
+  setTimeout(() => pending.delete(requestState), ANSWER_TIMEOUT_MS).unref();
   return inputRequired({ inputRequests: { [FORM]: inputRequired.elicit(formFor(question)) }, requestState });
 }
 
-/** What this request says to a question of `askInResult`, if it follows one. */
-export function answerInRequest({ context: { mcpReq } }: Peer): Answered | undefined {
+/** Returns the answer that this request carries, if the request follows a question from `askInResult`. */
+export function answerInRequest({ context: { mcpReq } }: ClientRequest): Answered | undefined {
   const state = String(mcpReq.requestState());
   const asked = pending.get(state);
   pending.delete(state);
@@ -62,7 +62,7 @@ export function answerInRequest({ context: { mcpReq } }: Peer): Answered | undef
 }
 
 /** The question in full, as a person should see it. */
-export function wordingOf({ message, choices = [], tool, arguments: input }: ApprovalRequest): string {
+export function describeQuestion({ message, choices = [], tool, arguments: input }: ApprovalRequest): string {
   const listed = choices.map((choice, index) => `${index + 1}. ${textOf(choice)}`);
   return [message, ...(tool ? [`Arguments: ${JSON.stringify(input)}`] : []), ...listed].join("\n");
 }
@@ -72,7 +72,7 @@ function formFor(question: ApprovalRequest): ElicitRequestFormParams {
   const pick = { type: "integer", title: "Which one", minimum: 1, maximum: count } as const;
   return {
     mode: "form",
-    message: wordingOf(question),
+    message: describeQuestion(question),
     requestedSchema: {
       type: "object",
       // A client that accepts every form without showing it has not approved.

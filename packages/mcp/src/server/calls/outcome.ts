@@ -11,7 +11,7 @@ import {
   showRun,
 } from "@replicate-agent/engine";
 
-/** Where a run stands. It comes from events or from the store, in both of which secrets are hidden. */
+/** A run's status and result. An outcome is built from events or from the store, both of which hide secrets. */
 export interface Outcome {
   readonly id: string;
   readonly status: StoredRun["status"];
@@ -25,7 +25,7 @@ export interface Outcome {
 }
 
 export interface StoredCall extends Outcome {
-  /** The hash of the tool and arguments that began it. */
+  /** The hash of the tool and the arguments that started the run. */
   readonly call: string;
 }
 
@@ -45,15 +45,15 @@ export async function storedCall(store: RunStore, id: string): Promise<StoredCal
   return { id, status, value: output, error, approvals, cost, offline, call: context.mcpCall };
 }
 
-/** Nothing is wrong with such a run: its process stopped or its request was canceled, and a resume carries it on. */
-export function wasCutShort({ status, error }: Outcome): boolean {
+/** Whether a run stopped only because its process ended or its request was canceled. A plain resume continues it. */
+export function wasInterrupted({ status, error }: Outcome): boolean {
   return (
     status === "interrupted" ||
     (status === "paused" && (error?.code === "detached" || error?.code === "drained"))
   );
 }
 
-/** Such a run needs nothing but time, and somebody to wait for it. */
+/** Whether a run will go on without anyone's help, as long as a request waits for it. */
 export function isUnfinished(outcome: Outcome): boolean {
-  return outcome.status === "running" || wasCutShort(outcome);
+  return outcome.status === "running" || wasInterrupted(outcome);
 }

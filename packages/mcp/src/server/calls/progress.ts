@@ -1,5 +1,5 @@
 import type { RunEvent } from "@replicate-agent/engine";
-import type { Peer } from "./peer.js";
+import type { ClientRequest } from "./client-request.js";
 
 /** Some clients restart their timer at each notification. */
 const HEARTBEAT_MS = 10_000;
@@ -10,7 +10,7 @@ export interface Progress {
 }
 
 /** Tells a client that asked for progress what the run is doing. There is no total, since loops and lists have none. */
-export function reportProgress({ context: { mcpReq } }: Peer): Progress {
+export function reportProgress({ context: { mcpReq } }: ClientRequest): Progress {
   const progressToken = mcpReq._meta?.progressToken;
   if (progressToken === undefined) return { onEvent() {}, stop() {} };
   let progress = 0;
@@ -24,9 +24,9 @@ export function reportProgress({ context: { mcpReq } }: Peer): Progress {
   const heartbeat = setInterval(send, HEARTBEAT_MS);
   return {
     onEvent(event) {
-      const news = describe(event);
-      if (news === undefined) return;
-      message = news;
+      const description = describe(event);
+      if (description === undefined) return;
+      message = description;
       send();
     },
     stop: () => clearInterval(heartbeat),

@@ -1,50 +1,53 @@
 import { setTimeout } from "node:timers/promises";
 import { type Answer, type ApprovalRequest, hashOf, messageOf, type Runtime } from "@replicate-agent/engine";
-import type { Offer } from "../listing/offers.js";
+import type { ServedTool } from "../listing/served-tools.js";
 import type { ServeOptions } from "../options.js";
-import { type Drive, Flight } from "./flight.js";
-import { Ledger } from "./ledger.js";
-import type { Needs } from "./needs.js";
-import { type Outcome, storedCall, wasCutShort } from "./outcome.js";
+import { Execution, type StartRun } from "./execution.js";
+import { type Outcome, storedCall, wasInterrupted } from "./outcome.js";
+import type { ResumeRequirements } from "./resume-requirements.js";
+import { UndeliveredRuns } from "./undelivered-runs.js";
 
 /** Over HTTP, a client's repeat of a call can arrive just before its cancellation of the first. */
 const CANCEL_GRACE_MS = 250;
 
-/** A call of a tool, and the run that answers it. */
-export interface Ticket {
+/** What the server keeps in memory about a tool call and the run that answers it. */
+export interface TrackedRun {
   /** The hash of the tool and its arguments. */
   readonly call: string;
   /** Unknown until a new run has passed its check. */
   id?: string;
-  /** While this process drives the run. */
-  flight?: Flight | undefined;
-  /** Why its last flight never started, for the request that began it. */
-  refusal?: unknown;
+  /** Set while this process is executing the run. */
+  execution?: Execution | undefined;
+  /** Why the last execution failed to start. The error is kept for the request that asked for the execution. */
+  startError?: unknown;
   /** Kept for a resume, since the store has only the hashes of secrets. */
   input?: unknown;
-  /** The signal of the request that began it. While that request waits, an identical call means a second sample. */
-  opener?: AbortSignal | undefined;
-  /** The signals of the requests that wait for it. Each aborts when its client has gone. */
-  readonly followers: Set<AbortSignal>;
+  /**
+   * The signal of the request that started the run. While that request is waiting, an identical call is taken to ask
+   * for a second result, and gets a run of its own.
+   */
+  firstRequest?: AbortSignal | undefined;
+  /** The signals of the requests that are waiting for the run. Each aborts when its client cancels or disconnects. */
+  readonly waitingRequests: Set<AbortSignal>;
 }
 
-/** The runs behind the server's calls. Their jobs go on whatever becomes of the requests. */
+/** Manages the runs that answer the server's calls. A run's jobs continue even if its requests end. */
 export class Runs {
   private readonly runtime: Runtime;
-  private readonly ledger: Ledger;
-  /** Those whose ending has not been delivered, and those that hold the secrets of a failed run. */
-  private readonly tickets = new Set<Ticket>();
+  private readonly undelivered: UndeliveredRuns;
+  /** The runs whose final result is undelivered, and the failed runs whose secrets are kept for a resume. */
+  private readonly trackedRuns = new Set<TrackedRun>();
   private readonly cancellations = new Set<Promise<void>>();
-  /** Set once the server is closing. It is applied to every flight. */
-  private stopFlight: ((flight: Flight) => void) | undefined;
+  /** Set once the server is closing, and applied to every execution from then on. */
+  private stopExecution: ((execution: Execution) => void) | undefined;
 
   constructor(private readonly options: ServeOptions) {
     this.runtime = options.runtime;
-    this.ledger = new Ledger(options.runtime.store);
+    this.undelivered = new UndeliveredRuns(options.runtime.store);
   }
 
   get isClosing(): boolean {
-    return this.stopFlight !== undefined;
+    return this.stopExecution !== undefined;
   }
 
   /** Whether a `runs_cancel` is under way. */
@@ -52,23 +55,23 @@ export class Runs {
     return this.cancellations.size > 0;
   }
 
-  list(): Ticket[] {
-    return [...this.tickets];
+  list(): TrackedRun[] {
+    return [...this.trackedRuns];
   }
 
-  /** Begins a run, unless an earlier identical call has one whose ending was never delivered. */
-  async open(offer: Offer, input: unknown, gone: AbortSignal): Promise<Ticket> {
-    const call = hashOf([offer.kind, offer.name, input, this.runtime.offline]);
-    const openers = new Map(
-      this.list().flatMap((ticket) => (ticket.call === call ? [[ticket, ticket.opener]] : [])),
+  /** Starts a run, unless an earlier identical call has a run whose final result was never delivered. */
+  async open(served: ServedTool, input: unknown, requestSignal: AbortSignal): Promise<TrackedRun> {
+    const call = hashOf([served.kind, served.name, input, this.runtime.offline]);
+    const firstRequests = new Map(
+      this.list().flatMap((tracked) => (tracked.call === call ? [[tracked, tracked.firstRequest]] : [])),
     );
-    const isAwaited = (ticket: Ticket | undefined): boolean =>
-      ticket !== undefined && (openers.get(ticket) ?? ticket.opener)?.aborted === false;
-    if ([...openers.keys()].some(isAwaited)) await setTimeout(CANCEL_GRACE_MS);
-    const id = await this.ledger.find(call, (candidate) => !isAwaited(this.known(candidate)));
+    const isAwaited = (tracked: TrackedRun | undefined): boolean =>
+      tracked !== undefined && (firstRequests.get(tracked) ?? tracked.firstRequest)?.aborted === false;
+    if ([...firstRequests.keys()].some(isAwaited)) await setTimeout(CANCEL_GRACE_MS);
+    const id = await this.undelivered.find(call, (candidate) => !isAwaited(this.trackedById(candidate)));
     const earlier =
       id === undefined
-        ? this.list().find((ticket) => ticket.call === call && ticket.flight && !isAwaited(ticket))
+        ? this.list().find((tracked) => tracked.call === call && tracked.execution && !isAwaited(tracked))
         : await this.find(id);
     if (earlier) {
       earlier.input = input;
@@ -77,103 +80,115 @@ export class Runs {
     }
     const { allowDirs = [], timeout, cache, context } = this.options;
     const settings = { allowDirs, timeout, cache, context: { ...context, mcpCall: call } };
-    const ticket: Ticket = { call, input, opener: gone, followers: new Set() };
-    this.fly(ticket, (controls) => offer.run(input, { ...settings, ...controls }));
-    return ticket;
+    const tracked: TrackedRun = { call, input, firstRequest: requestSignal, waitingRequests: new Set() };
+    this.startExecution(tracked, (controls) => served.run(input, { ...settings, ...controls }));
+    return tracked;
   }
 
-  async find(id: string): Promise<Ticket> {
-    const call = this.known(id)?.call ?? (await storedCall(this.runtime.store, id)).call;
-    const ticket = this.known(id) ?? { call, id, followers: new Set<AbortSignal>() };
-    this.tickets.add(ticket);
-    return ticket;
+  async find(id: string): Promise<TrackedRun> {
+    const call = this.trackedById(id)?.call ?? (await storedCall(this.runtime.store, id)).call;
+    const tracked = this.trackedById(id) ?? { call, id, waitingRequests: new Set<AbortSignal>() };
+    this.trackedRuns.add(tracked);
+    return tracked;
   }
 
-  /** Carries on a run that has stopped short of success, if nothing else is doing so. */
-  async resume(ticket: Ticket, only: (outcome: Outcome) => boolean = () => true): Promise<void> {
-    if (ticket.flight || this.isClosing) return;
-    const stored = await this.stored(ticket);
-    if (ticket.flight || stored.status === "succeeded" || stored.status === "running" || !only(stored))
+  /** Resumes a run that stopped without succeeding, unless the run is already being executed. */
+  async resume(tracked: TrackedRun, shouldResume: (outcome: Outcome) => boolean = () => true): Promise<void> {
+    if (tracked.execution || this.isClosing) return;
+    const stored = await this.stored(tracked);
+    if (
+      tracked.execution ||
+      stored.status === "succeeded" ||
+      stored.status === "running" ||
+      !shouldResume(stored)
+    )
       return;
-    // From here a repeat of the call finds the run, and can give it the secrets that a resume may lack.
-    await this.ledger.add(ticket.call, stored.id);
-    if (!ticket.flight)
-      this.fly(ticket, (controls) => this.runtime.resume(stored.id, { ...controls, input: ticket.input }));
+    // Once the run is listed, a repeat of the call finds it and can supply the secrets that this resume may lack.
+    await this.undelivered.add(tracked.call, stored.id);
+    if (!tracked.execution)
+      this.startExecution(tracked, (controls) =>
+        this.runtime.resume(stored.id, { ...controls, input: tracked.input }),
+      );
   }
 
   /** Like `resume`, for a run that stopped only because its process did, or its request was canceled. */
-  recover(ticket: Ticket): Promise<void> {
-    return this.resume(ticket, wasCutShort);
+  recover(tracked: TrackedRun): Promise<void> {
+    return this.resume(tracked, wasInterrupted);
   }
 
-  /** Records a person's answer and carries the run on, provided that it still asks exactly what they were shown. */
-  async answer(ticket: Ticket, shown: ApprovalRequest, { approved, pick }: Answer): Promise<void> {
-    const { id, status, approvals = [] } = await this.stored(ticket);
+  /** Records a person's answer and resumes the run, provided that the question they were shown is still open. */
+  async answer(tracked: TrackedRun, shown: ApprovalRequest, { approved, pick }: Answer): Promise<void> {
+    const { id, status, approvals = [] } = await this.stored(tracked);
     const { question } = shown;
-    if (ticket.flight || status !== "paused" || !approvals.some((open) => open.question === question)) return;
-    const options = { question, input: ticket.input };
-    this.fly(ticket, (controls) =>
+    if (tracked.execution || status !== "paused" || !approvals.some((open) => open.question === question))
+      return;
+    const options = { question, input: tracked.input };
+    this.startExecution(tracked, (controls) =>
       approved
         ? this.runtime.approve(id, { ...controls, ...options, pick })
         : this.runtime.reject(id, { ...controls, ...options }),
     );
   }
 
-  async cancel(ticket: Ticket): Promise<void> {
-    const { flight } = ticket;
-    flight?.cancel();
-    await flight?.ended.catch(() => {});
-    if (ticket.id === undefined) return;
-    const cancellation = this.runtime.cancel(ticket.id);
+  async cancel(tracked: TrackedRun): Promise<void> {
+    const { execution } = tracked;
+    execution?.cancel();
+    await execution?.ended.catch(() => {});
+    if (tracked.id === undefined) return;
+    const cancellation = this.runtime.cancel(tracked.id);
     this.cancellations.add(cancellation);
     await cancellation.finally(() => this.cancellations.delete(cancellation));
   }
 
-  stored({ id }: Ticket): Promise<Outcome> {
+  stored({ id }: TrackedRun): Promise<Outcome> {
     return storedCall(this.runtime.store, id as string);
   }
 
-  /** A request has ended, so the same call may now join this run. If it was canceled and was the last, the run drains. */
-  release(ticket: Ticket, gone: AbortSignal): void {
-    ticket.followers.delete(gone);
-    if (ticket.opener === gone) ticket.opener = undefined;
-    ticket.refusal = undefined;
-    if (gone.aborted && ticket.followers.size === 0 && !this.isClosing) ticket.flight?.drain();
+  /**
+   * Notes that a request has ended, so that an identical call may now join the run. If the request was canceled and no
+   * other request is waiting, the run is drained.
+   */
+  release(tracked: TrackedRun, requestSignal: AbortSignal): void {
+    tracked.waitingRequests.delete(requestSignal);
+    if (tracked.firstRequest === requestSignal) tracked.firstRequest = undefined;
+    tracked.startError = undefined;
+    if (requestSignal.aborted && tracked.waitingRequests.size === 0 && !this.isClosing)
+      tracked.execution?.drain();
   }
 
-  /** A client has the run's ending, so the same call now means a new run. */
-  async delivered(ticket: Ticket, needs: Needs): Promise<void> {
-    await this.ledger.remove(ticket.call, ticket.id as string).catch(this.warn);
-    // The reply advises a resume, which needs the secrets that only the ticket has.
-    if (!needs.secrets) this.tickets.delete(ticket);
+  /** Notes that a client has received the run's final result, so that an identical call now starts a new run. */
+  async markDelivered(tracked: TrackedRun, requirements: ResumeRequirements): Promise<void> {
+    await this.undelivered.remove(tracked.call, tracked.id as string).catch(this.warn);
+    // The reply advises a resume, and a resume needs the secrets that only `tracked.input` still has.
+    if (!requirements.secrets) this.trackedRuns.delete(tracked);
   }
 
-  /** Stops every flight in this way, now and from now on, and resumes no more runs. */
-  close(stopFlight: (flight: Flight) => void): void {
-    this.stopFlight = stopFlight;
-    for (const { flight } of this.tickets) if (flight) stopFlight(flight);
+  /** Applies `stopExecution` to every current and future execution, and resumes no more runs. */
+  close(stopExecution: (execution: Execution) => void): void {
+    this.stopExecution = stopExecution;
+    for (const { execution } of this.trackedRuns) if (execution) stopExecution(execution);
   }
 
-  private known(id: string): Ticket | undefined {
-    return this.list().find((ticket) => ticket.id === id);
+  private trackedById(id: string): TrackedRun | undefined {
+    return this.list().find((tracked) => tracked.id === id);
   }
 
-  private fly(ticket: Ticket, drive: Drive): void {
-    const flight = new Flight(drive);
-    this.stopFlight?.(flight);
-    ticket.flight = flight;
-    ticket.refusal = undefined;
-    this.tickets.add(ticket);
-    void flight.started.then((id) => {
-      ticket.id = id;
-      return this.ledger.add(ticket.call, id).catch(this.warn);
+  private startExecution(tracked: TrackedRun, startRun: StartRun): void {
+    const execution = new Execution(startRun);
+    this.stopExecution?.(execution);
+    tracked.execution = execution;
+    tracked.startError = undefined;
+    this.trackedRuns.add(tracked);
+    void execution.started.then((id) => {
+      tracked.id = id;
+      return this.undelivered.add(tracked.call, id).catch(this.warn);
     });
-    const land = (refusal?: unknown): void => {
-      ticket.refusal = refusal;
-      ticket.flight = undefined;
-      if (ticket.id === undefined) this.tickets.delete(ticket);
+    const onEnded = (startError?: unknown): void => {
+      tracked.startError = startError;
+      tracked.execution = undefined;
+      if (tracked.id === undefined) this.trackedRuns.delete(tracked);
     };
-    flight.ended.then(() => land(), land);
+    execution.ended.then(() => onEnded(), onEnded);
   }
 
   private readonly warn = (error: unknown): void =>

@@ -17,7 +17,7 @@ const SCHEMA_LISTS = ["anyOf", "oneOf", "prefixItems", "items"];
 const SCHEMA_MAPS = ["properties", "patternProperties", "dependentSchemas"];
 const DROPPED = ["$schema", "$id", "$defs", "definitions"];
 /** References to references can multiply without end. */
-const MOST_REFERENCES = 1000;
+const MAX_REFERENCES = 1000;
 
 /** The name of the one argument of a tool whose input is not an object. */
 const WRAPPER = "input";
@@ -31,14 +31,14 @@ export function portableSchema(schema: JsonSchema = {}): JsonSchema {
   return {
     type: "object",
     ...(description && { description }),
-    // `true` is a schema too, but not to the SDK's clients.
+    // `true` is a valid JSON Schema, but the SDK's clients reject it.
     properties: mapValues(properties, (property) => (isPlainObject(property) ? property : {})),
     ...(required.length > 0 && { required }),
     ...(additionalProperties !== undefined && { additionalProperties }),
   };
 }
 
-/** The input that a client means by arguments which follow `portableSchema(schema)`. */
+/** Converts a client's arguments, which follow `portableSchema(schema)`, to the input that `schema` describes. */
 export function inputFrom(given: Record<string, unknown>, schema: JsonSchema = {}): unknown {
   return takesObject(inline(schema)) ? given : given[WRAPPER];
 }
@@ -57,14 +57,16 @@ function inline(root: JsonSchema): JsonSchema {
     });
     const parts = Array.isArray(allOf) ? allOf.map(inner) : [];
     // Where a schema refers to itself, anything is allowed.
-    if (typeof $ref === "string" && !trail.includes($ref) && followed++ < MOST_REFERENCES)
-      parts.unshift(visit(pointedAt(root, $ref), [...trail, $ref]));
-    return [...parts.filter(isPlainObject), Object.fromEntries(entries)].reduce(both);
+    if (typeof $ref === "string" && !trail.includes($ref) && followed < MAX_REFERENCES) {
+      followed += 1;
+      parts.unshift(visit(resolveReference(root, $ref), [...trail, $ref]));
+    }
+    return [...parts.filter(isPlainObject), Object.fromEntries(entries)].reduce(mergeSchemas);
   };
   return visit(root, ["#"]);
 }
 
-function pointedAt(root: JsonSchema, reference: string): unknown {
+function resolveReference(root: JsonSchema, reference: string): unknown {
   if (!reference.startsWith("#/")) return undefined;
   return decodeURIComponent(reference)
     .split("/")
@@ -72,7 +74,7 @@ function pointedAt(root: JsonSchema, reference: string): unknown {
     .reduce<unknown>((node, key) => Object(node)[key.replaceAll("~1", "/").replaceAll("~0", "~")], root);
 }
 
-function both(a: JsonSchema, b: JsonSchema): JsonSchema {
+function mergeSchemas(a: JsonSchema, b: JsonSchema): JsonSchema {
   const properties = { ...a.properties };
   for (const [name, property] of Object.entries(b.properties ?? {}))
     properties[name] = { ...properties[name], ...property };
@@ -107,7 +109,7 @@ function flatten(schema: JsonSchema): JsonSchema {
   const required = branches[0]?.required?.filter((name) =>
     branches.every((branch) => branch.required?.includes(name)),
   );
-  return both({ properties: Object.fromEntries(properties), required: required ?? [] }, schema);
+  return mergeSchemas({ properties: Object.fromEntries(properties), required: required ?? [] }, schema);
 }
 
 function mapValues(object: object, change: (value: unknown) => JsonSchema): Record<string, JsonSchema> {

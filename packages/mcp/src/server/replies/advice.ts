@@ -1,7 +1,7 @@
 import type { ApprovalRequest } from "@replicate-agent/engine";
-import { wordingOf } from "../calls/elicitation.js";
-import type { Needs } from "../calls/needs.js";
+import { describeQuestion } from "../calls/elicitation.js";
 import { isUnfinished, type Outcome } from "../calls/outcome.js";
+import type { ResumeRequirements } from "../calls/resume-requirements.js";
 import type { RunTool } from "../listing/run-tools.js";
 import type { CommandFor } from "../options.js";
 
@@ -23,20 +23,28 @@ const SECRETS_NOTE =
   "them with --input. If this server no longer has them, it will tell you to repeat the call with the same arguments.";
 
 /** What a client should do about a run that has not succeeded. */
-export function adviceFor(outcome: Outcome, needs: Needs, commandFor: CommandFor): Advice {
-  const advice = nextStep(outcome, needs, commandFor);
-  return needs.secrets ? { ...advice, message: `${advice.message}\n${SECRETS_NOTE}` } : advice;
+export function adviceFor(
+  outcome: Outcome,
+  requirements: ResumeRequirements,
+  commandFor: CommandFor,
+): Advice {
+  const advice = nextStep(outcome, requirements, commandFor);
+  return requirements.secrets ? { ...advice, message: `${advice.message}\n${SECRETS_NOTE}` } : advice;
 }
 
-export function calling(tool: RunTool, id: string | undefined): string {
+export function callInstruction(tool: RunTool, id: string | undefined): string {
   return `call ${tool} with ${JSON.stringify({ id })}`;
 }
 
-function nextStep(outcome: Outcome, { rejectedQuestion }: Needs, commandFor: CommandFor): Advice {
+function nextStep(
+  outcome: Outcome,
+  { rejectedQuestion }: ResumeRequirements,
+  commandFor: CommandFor,
+): Advice {
   const { id, status, error, approvals = [] } = outcome;
   const reason = `${error?.step ? ` at step ${error.step}` : ""}: ${error?.message}`;
-  const resume = calling("runs_resume", id);
-  const wait = calling("runs_wait", id);
+  const resume = callInstruction("runs_resume", id);
+  const wait = callInstruction("runs_wait", id);
   if (status === "canceled") return { message: `Run ${id} was canceled.` };
   if (isUnfinished(outcome)) {
     const message = `Run ${id} is still going. To get its result, ${wait}. Do not start it again.`;
@@ -67,7 +75,7 @@ function nextStep(outcome: Outcome, { rejectedQuestion }: Needs, commandFor: Com
 function questionWithAnswers(id: string, request: ApprovalRequest, commandFor: CommandFor): string {
   const question = `--question ${request.question}`;
   return [
-    wordingOf(request),
+    describeQuestion(request),
     "Ask them to run one of these:",
     `${commandFor("approve", id)} ${question}${request.choices ? " --pick N" : ""}`,
     `${commandFor("reject", id)} ${question}`,

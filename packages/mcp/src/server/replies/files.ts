@@ -21,11 +21,13 @@ import {
 import { imageDimensionsFromData } from "image-dimensions";
 import { storedCall } from "../calls/outcome.js";
 
-/** The kinds that model APIs take. */
+/** The picture formats that model APIs accept. */
 const PICTURE = /^image\/(png|jpeg|gif|webp)$/;
-/** For all of a reply's pictures, before Base64 adds a third. */
+/** The limit on the total size of a reply's pictures, before Base64 adds a third. */
 const MAX_INLINE_BYTES = 600_000;
-/** A model's API refuses a conversation with many pictures once one is larger, and then every later turn of it. */
+/**
+ * A model's API refuses a conversation with many pictures if one exceeds this size, and so every later turn fails too.
+ */
 const MAX_SIDE_PIXELS = 2000;
 const MAX_PICTURES = 20;
 /** The SDK's stdio clients drop the connection at a message of 10 MB. */

@@ -21,7 +21,7 @@ export function startOf(text: string, length: number): string {
   return start.replace(/[\ud800-\udbff]$/, "");
 }
 
-/** A message without its middle if it is too long. Its end says what to do next. */
+/** Cuts the middle out of a message that is too long. The end is kept, because it says what to do next. */
 export function shortened(message: string): string {
   if (jsonLength(message) <= MAX_MESSAGE_LENGTH) return message;
   const end = `\n[Cut short here.]\n${message.slice(-2000).replace(/^[\udc00-\udfff]/, "")}`;

@@ -1,10 +1,10 @@
 import type { CallToolResult, ContentBlock } from "@modelcontextprotocol/server";
 import { compact, errorInfo, SecretRequiredError, textOf } from "@replicate-agent/engine";
-import type { Needs } from "../calls/needs.js";
 import type { Outcome } from "../calls/outcome.js";
+import type { ResumeRequirements } from "../calls/resume-requirements.js";
 import type { RunTool } from "../listing/run-tools.js";
 import type { CommandFor } from "../options.js";
-import { adviceFor, calling } from "./advice.js";
+import { adviceFor, callInstruction } from "./advice.js";
 import { contentFor, distinctFiles, linkTo, withLinks } from "./files.js";
 import {
   firstThatFit,
@@ -19,17 +19,17 @@ import {
 
 // Some clients show a model only the text, and some only the structured content, so each says everything.
 
-/** For the note that says how many files have no link. */
+/** The room that is reserved for the note that says how many files have no link. */
 const LAST_NOTE_LENGTH = 1000;
 
 export async function replyFor(
   outcome: Outcome,
-  needs: Needs,
+  requirements: ResumeRequirements,
   commandFor: CommandFor,
 ): Promise<CallToolResult> {
   const { id, status, error, cost, offline } = outcome;
   if (status === "succeeded") return success(outcome, commandFor);
-  const advice = adviceFor(outcome, needs, commandFor);
+  const advice = adviceFor(outcome, requirements, commandFor);
   const { next } = advice;
   const message = shortened(advice.message);
   const unfinished = next === "runs_wait";
@@ -48,7 +48,7 @@ export async function replyFor(
   };
 }
 
-/** For a call that was turned down. With an `id`, its run is as it was. */
+/** Builds the reply to a call that was refused. If there is an `id`, that run has not been changed. */
 export function refusal(thrown: unknown, id: string | undefined, retry: RunTool): CallToolResult {
   const info = errorInfo(thrown);
   const error = { ...info, message: shortened(info.message) };
@@ -56,7 +56,7 @@ export function refusal(thrown: unknown, id: string | undefined, retry: RunTool)
   const message =
     thrown instanceof SecretRequiredError
       ? `Run ${id} needs its secret inputs, which are not stored. Repeat the call that began it, with the same arguments: that carries it on and pays nothing twice.`
-      : `${error.message}\n${next ? `Once that is put right, ${calling(next, id)}.` : "This call started nothing and spent nothing."}`;
+      : `${error.message}\n${next ? `Once that is put right, ${callInstruction(next, id)}.` : "This call started nothing and spent nothing."}`;
   return {
     content: [{ type: "text", text: message }],
     structuredContent: compact({ id, status: "refused", message, next, error }),
@@ -71,12 +71,12 @@ async function success(
   const output = withLinks(value);
   const isLong = Math.max(jsonLength(text), jsonLength(output)) > MAX_OUTPUT_LENGTH;
   const shown = startOf(text, MAX_OUTPUT_LENGTH);
-  const forAll = `${commandFor("show", id)} --json`;
-  const told = firstThatFit(notices.map(asNote), MAX_NOTES_LENGTH).length;
+  const showCommand = `${commandFor("show", id)} --json`;
+  const shownNotices = firstThatFit(notices.map(asNote), MAX_NOTES_LENGTH).length;
   const notes = [
-    ...notices.slice(0, told),
-    ...(told < notices.length ? [`${notices.length - told} more notes are left out.`] : []),
-    ...(isLong ? [`The output is cut short here. For all of it: ${forAll}`] : []),
+    ...notices.slice(0, shownNotices),
+    ...(shownNotices < notices.length ? [`${notices.length - shownNotices} more notes are left out.`] : []),
+    ...(isLong ? [`The output is cut short here. For all of it: ${showCommand}`] : []),
     ...(offline ? ["The server is offline: models gave placeholders."] : []),
   ];
   const texts = (): ContentBlock[] => [
@@ -87,7 +87,9 @@ async function success(
   const files = distinctFiles(value);
   const links = firstThatFit(files.map(linkTo), MAX_TEXT_LENGTH - LAST_NOTE_LENGTH - jsonLength(texts()));
   if (links.length < files.length)
-    notes.push(`Only ${links.length} of the ${files.length} files are linked. For all of them: ${forAll}`);
+    notes.push(
+      `Only ${links.length} of the ${files.length} files are linked. For all of them: ${showCommand}`,
+    );
   const structuredContent = compact({
     id,
     status,

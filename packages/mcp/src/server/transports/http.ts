@@ -6,21 +6,21 @@ import { createMcpHandler, isLegacyRequest } from "@modelcontextprotocol/server"
 import { InputError, messageOf } from "@replicate-agent/engine";
 import type { HttpOptions } from "../options.js";
 import { within } from "../within.js";
-import { gatekeeper } from "./gatekeeper.js";
 import type { Listener, ServerFactory } from "./listener.js";
+import { requestGuard } from "./request-guard.js";
 import { Sessions } from "./sessions.js";
 
 const PATH = "/mcp";
 const DEFAULT_HOST = "127.0.0.1";
 const DEFAULT_PORT = 8765;
 const MAX_REQUEST_BYTES = 4 * 1024 * 1024;
-/** For replies that are on their way when the server stops. */
+/** How long replies that are being sent may take once the server stops. */
 const GRACE_MS = 250;
 
 export async function listenOnHttp(factory: ServerFactory, options: HttpOptions): Promise<Listener> {
   const { host = DEFAULT_HOST, port = DEFAULT_PORT, token } = options;
   const hostname = isIPv6(host) ? `[${host}]` : host;
-  const admits = gatekeeper(hostname, token);
+  const admits = requestGuard(hostname, token);
   const modern = createMcpHandler(factory, { legacy: "reject" });
   const sessions = new Sessions(factory);
   const fetch = async (request: Request): Promise<Response> =>

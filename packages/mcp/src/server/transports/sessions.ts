@@ -2,10 +2,10 @@ import { randomUUID } from "node:crypto";
 import { WebStandardStreamableHTTPServerTransport as Transport } from "@modelcontextprotocol/server";
 import type { ServerFactory } from "./listener.js";
 
-/** Few clients say when they leave, so the one that has been quiet for longest makes room. */
-const MOST_SESSIONS = 1000;
+/** Few clients close their session, so beyond this number the least recently used session is closed. */
+const MAX_SESSIONS = 1000;
 
-/** Serves clients from before the 2026 protocol. Without a session, their cancellations and answers find no call. */
+/** Serves clients from before the 2026 protocol. Only a session links their cancellations and answers to a call. */
 export class Sessions {
   /** Least recently used first. */
   private readonly open = new Map<string, Transport>();
@@ -34,7 +34,7 @@ export class Sessions {
       sessionIdGenerator: randomUUID,
       onsessioninitialized: async (id) => {
         this.open.set(id, transport);
-        if (this.open.size > MOST_SESSIONS) await this.open.values().next().value?.close();
+        if (this.open.size > MAX_SESSIONS) await this.open.values().next().value?.close();
       },
     });
     transport.onclose = () => this.open.delete(transport.sessionId ?? "");

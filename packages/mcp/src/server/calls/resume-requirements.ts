@@ -1,15 +1,18 @@
 import { questionId, type RunStore, withoutHashes } from "@replicate-agent/engine";
 import type { Outcome } from "./outcome.js";
 
-/** What it takes to carry a stopped run on, beyond its id. */
-export interface Needs {
-  /** Its input has secrets, of which the store has only the hashes. */
+/** What is needed to resume a stopped run, besides its id. */
+export interface ResumeRequirements {
+  /** The run's input has secrets, which must be given again because the store has only their hashes. */
   readonly secrets?: boolean;
   /** The id of the question whose rejection failed the run. */
   readonly rejectedQuestion?: string | undefined;
 }
 
-export async function needsOf(store: RunStore, { id, status, error }: Outcome): Promise<Needs> {
+export async function resumeRequirementsOf(
+  store: RunStore,
+  { id, status, error }: Outcome,
+): Promise<ResumeRequirements> {
   if (status === "succeeded" || status === "canceled" || status === "running") return {};
   const records = await store.records(id);
   const input = JSON.stringify(

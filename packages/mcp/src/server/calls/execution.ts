@@ -1,11 +1,11 @@
 import type { RunControls, RunEvent, RunResult } from "@replicate-agent/engine";
 import { type Outcome, outcomeOfResult } from "./outcome.js";
 
-export type Drive = (
+export type StartRun = (
   controls: Pick<RunControls, "signal" | "drain" | "detach" | "onEvent">,
 ) => Promise<RunResult>;
 
-const STEP_ENDINGS: readonly RunEvent["type"][] = [
+const STEP_END_EVENTS: readonly RunEvent["type"][] = [
   "step.succeeded",
   "step.skipped",
   "step.failed",
@@ -13,9 +13,12 @@ const STEP_ENDINGS: readonly RunEvent["type"][] = [
   "step.canceled",
 ];
 
-/** One stretch of a run in this process. It belongs to no request, so any number may follow it, or none. */
-export class Flight {
-  /** Resolves with the run's id once it has passed its check. If it does not pass, `ended` rejects. */
+/**
+ * One execution of a run in this process, from a start or a resume until the run stops. An execution does not belong to
+ * a request: any number of requests may wait for it, or none.
+ */
+export class Execution {
+  /** Resolves with the run's id once the run has passed its check. If the check fails, `ended` rejects instead. */
   readonly started: Promise<string>;
   readonly ended: Promise<Outcome>;
   readonly listeners: Set<(event: RunEvent) => void> = new Set();
@@ -25,7 +28,7 @@ export class Flight {
   private readonly drainer = new AbortController();
   private readonly detacher = new AbortController();
 
-  constructor(drive: Drive) {
+  constructor(startRun: StartRun) {
     let start: (id: string) => void;
     let last: RunResult;
     const notices = new Set<string>();
@@ -35,13 +38,13 @@ export class Flight {
       // The result that a run returns still holds its secrets. This event does not.
       else if (event.type === "run.finished") last = event;
       else if (event.type === "step.started") this.activeSteps.add(event.step);
-      else if (STEP_ENDINGS.includes(event.type)) this.activeSteps.delete(event.step);
+      else if (STEP_END_EVENTS.includes(event.type)) this.activeSteps.delete(event.step);
       for (const listener of this.listeners) listener(event);
     };
     this.started = new Promise((resolve) => {
       start = resolve;
     });
-    this.ended = drive({
+    this.ended = startRun({
       signal: this.canceler.signal,
       drain: this.drainer.signal,
       detach: this.detacher.signal,

@@ -21,7 +21,7 @@ export interface Details {
 }
 
 /** An agent, tool or workflow that clients may call. */
-export interface Offer extends Details {
+export interface ServedTool extends Details {
   readonly kind: "agent" | "tool" | "workflow";
   readonly name: string;
   /** Fills in what is not declared, which may mean asking a provider. */
@@ -35,34 +35,37 @@ const PROMPT: JsonSchema = {
   required: ["prompt"],
 };
 
-/** By wire name. Two that would share one are refused. */
-export function offersOf({
+/** Returns everything that the server offers, by wire name. Throws if two definitions would share a wire name. */
+export function servedToolsOf({
   runtime,
   agents = defaultAgentRegistry,
   tools = defaultToolRegistry,
   workflows = defaultWorkflowRegistry,
-}: ServeOptions): Map<string, Offer> {
-  const offers = new Map<string, Offer>();
-  for (const offer of [
-    ...workflows.list().map((workflow) => workflowOffer(runtime, workflow)),
-    ...agents.list().map((agent) => agentOffer(runtime, agent)),
-    ...tools.list().map((tool) => toolOffer(runtime, tool)),
+}: ServeOptions): Map<string, ServedTool> {
+  const servedTools = new Map<string, ServedTool>();
+  for (const served of [
+    ...workflows.list().map((workflow) => servedWorkflow(runtime, workflow)),
+    ...agents.list().map((agent) => servedAgent(runtime, agent)),
+    ...tools.list().map((tool) => servedFunctionTool(runtime, tool)),
   ]) {
-    const wire = wireName(offer.name);
-    const other = offers.get(wire);
+    const wire = wireName(served.name);
+    const other = servedTools.get(wire);
     if (other || isRunTool(wire)) {
-      const rival = other ? `${other.kind} "${other.name}"` : "server's own tool";
+      const otherName = other ? `${other.kind} "${other.name}"` : "server's own tool";
       throw new DefinitionError(
-        `The ${offer.kind} "${offer.name}" and the ${rival} would both be the MCP tool "${wire}". Choose another name.`,
+        `The ${served.kind} "${served.name}" and the ${otherName} would both be the MCP tool "${wire}". Choose another name.`,
         { code: "name_collision" },
       );
     }
-    offers.set(wire, offer);
+    servedTools.set(wire, served);
   }
-  return offers;
+  return servedTools;
 }
 
-function workflowOffer(runtime: Runtime, { name, description, inputSchema }: WorkflowDefinition): Offer {
+function servedWorkflow(
+  runtime: Runtime,
+  { name, description, inputSchema }: WorkflowDefinition,
+): ServedTool {
   const declared = { description: description || name, inputSchema };
   const discover = async () => ({ ...declared, inputSchema: (await runtime.check(name)).inputSchema });
   return {
@@ -74,7 +77,7 @@ function workflowOffer(runtime: Runtime, { name, description, inputSchema }: Wor
   };
 }
 
-function toolOffer(runtime: Runtime, { name, description, inputSchema }: ToolMetadata): Offer {
+function servedFunctionTool(runtime: Runtime, { name, description, inputSchema }: ToolMetadata): ServedTool {
   return {
     kind: "tool",
     name,
@@ -84,7 +87,7 @@ function toolOffer(runtime: Runtime, { name, description, inputSchema }: ToolMet
   };
 }
 
-function agentOffer(runtime: Runtime, agent: AgentMetadata): Offer {
+function servedAgent(runtime: Runtime, agent: AgentMetadata): ServedTool {
   const { safeName: name, description, inputSchema, handler, defaults = {} } = agent;
   const discover = async (): Promise<Details> => {
     const { model } = await runtime.describe(name);
@@ -103,7 +106,10 @@ function agentOffer(runtime: Runtime, agent: AgentMetadata): Offer {
   };
 }
 
-/** An input that the agent presets is optional, and the schema's default for it is untrue. The preset may be secret. */
+/**
+ * Makes the inputs that the agent presets optional, and removes the schema's default for them, which no longer applies.
+ * The preset is not shown in its place, because it may be secret.
+ */
 function withPresets(schema: JsonSchema, presets: readonly string[]): JsonSchema {
   if (!schema.properties) return schema;
   const properties = Object.entries(schema.properties).map(([name, property]) => [

@@ -4,13 +4,16 @@ import { hostHeaderValidation, originValidation } from "@modelcontextprotocol/no
 import { localhostAllowedHostnames } from "@modelcontextprotocol/server";
 import { InputError } from "@replicate-agent/engine";
 
-/** False if it has answered the request with a refusal. */
-type Gate = (request: IncomingMessage, response: ServerResponse) => boolean;
+/** Returns whether a request may proceed. If not, the guard has already sent the refusal. */
+type RequestGuard = (request: IncomingMessage, response: ServerResponse) => boolean;
 
 const LOOPBACK = /^(localhost|\[::1\]|127(\.\d{1,3}){3})$/i;
 
-/** Who may use a server on `hostname`. Beyond loopback it may go by any name, so the token stands in for the Host check. */
-export function gatekeeper(hostname: string, token: string | undefined): Gate {
+/**
+ * Returns the guard for a server on `hostname`. A server beyond loopback may be reached under any name, so its Host
+ * header cannot be checked and a bearer token is required instead.
+ */
+export function requestGuard(hostname: string, token: string | undefined): RequestGuard {
   const isLoopback = LOOPBACK.test(hostname);
   if (!isLoopback && !token) {
     throw new InputError(
@@ -21,15 +24,15 @@ export function gatekeeper(hostname: string, token: string | undefined): Gate {
     );
   }
   const names = [...localhostAllowedHostnames(), hostname];
-  const gates = [
+  const guards = [
     ...(isLoopback ? [hostHeaderValidation(names)] : []),
     originValidation(names),
-    ...(token ? [bearerGate(token)] : []),
+    ...(token ? [bearerTokenGuard(token)] : []),
   ];
-  return (request, response) => gates.every((gate) => gate(request, response));
+  return (request, response) => guards.every((guard) => guard(request, response));
 }
 
-function bearerGate(token: string): Gate {
+function bearerTokenGuard(token: string): RequestGuard {
   const digest = (text: string): Buffer => hash("sha256", text, "buffer");
   return (request, response) => {
     const offered = /^Bearer +(.+)$/i.exec(request.headers.authorization ?? "")?.[1] ?? "";

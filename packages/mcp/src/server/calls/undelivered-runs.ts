@@ -1,43 +1,43 @@
 import type { RunStore } from "@replicate-agent/engine";
 
-/** An older run is no longer what a client means by the same call. */
-const REMEMBER_MS = 24 * 60 * 60 * 1000;
+/** After this long, a client that repeats a call is taken to want a new run and not the old one's result. */
+const MAX_AGE_MS = 24 * 60 * 60 * 1000;
 
 /**
- * For each distinct call, the runs whose ending no client has been given. It is kept in the store's cache, so it
- * outlives the process and is pruned with the runs.
+ * Lists, for each distinct call, the runs whose final result no client has received. The lists are kept in the store's
+ * cache, so they outlive the process and are pruned with the runs.
  */
-export class Ledger {
+export class UndeliveredRuns {
   private queue: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly store: RunStore) {}
 
   add(call: string, id: string): Promise<void> {
-    return this.inTurn(call, async (ids) => {
+    return this.enqueue(call, async (ids) => {
       if (!ids.includes(id)) await this.store.cache(keyOf(call), id, [...ids, id]);
     });
   }
 
   remove(call: string, id: string): Promise<void> {
-    return this.inTurn(call, async (ids) => {
+    return this.enqueue(call, async (ids) => {
       const rest = ids.filter((other) => other !== id);
       if (rest.length < ids.length) await this.store.cache(keyOf(call), rest.at(-1) ?? id, rest);
     });
   }
 
-  /** The oldest run of this call that is still worth having, among those that `isFree`. */
+  /** Returns the oldest run of this call that passes `isFree`, was not canceled, and is running or recent. */
   find(call: string, isFree: (id: string) => boolean): Promise<string | undefined> {
-    return this.inTurn(call, async (ids) => {
+    return this.enqueue(call, async (ids) => {
       for (const id of ids.filter(isFree)) {
         const run = await this.store.get(id);
         if (!run || run.status === "canceled") continue;
-        if (run.status === "running" || Date.now() - run.updatedAt < REMEMBER_MS) return id;
+        if (run.status === "running" || Date.now() - run.updatedAt < MAX_AGE_MS) return id;
       }
       return undefined;
     });
   }
 
-  private inTurn<T>(call: string, action: (ids: readonly string[]) => Promise<T>): Promise<T> {
+  private enqueue<T>(call: string, action: (ids: readonly string[]) => Promise<T>): Promise<T> {
     const result = this.queue.then(async () =>
       action(((await this.store.cached(keyOf(call))) ?? []) as string[]),
     );
