@@ -1,4 +1,4 @@
-/** One behaviour that every implementation of a contract has. `run` rejects if it does not. */
+/** One behaviour that every implementation of a contract must have. `run` rejects if the implementation lacks it. */
 export interface ConformanceCase {
   readonly name: string;
   run(): Promise<void>;

@@ -1,4 +1,4 @@
-/** The server's time, and the owner of its timers so that none outlives it. */
+/** Tells the server's time, and owns the server's timers so that no timer outlives the server. */
 export class Clock {
   readonly #skewMs: number;
   readonly #timers = new Set<NodeJS.Timeout>();

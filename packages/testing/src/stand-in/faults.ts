@@ -16,11 +16,11 @@ interface FaultTarget {
   /** How many matching requests are let through first. */
   skip?: number;
   when?(request: FaultRequest): boolean;
-  /** Do the work first, then misbehave. `cut` and `stall` always do, as they send part of the real reply. */
+  /** Carries out the request before the fault. `cut` and `stall` always do so, as they send part of the real reply. */
   accepted?: boolean;
 }
 
-type Misbehaviour =
+type FaultEffect =
   | { status: number; body?: unknown; headers?: Record<string, string> }
   | { drop: true }
   | { hang: true }
@@ -29,9 +29,9 @@ type Misbehaviour =
   | { stall: true }
   | { redirect: string };
 
-export type Fault = FaultTarget & Misbehaviour;
+export type Fault = FaultTarget & FaultEffect;
 
-/** The injected faults. A request meets at most one: the oldest that is due. */
+/** The injected faults. At most one fault applies to a request: the oldest that is due. */
 export class Faults {
   readonly #armed = new Set<{ fault: Fault; seen: number }>();
 

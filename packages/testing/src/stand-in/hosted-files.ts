@@ -12,7 +12,8 @@ export function hostOutput(
   name: string,
   content: FileContent,
 ): string {
-  const position = prediction.files.push({ name, content }) - 1;
+  const position = prediction.files.length;
+  prediction.files.push({ name, content });
   return `${origin}/delivery/${prediction.record.id}/${position}/${encodeURIComponent(name)}`;
 }
 

@@ -17,8 +17,8 @@ type ValueCheck = (value: unknown) => Omit<InvalidField, "field"> | undefined;
 const DEFINITIONS = "#/$defs/";
 
 /**
- * Checks inputs against a model's Input schema, letting through what predictions recorded on Replicate
- * got away with: unknown keys, numbers as strings, enum values of the other type, and null for "unset".
+ * Checks inputs against a model's Input schema. The check accepts what Replicate accepted in recorded predictions:
+ * unknown keys, numbers as strings, enum values of the other type, and null for "unset".
  */
 export function compileInputCheck(schemas: Record<string, object> = {}): InputCheck {
   // Under `$defs` the validator also finds components named like a keyword, such as `type` or `format`.
@@ -35,8 +35,8 @@ export function compileInputCheck(schemas: Record<string, object> = {}): InputCh
       .filter((name) => input[name] == null)
       .map((name) => ({ type: "required", field: "input", description: `${name} is required` })),
     ...checks.flatMap(([name, check]) => {
-      const flaw = input[name] == null ? undefined : check(input[name]);
-      return flaw ? [{ ...flaw, field: `input.${name}` }] : [];
+      const violation = input[name] == null ? undefined : check(input[name]);
+      return violation ? [{ ...violation, field: `input.${name}` }] : [];
     }),
   ];
 }

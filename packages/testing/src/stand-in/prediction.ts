@@ -3,7 +3,10 @@ import type { FileContent, ModelInput, StandInModel } from "./model.js";
 
 export type PredictionStatus = "starting" | "processing" | "succeeded" | "failed" | "canceled" | "aborted";
 
-/** A prediction as a test sees it: updated in place, and left whole by expiry. Times are server time in ms. */
+/**
+ * A prediction as a test sees it. The record is updated in place, and keeps its data when the prediction expires. Times
+ * are in milliseconds, by the server's clock.
+ */
 export interface PredictionRecord {
   id: string;
   model: string;
@@ -28,12 +31,12 @@ export interface PredictionRequest {
   input: ModelInput;
 }
 
-type Ending =
+type FinalState =
   | { status: "succeeded"; output: unknown }
   | { status: "failed"; error: string }
   | { status: "canceled" | "aborted" };
 
-/** The state of one prediction. The first ending wins, and nothing changes the outcome afterwards. */
+/** The state of one prediction. The first call of `finish` decides the outcome, and nothing changes it afterwards. */
 export class Prediction {
   readonly record: PredictionRecord;
   readonly request: PredictionRequest;
@@ -86,7 +89,7 @@ export class Prediction {
     this.#notify();
   }
 
-  finish(ending: Ending): void {
+  finish(ending: FinalState): void {
     if (this.finished) return;
     Object.assign(this.record, { output: null, completedAt: this.#clock.now() }, ending);
     // To Replicate, `aborted` means that the prediction never began to run.

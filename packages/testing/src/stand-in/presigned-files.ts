@@ -8,7 +8,8 @@ const LIFETIME_SECONDS = 24 * 3600;
 
 /** Returns the file's URL on the storage origin. The file has no name, so it is served with no useful media type. */
 export function hostPresigned(service: Service, prediction: Prediction, content: FileContent): string {
-  const position = prediction.files.push({ name: "", content }) - 1;
+  const position = prediction.files.length;
+  prediction.files.push({ name: "", content });
   const url = new URL(`/outputs/${prediction.record.id}/${position}`, service.storageOrigin);
   url.searchParams.set("X-Amz-Date", new Date(service.clock.now()).toISOString().replace(/[-:]|\.\d+/g, ""));
   url.searchParams.set("X-Amz-Expires", String(LIFETIME_SECONDS));
@@ -20,7 +21,7 @@ export function isSigned(service: Service, url: URL): boolean {
   return url.searchParams.get("X-Amz-Signature") === signatureOf(service, url);
 }
 
-/** The file outlasts its prediction's hour, so it is still found after `expire()`. */
+/** A presigned file lasts longer than its prediction's data, so it is still found after `expire()`. */
 export function findPresigned(service: Service, path: string): Prediction["files"][number] | undefined {
   const [, id = "", position] = PRESIGNED_PATH.exec(path) ?? [];
   return service.predictions.get(id)?.files[Number(position)];

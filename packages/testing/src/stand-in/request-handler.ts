@@ -1,9 +1,9 @@
 import type { IncomingHttpHeaders, IncomingMessage, RequestListener } from "node:http";
-import { Exchange } from "./exchange.js";
 import type { Faults } from "./faults.js";
 import { parseJson } from "./json.js";
 import { problem, typicalProblem } from "./problems.js";
 import type { Reply } from "./reply.js";
+import { Responder } from "./responder.js";
 import { findRoute, type RouteName } from "./routes/table.js";
 import type { Service } from "./service.js";
 import { UPLOAD_LIMIT_BYTES } from "./uploads.js";
@@ -18,7 +18,7 @@ export interface RequestRecord {
   path: string;
   /** Names are in lower case. */
   headers: IncomingHttpHeaders;
-  /** Absent until the reply begins, and so for good after `drop` or `hang`. */
+  /** Absent until the reply begins. After a `drop` or `hang` fault it is never set. */
   status?: number;
   /** When it arrived, in server time and ms. */
   at: number;
@@ -32,7 +32,7 @@ export function requestHandler(service: Service, faults: Faults, log: RequestRec
     const { route, target } = findRoute(method, pathname);
     const record: RequestRecord = { route: route.name, method, path, headers, at: service.clock.now() };
     log.push(record);
-    const exchange = new Exchange(response, service.clock, (status) => {
+    const responder = new Responder(response, service.clock, (status) => {
       record.status = status;
     });
 
@@ -40,15 +40,16 @@ export function requestHandler(service: Service, faults: Faults, log: RequestRec
       const bytes = await readBody(incoming);
       const body = bytes && route.name !== "upload" ? parseJson(bytes.toString()) : undefined;
       const work = async (): Promise<Reply> => {
-        if (!route.open && headers.authorization !== `Bearer ${service.token}`) return typicalProblem(401);
+        if (!route.isPublic && headers.authorization !== `Bearer ${service.token}`)
+          return typicalProblem(401);
         if (!bytes) return typicalProblem(413);
         return route.handle(service, { url: new URL(service.origin + path), target, headers, bytes, body });
       };
       const fault = faults.take(route.name, { path, body });
-      await (fault ? exchange.misbehave(fault, work) : exchange.send(await work()));
+      await (fault ? responder.sendWithFault(fault, work) : responder.send(await work()));
     } catch (error) {
-      if (response.headersSent || !incoming.complete) exchange.reset();
-      else await exchange.send(problem(500, `The stand-in failed: ${error}`));
+      if (response.headersSent || !incoming.complete) responder.reset();
+      else await responder.send(problem(500, `The stand-in failed: ${error}`));
     }
   };
 }

@@ -37,17 +37,17 @@ export interface StandIn {
   readonly storageUrl: string;
   readonly token: string;
   readonly env: { REPLICATE_BASE_URL: string; REPLICATE_API_TOKEN: string };
-  /** Live and oldest first, like `uploads` and `requests`. */
+  /** The predictions, oldest first. Like `uploads` and `requests`, this list is updated in place. */
   readonly predictions: readonly Readonly<PredictionRecord>[];
   readonly uploads: readonly Readonly<UploadRecord>[];
   readonly requests: readonly Readonly<RequestRecord>[];
-  /** A name that is already there gets a newer version, and the older ones stay runnable. */
+  /** Adds a model. If the name already exists, this adds a newer version, and the older versions can still be run. */
   addModel(model: StandInModel): void;
   /** Returns a function that removes the fault. */
   inject(fault: Fault): () => void;
   /** Answers creates over the limit with 429. `undefined` lifts the limit. */
   throttle(limit: ThrottleLimit | undefined): void;
-  /** As if an hour had passed: finished predictions lose their input, output and files. Uploads last. */
+  /** Acts as if an hour had passed: finished predictions lose their input, output and files. Uploads are kept. */
   expire(): void;
   /** Resolves once the condition holds. Rejects after 30 s, or if the server closes first. */
   waitFor(condition: () => boolean): Promise<void>;

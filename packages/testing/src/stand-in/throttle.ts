@@ -15,7 +15,7 @@ export class Throttle {
     this.limit = limit;
   }
 
-  /** Takes a place and gives 0, or gives the whole seconds until one is free. */
+  /** Admits a create and returns 0, or returns the whole seconds until a create would be admitted. */
   admit(now: number): number {
     const { creates, perMs } = this.limit;
     this.#admitted = this.#admitted.filter((at) => at + perMs > now);

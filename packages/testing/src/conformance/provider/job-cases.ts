@@ -1,81 +1,81 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { JobProvider, JobResult } from "@replicate-agent/engine";
-import { jobCounter, start, waitAnew } from "./jobs.js";
-import { AGENT, assertAborts, type Cases, callOf } from "./trial.js";
+import { AGENT, assertAborts, type Cases, callOf } from "./case-context.js";
+import { jobCounter, start, waitOnNewInstance } from "./jobs.js";
 
 export const JOB_CASES: Cases<JobProvider> = {
-  async "gives a handle that survives JSON and works in a new instance"(trial) {
-    const { handle } = await start(trial);
+  async "gives a handle that survives JSON and works in a new instance"(context) {
+    const { handle } = await start(context);
     assert.ok(typeof handle.id === "string" && handle.id !== "", "A handle needs an id, as a string.");
     assert.deepEqual(JSON.parse(JSON.stringify(handle)), handle);
-    assert.equal((await waitAnew(trial, handle)).status, "succeeded");
+    assert.equal((await waitOnNewInstance(context, handle)).status, "succeeded");
   },
 
-  async "makes one job for each start, and none otherwise"(trial) {
-    const made = await jobCounter(trial);
-    const { handle, provider, model, input } = await start(trial);
-    assert.equal(await made(), 1, "One start must make one job.");
-    const twin = await provider.start({ model, input });
-    assert.notEqual(twin.id, handle.id, "An identical start must make a job of its own.");
-    await Promise.all([waitAnew(trial, handle), waitAnew(trial, twin)]);
+  async "makes one job for each start, and none otherwise"(context) {
+    const jobsMade = await jobCounter(context);
+    const { handle, provider, model, input } = await start(context);
+    assert.equal(await jobsMade(), 1, "One start must make one job.");
+    const duplicate = await provider.start({ model, input });
+    assert.notEqual(duplicate.id, handle.id, "An identical start must make a job of its own.");
+    await Promise.all([waitOnNewInstance(context, handle), waitOnNewInstance(context, duplicate)]);
     await provider.cancel(handle);
-    assert.equal(await made(), 2, "Only start may make a job.");
+    assert.equal(await jobsMade(), 2, "Only start may make a job.");
   },
 
-  async "gives the same result each time that it waits for a finished job"(trial) {
-    const { handle, provider } = await start(trial);
-    const output = outputOf(await provider.wait(handle, { signal: trial.signal }));
-    assert.deepEqual(outputOf(await waitAnew(trial, handle)), output);
+  async "gives the same result each time that it waits for a finished job"(context) {
+    const { handle, provider } = await start(context);
+    const output = outputOf(await provider.wait(handle, { signal: context.signal }));
+    assert.deepEqual(outputOf(await waitOnNewInstance(context, handle)), output);
   },
 
-  async "stops waiting when its signal aborts, and leaves the job running"(trial) {
-    const { handle, provider } = await start(trial, trial.subject.slow);
+  async "stops waiting when its signal aborts, and leaves the job running"(context) {
+    const { handle, provider } = await start(context, context.subject.slow);
     await assertAborts((signal) => provider.wait(handle, { signal }));
-    await trial.subject.finishSlow?.();
+    await context.subject.finishSlow?.();
     assert.equal(
-      (await waitAnew(trial, handle)).status,
+      (await waitOnNewInstance(context, handle)).status,
       "succeeded",
       "The job must outlive an aborted wait.",
     );
   },
 
-  async "cancels a running job"(trial) {
-    const { handle } = await start(trial, trial.subject.slow);
-    assertEnded(await trial.subject.provider().cancel(handle), "canceled");
-    await trial.subject.finishSlow?.();
-    assertEnded(await waitAnew(trial, handle), "canceled");
+  async "cancels a running job"(context) {
+    const { handle } = await start(context, context.subject.slow);
+    assertEnded(await context.subject.provider().cancel(handle), "canceled");
+    await context.subject.finishSlow?.();
+    assertEnded(await waitOnNewInstance(context, handle), "canceled");
   },
 
-  async "keeps the output of a job that finished before it was canceled"(trial) {
-    const { handle, provider } = await start(trial);
-    const output = outputOf(await waitAnew(trial, handle));
+  async "keeps the output of a job that finished before it was canceled"(context) {
+    const { handle, provider } = await start(context);
+    const output = outputOf(await waitOnNewInstance(context, handle));
     assert.deepEqual(outputOf(await provider.cancel(handle)), output);
   },
 
-  async "gives a failed job as a result, and does not throw"(trial) {
-    const { handle, provider } = await start(trial, trial.subject.failing);
-    assertEnded(await waitAnew(trial, handle), "failed");
+  async "gives a failed job as a result, and does not throw"(context) {
+    const { handle, provider } = await start(context, context.subject.failing);
+    assertEnded(await waitOnNewInstance(context, handle), "failed");
     assertEnded(await provider.cancel(handle), "failed");
   },
 
-  async "lets a detached run resume on the job that it started"(trial) {
-    const { subject, signal } = trial;
+  async "lets a detached run resume on the job that it started"(context) {
+    const { subject, signal } = context;
     const { model, input } = callOf(subject, subject.slow);
-    const made = await jobCounter(trial);
+    const jobsMade = await jobCounter(context);
     const detach = new AbortController();
-    const running = trial.runtime(model).runAgent(AGENT, input, { signal, detach: detach.signal });
+    const running = context.runtime(model).runAgent(AGENT, input, { signal, detach: detach.signal });
     const accepted = async (): Promise<void> => {
-      while ((await made()) === 0) await sleep(20, undefined, { signal });
+      while ((await jobsMade()) === 0) await sleep(20, undefined, { signal });
     };
     await Promise.race([running, accepted()]);
     detach.abort();
     const paused = await running;
     await subject.finishSlow?.();
     assert.equal(paused.status, "paused", paused.error?.message);
-    const resumed = await trial.runtime(model).resume(paused.id, { signal });
+    const resumed = await context.runtime(model).resume(paused.id, { signal });
     assert.equal(resumed.status, "succeeded", resumed.error?.message);
-    assert.equal(await made(), 1, "The run and its resume must make one job between them.");
+    assert.equal(await jobsMade(), 1, "The run and its resume must make one job between them.");
   },
 };
 

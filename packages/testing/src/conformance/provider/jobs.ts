@@ -1,11 +1,11 @@
 import type { CallRequest, JobHandle, JobProvider, JobResult, LostStart } from "@replicate-agent/engine";
-import { callOf, type Trial } from "./trial.js";
+import { type CaseContext, callOf } from "./case-context.js";
 
-export type JobTrial = Trial<JobProvider>;
+export type JobCaseContext = CaseContext<JobProvider>;
 
 export interface Started extends LostStart {
   readonly handle: JobHandle;
-  /** As it was sent. */
+  /** The input as it was sent, after `prepare`. */
   readonly input: CallRequest["input"];
   /** The instance that started the job. */
   readonly provider: JobProvider;
@@ -13,7 +13,7 @@ export interface Started extends LostStart {
 
 /** Starts a job as the engine does, on a new instance. It is canceled when the case ends. */
 export async function start(
-  { subject, signal, defer }: JobTrial,
+  { subject, signal, defer }: JobCaseContext,
   changes?: Partial<CallRequest>,
 ): Promise<Started> {
   const provider = subject.provider();
@@ -27,12 +27,15 @@ export async function start(
 }
 
 /** Waits as a resumed run does: on a new instance, with a handle that has been through the journal. */
-export function waitAnew({ subject, signal }: JobTrial, handle: JobHandle): Promise<JobResult> {
+export function waitOnNewInstance(
+  { subject, signal }: JobCaseContext,
+  handle: JobHandle,
+): Promise<JobResult> {
   return subject.provider().wait(JSON.parse(JSON.stringify(handle)), { signal });
 }
 
 /** Gives a function that tells how many jobs the service has accepted since now. */
-export async function jobCounter({ subject }: JobTrial): Promise<() => Promise<number>> {
+export async function jobCounter({ subject }: JobCaseContext): Promise<() => Promise<number>> {
   const count = async (): Promise<number> => Number(await subject.countJobs?.());
   const before = await count();
   return async () => (await count()) - before;

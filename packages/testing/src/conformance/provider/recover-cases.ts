@@ -1,61 +1,61 @@
 import assert from "node:assert/strict";
 import { isDeepStrictEqual } from "node:util";
 import type { JobHandle, JobProvider, RecoverContext } from "@replicate-agent/engine";
-import { type JobTrial, jobCounter, type Started, start, waitAnew } from "./jobs.js";
-import type { Cases } from "./trial.js";
+import type { Cases } from "./case-context.js";
+import { type JobCaseContext, jobCounter, type Started, start, waitOnNewInstance } from "./jobs.js";
 
 export const RECOVER_CASES: Cases<JobProvider> = {
-  async "recovers a lost start whose job is running"(trial) {
-    const lost = await start(trial, trial.subject.slow);
-    const handle = await recover(trial, lost, lost);
+  async "recovers a lost start whose job is running"(context) {
+    const lost = await start(context, context.subject.slow);
+    const handle = await recover(context, lost, lost);
     assert.equal(handle?.id, lost.handle.id);
-    await trial.subject.finishSlow?.();
-    assert.equal((await waitAnew(trial, handle)).status, "succeeded");
+    await context.subject.finishSlow?.();
+    assert.equal((await waitOnNewInstance(context, handle)).status, "succeeded");
   },
 
-  async "recovers a lost start whose job has finished"(trial) {
-    const lost = await start(trial);
-    const result = await waitAnew(trial, lost.handle);
-    const handle = await recover(trial, lost, lost);
+  async "recovers a lost start whose job has finished"(context) {
+    const lost = await start(context);
+    const result = await waitOnNewInstance(context, lost.handle);
+    const handle = await recover(context, lost, lost);
     assert.equal(handle?.id, lost.handle.id);
-    assert.deepEqual(Object(await waitAnew(trial, handle)).output, Object(result).output);
+    assert.deepEqual(Object(await waitOnNewInstance(context, handle)).output, Object(result).output);
   },
 
-  async "recovers past identical jobs that other calls hold"(trial) {
-    await start(trial);
-    const lost = await start(trial);
-    await start(trial);
-    assert.equal((await recover(trial, lost, lost))?.id, lost.handle.id);
+  async "recovers past identical jobs that other calls hold"(context) {
+    await start(context);
+    const lost = await start(context);
+    await start(context);
+    assert.equal((await recover(context, lost, lost))?.id, lost.handle.id);
   },
 
-  async "recovers nothing when another call holds the only such job"(trial) {
-    assert.equal(await recover(trial, await start(trial), undefined), undefined);
+  async "recovers nothing when another call holds the only such job"(context) {
+    assert.equal(await recover(context, await start(context), undefined), undefined);
   },
 
-  async "recovers nothing when no job has the input"(trial) {
-    const other = await start(trial);
-    assert.equal(await recover(trial, other, other, () => false), undefined);
+  async "recovers nothing when no job has the input"(context) {
+    const other = await start(context);
+    assert.equal(await recover(context, other, other, () => false), undefined);
   },
 };
 
-/** Recovers on a new instance, while other calls hold every job but `free`. */
+/** Recovers on a new instance, while other calls hold every job but `unclaimed`. */
 async function recover(
-  trial: JobTrial,
+  context: JobCaseContext,
   { model, sentAt, input }: Started,
-  free: Started | undefined,
+  unclaimed: Started | undefined,
   matches: RecoverContext["matches"] = (shown) => isDeepStrictEqual(shown, input),
 ): Promise<JobHandle | undefined> {
-  const made = await jobCounter(trial);
-  const isClaimed = async (id: string): Promise<boolean> => id !== free?.handle.id;
+  const jobsMade = await jobCounter(context);
+  const isClaimed = async (id: string): Promise<boolean> => id !== unclaimed?.handle.id;
   let claimed: string | undefined;
   const claim = async (id: string): Promise<boolean> => {
     if (await isClaimed(id)) return false;
     claimed = id;
     return true;
   };
-  const context = { signal: trial.signal, matches, claim, isClaimed };
-  const handle = await trial.subject.provider().recover({ model, sentAt }, context);
+  const recoverContext = { signal: context.signal, matches, claim, isClaimed };
+  const handle = await context.subject.provider().recover({ model, sentAt }, recoverContext);
   assert.equal(handle?.id, claimed, "recover must give the job that it claimed, and no other.");
-  assert.equal(await made(), 0, "recover must not make a job.");
+  assert.equal(await jobsMade(), 0, "recover must not make a job.");
   return handle;
 }

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { ReplicateAgentError } from "@replicate-agent/engine";
-import { AGENT, type Cases, callOf } from "./trial.js";
+import { AGENT, type Cases, callOf } from "./case-context.js";
 
 export const ENGINE_CASES: Cases = {
   async "answers a run of the engine"({ subject, runtime, signal }) {

@@ -7,7 +7,7 @@ import type { CallRequest, Provider } from "@replicate-agent/engine";
 export interface ProviderSubject<P extends Provider = Provider> {
   /** Gives a new instance, as another process would make it. All instances reach the same service. */
   provider(): P;
-  /** With `input`, a call that succeeds. */
+  /** Together, `model` and `input` make a call that succeeds. */
   readonly model: string;
   readonly input: CallRequest["input"];
   /** A name that `describe` refuses. */

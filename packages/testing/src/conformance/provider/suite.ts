@@ -1,11 +1,11 @@
 import { DefinitionError, defineProvider, hasJobs, type Provider } from "@replicate-agent/engine";
 import type { ConformanceCase } from "../case.js";
+import { type Cases, runCase } from "./case-context.js";
 import { JOB_CASES } from "./job-cases.js";
 import { RECOVER_CASES } from "./recover-cases.js";
 import { ABORT_CASES, RUN_CASES } from "./run-cases.js";
 import { DESCRIBE_CASES, ENGINE_CASES, FAILURE_CASES, UNKNOWN_MODEL_CASES } from "./shared-cases.js";
 import type { ProviderSubject } from "./subject.js";
-import { type Cases, runTrial } from "./trial.js";
 
 const NEEDED_FOR_JOBS = ["unknownModel", "failing", "slow", "finishSlow", "countJobs"] as const;
 
@@ -29,10 +29,10 @@ export function providerConformance(subject: ProviderSubject): ConformanceCase[]
   return [...shared, ...casesFor(subject, { ...JOB_CASES, ...RECOVER_CASES })];
 }
 
-/** The caller has seen that the subject's provider is of the form `P`. */
+/** The caller must have checked that the subject's provider is of the form `P`. */
 function casesFor<P extends Provider>(subject: ProviderSubject, cases: Cases<P>): ConformanceCase[] {
   return Object.entries(cases).map(([name, behaviour]) => ({
     name,
-    run: () => runTrial(subject as ProviderSubject<P>, behaviour),
+    run: () => runCase(subject as ProviderSubject<P>, behaviour),
   }));
 }

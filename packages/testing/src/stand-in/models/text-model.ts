@@ -50,7 +50,7 @@ function defaultReply({ prompt }: ModelInput): string {
   return `This is the stand-in's reply to the following prompt:\n\n${prompt}`;
 }
 
-/** Like real tokens, these keep a leading space or are only newlines, so a client that trims them shows. */
+/** Like real tokens, these keep a leading space or are only newlines, which exposes a client that trims tokens. */
 function tokenize(text: string): string[] {
   return text.match(/\n+| ?\S+|\s/g) ?? [];
 }

@@ -10,7 +10,7 @@ import { checkBody, INPUT_BODY, VERSION_BODY } from "./create-body.js";
 import { predictionJson, predictionUrl } from "./prediction-json.js";
 import type { RouteRequest } from "./route-request.js";
 
-const LONGEST_WAIT_SECONDS = 60;
+const MAX_WAIT_SECONDS = 60;
 
 export async function createByModel(service: Service, request: RouteRequest): Promise<Reply> {
   const refusal = refuse(service, request.body, INPUT_BODY);
@@ -64,7 +64,7 @@ async function create(
 
   const wait = /^wait(?:=(\d+))?$/.exec(String(headers.prefer));
   if (wait) {
-    const seconds = Math.min(Number(wait[1] ?? LONGEST_WAIT_SECONDS), LONGEST_WAIT_SECONDS);
+    const seconds = Math.min(Number(wait[1] ?? MAX_WAIT_SECONDS), MAX_WAIT_SECONDS);
     await Promise.race([prediction.ended(), clock.sleep(seconds * 1000)]);
   }
   return withHeaders(

@@ -8,7 +8,7 @@ import { UPLOAD_LIMIT_BYTES, type Upload } from "../uploads.js";
 import type { RouteRequest } from "./route-request.js";
 
 const LIFETIME_MS = 24 * 60 * 60 * 1000;
-const LONGEST_NAME_BYTES = 255;
+const MAX_NAME_BYTES = 255;
 
 export async function uploadFile(service: Service, { bytes, headers }: RouteRequest): Promise<Reply> {
   const form = await new Response(bytes, { headers: { "content-type": headers["content-type"] ?? "" } })
@@ -19,7 +19,7 @@ export async function uploadFile(service: Service, { bytes, headers }: RouteRequ
     return problem(400, "The body must be a multipart form with a file in `content`.");
   }
   if (content.size >= UPLOAD_LIMIT_BYTES) return typicalProblem(413);
-  if (Buffer.byteLength(content.name) > LONGEST_NAME_BYTES) return problem(400, "The file name is too long.");
+  if (Buffer.byteLength(content.name) > MAX_NAME_BYTES) return problem(400, "The file name is too long.");
   const metadata = parseJson(await new Response(form?.get("metadata") ?? "{}").text());
   if (!isObject(metadata)) return problem(400, "`metadata` must be a JSON object.");
 

@@ -17,7 +17,7 @@ export type RouteName = FaultRoute | "file" | "unknown";
 interface Route {
   name: RouteName;
   /** Needs no token, because Replicate serves it from another host. */
-  open?: boolean;
+  isPublic?: boolean;
   handle(service: Service, request: RouteRequest): Reply | Promise<Reply>;
 }
 
@@ -34,15 +34,15 @@ const ROUTES: [RegExp, Route][] = [
   [/^GET \/v1\/predictions$/, { name: "list", handle: listPredictions }],
   [/^GET \/v1\/predictions\/([^/]+)$/, { name: "get", handle: getPrediction }],
   [/^POST \/v1\/predictions\/([^/]+)\/cancel$/, { name: "cancel", handle: cancelPrediction }],
-  [/^GET \/v1\/(?:streams\/|files\/stream-)([^/]+)$/, { name: "stream", open: true, handle: stream }],
+  [/^GET \/v1\/(?:streams\/|files\/stream-)([^/]+)$/, { name: "stream", isPublic: true, handle: stream }],
   [/^POST \/v1\/files$/, { name: "upload", handle: uploadFile }],
   [/^GET \/v1\/files\/([^/]+)$/, { name: "file", handle: getFile }],
   [/^DELETE \/v1\/files\/([^/]+)$/, { name: "file", handle: deleteFile }],
-  [/^GET \/delivery\//, { name: "download", open: true, handle: download }],
-  [/^GET \/outputs\//, { name: "download", open: true, handle: downloadPresigned }],
+  [/^GET \/delivery\//, { name: "download", isPublic: true, handle: download }],
+  [/^GET \/outputs\//, { name: "download", isPublic: true, handle: downloadPresigned }],
 ];
 
-const UNKNOWN: Route = { name: "unknown", open: true, handle: () => typicalProblem(404) };
+const UNKNOWN: Route = { name: "unknown", isPublic: true, handle: () => typicalProblem(404) };
 
 export function findRoute(method: string, pathname: string): { route: Route; target: string } {
   for (const [pattern, route] of ROUTES) {

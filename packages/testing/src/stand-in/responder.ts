@@ -10,8 +10,8 @@ import { bytesReply, emptyReply, jsonReply, type Reply, withHeaders } from "./re
  */
 const PAUSES_BEFORE_CUT_MS = [5, 5, 5, 5, 5];
 
-/** The sending side of one request: writes the reply, or misbehaves as a fault says. */
-export class Exchange {
+/** Writes the reply to one request, or simulates an injected fault instead. */
+export class Responder {
   readonly #response: ServerResponse;
   readonly #clock: Clock;
   readonly #onStatus: (status: number) => void;
@@ -28,7 +28,7 @@ export class Exchange {
   }
 
   /** `work` carries out the request and gives its proper reply. */
-  async misbehave(fault: Fault, work: () => Promise<Reply>): Promise<void> {
+  async sendWithFault(fault: Fault, work: () => Promise<Reply>): Promise<void> {
     const done = fault.accepted ? await work() : undefined;
     if ("delayMs" in fault) {
       await this.#clock.sleep(fault.delayMs);

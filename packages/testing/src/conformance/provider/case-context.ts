@@ -14,35 +14,35 @@ import {
 } from "@replicate-agent/engine";
 import type { ProviderSubject } from "./subject.js";
 
-/** The name under which a trial's runtime knows the model. */
+/** The name of the agent through which a case's runtime calls the model. */
 export const AGENT: string = "subject";
 
 /** Long enough for a request to be on its way. */
 const MS_BEFORE_ABORT = 200;
 
 /** What one case works with. */
-export interface Trial<P extends Provider = Provider> {
+export interface CaseContext<P extends Provider = Provider> {
   readonly subject: ProviderSubject<P>;
   /** Aborts when the case has ended, or has run out of time. */
   readonly signal: AbortSignal;
-  /** A runtime with a new instance of the provider. Those of one trial share a store. */
+  /** Creates a runtime with a new instance of the provider. The runtimes of one case share a store. */
   runtime(model?: string, provider?: Provider): Runtime;
-  /** Leaves work for the end of the case, whatever its outcome. */
+  /** Registers a clean-up that runs at the end of the case, whatever its outcome. */
   defer(cleanUp: () => Promise<unknown>): void;
 }
 
-export type Cases<P extends Provider = Provider> = Record<string, (trial: Trial<P>) => Promise<void>>;
+export type Cases<P extends Provider = Provider> = Record<string, (context: CaseContext<P>) => Promise<void>>;
 
-export async function runTrial<P extends Provider>(
+export async function runCase<P extends Provider>(
   subject: ProviderSubject<P>,
-  behaviour: (trial: Trial<P>) => Promise<void>,
+  behaviour: (context: CaseContext<P>) => Promise<void>,
 ): Promise<void> {
   const { timeout = 30 } = subject;
   const filesDir = await mkdtemp(join(tmpdir(), "provider-conformance-"));
   const store = memoryStore({ filesDir });
   const ended = new AbortController();
   const deferred: (() => Promise<unknown>)[] = [];
-  const trial: Trial<P> = {
+  const context: CaseContext<P> = {
     subject,
     signal: ended.signal,
     defer: (cleanUp) => void deferred.push(cleanUp),
@@ -53,7 +53,7 @@ export async function runTrial<P extends Provider>(
     },
   };
   try {
-    await within(timeout, behaviour(trial));
+    await within(timeout, behaviour(context));
   } finally {
     ended.abort();
     // A clean-up that hangs must not hide the case's own outcome.
@@ -67,7 +67,7 @@ export function callOf({ model, input }: ProviderSubject, changes?: Partial<Call
   return { model, input, ...changes };
 }
 
-/** Holds slow work to its signal: it is still going when that aborts, and then it rejects. */
+/** Asserts that slow work is still going when its signal aborts, and that the work then rejects. */
 export async function assertAborts(work: (signal: AbortSignal) => unknown): Promise<void> {
   const controller = new AbortController();
   const outcome = (async () => work(controller.signal))().then(
