@@ -8,13 +8,13 @@ const mcp = () => import("@replicate-agent/mcp");
 const providers = () => import("@replicate-agent/providers");
 const sqlite = () => import("@replicate-agent/store-sqlite");
 
-/** Looks beside this program, and then in the project that it is run in. */
+/** Imports an optional package, looking first beside this program and then in the project where the program is run. */
 async function importIfInstalled<T>(name: string): Promise<T | undefined> {
-  const path = [import.meta.url, resolve("package.json")].map((from) => resolved(name, from)).find(Boolean);
+  const path = [import.meta.url, resolve("package.json")].map((from) => tryResolve(name, from)).find(Boolean);
   return path === undefined ? undefined : import(pathToFileURL(path).href);
 }
 
-function resolved(name: string, from: string): string | undefined {
+function tryResolve(name: string, from: string): string | undefined {
   try {
     return createRequire(from).resolve(name);
   } catch {

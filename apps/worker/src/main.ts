@@ -10,7 +10,9 @@ const mcp = () => import("@replicate-agent/mcp");
 
 let lastLine = "";
 
-/** A step that is refused is offered again and again, so a line is not repeated. */
+/**
+ * Logs a line unless it repeats the last one. Temporal retries a refused step again and again with the same message.
+ */
 function logOnce({ message, meta }: LogEntry): void {
   const line = [meta?.workflowId ?? "Temporal", message, meta?.error]
     .filter(Boolean)
@@ -40,7 +42,8 @@ const exitCode = await runWorker(process.argv.slice(2), {
     const { DefaultLogger, Runtime } = await import("@temporalio/worker");
     Runtime.install({
       logger: new DefaultLogger("WARN", logOnce),
-      // It would warn of every step that outlives its activity, as those do when a workflow continues as new.
+      // Temporal's core would warn of every step that outlives its activity, which is normal when a workflow continues
+      // as new.
       telemetryOptions: { logging: { filter: { core: "ERROR", other: "ERROR" } } },
       // The command stops the worker itself, in the order that loses nothing.
       shutdownSignals: [],

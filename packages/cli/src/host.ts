@@ -10,12 +10,14 @@ import type {
   RuntimeOptions,
 } from "@replicate-agent/engine";
 
-/** What an application gives for loading definitions and calling models. Each function is called only when needed. */
+/**
+ * What an application provides for loading definitions and calling models. Each function is called only when needed.
+ */
 export interface DefinitionsHost {
   readonly version: string;
   replicate(): Promise<Provider & { account(): Promise<{ readonly username: string }> }>;
   offline(): Promise<Provider>;
-  /** What makes the providers that YAML declares, by their `type`. */
+  /** The factories for the providers that YAML declares, by their `type`. */
   readonly providerTypes: Readonly<Record<string, ProviderFactory>>;
   mcp(): Promise<Mcp>;
   /** What users' modules may import without installing it, by package name. */

@@ -3,7 +3,7 @@ import { type BatchEvent, type BatchProgress, formatUsd } from "@replicate-agent
 import { count, formatCost } from "../output/format.js";
 import type { Output } from "../output/output.js";
 import { printableJson } from "../output/safe-text.js";
-import { Pace, progressLine, withBar } from "./progress-bar.js";
+import { progressLine, TimeEstimator, withBar } from "./progress-bar.js";
 
 const FRAME_MS = 100;
 /** How often a log, which cannot be redrawn, gets a line. */
@@ -12,7 +12,7 @@ const ERASE_LINE = "\r\x1b[2K";
 
 export interface BatchView {
   show(event: BatchEvent): void;
-  /** Takes in what the batch has cost, with its calls in flight. */
+  /** Updates the cost that is shown, which includes the batch's calls in flight. */
   showCost(cost: Cost): void;
   close(): void;
 }
@@ -67,13 +67,13 @@ class ProgressView implements BatchView {
         `Budget: ${formatUsd(budget)}, of which ${formatUsd(cost.usd)} is spent${cost.unpriced > 0 ? `, not counting ${count(cost.unpriced, "unpriced call")}` : ""}`,
       );
 
-    const pace = new Pace(forecast.rows);
+    const estimator = new TimeEstimator(forecast.rows);
     const counts = { succeeded: 0, failed: 0, paused: 0, canceled: 0, pending: rows };
     const first = { counts, cost, due: forecast.rows };
     this.latest = first;
     const draw = (): void => {
       const progress = this.latest ?? first;
-      const line = progressLine(progress, offline, pace.msLeft(progress.due));
+      const line = progressLine(progress, offline, estimator.msLeft(progress.due));
       if (output.isTerminal)
         output.streams.out(ERASE_LINE + withBar(line, progress, (process.stdout.columns || 80) - 1));
       else output.print(line);

@@ -13,8 +13,10 @@ export function formatCounts({ counts }: BatchProgress, pending: string = "to go
   return [`${counts.succeeded} done`, `${counts.failed} failed`, ...others].join(", ");
 }
 
-/** Time left goes by the rows that have work to do, since the others only replay. */
-export class Pace {
+/**
+ * Estimates the time left from the rows that have work to do. The other rows only replay, which takes almost no time.
+ */
+export class TimeEstimator {
   private readonly startedAt = performance.now();
 
   constructor(private readonly dueAtFirst: number) {}
@@ -28,11 +30,11 @@ export class Pace {
 export function progressLine(progress: BatchProgress, offline: boolean, msLeft: number | undefined): string {
   const left = msLeft === undefined ? "" : ` · ${formatElapsed(msLeft + 999)} left`;
   const { inFlight, ...cost } = progress.cost;
-  const spent = offline ? "" : inFlight ? " spent or reserved" : " spent";
-  return `${formatCounts(progress)} · ${formatCost(cost, offline)}${spent}${left}`;
+  const spent = inFlight ? " spent or reserved" : " spent";
+  return `${formatCounts(progress)} · ${formatCost(cost, offline)}${offline ? "" : spent}${left}`;
 }
 
-/** The bar gives way to the text in a narrow window. */
+/** Puts a progress bar before the line. In a narrow window the bar shrinks or is left out, so that the text fits. */
 export function withBar(line: string, { counts }: BatchProgress, width: number): string {
   const cells = Math.min(BAR_CELLS, width - line.length - 1);
   if (cells < 5) return line.slice(0, width);

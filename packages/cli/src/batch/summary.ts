@@ -12,38 +12,38 @@ import type { Invocation } from "../program/invocation.js";
 import { mentionSecrets, needsDecision, offerAnswers, offerDecisions } from "../running/advice.js";
 import { formatCounts } from "./progress-bar.js";
 
-const MOST_LISTED = 5;
+const MAX_LISTED = 5;
 
-/** Says how a pass ended, which rows need attention, and how to carry on. */
+/** Prints how the batch ended, which rows need attention, and how to continue. */
 export async function summarize(invocation: Invocation, store: RunStore, result: BatchResult): Promise<void> {
   const { flags, output } = invocation;
   const { rows, error, status, cost, offline } = result;
   const waiting = rows.filter((row) => row.error?.code === "awaiting_approval");
-  const troubled = rows.filter(
+  const rowsWithErrors = rows.filter(
     (row) => row.error && row.error.code !== "awaiting_approval" && row.error.code !== error?.code,
   );
-  for (const row of troubled.slice(0, MOST_LISTED)) output.error(describeRow(row));
-  if (troubled.length > MOST_LISTED)
-    output.error(`and ${count(troubled.length - MOST_LISTED, "more row")}, in the results.`);
+  for (const row of rowsWithErrors.slice(0, MAX_LISTED)) output.error(describeRow(row));
+  if (rowsWithErrors.length > MAX_LISTED)
+    output.error(`and ${count(rowsWithErrors.length - MAX_LISTED, "more row")}, in the results.`);
   const cut = rows.filter((row) => row.truncated && !row.error);
-  for (const { key, line, truncated = [] } of cut.slice(0, MOST_LISTED))
+  for (const { key, line, truncated = [] } of cut.slice(0, MAX_LISTED))
     output.notice(
       oneLine(`Row ${key}, line ${line}: the reply of ${truncated.join(", ")} reached its token limit.`),
     );
-  if (cut.length > MOST_LISTED)
+  if (cut.length > MAX_LISTED)
     output.notice(`${cut.length} rows reached a token limit. The results mark them.`);
   if (error) output.notice(`The batch stopped. ${error.message}`);
-  for (const { key, line, run = "" } of waiting.slice(0, MOST_LISTED)) {
+  for (const { key, line, run = "" } of waiting.slice(0, MAX_LISTED)) {
     output.print(`\nRow ${oneLine(key)}, line ${line}:`, output.colors.bold);
     const stored = await showRun(store, run);
     offerAnswers(invocation, run, stored.approvals);
     mentionSecrets(invocation, stored);
   }
-  if (waiting.length > MOST_LISTED)
+  if (waiting.length > MAX_LISTED)
     output.print(`\n${waiting.length} rows wait in all. The results name their runs.`);
 
   const undecided = rows.filter((row) => needsDecision(row.error));
-  for (const { key, line, run = "" } of undecided.slice(0, MOST_LISTED)) {
+  for (const { key, line, run = "" } of undecided.slice(0, MAX_LISTED)) {
     output.print(`\nRow ${oneLine(key)}, line ${line}:`, output.colors.bold);
     offerDecisions(invocation, await showRun(store, run));
   }

@@ -68,10 +68,10 @@ const CHECKS: readonly Check[] = [
   },
   {
     name: "state",
-    async examine({ project: { state } }) {
-      const reason = whyNotWritable(state.dir);
-      if (reason) throw new Error(`Cannot write to ${state.dir}: ${reason}.`);
-      return `${count((await (await state.store()).list()).length, "run")} in ${state.dir}`;
+    async examine({ project: { backend } }) {
+      const reason = whyNotWritable(backend.dir);
+      if (reason) throw new Error(`Cannot write to ${backend.dir}: ${reason}.`);
+      return `${count((await (await backend.store()).list()).length, "run")} in ${backend.dir}`;
     },
     fix: () => "Repair the folder, or name another with --state-dir.",
   },

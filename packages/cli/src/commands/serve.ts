@@ -7,14 +7,14 @@ import { describeError, usageError } from "../program/errors.js";
 import { EXIT, type ExitCode } from "../program/exit-codes.js";
 import type { Invocation } from "../program/invocation.js";
 import { HOW_TO_DEFINE } from "../project/project.js";
-import { runContext } from "../running/run-context.js";
+import { savedOptions } from "../running/saved-options.js";
 import { startCollector } from "../running/start-collector.js";
 
-/** Not a flag, since other users of the machine can read a command line. */
+/** The token is not a flag, since other users of the machine can read a command line. */
 const TOKEN_VARIABLE = "REPLICATE_AGENT_MCP_TOKEN";
 
 /** npm passes Ctrl-C on to a child that has already had it from the terminal, so one press can arrive twice. */
-const ECHO_MS = 150;
+const DUPLICATE_SIGNAL_MS = 150;
 
 export async function serve(invocation: Invocation): Promise<ExitCode> {
   const { flags, host, output, project } = invocation;
@@ -28,15 +28,15 @@ export async function serve(invocation: Invocation): Promise<ExitCode> {
   const { serveMcp } = await host.mcp();
   const serving = await serveMcp({
     ...address,
-    runtime: await project.runtime({ offline, budget, concurrency, store: await project.state.open() }),
+    runtime: await project.runtime({ offline, budget, concurrency, store: await project.backend.open() }),
     allowDirs,
     wait,
     timeout,
     cache,
-    context: runContext(invocation),
+    context: savedOptions(invocation),
     onNotice: (message) => output.notice(message),
     // The person does not know in which folder their client started this process.
-    commandFor: (verb, id) => commandLine("runs", verb, id, ...project.state.flags),
+    commandFor: (verb, id) => commandLine("runs", verb, id, ...project.backend.flags),
     handOver: (ids) => startCollector(project, ids),
     onWorkers: flags.temporal !== undefined,
   }).catch((error) => {
@@ -48,7 +48,7 @@ export async function serve(invocation: Invocation): Promise<ExitCode> {
   const stop = (): void => void serving.stop();
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, stop);
   // Stopping waits for the calls that cannot be collected later. A second Ctrl-C ends the process without them.
-  process.once("SIGINT", () => setTimeout(() => process.off("SIGINT", stop), ECHO_MS));
+  process.once("SIGINT", () => setTimeout(() => process.off("SIGINT", stop), DUPLICATE_SIGNAL_MS));
   let exitCode: ExitCode = EXIT.succeeded;
   process.on("uncaughtException", (error) => {
     output.error(`Stopping, because of an error outside any step: ${describeError(error)}`);

@@ -2,7 +2,10 @@ import type { ApprovalRequest } from "@replicate-agent/engine";
 import { formatValue } from "./format.js";
 import { printableJson } from "./safe-text.js";
 
-/** A question in full. A tool's arguments are escaped and not cleaned, so that a person sees just what would run. */
+/**
+ * Describes a question in full. Control characters in a tool's arguments are escaped and not removed, so that the
+ * person sees exactly what would run.
+ */
 export function describeRequest({
   step,
   message,

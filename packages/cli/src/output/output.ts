@@ -6,7 +6,9 @@ import { alignColumns, type Row } from "./table.js";
 export type Colors = ReturnType<typeof picocolors.createColors>;
 export type Style = (text: string) => string;
 
-/** How commands speak: results on stdout, and notices and errors on stderr. It makes all text printable. */
+/**
+ * Writes a command's output: results to stdout, and notices and errors to stderr. All text goes through `printable`.
+ */
 export class Output {
   readonly isTerminal: boolean = isTerminal(process.stdout);
   readonly colors: Colors = colorsFor(process.stdout);

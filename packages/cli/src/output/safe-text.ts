@@ -2,7 +2,7 @@
 
 const ESCAPE_SEQUENCE = new RegExp(
   [
-    // Colours and cursor movements, with one that the text cuts short.
+    // Colours and cursor movements, including a sequence that is cut off by the end of the text.
     String.raw`(?:\x1b\[|\x9b)[0-?]*[ -/]*(?:[@-~]|$)`,
     // Titles, links and other strings for the terminal, up to their terminator.
     String.raw`(?:\x1b[\]PX^_]|[\x90\x98\x9d-\x9f])\P{Cc}*(?:\x07|\x1b\\|\x9c)`,
@@ -15,9 +15,9 @@ const ESCAPE_SEQUENCE = new RegExp(
 const CONTROL = /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu;
 
 /** Anything shorter is not a token, and hiding it would garble ordinary words. */
-const SHORTEST_TOKEN = 8;
+const MIN_TOKEN_LENGTH = 8;
 
-/** Text without the token, and without anything that a terminal would obey. */
+/** Removes the API token, and every escape sequence or control character that a terminal would act on. */
 export function printable(text: string): string {
   return withoutToken(text.replaceAll(ESCAPE_SEQUENCE, "").replaceAll(CONTROL, ""));
 }
@@ -37,5 +37,5 @@ export function printableJson(value: unknown, indent?: number): string {
 
 function withoutToken(text: string): string {
   const token = process.env.REPLICATE_API_TOKEN?.trim() ?? "";
-  return token.length < SHORTEST_TOKEN ? text : text.replaceAll(token, "[token]");
+  return token.length < MIN_TOKEN_LENGTH ? text : text.replaceAll(token, "[token]");
 }

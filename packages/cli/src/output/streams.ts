@@ -6,8 +6,8 @@ import { printable } from "./safe-text.js";
 const READER_GONE = ["EPIPE", "EIO", "ECONNRESET"];
 
 /**
- * The only way to the process's standard streams. Whatever other code prints, such as a handler's `console.log`,
- * goes to stderr in whole, printable lines.
+ * Takes over the process's standard streams. Whatever other code prints, such as a handler's `console.log`, is sent to
+ * stderr in whole, printable lines.
  */
 export class Streams {
   readonly out: typeof process.stdout.write = process.stdout.write.bind(process.stdout);
@@ -23,14 +23,17 @@ export class Streams {
       if (!READER_GONE.includes(error.code ?? "")) this.failure ??= error;
     });
     const decoder = new StringDecoder();
-    const strays = new Writable({
+    const otherOutput = new Writable({
       write: (chunk, _encoding, done) => {
         this.divert(decoder.write(chunk));
         done();
       },
     });
     // Nobody listens for this stream's `drain`, so it must never ask a writer to wait.
-    const write = (...args: unknown[]): boolean => Reflect.apply(strays.write, strays, args) || true;
+    const write = (...args: unknown[]): boolean => {
+      Reflect.apply(otherOutput.write, otherOutput, args);
+      return true;
+    };
     process.stdout.write = write;
     process.stderr.write = write;
   }

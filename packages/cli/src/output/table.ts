@@ -4,7 +4,7 @@ import { pad, widthOf, wrap } from "./width.js";
 export type Row = readonly string[];
 
 const GAP = "  ";
-const NARROWEST_COLUMN = 20;
+const MIN_COLUMN_WIDTH = 20;
 
 /** Lines in which the cells align. The last column wraps to fit `width`, if that leaves it enough room. */
 export function alignColumns(rows: readonly Row[], width: number = Infinity): string[] {
@@ -17,7 +17,7 @@ export function alignColumns(rows: readonly Row[], width: number = Infinity): st
     const indent = widthOf(start);
     const last = row.at(-1) ?? "";
     // A single word may be a path or a URL, which is no use in pieces.
-    const wraps = width - indent >= NARROWEST_COLUMN && last.includes(" ");
+    const wraps = width - indent >= MIN_COLUMN_WIDTH && last.includes(" ");
     return (wraps ? wrap(last, width - indent) : [last]).map((line, index) =>
       ((index === 0 ? start : " ".repeat(indent)) + line).trimEnd(),
     );

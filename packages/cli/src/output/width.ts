@@ -43,7 +43,8 @@ function wrapLine(line: string, width: number): string[] {
   const add = (part: string, cells: number): void => {
     if (used + cells > width) {
       if (row.trim() !== "") rows.push(row.trimEnd());
-      [row, used] = ["", 0];
+      row = "";
+      used = 0;
       if (part.startsWith(" ")) return;
     }
     row += part;

@@ -6,7 +6,7 @@ export interface CommandSpec {
   /** The name and operands, as help shows them. */
   readonly usage: string;
   readonly summary: string;
-  /** Besides `--json`, which every command takes. */
+  /** The command's flags, besides `--json`, which every command takes. */
   readonly flags: readonly (keyof Flags | Option)[];
   /** A command's code is loaded only when it runs, so that help is instant. */
   readonly load: () => Promise<Action>;
@@ -18,9 +18,18 @@ export interface GroupSpec {
   readonly commands: readonly CommandSpec[];
 }
 
-const PLACES = ["workflowsFile", "stateDir"] as const;
-const RUNS = [...PLACES, "temporal"] as const;
-const RUN = ["input", "out", "offline", "budget", "timeout", "cache", "concurrency", ...RUNS] as const;
+const LOCATION_FLAGS = ["workflowsFile", "stateDir"] as const;
+const STORE_FLAGS = [...LOCATION_FLAGS, "temporal"] as const;
+const RUN_FLAGS = [
+  "input",
+  "out",
+  "offline",
+  "budget",
+  "timeout",
+  "cache",
+  "concurrency",
+  ...STORE_FLAGS,
+] as const;
 
 export const COMMANDS: readonly (CommandSpec | GroupSpec)[] = [
   {
@@ -32,7 +41,7 @@ export const COMMANDS: readonly (CommandSpec | GroupSpec)[] = [
   {
     usage: "doctor",
     summary: "check Node, the token, the definitions and the state folder",
-    flags: PLACES,
+    flags: LOCATION_FLAGS,
     load: async () => (await import("../commands/doctor.js")).doctor,
   },
   {
@@ -42,7 +51,7 @@ export const COMMANDS: readonly (CommandSpec | GroupSpec)[] = [
       {
         usage: "list",
         summary: "list the agents, with what the router has learnt",
-        flags: ["offline", ...PLACES],
+        flags: ["offline", ...LOCATION_FLAGS],
         load: async () => (await import("../commands/agents/list.js")).list,
       },
       {
@@ -54,7 +63,7 @@ export const COMMANDS: readonly (CommandSpec | GroupSpec)[] = [
       {
         usage: "run <name>",
         summary: "run one agent, or a model named as owner/name",
-        flags: [...RUN, "new"],
+        flags: [...RUN_FLAGS, "new"],
         load: async () => (await import("../commands/agents/run.js")).run,
       },
     ],
@@ -72,7 +81,7 @@ export const COMMANDS: readonly (CommandSpec | GroupSpec)[] = [
       {
         usage: "run <name>",
         summary: "run one tool",
-        flags: ["input", "out", "timeout", ...RUNS],
+        flags: ["input", "out", "timeout", ...STORE_FLAGS],
         load: async () => (await import("../commands/tools/run.js")).run,
       },
     ],
@@ -102,7 +111,7 @@ export const COMMANDS: readonly (CommandSpec | GroupSpec)[] = [
       {
         usage: "run <name>",
         summary: "run a workflow",
-        flags: [...RUN, "new", "checkpointDir", "resumeFrom"],
+        flags: [...RUN_FLAGS, "new", "checkpointDir", "resumeFrom"],
         load: async () => (await import("../commands/workflows/run.js")).run,
       },
       {
@@ -119,7 +128,7 @@ export const COMMANDS: readonly (CommandSpec | GroupSpec)[] = [
           "timeout",
           "cache",
           "concurrency",
-          ...RUNS,
+          ...STORE_FLAGS,
         ],
         load: async () => (await import("../commands/workflows/batch.js")).batch,
       },
@@ -132,61 +141,61 @@ export const COMMANDS: readonly (CommandSpec | GroupSpec)[] = [
       {
         usage: "list",
         summary: "list the runs, newest first",
-        flags: RUNS,
+        flags: STORE_FLAGS,
         load: async () => (await import("../commands/runs/list.js")).list,
       },
       {
         usage: "show <id>",
         summary: "show a run's steps, calls and cost",
-        flags: RUNS,
+        flags: STORE_FLAGS,
         load: async () => (await import("../commands/runs/show.js")).show,
       },
       {
         usage: "resume <id>",
         summary: "carry a run on, paying for nothing twice",
-        flags: [...RUN, "checkpointDir", "adopt", "buyAgain", "step"],
+        flags: [...RUN_FLAGS, "checkpointDir", "adopt", "buyAgain", "step"],
         load: async () => (await import("../commands/runs/resume.js")).resume,
       },
       {
         usage: "approve <id>",
         summary: "approve a waiting step, and carry the run on",
-        flags: ["step", "question", "pick", ...RUN],
+        flags: ["step", "question", "pick", ...RUN_FLAGS],
         load: async () => (await import("../commands/runs/resume.js")).approve,
       },
       {
         usage: "reject <id>",
         summary: "reject a waiting step, and carry the run on",
-        flags: ["step", "question", ...RUN],
+        flags: ["step", "question", ...RUN_FLAGS],
         load: async () => (await import("../commands/runs/resume.js")).reject,
       },
       {
         usage: "cancel <id>",
         summary: "cancel a run and its jobs",
-        flags: RUNS,
+        flags: STORE_FLAGS,
         load: async () => (await import("../commands/runs/cancel.js")).cancel,
       },
       {
         usage: "collect <id...>",
         summary: "save the results of runs' jobs in flight, starting nothing",
-        flags: RUNS,
+        flags: STORE_FLAGS,
         load: async () => (await import("../commands/runs/collect.js")).collect,
       },
       {
         usage: "report <id>",
         summary: "write a run as an HTML page",
-        flags: [...REPORT_OPTIONS, ...RUNS],
+        flags: [...REPORT_OPTIONS, ...STORE_FLAGS],
         load: async () => (await import("../commands/runs/report.js")).report,
       },
       {
         usage: "costs",
         summary: "show what was spent, by model",
-        flags: RUNS,
+        flags: STORE_FLAGS,
         load: async () => (await import("../commands/runs/costs.js")).costs,
       },
       {
         usage: "prune",
         summary: "remove old runs and their files",
-        flags: ["olderThan", "unfinished", "discardFiles", "dryRun", ...RUNS],
+        flags: ["olderThan", "unfinished", "discardFiles", "dryRun", ...STORE_FLAGS],
         load: async () => (await import("../commands/runs/prune.js")).prune,
       },
     ],
@@ -205,7 +214,7 @@ export const COMMANDS: readonly (CommandSpec | GroupSpec)[] = [
       "timeout",
       "cache",
       "concurrency",
-      ...RUNS,
+      ...STORE_FLAGS,
     ],
     load: async () => (await import("../commands/serve.js")).serve,
   },

@@ -3,7 +3,7 @@ import { ExpressionError, InputError, ProviderError, ReplicateAgentError } from 
 import { EXIT, type ExitCode } from "./exit-codes.js";
 
 /** The provider's errors that the user, and not the service, has to put right. */
-const USER_MISTAKES = ["unauthenticated", "unknown_model"];
+const USER_ERROR_CODES = ["unauthenticated", "unknown_model"];
 
 export function usageError(message: string, cause?: unknown): InputError {
   return new InputError(message, { code: "usage", cause });
@@ -17,7 +17,8 @@ export function describeError(error: unknown): string {
 export function exitCodeOf(error: unknown): ExitCode {
   if (!isExpected(error)) return EXIT.failed;
   const serviceFailed =
-    error.code === "unreachable" || (error instanceof ProviderError && !USER_MISTAKES.includes(error.code));
+    error.code === "unreachable" ||
+    (error instanceof ProviderError && !USER_ERROR_CODES.includes(error.code));
   return serviceFailed ? EXIT.failed : EXIT.refused;
 }
 

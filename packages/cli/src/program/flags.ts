@@ -125,7 +125,7 @@ export const OPTIONS: Record<keyof Flags, Option> = {
   ).argParser(number("a number of seconds, 0 or more")),
 };
 
-/** Where a flag means something else to one command. */
+/** These options have the names of common flags, but a different meaning for one command. */
 export const BATCH_OPTIONS: readonly Option[] = [
   new Option("--input <rows>", "a CSV, TSV, JSON, JSON Lines or XLSX file")
     .argParser(path)

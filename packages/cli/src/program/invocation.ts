@@ -12,5 +12,5 @@ export interface Invocation {
   readonly project: Project;
 }
 
-/** A command. It refuses by throwing. */
+/** Runs a command and returns its exit code. A command throws to refuse wrong usage or input. */
 export type Action = (invocation: Invocation, ...operands: string[]) => Promise<ExitCode>;

@@ -32,6 +32,6 @@ export async function invoke(
     return exitCodeOf(error);
   } finally {
     await defaultMcpServerRegistry.close();
-    await project.state.close();
+    await project.backend.close();
   }
 }

@@ -12,7 +12,7 @@ export function definitionFiles(named: readonly string[] | undefined): readonly 
   return named ?? [DEFAULT_YAML, "replicate-agent.config.ts"].filter((file) => existsSync(file));
 }
 
-/** The folders whose `.env` goes with these files. Without files, it is the folder in which the command is given. */
+/** Returns the folders whose `.env` applies to these definition files. With no files, that folder is `cwd`. */
 export function envDirsOf(files: readonly string[], cwd: string = "."): string[] {
   return files.length > 0 ? files.map((file) => dirname(file)) : [cwd];
 }

@@ -19,6 +19,6 @@ function withoutLogin(value: string): string | undefined {
   const text = value.includes("://") ? value : `http://${value}`;
   if (!URL.canParse(text)) return undefined;
   const { protocol, host, pathname, search, hash } = new URL(text);
-  // A password with a bare / ? or # makes the login pass for the host.
+  // If a password has an unescaped / ? or #, the login is parsed as the host, and showing the host would reveal it.
   return `${pathname}${search}${hash}`.includes("@") ? undefined : `${protocol}//${host}`;
 }

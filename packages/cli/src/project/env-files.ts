@@ -4,12 +4,13 @@ import { hideCredential, messageOf, readLenientText } from "@replicate-agent/eng
 
 export const ENV_FILE = ".env";
 
-/** The file that each variable was taken from. Like the environment itself, it belongs to the process. */
+/** The file that each variable came from. This map is global, because the environment is global too. */
 const sources = new Map<string, string>();
 
 /**
- * Sets the variables that the `.env` files in these folders hold and the environment lacks, in place of those that an
- * earlier call set. The first file wins. Other programs may own such a file, so what cannot be read is a warning.
+ * Loads the `.env` files in these folders into the environment, after removing the variables that an earlier call
+ * loaded. A variable that is already set is not replaced, so the environment wins, and then the first file. Other
+ * programs may own such a file, so content that cannot be read causes only a warning.
  *
  * @returns The warnings, which quote no value.
  */

@@ -4,7 +4,7 @@ import { fileURLToPath } from "node:url";
 import { DefinitionError, definitionsLoader, messageOf, readText } from "@replicate-agent/engine";
 
 /** `path:line:column` at the end of a stack frame, or of a syntax error's message. */
-const PLACE = /^\s*(?:at (?:async )?(?:.*? \()?)?((?:file:\/\/|\/|[A-Z]:[\\/]).*):(\d+):\d+\)?$/gm;
+const SOURCE_LOCATION = /^\s*(?:at (?:async )?(?:.*? \()?)?((?:file:\/\/|\/|[A-Z]:[\\/]).*):(\d+):\d+\)?$/gm;
 
 /** Deep enough to reach the user's line from inside the engine. */
 const STACK_FRAMES = 50;
@@ -29,24 +29,24 @@ export async function loadModule(file: string, virtualModules: Record<string, un
     });
   } catch (cause) {
     const message = messageOf(cause)
-      .replaceAll(PLACE, "")
+      .replaceAll(SOURCE_LOCATION, "")
       .replace(/\nRequire stack:.*/s, "")
       .trim();
-    throw new DefinitionError(`${placeOf(cause, file, path)}: ${message}`, { code: "bad_module", cause });
+    throw new DefinitionError(`${locationOf(cause, file, path)}: ${message}`, { code: "bad_module", cause });
   }
 }
 
 /** The module's own line that led to the error, else that of a user's file which it imports. */
-function placeOf(error: unknown, file: string, path: string): string {
+function locationOf(error: unknown, file: string, path: string): string {
   const trace = error instanceof Error ? `${error.message}\n${error.stack}` : "";
-  const places = Array.from(trace.matchAll(PLACE), ([, source = "", line]) => ({
+  const locations = Array.from(trace.matchAll(SOURCE_LOCATION), ([, source = "", line]) => ({
     source: source.startsWith("file:") ? fileURLToPath(source) : source,
     line,
   }));
-  const own = places.find(({ source }) => source === path);
+  const own = locations.find(({ source }) => source === path);
   if (own) return `${file}:${own.line}`;
   const cliFolder = dirname(fileURLToPath(import.meta.url)) + sep;
-  const imported = places.find(
+  const imported = locations.find(
     ({ source }) => !source.includes("node_modules") && !source.startsWith(cliFolder),
   );
   return imported ? `${file}: ${imported.source}:${imported.line}` : file;

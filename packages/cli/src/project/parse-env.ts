@@ -3,7 +3,7 @@ import { parse } from "dotenv";
 /** A # inside a word is a part of it, as in a shell. dotenv would cut a password there. */
 const INNER_HASH = /(?<=[^\s"'`])#/g;
 /** A noncharacter, which stands for such a # while dotenv reads the text. */
-const HASH_STAND_IN = "\uFDD0";
+const HASH_PLACEHOLDER = "\uFDD0";
 
 const NAME = /^\s*(?:export\s+)?([\w.-]+)\s*[=:]/;
 
@@ -17,9 +17,9 @@ export function parseEnv(
     return {};
   }
   const parsed = new Map(
-    Object.entries(parse(text.replaceAll(INNER_HASH, HASH_STAND_IN))).map(([name, value]) => [
+    Object.entries(parse(text.replaceAll(INNER_HASH, HASH_PLACEHOLDER))).map(([name, value]) => [
       name,
-      value.replaceAll(HASH_STAND_IN, "#"),
+      value.replaceAll(HASH_PLACEHOLDER, "#"),
     ]),
   );
   const longValues = [...parsed.values()].filter((value) => value.includes("\n"));
@@ -29,7 +29,10 @@ export function parseEnv(
     const value = parsed.get(name);
     if (value !== undefined) {
       const problem = problemWith(value);
-      if (problem && usable.delete(name)) warn(index + 1, `${name} is not set, because ${problem}`);
+      if (problem && usable.has(name)) {
+        usable.delete(name);
+        warn(index + 1, `${name} is not set, because ${problem}`);
+      }
       return;
     }
     const content = line.trim().replace(/["'`](\s*#.*)?$/, "");

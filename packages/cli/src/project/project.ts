@@ -10,17 +10,17 @@ import type { Host } from "../host.js";
 import { commandLine } from "../output/command-line.js";
 import { usageError } from "../program/errors.js";
 import type { Flags } from "../program/flags.js";
-import { ClusterState } from "./cluster-state.js";
+import type { Backend } from "./backend.js";
+import { ClusterBackend } from "./cluster-backend.js";
 import { DEFAULT_YAML, definitionFiles, loadDefinitions } from "./definitions.js";
-import type { State } from "./state.js";
-import { STATE_FOLDER, StateFolder } from "./state-folder.js";
+import { LocalBackend, STATE_FOLDER } from "./local-backend.js";
 
 export const HOW_TO_DEFINE: string = `Write an example with "${commandLine("init")}", or name a file with --workflows-file.`;
 
 /** The definitions and the state folder that the flags, or else the current folder, point to. */
 export class Project {
   readonly files: readonly string[];
-  readonly state: State;
+  readonly backend: Backend;
   private readonly skillsDirs: string[] = [];
 
   constructor(
@@ -28,10 +28,10 @@ export class Project {
     { workflowsFile, stateDir, temporal }: Flags,
   ) {
     this.files = definitionFiles(workflowsFile);
-    this.state =
+    this.backend =
       temporal === undefined
-        ? new StateFolder(host, resolve(stateDir ?? join(dirname(this.files[0] ?? "."), STATE_FOLDER)))
-        : new ClusterState(host, temporal, stateDir && resolve(stateDir));
+        ? new LocalBackend(host, resolve(stateDir ?? join(dirname(this.files[0] ?? "."), STATE_FOLDER)))
+        : new ClusterBackend(host, temporal, stateDir && resolve(stateDir));
   }
 
   /** Registers what the files define, in order. */
@@ -50,7 +50,7 @@ export class Project {
   /** Without a `store`, the runtime can check and describe, and leaves the state folder alone. */
   async runtime({ offline, ...options }: RuntimeOptions & Pick<Flags, "offline">): Promise<Runtime> {
     const provider = await (offline ? this.host.offline() : this.host.replicate());
-    const cluster = options.store && (await this.state.cluster());
+    const cluster = options.store && (await this.backend.cluster());
     return createRuntime({ ...options, cluster, providers: [provider], skillsDirs: this.skillsDirs });
   }
 }

@@ -9,7 +9,8 @@ export async function readInput(flag: string | undefined): Promise<unknown> {
   if (flag === "@") throw usageError("--input needs a file's name after the @.");
   if (flag.startsWith("@")) return parse(flag.slice(1), await readText(flag.slice(1)));
   return parse("--input", flag).catch((error) => {
-    // A shell that has eaten the quotes leaves none.
+    // Text that looks like JSON and still has quotes was not mangled by the shell, so the parser's error is the useful
+    // one.
     if (/^\s*[{["]/.test(flag) && flag.includes('"')) throw error;
     throw usageError(
       existsSync(flag)
@@ -24,7 +25,7 @@ async function parse(source: string, text: string): Promise<unknown> {
     return JSON.parse(text);
   } catch (cause) {
     if (text.trim() === "") throw usageError(`${source}: it is empty, and should hold JSON.`, cause);
-    const { offset, reason } = await firstMistake(text);
+    const { offset, reason } = await firstSyntaxError(text);
     const column = offset - text.slice(0, offset).lastIndexOf("\n");
     throw usageError(
       `${source}:${lineAt(text, offset)}: not valid JSON: ${reason} at column ${column}.`,
@@ -34,19 +35,20 @@ async function parse(source: string, text: string): Promise<unknown> {
 }
 
 /** `JSON.parse` does not always say where it stopped. */
-async function firstMistake(text: string): Promise<{ offset: number; reason: string }> {
+async function firstSyntaxError(text: string): Promise<{ offset: number; reason: string }> {
   const { visit, printParseErrorCode } = await import("jsonc-parser");
-  const mistake = { offset: 0, reason: "nested too deeply" };
+  let first = { offset: 0, reason: "nested too deeply" };
+  const onError = (code: number, offset: number): never => {
+    const reason = printParseErrorCode(code)
+      .replaceAll(/\B[A-Z]/g, " $&")
+      .toLowerCase();
+    first = { offset, reason };
+    throw new SyntaxError(reason);
+  };
   try {
-    const onError = (code: number, offset: number): never => {
-      const reason = printParseErrorCode(code)
-        .replaceAll(/\B[A-Z]/g, " $&")
-        .toLowerCase();
-      throw Object.assign(mistake, { offset, reason });
-    };
     visit(text, { onError }, { disallowComments: true });
   } catch {
-    // The visit ends at the first mistake, or when it runs out of stack.
+    // The visit ends at the first error, or when it runs out of stack.
   }
-  return mistake;
+  return first;
 }

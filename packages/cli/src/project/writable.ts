@@ -3,7 +3,10 @@ import { dirname, join, resolve } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { messageOf } from "@replicate-agent/engine";
 
-/** Why files could not be written to a folder, which need not exist yet. It tries, and leaves nothing behind. */
+/**
+ * Returns why a folder is not writable, or `undefined` if it is. The folder need not exist yet. The test creates a
+ * temporary folder and removes it again.
+ */
 export function whyNotWritable(dir: string): string | undefined {
   try {
     let nearest = resolve(dir);

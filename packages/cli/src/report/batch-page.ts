@@ -11,7 +11,7 @@ import {
   showRun,
 } from "@replicate-agent/engine";
 import { excerpt, formatCost, formatTime, formatValue } from "../output/format.js";
-import { CARDS_AT_ONCE, CONTACT_SHEET_SCRIPT, ROWS_A_PACK } from "./contact-sheet-script.js";
+import { CARDS_AT_ONCE, CONTACT_SHEET_SCRIPT, ROWS_PER_PACK } from "./contact-sheet-script.js";
 import { drawGraph, StepCounts } from "./graph.js";
 import { type Html, html } from "./html.js";
 import { isMedia, type Locate, linkedFrom, showFile, urlOfPath } from "./media.js";
@@ -30,11 +30,12 @@ export async function batchPage(store: RunStore, result: BatchResult): Promise<s
   const cards: Html[] = [];
   const packs: Html[] = [];
   let outline: readonly StepOutline[] = [];
-  for (let first = 0; first < rows.length; first += ROWS_A_PACK) {
-    // A store that never waits would keep signals out, and its own memory from being freed.
+  for (let first = 0; first < rows.length; first += ROWS_PER_PACK) {
+    // The store's reads may never yield to the event loop. Yielding here lets signals be handled, and lets the store's
+    // native memory be freed.
     await setImmediate();
     const details: string[] = [];
-    for (const row of rows.slice(first, first + ROWS_A_PACK)) {
+    for (const row of rows.slice(first, first + ROWS_PER_PACK)) {
       const run = row.run === undefined ? undefined : await showRun(store, row.run);
       const locate = locatorFor(row, out);
       if (run && row.status !== "pending") {

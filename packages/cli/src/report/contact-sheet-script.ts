@@ -1,5 +1,5 @@
 export const CARDS_AT_ONCE: number = 120;
-export const ROWS_A_PACK: number = 50;
+export const ROWS_PER_PACK: number = 50;
 
 /** Runs in the browser: filters the cards, and opens a row's run. What it unpacks was escaped by `html`. */
 export const CONTACT_SHEET_SCRIPT: string = `
@@ -16,16 +16,16 @@ function refresh() {
     (card) => (!status || card.className === status) && (!text || card.textContent.toLowerCase().includes(text)),
   );
   const shown = new Set(matching.slice(0, limit));
-  for (const card of cards) if (card.hidden === shown.has(card)) card.hidden = !card.hidden;
+  for (const card of cards) card.toggleAttribute("hidden", !shown.has(card));
   more.hidden = shown.size === matching.length;
   find("#shown").textContent = shown.size + " of " + matching.length + " shown";
   return matching;
 }
 
 async function openRow(index) {
-  const bytes = Uint8Array.from(atob(packs[Math.floor(index / ${ROWS_A_PACK})].dataset.gzip), (sign) => sign.charCodeAt(0));
+  const bytes = Uint8Array.from(atob(packs[Math.floor(index / ${ROWS_PER_PACK})].dataset.gzip), (sign) => sign.charCodeAt(0));
   const details = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
-  find("#detail").innerHTML = details[index % ${ROWS_A_PACK}];
+  find("#detail").innerHTML = details[index % ${ROWS_PER_PACK}];
   dialog.showModal();
   dialog.scrollTop = 0;
 }
@@ -44,6 +44,8 @@ find("#sheet").onclick = ({ target }) => {
   if (target.matches("button")) openRow(cards.indexOf(target.parentElement));
 };
 find("#close").onclick = () => dialog.close();
-dialog.onclose = () => dialog.open || find("#detail").replaceChildren();
+dialog.onclose = () => {
+  if (!dialog.open) find("#detail").replaceChildren();
+};
 refresh();
 `;

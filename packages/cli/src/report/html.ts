@@ -1,7 +1,7 @@
 import { withoutHashes } from "@replicate-agent/engine";
 import { printable } from "../output/safe-text.js";
 
-/** Markup. Only `html` makes it from values, so nothing else can pass for it. */
+/** Markup that is safe to insert. Only `html` builds it from values, so plain text is never mistaken for markup. */
 export class Html {
   constructor(readonly source: string) {}
 }

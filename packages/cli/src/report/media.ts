@@ -3,7 +3,7 @@ import { basename, relative, sep } from "node:path";
 import { type FileValue, fileDetails } from "@replicate-agent/engine";
 import { type Html, html } from "./html.js";
 
-const MOST_EMBEDDED_BYTES = 40_000_000;
+const MAX_EMBEDDED_BYTES = 40_000_000;
 
 /** Gives the address at which a page finds a file, or nothing if the file has gone. */
 export type Locate = (file: FileValue) => string | undefined;
@@ -16,14 +16,14 @@ export function urlOfPath(path: string): string {
     .join("/");
 }
 
-/** For a page in `dir`. */
+/** Locates files by their paths relative to a page in `dir`. */
 export function linkedFrom(dir: string): Locate {
   return ({ path }) => (existsSync(path) ? urlOfPath(relative(dir, path)) : undefined);
 }
 
-/** Puts files into the page while there is room, so that it can be sent on, and links to the rest. */
+/** Embeds files in the page up to a total size, so that the page can be shared by itself. Other files are linked. */
 export function embedded(otherwise: Locate): Locate {
-  let room = MOST_EMBEDDED_BYTES;
+  let room = MAX_EMBEDDED_BYTES;
   return (file) => {
     const { bytes } = fileDetails(file);
     if (bytes > room || !existsSync(file.path)) return otherwise(file);

@@ -10,7 +10,7 @@ import { drawTimeline } from "./timeline.js";
 import { showValue } from "./value.js";
 
 /** With more steps than this, only those that failed are unfolded. */
-const MOST_UNFOLDED = 8;
+const MAX_UNFOLDED = 8;
 
 /** The report of one run, for a page in `dir`. It needs only the journal. */
 export function runPage(run: RunDetail, dir: string): string {
@@ -30,7 +30,7 @@ export function showRunDetail(run: RunDetail, locate: Locate): Html {
     <div class="pair panel"><section><h3>Input</h3>${showValue(input, locate, "Input")}</section>
     ${output !== undefined && html`<section><h3>Output</h3>${showValue(output, locate, "Output")}</section>`}</div>
     <h2>Graph</h2>${drawGraph(outline, new StepCounts().add(run))}${drawTimeline(steps)}
-    <h2>Steps</h2>${steps.map((step) => showStep(step, locate, steps.length <= MOST_UNFOLDED))}`;
+    <h2>Steps</h2>${steps.map((step) => showStep(step, locate, steps.length <= MAX_UNFOLDED))}`;
 }
 
 function showQuestion(

@@ -4,7 +4,7 @@ import { type Html, html } from "./html.js";
 import { labelOf } from "./page.js";
 
 /** A longer time in which nothing ran, as between a pause and its resume, is left out. */
-const LONGEST_IDLE_MS = 1000;
+const MAX_IDLE_MS = 1000;
 
 interface Span {
   readonly status: string;
@@ -18,7 +18,7 @@ export function drawTimeline(steps: readonly StepDetail[]): Html | false {
     .map((step) => ({ id: step.id, spans: spansOf(step) }))
     .filter(({ spans }) => spans.length > 0)
     .sort((a, b) => (a.spans[0]?.start ?? 0) - (b.spans[0]?.start ?? 0));
-  const { offsets, total, hasGaps } = place(lanes.flatMap(({ spans }) => spans));
+  const { offsets, total, hasGaps } = layOutSpans(lanes.flatMap(({ spans }) => spans));
   const percent = (ms: number): string => ((100 * ms) / Math.max(total, 1)).toFixed(2);
   const bar = (span: Span): Html =>
     html`<i class="${span.status}" title="${labelOf(span.status)}, ${formatDuration(span.ms)}"
@@ -44,13 +44,17 @@ function spansOf({ calls, status, endedAt, durationMs = 0 }: StepDetail): Span[]
   return endedAt === undefined ? [] : [{ status, start: endedAt - durationMs, ms: durationMs }];
 }
 
-function place(spans: readonly Span[]): { offsets: Map<Span, number>; total: number; hasGaps: boolean } {
+function layOutSpans(spans: readonly Span[]): {
+  offsets: Map<Span, number>;
+  total: number;
+  hasGaps: boolean;
+} {
   const sorted = spans.toSorted((a, b) => a.start - b.start);
   const first = sorted[0]?.start ?? 0;
   const offsets = new Map<Span, number>();
   let [origin, end] = [first, first];
   for (const span of sorted) {
-    if (span.start - end > LONGEST_IDLE_MS) origin += span.start - end;
+    if (span.start - end > MAX_IDLE_MS) origin += span.start - end;
     offsets.set(span, span.start - origin);
     end = Math.max(end, span.start + span.ms);
   }

@@ -17,7 +17,7 @@ const HINTS: Readonly<Record<string, string>> = {
   timeout: "To wait longer, add a higher --timeout, in seconds, or raise the timeout in the definition.",
 };
 
-const MOST_JOBS = 5;
+const MAX_JOBS = 5;
 
 const OFFLINE_HINT = "Offline, a model gives text unless its agent has an output_type or an output_schema.";
 
@@ -42,7 +42,7 @@ export function explainStop(
   if (stored) offerDecisions(invocation, stored);
   if (error?.code === "rejected_by_person") {
     const question = stored?.steps.find((step) => step.id === error.step)?.question ?? "";
-    const command = invocation.project.state.command("approve", id, "--question", question);
+    const command = invocation.project.backend.command("approve", id, "--question", question);
     output.print(`\nTo approve it after all:\n  ${command}`);
   } else if (!onlyWaits && !needsDecision(error)) offerResume(invocation, id);
   if (stored) mentionSecrets(invocation, stored);
@@ -73,14 +73,14 @@ export function needsDecision(error: ErrorInfo | undefined): boolean {
 /** Gives the commands that settle jobs in doubt and damaged files. */
 export function offerDecisions({ output, project }: Invocation, { id, steps, error }: RunDetail): void {
   const offer = (...flags: string[]): void =>
-    output.print(`  ${project.state.command("resume", id, ...flags)}`, output.colors.cyan);
+    output.print(`  ${project.backend.command("resume", id, ...flags)}`, output.colors.cyan);
   const doubtful = steps.flatMap(({ id: step, calls }) =>
     calls.flatMap(({ doubts }) => (doubts ? [{ step, doubts }] : [])),
   );
   for (const { step, doubts } of doubtful) {
     const which = doubtful.length > 1 ? ["--step", step] : [];
     output.print(`\nLook at the job in your provider's dashboard. If it is that of ${step}:`);
-    for (const job of doubts.length > 0 ? doubts.slice(0, MOST_JOBS) : ["JOB"])
+    for (const job of doubts.length > 0 ? doubts.slice(0, MAX_JOBS) : ["JOB"])
       offer("--adopt", job, ...which);
     output.print("If it is not:");
     offer("--buy-again", ...which);
@@ -102,14 +102,14 @@ export function offerAnswers(
     const question = ["--question", request.question];
     const pick = request.choices ? ["--pick", "N"] : [];
     output.print(`\nWaiting at ${describeRequest(request)}`);
-    output.print(`  ${project.state.command("approve", id, ...question, ...pick)}`, output.colors.cyan);
-    output.print(`  ${project.state.command("reject", id, ...question)}`, output.colors.cyan);
+    output.print(`  ${project.backend.command("approve", id, ...question, ...pick)}`, output.colors.cyan);
+    output.print(`  ${project.backend.command("reject", id, ...question)}`, output.colors.cyan);
   }
 }
 
 export function offerResume({ output, project }: Invocation, id: string): void {
   output.print("\nTo continue:");
-  output.print(`  ${project.state.command("resume", id)}`, output.colors.cyan);
+  output.print(`  ${project.backend.command("resume", id)}`, output.colors.cyan);
 }
 
 /** Someone who runs a command again after a crash may not know that its paid work is waiting. */
@@ -124,6 +124,6 @@ export function mentionUnfinished(
   );
   if (!newest) return;
   const others = older.length > 0 ? ` (and ${count(older.length, "older run")} unfinished)` : "";
-  const command = project.state.command("resume", newest.id);
+  const command = project.backend.command("resume", newest.id);
   output.notice(`An earlier run of ${workflow} is ${newest.status}${others}. To continue it: ${command}`);
 }

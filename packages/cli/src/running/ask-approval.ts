@@ -5,15 +5,15 @@ import type { Output } from "../output/output.js";
 import { printable } from "../output/safe-text.js";
 import type { RunView } from "../views/view.js";
 
-/** Asks on the terminal, one question at a time. Once a question is put off, so are the rest. */
+/** Asks on the terminal, one question at a time. Once the user postpones a question, no more questions are asked. */
 export function terminalAsker(output: Output, view: RunView): Asker {
   let queue: Promise<unknown> = Promise.resolve();
-  let putOff = false;
+  let isPostponed = false;
   return (request, { signal }) => {
     const asked = queue.then(async () => {
-      if (putOff || signal.aborted) return undefined;
+      if (isPostponed || signal.aborted) return undefined;
       const answer = await view.standAside(() => ask(output, request, signal));
-      putOff = answer === undefined && !signal.aborted;
+      isPostponed = answer === undefined && !signal.aborted;
       return answer;
     });
     queue = asked;

@@ -20,31 +20,35 @@ import { terminalAsker } from "./ask-approval.js";
 import { canAsk } from "./ask-secrets.js";
 import { assertOutFolder, copyOut } from "./out-folder.js";
 import { resultFiles } from "./result-files.js";
-import { type RunContext, runContext } from "./run-context.js";
-import { listenForStops } from "./signals.js";
+import { type SavedOptions, savedOptions } from "./saved-options.js";
+import { listenForStopSignals } from "./signals.js";
 
 /** Starts or resumes a run. Its result holds secret inputs, so only its events are shown. */
-export type Launch = (runtime: Runtime, controls: RunControls) => Promise<RunResult>;
+export type StartRun = (runtime: Runtime, controls: RunControls) => Promise<RunResult>;
 
 export interface RunSetup {
-  readonly context?: RunContext;
+  readonly context?: SavedOptions;
   readonly offline?: boolean;
-  /** The command names no run, so a run that is resumed is one that the same command left unfinished. */
-  readonly mayCarryOn?: boolean;
+  /** The command does not name a run, so if a run is resumed, the same command left it unfinished earlier. */
+  readonly mayResume?: boolean;
 }
 
 /** Takes a run from the flags to its exit code: shows it, lets signals stop it, and delivers its files. */
 export async function driveRun(
   invocation: Invocation,
-  launch: Launch,
-  { context = runContext(invocation), offline = invocation.flags.offline, mayCarryOn = false }: RunSetup = {},
+  startRun: StartRun,
+  {
+    context = savedOptions(invocation),
+    offline = invocation.flags.offline,
+    mayResume = false,
+  }: RunSetup = {},
 ): Promise<ExitCode> {
   const { flags, output, project } = invocation;
   const { budget, timeout, cache, checkpointDir } = flags;
   if (context.out !== undefined) assertOutFolder(context.out);
-  const store = await project.state.store();
+  const store = await project.backend.store();
   const runtime = await project.runtime({ offline, store, concurrency: context.concurrency });
-  // The workers' runs are other people's too, and may be very many.
+  // A cluster's runs are not listed, because they include other people's runs and may be very many.
   const earlierRuns = flags.temporal === undefined ? await store.list() : [];
   const view = await chooseView(output);
 
@@ -56,20 +60,20 @@ export async function driveRun(
     id = event.run;
     if (event.type === "run.finished") finished = event;
     else view.show(event);
-    if (event.type === "run.started" && event.resumed && mayCarryOn)
+    if (event.type === "run.started" && event.resumed && mayResume)
       output.notice(
         `Carrying on run ${id}, which this command left unfinished. To start a new one, add --new.`,
       );
     if (event.type === "run.started" && !event.resumed && !flags.new && flags.resumeFrom === undefined)
       mentionUnfinished(invocation, earlierRuns, event.workflow);
   };
-  const { signal, detach, stopListening } = listenForStops({
+  const { signal, detach, stopListening } = listenForStopSignals({
     hasStarted: () => id !== undefined,
     notice: (message) => output.notice(message),
     exit(code) {
       view.close();
       if (id !== undefined) {
-        output.notice(`Jobs may still be running. To stop them: ${project.state.command("cancel", id)}`);
+        output.notice(`Jobs may still be running. To stop them: ${project.backend.command("cancel", id)}`);
         offerResume(invocation, id);
       }
       process.exit(code);
@@ -77,7 +81,7 @@ export async function driveRun(
   });
 
   try {
-    await launch(runtime, {
+    await startRun(runtime, {
       budget,
       timeout,
       cache,
@@ -102,7 +106,7 @@ export async function driveRun(
   }
 }
 
-/** What lets a run be carried on when its command is run again. */
+/** Identifies this command to the engine, so that running the command again resumes a run that it left unfinished. */
 export function commandOf({ flags, project }: Invocation): Command {
   return { key: project.files.map((file) => resolve(file)), new: flags.new };
 }
@@ -114,7 +118,7 @@ async function conclude(
   out: string | undefined,
 ): Promise<ExitCode> {
   const { output } = invocation;
-  const store = await invocation.project.state.store();
+  const store = await invocation.project.backend.store();
   const files = await resultFiles(store, result);
   const originals = files.map(({ file }) => file.path);
   const copies =

@@ -11,17 +11,20 @@ export function assertOutFolder(dir: string): void {
   if (reason) throw usageError(`--out: cannot write to ${dir}: ${reason}.`);
 }
 
-/** Copies a run's files into `dir`, and gives their paths there. It never replaces a file: that one may have been paid for. */
+/**
+ * Copies a run's files into `dir`, and returns their new paths. An existing file is never replaced, because it may have
+ * been paid for.
+ */
 export async function copyOut(run: string, files: readonly ResultFile[], dir: string): Promise<string[]> {
   if (files.length === 0) return [];
   await mkdir(dir, { recursive: true });
   await removeStalePartials(dir);
   const paths: string[] = [];
-  for (const file of files) paths.push(await place(run, file, dir));
+  for (const file of files) paths.push(await copyUnderFreeName(run, file, dir));
   return paths;
 }
 
-async function place(run: string, { file, name }: ResultFile, dir: string): Promise<string> {
+async function copyUnderFreeName(run: string, { file, name }: ResultFile, dir: string): Promise<string> {
   for (let version = 1; ; version += 1) {
     const path = join(dir, `${name}${version === 1 ? "" : `-${version}`}${extname(file.path)}`);
     if ((await copyIfFree(run, file.path, path)) || (await sha256Of(path)) === file.sha256) return path;

@@ -8,9 +8,8 @@ export interface ResultFile {
 }
 
 /**
- * The files in a run's output. If it holds none, as when the last step judges a picture, those of the top-level steps,
- * or else those of the steps inside them.
- * Damaged files are left out.
+ * Returns the files in a run's output. If the output has none, as when the last step judges a picture, returns the
+ * files of the top-level steps, or failing that the files of all nested steps. Damaged files are left out.
  */
 export async function resultFiles(
   store: RunStore,

@@ -4,18 +4,19 @@ import { showRun } from "@replicate-agent/engine";
 import type { Invocation } from "../program/invocation.js";
 import { envDirsOf } from "../project/definitions.js";
 import { loadEnvFiles } from "../project/env-files.js";
-import { runContext } from "./run-context.js";
+import { savedOptions } from "./saved-options.js";
 
 /**
- * Reads the `.env` of stored runs in place of the current folder's, whose token may be another account's and would
- * not find their jobs. If their folders have been moved, the current one's stays.
+ * Loads the `.env` files that belong to stored runs, instead of the current folder's. The current folder's token may
+ * belong to another account, which would not find the runs' jobs. If the runs' folders no longer exist, the current
+ * folder's `.env` stays loaded.
  */
 export async function loadRunEnv(invocation: Invocation, ...ids: string[]): Promise<void> {
   const { output, project } = invocation;
-  const store = await project.state.store();
+  const store = await project.backend.store();
   const runs = await Promise.all(ids.map((id) => showRun(store, id)));
   const dirs = runs
-    .map(({ settings }) => runContext(invocation, settings))
+    .map(({ settings }) => savedOptions(invocation, settings))
     .flatMap(({ workflowsFiles, cwd }) => envDirsOf(workflowsFiles, cwd))
     .filter((dir) => existsSync(dir));
   const listed = (list: string[]): string => [...new Set(list.map((dir) => resolve(dir)))].join("\0");

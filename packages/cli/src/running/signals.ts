@@ -2,7 +2,7 @@ import { describeError } from "../program/errors.js";
 import { EXIT, type ExitCode } from "../program/exit-codes.js";
 
 /** npm passes Ctrl-C on to a child that has already had it from the terminal, so one press can arrive twice. */
-const ECHO_MS = 150;
+const DUPLICATE_SIGNAL_MS = 150;
 
 export interface SignalListeners {
   /** Whether there is a run to stop yet. */
@@ -18,7 +18,7 @@ export interface StopSignals {
 }
 
 /** Ctrl-C cancels the run, and a second one exits. Whatever else would end the process leaves the jobs for a resume. */
-export function listenForStops({ hasStarted, notice, exit }: SignalListeners): StopSignals {
+export function listenForStopSignals({ hasStarted, notice, exit }: SignalListeners): StopSignals {
   const cancel = new AbortController();
   const detach = new AbortController();
   let canceledAt = 0;
@@ -29,7 +29,7 @@ export function listenForStops({ hasStarted, notice, exit }: SignalListeners): S
       canceledAt = performance.now();
       notice("Canceling. Press Ctrl-C again to exit at once.");
       cancel.abort();
-    } else if (performance.now() - canceledAt > ECHO_MS) exit(EXIT.canceled);
+    } else if (performance.now() - canceledAt > DUPLICATE_SIGNAL_MS) exit(EXIT.canceled);
   };
   const leave = (): void => (hasStarted() ? detach.abort() : exit(EXIT.paused));
   const crash = (error: unknown): void => {

@@ -9,7 +9,7 @@ import { BatchSpanProcessor, NodeTracerProvider, type SpanExporter } from "@open
 /** The SDK's own 2,048 would drop most of the spans of a wide `foreach`. */
 const QUEUE_SIZE = 100_000;
 
-/** Registers a tracer that exports over OTLP, and gives what sends the last spans. */
+/** Registers a tracer that exports over OTLP, and returns a function that sends the remaining spans. */
 export async function exportTraces(
   service: string,
   warn: (error: unknown) => void,

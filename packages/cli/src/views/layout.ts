@@ -1,13 +1,13 @@
 export type Tone = "plain" | "good" | "bad" | "quiet";
 
-/** A piece of a run's story. */
+/** One piece of the output that describes a run. */
 export interface Block {
   readonly title: string;
   readonly body?: string;
   readonly tone: Tone;
 }
 
-/** Puts a run's story on a terminal or into a pipe. `heading` is a step's `[Step 1/3] drafter`, and identifies it. */
+/** Prints a run's progress to a terminal or a pipe. A `heading`, such as `[Step 1/3] drafter`, identifies a step. */
 export interface Layout {
   block(block: Block): void;
   stepStarted(heading: string): void;

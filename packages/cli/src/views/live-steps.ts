@@ -17,18 +17,21 @@ export interface Window {
 
 const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
 const SPIN_MS = 100;
-const MOST_TEXT_LINES = 10;
+const MAX_TEXT_LINES = 10;
 /** A heading and two borders. */
 const FRAME_LINES = 3;
 
-/** The running steps, within the window: a panel each if there is room, else a line each, else as many as fit. */
+/**
+ * Draws the running steps so that they fit the window. Each step gets a panel if there is room, and otherwise one line.
+ * If even that is too much, the last steps are left out.
+ */
 export function drawLiveSteps(
   steps: readonly LiveStep[],
   { width, height }: Window,
   now: number,
   colors: Colors,
 ): string[] {
-  const lastLines = Math.min(MOST_TEXT_LINES, Math.floor(height / steps.length) - FRAME_LINES);
+  const lastLines = Math.min(MAX_TEXT_LINES, Math.floor(height / steps.length) - FRAME_LINES);
   const draw = ({ heading, startedAt, text }: LiveStep): string[] => {
     const clock = `${SPINNER[Math.floor(now / SPIN_MS) % SPINNER.length]} ${formatElapsed(now - startedAt)}`;
     const title = colors.bold(truncate(oneLine(heading), width));

@@ -6,18 +6,18 @@ import { drawLiveSteps, type LiveStep, type Window } from "./live-steps.js";
 
 const ERASE_LINE_ABOVE = "\x1b[1A\x1b[2K";
 const FRAME_MS = 100;
-const WIDEST = 120;
-const NARROWEST = 12;
-/** More of a step's text than its live panel can show. */
+const MAX_WIDTH = 120;
+const MIN_WIDTH = 12;
+/** How much of the end of a step's text is kept, which is more than its live panel can show. */
 const TAIL_LENGTH = 2000;
 
-/** Running steps are redrawn at the bottom of the window, and all else is printed above them, for good. */
+/** Redraws the running steps at the bottom of the window, and prints everything else permanently above them. */
 export class TerminalLayout implements Layout {
   private readonly running = new Map<string, LiveStep>();
   private readonly styles: Record<Tone, Style>;
   private liveHeight = 0;
   /** What has been held back while a person is asked something. */
-  private held: string[] | undefined;
+  private buffered: string[] | undefined;
   private timer: NodeJS.Timeout | undefined;
 
   constructor(private readonly output: Output) {
@@ -27,7 +27,7 @@ export class TerminalLayout implements Layout {
   }
 
   block(block: Block): void {
-    this.keep(this.draw(block));
+    this.printPermanently(this.draw(block));
   }
 
   stepStarted(heading: string): void {
@@ -43,21 +43,21 @@ export class TerminalLayout implements Layout {
 
   stepEnded(heading: string, block: Block): void {
     this.running.delete(heading);
-    this.keep([this.output.colors.bold(oneLine(heading)), ...this.draw(block)]);
+    this.printPermanently([this.output.colors.bold(oneLine(heading)), ...this.draw(block)]);
   }
 
   async standAside<T>(ask: () => Promise<T>): Promise<T> {
     this.erase();
-    this.held = [];
+    this.buffered = [];
     try {
       return await ask();
     } finally {
-      this.release();
+      this.flushBuffered();
     }
   }
 
   close(): void {
-    this.release();
+    this.flushBuffered();
     clearInterval(this.timer);
     this.erase();
   }
@@ -67,20 +67,20 @@ export class TerminalLayout implements Layout {
     return body ? drawPanel({ title, body, border, width: window().width }) : [border(oneLine(title))];
   }
 
-  private keep(lines: readonly string[]): void {
+  private printPermanently(lines: readonly string[]): void {
     this.erase();
     const text = `${lines.join("\n")}\n\n`;
-    if (this.held) this.held.push(text);
+    if (this.buffered) this.buffered.push(text);
     else this.output.streams.out(text);
   }
 
-  private release(): void {
-    this.output.streams.out(this.held?.join("") ?? "");
-    this.held = undefined;
+  private flushBuffered(): void {
+    this.output.streams.out(this.buffered?.join("") ?? "");
+    this.buffered = undefined;
   }
 
   private redraw(): void {
-    if (this.held) return;
+    if (this.buffered) return;
     this.replaceLive(
       drawLiveSteps([...this.running.values()], window(), performance.now(), this.output.colors),
     );
@@ -90,7 +90,10 @@ export class TerminalLayout implements Layout {
     this.replaceLive([]);
   }
 
-  /** One write, so that nothing flickers. The cursor stays visible, so that no way of dying can leave it hidden. */
+  /**
+   * Replaces the live lines in one write, so that nothing flickers. The cursor is never hidden, because a process that
+   * is killed could not show it again.
+   */
   private replaceLive(lines: readonly string[]): void {
     const erasure = this.liveHeight > 0 ? `\r\x1b[2K${ERASE_LINE_ABOVE.repeat(this.liveHeight)}` : "";
     this.output.streams.out(erasure + lines.map((line) => `${line}\n`).join(""));
@@ -101,5 +104,5 @@ export class TerminalLayout implements Layout {
 /** The last column and row stay free: writing there wraps or scrolls. A terminal of unknown size reports 0. */
 function window(): Window {
   const { columns, rows } = process.stdout;
-  return { width: Math.max(NARROWEST, Math.min((columns || 80) - 1, WIDEST)), height: (rows || 24) - 1 };
+  return { width: Math.max(MIN_WIDTH, Math.min((columns || 80) - 1, MAX_WIDTH)), height: (rows || 24) - 1 };
 }

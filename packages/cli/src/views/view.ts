@@ -9,7 +9,7 @@ export type Finished = EventOf<"run.finished"> & { readonly files: readonly stri
 export interface RunView {
   show(event: Exclude<RunEvent, { type: "run.finished" }>): void;
   finish(finished: Finished): void;
-  /** Keeps off the screen while a person is asked something. */
+  /** Pauses the display while `ask` asks the user something. */
   standAside<T>(ask: () => Promise<T>): Promise<T>;
   /** Stops drawing, however the run ended. */
   close(): void;

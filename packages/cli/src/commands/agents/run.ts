@@ -10,6 +10,6 @@ export async function run(invocation: Invocation, name: string): Promise<ExitCod
   return driveRun(
     invocation,
     (runtime, controls) => runtime.runAgent(name, input, { ...controls, command }),
-    { mayCarryOn: true },
+    { mayResume: true },
   );
 }

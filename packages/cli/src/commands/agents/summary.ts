@@ -18,7 +18,7 @@ export function summarize(agent: AgentMetadata, model?: ModelInfo): AgentSummary
   return {
     name: agent.safeName,
     ...data,
-    description: (!hasOwnDescription(agent) && model?.description) || agent.description,
+    description: hasOwnDescription(agent) ? agent.description : model?.description || agent.description,
     defaults: agent.defaults && Object.fromEntries(defaults),
   };
 }

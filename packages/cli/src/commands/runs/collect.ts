@@ -11,9 +11,9 @@ const POLL_MS = 250;
 
 export async function collect(invocation: Invocation, ...ids: string[]): Promise<ExitCode> {
   const { output, project } = invocation;
-  for (const id of ids) await project.state.run(id);
+  for (const id of ids) await project.backend.run(id);
   await loadRunEnv(invocation, ...ids);
-  const store = await project.state.store();
+  const store = await project.backend.store();
   const runtime = await project.runtime({ store });
 
   // This command only saves paid work, so no signal cancels a job.
@@ -21,10 +21,13 @@ export async function collect(invocation: Invocation, ...ids: string[]): Promise
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, () => stopping.abort());
   const controls = {
     detach: stopping.signal,
-    onEvent: (event: RunEvent) => event.type === "notice" && output.notice(event.message),
+    onEvent: (event: RunEvent) => {
+      if (event.type === "notice") output.notice(event.message);
+    },
   };
 
-  // The holder may be about to let go or be killed, as an MCP server is when it starts this command.
+  // The process that holds the run may be about to release it or be killed, like an MCP server that starts this
+  // command.
   const collectWhenFree = async (id: string): Promise<void> => {
     while (!stopping.signal.aborted && (await openCalls(store, id)) > 0) {
       try {
@@ -36,7 +39,7 @@ export async function collect(invocation: Invocation, ...ids: string[]): Promise
     }
   };
 
-  // Definitions are loaded only for a provider that they register, so a mistake in them loses no other job.
+  // Definitions are loaded only when a job's provider is unknown, so an error in them cannot lose the other jobs.
   let loading: Promise<void> | undefined;
   const collectRun = (id: string): Promise<void> =>
     collectWhenFree(id).catch(async (error) => {

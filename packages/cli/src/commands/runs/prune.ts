@@ -3,15 +3,15 @@ import { count } from "../../output/format.js";
 import { EXIT, type ExitCode } from "../../program/exit-codes.js";
 import type { Invocation } from "../../program/invocation.js";
 
-const SECONDS_A_DAY = 86_400;
+const SECONDS_PER_DAY = 86_400;
 
 export async function prune({ flags, output, project }: Invocation): Promise<ExitCode> {
   const { olderThan = 30, unfinished, discardFiles, dryRun = false } = flags;
   const kept: string[] = [];
   const onKept = (id: string): void => void kept.push(id);
-  const store = await project.state.store();
+  const store = await project.backend.store();
   const removed = await pruneRuns(store, {
-    olderThan: olderThan * SECONDS_A_DAY,
+    olderThan: olderThan * SECONDS_PER_DAY,
     unfinished,
     discardFiles,
     dryRun,
@@ -26,7 +26,7 @@ export async function prune({ flags, output, project }: Invocation): Promise<Exi
     );
     for (const id of kept) output.print(`  ${id}`);
     output.print(
-      `Copy a run's files with "${project.state.command("resume", "ID", "--out", "DIR")}", or add --discard-files.`,
+      `Copy a run's files with "${project.backend.command("resume", "ID", "--out", "DIR")}", or add --discard-files.`,
     );
   });
   return EXIT.succeeded;

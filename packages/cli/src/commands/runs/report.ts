@@ -11,12 +11,12 @@ import { assertOutFolder } from "../../running/out-folder.js";
 
 export async function report({ flags, output, project }: Invocation, id: string): Promise<ExitCode> {
   const { out = "." } = flags;
-  await project.state.run(id);
+  await project.backend.run(id);
   assertOutFolder(out);
   const path = resolve(join(out, `report-${id}.html`));
   if (existsSync(path) && !isReport(await readFile(path, "utf8").catch(() => "")))
     throw usageError(`${path} is not a report, and would be overwritten. Move it, or choose another --out.`);
-  const run = await showRun(await project.state.store(), id);
+  const run = await showRun(await project.backend.store(), id);
   await mkdir(out, { recursive: true });
   await writeFile(path, runPage(run, resolve(out)));
   output.result({ report: path }, () => output.print(path));

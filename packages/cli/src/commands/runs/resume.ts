@@ -13,50 +13,50 @@ import { readInput } from "../../project/read-input.js";
 import { offerNextStep } from "../../running/advice.js";
 import { askSecrets, canAsk } from "../../running/ask-secrets.js";
 import { driveRun } from "../../running/drive-run.js";
-import { runContext } from "../../running/run-context.js";
 import { loadRunEnv } from "../../running/run-env.js";
+import { savedOptions } from "../../running/saved-options.js";
 
 export function resume(invocation: Invocation, id: string): Promise<ExitCode> {
   const { adopt, buyAgain, step } = invocation.flags;
-  return carryOn(invocation, id, (runtime, options) =>
+  return resumeWith(invocation, id, (runtime, options) =>
     runtime.resume(id, { ...options, adopt, buyAgain, step }),
   );
 }
 
 export function approve(invocation: Invocation, id: string): Promise<ExitCode> {
   const { step, question, pick } = invocation.flags;
-  return carryOn(invocation, id, (runtime, options) =>
+  return resumeWith(invocation, id, (runtime, options) =>
     runtime.approve(id, { ...options, step, question, pick }),
   );
 }
 
 export function reject(invocation: Invocation, id: string): Promise<ExitCode> {
   const { step, question } = invocation.flags;
-  return carryOn(invocation, id, (runtime, options) => runtime.reject(id, { ...options, step, question }));
+  return resumeWith(invocation, id, (runtime, options) => runtime.reject(id, { ...options, step, question }));
 }
 
-async function carryOn(
+async function resumeWith(
   invocation: Invocation,
   id: string,
-  launch: (runtime: Runtime, options: ResumeOptions) => Promise<RunResult>,
+  startRun: (runtime: Runtime, options: ResumeOptions) => Promise<RunResult>,
 ): Promise<ExitCode> {
   const { flags, output, project } = invocation;
-  const { offline } = await project.state.run(id);
-  const { settings } = await showRun(await project.state.store(), id);
-  const context = runContext(invocation, settings);
+  const { offline } = await project.backend.run(id);
+  const { settings } = await showRun(await project.backend.store(), id);
+  const context = savedOptions(invocation, settings);
   await loadRunEnv(invocation, id);
   await project.load(context.workflowsFiles);
 
   const attempt = async (input: unknown): Promise<ExitCode> => {
     try {
-      return await driveRun(invocation, (runtime, controls) => launch(runtime, { ...controls, input }), {
+      return await driveRun(invocation, (runtime, controls) => startRun(runtime, { ...controls, input }), {
         context,
         offline: flags.offline ?? offline,
       });
     } catch (error) {
       if (ReplicateAgentError.isInstance(error) && error.code === "question_closed") {
         output.error(error.message);
-        offerNextStep(invocation, await showRun(await project.state.store(), id));
+        offerNextStep(invocation, await showRun(await project.backend.store(), id));
         return EXIT.refused;
       }
       if (!(error instanceof SecretRequiredError)) throw error;

@@ -14,8 +14,8 @@ import { offerNextStep } from "../../running/advice.js";
 
 export async function show(invocation: Invocation, id: string): Promise<ExitCode> {
   const { output, project } = invocation;
-  await project.state.run(id);
-  const run = await showRun(await project.state.store(), id);
+  await project.backend.run(id);
+  const run = await showRun(await project.backend.store(), id);
   output.result(run, () => {
     output.table(fieldsOf(run));
     for (const step of run.steps) printStep(output, step);

@@ -7,8 +7,8 @@ import { EXIT, type ExitCode } from "../../program/exit-codes.js";
 import type { Invocation } from "../../program/invocation.js";
 import { batchPage } from "../../report/batch-page.js";
 import { assertOutFolder } from "../../running/out-folder.js";
-import { runContext } from "../../running/run-context.js";
-import { listenForStops } from "../../running/signals.js";
+import { savedOptions } from "../../running/saved-options.js";
+import { listenForStopSignals } from "../../running/signals.js";
 
 export async function batch(invocation: Invocation, name: string): Promise<ExitCode> {
   const { flags, output, project } = invocation;
@@ -18,10 +18,10 @@ export async function batch(invocation: Invocation, name: string): Promise<ExitC
   // By default V8 lets garbage grow to four times what is live, which in a long batch is most of its memory.
   setFlagsFromString("--heap-growing-percent=30");
   const workflow = await project.workflow(name);
-  const store = await project.state.store();
+  const store = await project.backend.store();
   const runtime = await project.runtime({ offline, store, concurrency });
   // A row that is resumed by itself must not copy its files into the batch's folder.
-  const { out: _out, ...context } = runContext(invocation);
+  const { out: _out, ...context } = savedOptions(invocation);
 
   const view = batchView(output);
   let hasStarted = false;
@@ -29,7 +29,7 @@ export async function batch(invocation: Invocation, name: string): Promise<ExitC
     hasStarted ||= event.type === "batch.started";
     view.show(event);
   };
-  const { signal, detach, stopListening } = listenForStops({
+  const { signal, detach, stopListening } = listenForStopSignals({
     hasStarted: () => hasStarted,
     notice: (message) => output.notice(message),
     exit(code) {
@@ -40,7 +40,18 @@ export async function batch(invocation: Invocation, name: string): Promise<ExitC
   });
   try {
     const result = await runtime.batch(workflow, {
-      ...{ rows, out, key, redo, only, budget, timeout, cache, context, signal, detach, onEvent },
+      rows,
+      out,
+      key,
+      redo,
+      only,
+      budget,
+      timeout,
+      cache,
+      context,
+      signal,
+      detach,
+      onEvent,
       new: flags.new,
       encoding: flags.encoding,
       buyAgain: flags.buyAgain,

@@ -13,7 +13,7 @@ import type { Invocation } from "../../program/invocation.js";
 import { HOW_TO_DEFINE } from "../../project/project.js";
 import { readInput } from "../../project/read-input.js";
 
-type Verdict = { readonly name: string } & (
+type CheckResult = { readonly name: string } & (
   | ({ readonly ok: true } & CheckReport)
   | { readonly ok: false; readonly error: ErrorInfo }
 );
@@ -25,7 +25,7 @@ export async function check({ flags, output, project }: Invocation, only?: strin
   const input = await readInput(flags.input);
   const runtime = await project.runtime({ offline: flags.offline });
 
-  const judge = async (name: string): Promise<Verdict> => {
+  const checkOne = async (name: string): Promise<CheckResult> => {
     try {
       return { name, ok: true, ...(await runtime.check(name, { input, budget: flags.budget })) };
     } catch (error) {
@@ -34,24 +34,24 @@ export async function check({ flags, output, project }: Invocation, only?: strin
       return { name, ok: false, error: errorInfo(error) };
     }
   };
-  const verdicts = await Promise.all(names.map(judge));
-  output.result(only === undefined ? verdicts : verdicts[0], () => {
-    for (const verdict of verdicts) print(output, verdict, flags.offline);
+  const results = await Promise.all(names.map(checkOne));
+  output.result(only === undefined ? results : results[0], () => {
+    for (const result of results) print(output, result, flags.offline);
   });
-  const errors = verdicts.flatMap((verdict) => (verdict.ok ? [] : [verdict.error.message]));
+  const errors = results.flatMap((result) => (result.ok ? [] : [result.error.message]));
   for (const message of errors) output.error(message);
   return errors.length === 0 ? EXIT.succeeded : EXIT.refused;
 }
 
-function print(output: Output, verdict: Verdict, offline: boolean | undefined): void {
-  if (!verdict.ok) {
-    output.print(`✗ ${verdict.name}`, output.colors.red);
+function print(output: Output, result: CheckResult, offline: boolean | undefined): void {
+  if (!result.ok) {
+    output.print(`✗ ${result.name}`, output.colors.red);
     return;
   }
   output.print(
-    `✓ ${verdict.name}${offline ? " (offline: models and their inputs were not checked)" : ""}`,
+    `✓ ${result.name}${offline ? " (offline: models and their inputs were not checked)" : ""}`,
     output.colors.green,
   );
-  output.table(inputRows(verdict.inputSchema));
-  for (const warning of verdict.warnings) output.notice(warning);
+  output.table(inputRows(result.inputSchema));
+  for (const warning of result.warnings) output.notice(warning);
 }

@@ -15,6 +15,6 @@ export async function run(invocation: Invocation, name: string): Promise<ExitCod
   return driveRun(
     invocation,
     (runtime, controls) => runtime.run(workflow, input, { ...controls, resumeFrom, command }),
-    { mayCarryOn: true },
+    { mayResume: true },
   );
 }

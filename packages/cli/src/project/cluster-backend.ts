@@ -2,15 +2,15 @@ import { dirname } from "node:path";
 import type { RunStore, RuntimeOptions } from "@replicate-agent/engine";
 import type { Host, Temporal } from "../host.js";
 import { usageError } from "../program/errors.js";
-import { State } from "./state.js";
+import { Backend } from "./backend.js";
 
-/** Runs that Temporal workers make. */
-export class ClusterState extends State {
+/** The backend whose runs are executed by Temporal workers. */
+export class ClusterBackend extends Backend {
   dir: string;
   readonly flags: readonly string[];
   private connecting: ReturnType<Temporal["connectTemporal"]> | undefined;
 
-  /** @param files Where this machine has the workers' folder, if not where they have it. */
+  /** @param files The path of the workers' shared folder on this machine, if it differs from the workers' own path. */
   constructor(
     private readonly host: Host,
     private readonly address: string,

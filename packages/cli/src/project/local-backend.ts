@@ -1,12 +1,12 @@
 import { resolve } from "node:path";
 import { memoryStore, type NewRun, type RunStore } from "@replicate-agent/engine";
 import type { Host } from "../host.js";
-import { State } from "./state.js";
+import { Backend } from "./backend.js";
 
 export const STATE_FOLDER = ".replicate-agent";
 
-/** Runs that this process makes itself. Nothing is made on disk until one has passed its check. */
-export class StateFolder extends State {
+/** The backend whose runs this process executes itself. Nothing is written to disk until a run has passed its check. */
+export class LocalBackend extends Backend {
   readonly flags: readonly string[];
   private opening: Promise<RunStore> | undefined;
   private opened: RunStore | undefined;
@@ -19,7 +19,10 @@ export class StateFolder extends State {
     this.flags = ["--state-dir", dir];
   }
 
-  /** The folder's store. If there is none, an empty one that turns into it when the first run is created. */
+  /**
+   * Returns the folder's store. If the folder has none, returns an empty store in memory, which creates the real store
+   * and forwards to it once the first run is created.
+   */
   async store(): Promise<RunStore> {
     if (await this.host.hasStore(this.dir)) return this.open();
     const empty = memoryStore({ filesDir: this.dir });

@@ -2,16 +2,16 @@ import { didYouMean, type RunStore, type RuntimeOptions, type StoredRun } from "
 import { commandLine } from "../output/command-line.js";
 import { usageError } from "../program/errors.js";
 
-/** Where runs are kept, and what makes them. */
-export abstract class State {
-  /** For messages. */
+/** Where runs are stored and executed: in this process with a state folder, or on a cluster of workers. */
+export abstract class Backend {
+  /** The state folder, as messages name it. */
   abstract readonly dir: string;
-  /** The flags that name it, from any folder. */
+  /** The flags that select this backend, whatever the current folder is. */
   abstract readonly flags: readonly string[];
 
-  /** Nothing is made for it until a run is. */
+  /** Returns the store, without creating anything on disk until a run is created. */
   abstract store(): Promise<RunStore>;
-  /** The store, made now if there is none. */
+  /** Returns the store, and creates it now if there is none. */
   abstract open(): Promise<RunStore>;
   abstract cluster(): Promise<RuntimeOptions["cluster"]>;
   abstract close(): Promise<void>;
@@ -26,7 +26,7 @@ export abstract class State {
     throw usageError(`There is no run "${id}" in ${this.dir}.${hint}`);
   }
 
-  /** The command that does this to a run, from the current folder. */
+  /** Returns the command line that applies `verb` to a run, when it is given in the current folder. */
   command(verb: "resume" | "cancel" | "approve" | "reject", id: string, ...flags: string[]): string {
     return commandLine("runs", verb, id, ...flags, ...(this.isDefault ? [] : this.flags));
   }

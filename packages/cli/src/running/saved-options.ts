@@ -3,7 +3,7 @@ import { compact, isPlainObject, type RunSettings } from "@replicate-agent/engin
 import type { Invocation } from "../program/invocation.js";
 
 /** What the CLI keeps with a run, so that a resume needs only its id. Paths are absolute. */
-export type RunContext = {
+export type SavedOptions = {
   readonly workflowsFiles: string[];
   /** Where a run without definitions began, and so where its `.env` is. */
   readonly cwd?: string;
@@ -11,9 +11,12 @@ export type RunContext = {
   readonly concurrency?: number;
 };
 
-/** The flags, over what was kept. A run that a program started has kept nothing, or notes of its own, which stay. */
-export function runContext({ flags, project }: Invocation, settings: RunSettings = {}): RunContext {
-  const kept: Partial<RunContext> = isPlainObject(settings.context) ? settings.context : {};
+/**
+ * Merges the flags over the options that were saved with a run. A run that a program started has no saved options, but
+ * may have a context of its own, whose fields are preserved.
+ */
+export function savedOptions({ flags, project }: Invocation, settings: RunSettings = {}): SavedOptions {
+  const kept: Partial<SavedOptions> = isPlainObject(settings.context) ? settings.context : {};
   const files = flags.workflowsFile ?? kept.workflowsFiles ?? project.files;
   return compact({
     ...kept,
