@@ -13,21 +13,16 @@ export interface Signature {
   readonly keywords?: Readonly<Record<string, number>>;
 }
 
-/** A function of at most one value, which is quicker to call without a list of arguments. */
-export interface UnaryFunction extends Signature {
-  readonly apply: (run: Evaluation, value?: Value) => Value;
-}
-
 /** A function or method over values. A method's `receiver` is the value before the dot; a function's is None. */
 export interface ValueBuiltin extends Signature {
   readonly call: (run: Evaluation, args: Arguments, receiver: Value) => Value;
 }
 
-/** One whose first argument is looped over, and so may be a generator. Its place in `args` is left empty. */
-export interface Consumer extends Signature {
+/** A builtin that loops over its first argument, which may be a generator. That argument's slot in `args` is empty. */
+export interface IterableBuiltin extends Signature {
   /** Whether several arguments stand for a list of them, as in `max(a, b)`. */
-  readonly gathers?: boolean;
+  readonly isVariadic?: boolean;
   readonly consume: (run: Evaluation, items: Iterable<Value>, args: Arguments, receiver: Value) => Value;
 }
 
-export type Builtin = UnaryFunction | ValueBuiltin | Consumer;
+export type Builtin = ValueBuiltin | IterableBuiltin;

@@ -1,44 +1,20 @@
 import type { Evaluation } from "./evaluation.js";
-import { admit, type Dict, describe, expectString, isDict, isValue, type Value } from "./values.js";
+import { checkedValue, type Dict, describe, expectString, type Value } from "./values.js";
 
 /** Listing or adding a key takes several times as long as visiting a list item. */
 const STEPS_PER_KEY = 4;
 /** Building a dict, or remembering its order, is slow however few keys it has. */
 const STEPS_PER_DICT = 16;
 /** V8 hashes a longer string by its length alone, so such keys collide and take quadratic time. */
-const LONGEST_HASHED = 16_383;
+const MAX_HASHED_LENGTH = 16_383;
 
 /** The value under an own, enumerable key. A key that holds `undefined` is missing, as it is in JSON. */
 export function readKey(run: Evaluation, dict: object, key: string): Value | undefined {
   const property = Object.getOwnPropertyDescriptor(dict, key);
-  return isPresent(property) ? admit(run, property) : undefined;
+  return isPresent(property) ? checkedValue(run, property) : undefined;
 }
 
-/** `readKey` without the errors: it gives `undefined` where that would fail. */
-export function peekKey(dict: object, key: string): Value | undefined {
-  // Conditions spend most of their time on this line, and `Reflect` is quicker than `Object`.
-  const property = Reflect.getOwnPropertyDescriptor(dict, key);
-  if (property === undefined || property.enumerable !== true) return undefined;
-  const value: unknown = property.value;
-  return isValue(value) ? value : undefined;
-}
-
-/** `peekKey` for each key of a path in turn. It gives `undefined` for a proxy that throws, too. */
-export function peekPath(root: object, path: readonly string[]): Value | undefined {
-  try {
-    let dict = root;
-    for (let index = 0; ; index++) {
-      const value = peekKey(dict, path[index] as string);
-      if (value === undefined || index === path.length - 1) return value;
-      if (!isDict(value)) return undefined;
-      dict = value;
-    }
-  } catch {
-    return undefined;
-  }
-}
-
-/** `readKey` for a key that was computed. No dict has a number or None as a key, so those are just missing. */
+/** Like `readKey`, for a computed key. No dict has a number or None as a key, so such a key is reported as missing. */
 export function lookUp(run: Evaluation, dict: Dict, key: Value): Value | undefined {
   if (typeof key === "object" && key !== null) run.fail("wrong_type", `A key cannot be ${describe(key)}`);
   if (typeof key !== "string") return undefined;
@@ -47,13 +23,13 @@ export function lookUp(run: Evaluation, dict: Dict, key: Value): Value | undefin
 }
 
 export function keysOf(run: Evaluation, dict: Dict): string[] {
-  const keys = run.keyOrders?.get(dict) ?? Object.keys(dict);
+  const keys = run.keyOrders.get(dict) ?? Object.keys(dict);
   run.spend(keys.length * STEPS_PER_KEY);
   return keys.filter((key) => isPresent(Object.getOwnPropertyDescriptor(dict, key)));
 }
 
 export function entriesOf(run: Evaluation, dict: Dict): [string, Value][] {
-  return keysOf(run, dict).map((key) => [key, admit(run, Object.getOwnPropertyDescriptor(dict, key))]);
+  return keysOf(run, dict).map((key) => [key, checkedValue(run, Object.getOwnPropertyDescriptor(dict, key))]);
 }
 
 export function buildDict(run: Evaluation, pairs: Iterable<readonly [Value, Value]>): Dict {
@@ -72,14 +48,13 @@ export function buildDict(run: Evaluation, pairs: Iterable<readonly [Value, Valu
   if (mayBeReordered) {
     // JavaScript lists keys such as "2" first, where Python keeps the order of insertion.
     run.spend(STEPS_PER_DICT);
-    run.keyOrders ??= new Map();
     run.keyOrders.set(dict, [...entries.keys()]);
   }
   return dict;
 }
 
 function payForHashing(run: Evaluation, key: string): void {
-  if (key.length > LONGEST_HASHED) run.spend(key.length * 2);
+  if (key.length > MAX_HASHED_LENGTH) run.spend(key.length * 2);
   else run.scan(key.length);
 }
 

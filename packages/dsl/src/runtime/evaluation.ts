@@ -9,10 +9,11 @@ export class Evaluation implements Location {
   /** Where the operation in progress is written. Closures set it before anything that can fail. */
   position = 0;
   /** Key order of the dicts built here that JavaScript would reorder. */
-  keyOrders: Map<Dict, string[]> | undefined;
+  readonly keyOrders: Map<Dict, string[]> = new Map();
   /** The last long string that was indexed, so that a loop over it scans it once. */
   lastIndexed: { readonly text: string; readonly pairs: readonly number[] } | undefined;
-  private slots: (Value | undefined)[] | undefined;
+  /** Comprehension variables, by slot. */
+  readonly locals: (Value | undefined)[] = [];
   private work = 0;
 
   constructor(
@@ -21,29 +22,23 @@ export class Evaluation implements Location {
     readonly limits: Limits,
   ) {}
 
-  /** Comprehension variables, by slot. Made on first use, since most expressions have none. */
-  get locals(): (Value | undefined)[] {
-    this.slots ??= [];
-    return this.slots;
-  }
-
   spend(steps: number): void {
     this.work += steps;
     if (this.work > this.limits.maxWork) this.exceed("maxWork");
   }
 
-  /** Pays for reading this many characters. */
+  /** Counts the work of reading this many characters. */
   scan(characters: number): void {
     this.spend((characters / CHARACTERS_PER_STEP) >>> 0);
   }
 
-  /** Pays for a string before it is built. */
+  /** Checks the size of a string and counts the work of building it, before it is built. */
   reserveText(length: number): void {
     this.checkSize(length);
     this.scan(length);
   }
 
-  /** Pays for a list before it is built. */
+  /** Checks the size of a list and counts the work of building it, before it is built. */
   reserveList(length: number): void {
     this.checkSize(length);
     this.spend(length);
