@@ -1,10 +1,10 @@
 import { execFile } from "node:child_process";
-import { existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { imageModel, recordedModel, textModel } from "@replicate-agent/testing";
 import { describe, expect, it } from "vitest";
-import { cli } from "./support/cli.js";
+import { BIN, cli } from "./support/cli.js";
 import { FIXTURES, sampleModels } from "./support/fixtures.js";
 import { tempDir } from "./support/temp.js";
 import { standInWith } from "./support/world.js";
@@ -16,6 +16,7 @@ const read = (path) => readFileSync(join(ROOT, path), "utf8");
 const pages = [
   "README.md",
   "CONTRIBUTING.md",
+  "examples/README.md",
   ...inFolder("docs").filter((path) => path.endsWith(".md")),
   ...[...inFolder("packages"), ...inFolder("apps")].map((folder) => `${folder}/README.md`),
 ];
@@ -58,6 +59,45 @@ it.each(blocks("yaml"))("checks the YAML in %s", async (_, yaml) => {
     code: 0,
     stderr: "",
   });
+});
+
+/** Runs a line in a shell in which `replicate-agent` is the built CLI, and gives all that a terminal would show. */
+function shell(line, options) {
+  const script = `exec 2>&1\n${line.replace(/^replicate-agent /, '"$0" "$1" ')}`;
+  return new Promise<string>((resolve) => {
+    // The guide also shows a command that pauses, so the exit code is not an error here.
+    execFile("sh", ["-c", script, process.execPath, BIN], options, (_, stdout) => resolve(stdout));
+  });
+}
+
+it.skipIf(process.platform === "win32")("prints what the getting-started guide shows", async () => {
+  // The stand-in accepts the guide's own token, so the commands must find it in the guide's .env.
+  const standIn = await standInWith({
+    token: "r8_...",
+    models: [textModel("meta/meta-llama-3-70b-instruct"), imageModel("black-forest-labs/flux-1.1-pro")],
+  });
+  const options = { cwd: tempDir(), env: { PATH: process.env.PATH, REPLICATE_BASE_URL: standIn.url } };
+
+  // A console block is commands with their output. Any other block is the file named just before it.
+  const guide = read("docs/getting-started.md");
+  for (const [, file, language, text] of guide.matchAll(/(?:`([^`\n]+)`:\n\n)?^```(\w+)\n(.*?)^```$/gms)) {
+    if (language !== "console") {
+      writeFileSync(join(options.cwd, file), text);
+      continue;
+    }
+    for (const session of text.split(/^\$ /m).slice(1)) {
+      const [command, ...shown] = session.split("\n");
+      const printed = await shell(command, options);
+      expect(printed.replaceAll(/[\uFEFF\r]/g, ""), command).toBe(shown.join("\n"));
+    }
+  }
+  // The guide ends by counting three texts and five pictures.
+  expect(standIn.predictions).toHaveLength(8);
+});
+
+it("lists every page in the README", () => {
+  const readme = read("README.md");
+  expect(pages.filter((page) => page.startsWith("docs/") && !readme.includes(`](${page})`))).toEqual([]);
 });
 
 it.each(pages)("has no dead link in %s", (page) => {
