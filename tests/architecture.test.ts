@@ -23,6 +23,12 @@ const MAY_IMPORT: Record<string, string[] | typeof ANY> = {
   "replicate-agent-worker": ANY,
 };
 
+/** The engine's folders. Each may import only those before it, types included. */
+const ENGINE_LAYERS = ["values", "workflow", "journal", "compiler", "calls", "execution", "runtime"];
+
+/** The files that Temporal's workflows run in their sandbox. */
+const SANDBOXED = ["src/execution/scheduler.ts", "src/calls/budget-rule.ts", "src/calls/start-window.ts"];
+
 type Ranges = Record<string, string>;
 
 interface Package {
@@ -91,13 +97,26 @@ const RULES = {
     return [...Object.keys(shipped(pkg)), ...outside.map(show), ...hostGlobals(pkg.files)];
   },
 
-  "keeps the scheduler to itself": (pkg) => {
+  "keeps the engine's folders in layers": (pkg) => {
     if (pkg.name !== "@replicate-agent/engine") return [];
-    const inside = (path = "") => path.startsWith("src/scheduler/");
-    const files = Object.fromEntries(Object.entries(pkg.files).filter(([file]) => inside(file)));
-    if (Object.keys(files).length === 0) return ["src/scheduler/ is missing"];
-    const outside = importsOf({ ...pkg, files }).filter(({ target }) => !inside(target));
-    return [...outside.map(show), ...hostGlobals(files)];
+    const isEntryPoint = (path: string) => path.split("/").length === 2;
+    const layerOf = (path: string) => ENGINE_LAYERS.indexOf(path.split("/")[1] ?? "");
+    const strays = Object.keys(pkg.files).filter((file) => !isEntryPoint(file) && layerOf(file) === -1);
+    const upward = importsOf(pkg).filter(
+      ({ file, target }) =>
+        target && !isEntryPoint(file) && (isEntryPoint(target) || layerOf(target) > layerOf(file)),
+    );
+    return [...strays, ...upward.map(show)];
+  },
+
+  "keeps the scheduler and its rules free of imports and Node": (pkg) => {
+    if (pkg.name !== "@replicate-agent/engine") return [];
+    const missing = SANDBOXED.filter((file) => !(file in pkg.files)).map((file) => `${file} is missing`);
+    const files = Object.fromEntries(Object.entries(pkg.files).filter(([file]) => SANDBOXED.includes(file)));
+    const isShapeOfGraph = ({ target, typeOnly }: Import) =>
+      typeOnly && target === "src/workflow/topology.ts";
+    const imports = importsOf({ ...pkg, files }).filter((found) => !isShapeOfGraph(found));
+    return [...missing, ...imports.map(show), ...hostGlobals(files)];
   },
 } satisfies Record<string, (pkg: Package) => string[]>;
 
@@ -258,15 +277,30 @@ describe("the rules catch", () => {
     ]);
   });
 
-  test("a scheduler that looks outside its folder, or has moved", () => {
-    const rule = RULES["keeps the scheduler to itself"];
-    const source =
-      'import "./b.js"; import type { A } from "../a.js"; import "p-queue"; queueMicrotask(Math.abs);';
-    expect(rule(fixture("engine", { "src/scheduler/a.ts": source }))).toEqual([
-      "src/scheduler/a.ts: ../a.js",
-      "src/scheduler/a.ts: p-queue",
-      "src/scheduler/a.ts: queueMicrotask",
+  test("an engine file that imports a later layer, even a type of it, or that is in no layer", () => {
+    const pkg = fixture("engine", {
+      "src/index.ts": 'import "./runtime/a.js";',
+      "src/runtime/a.ts": 'import "../values/a.js"; import "./batch/a.js"; import "../index.js";',
+      "src/journal/a.ts": 'import type { A } from "../compiler/a.js";',
+      "src/helpers/a.ts": "",
+    });
+    expect(RULES["keeps the engine's folders in layers"](pkg)).toEqual([
+      "src/helpers/a.ts",
+      "src/runtime/a.ts: ../index.js",
+      "src/journal/a.ts: ../compiler/a.js",
     ]);
-    expect(rule(fixture("engine", ""))).toEqual(["src/scheduler/ is missing"]);
+  });
+
+  test("a scheduler that imports anything, or has moved", () => {
+    const rule = RULES["keeps the scheduler and its rules free of imports and Node"];
+    const source = 'import type { A } from "../a.js"; import "p-queue"; queueMicrotask(Math.abs);';
+    expect(
+      rule(fixture("engine", { "src/execution/scheduler.ts": source, "src/calls/budget-rule.ts": "" })),
+    ).toEqual([
+      "src/calls/start-window.ts is missing",
+      "src/execution/scheduler.ts: ../a.js",
+      "src/execution/scheduler.ts: p-queue",
+      "src/execution/scheduler.ts: queueMicrotask",
+    ]);
   });
 });

@@ -2,5 +2,5 @@ import { library } from "../../tsup.base.js";
 
 export default {
   ...library,
-  entry: { index: "src/index.ts", cluster: "src/cluster/index.ts", scheduler: "src/scheduler.ts" },
+  entry: { index: "src/index.ts", internal: "src/internal.ts", scheduler: "src/scheduler.ts" },
 };

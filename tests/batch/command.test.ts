@@ -82,15 +82,18 @@ describe("the same command again", () => {
   });
 
   it.each([
-    ["a column that nothing reads", BATCH, "sku,topic,Notes\n007,mug,ok\n008,cup,\n", "line 2", 3],
-    ["keys that lost their zeros", KEYED, "sku,topic\n7,mug\n8,cup\n", "lines 2", 6],
-  ])("stops before it buys rows again for %s", async (_, command, saved, lines, calls) => {
-    const { pass, write } = await batchProject(["007,mug", "008,cup"]);
+    ["a column that nothing reads", BATCH, "sku,topic,Notes\n007,mug,ok\n008,cup,\n", "line 2"],
+    ["keys that lost their zeros", KEYED, "sku,topic\n7,mug\n8,cup\n", "lines 2, 3"],
+  ])("keeps the results of rows that differ only in %s", async (_, command, saved, lines) => {
+    const { pass, write, results, read } = await batchProject(["007,mug", "008,cup"]);
     await pass(command);
+    const pictures = () =>
+      results().map(({ output }) => read(`out/${[output].flat()[0].path}`).toString("hex"));
+    const before = pictures();
     write("rows.csv", saved);
-    const stderr = expect.stringContaining(`already paid for ${lines}`);
-    expect(await pass(command)).toMatchObject({ code: 2, bought: [], stderr });
-    expect((await pass([...command, "--buy-again"])).bought).toHaveLength(calls);
+    const stderr = expect.stringContaining(`an edit of an earlier row is on ${lines}.`);
+    expect(await pass(command)).toMatchObject({ code: 0, bought: [], stderr });
+    expect(pictures()).toEqual(before);
   });
 
   it("after a killed redo keeps the rows that it had drawn, and after a finished one draws again", async () => {

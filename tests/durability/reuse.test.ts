@@ -55,6 +55,43 @@ describe("a resume", () => {
     expect(modelsOf(standIn).slice(3)).toEqual([CRITIC]);
   });
 
+  it.each([
+    ["constants", (prompt) => [WRITER, { with: { prompt } }]],
+    ["expressions", (prompt) => [PAINTER, { inputMap: { prompt: `"${prompt}"` } }]],
+  ])("buys one call when a fourth step is put before three with default ids and %s", async (_, step) => {
+    const { runtime, open, standIn, inputs } = await world();
+    const views = (...prompts) => chain(...prompts.map(step));
+    const first = await runtime.run(views("front", "side", "top"), {});
+    const second = await open().resume(first.id, { workflow: views("back", "front", "side", "top") });
+    expect(inputs().map(({ prompt }) => prompt)).toEqual(["front", "side", "top", "back"]);
+    expect(second.steps.slice(1).map(({ value }) => value)).toEqual(first.steps.map(({ value }) => value));
+
+    await open().resume(first.id, { workflow: views("top", "front", "back") });
+    expect(standIn.predictions).toHaveLength(4);
+  });
+
+  it("gives a new step a call of its own when an unchanged step has made the same request", async () => {
+    const { runtime, standIn } = await world();
+    const step = (id, more = {}) => [PAINTER, { id, inputMap: { prompt: "'fox'" }, ...more }];
+    const first = await runtime.run(chain(step("a")), {});
+    const second = await runtime.resume(first.id, {
+      workflow: chain(step("b"), step("a", { condition: "True" })),
+    });
+    expect([standIn.predictions.length, second.output.value]).toEqual([2, first.output.value]);
+  });
+
+  it("runs a handler again when a tool of an agent that it calls is edited, and not otherwise", async () => {
+    const { runtime, agent, tool } = await world();
+    let runs = 0;
+    tool({ name: "price" }, () => "old");
+    agent({ name: "inner", tools: ["price"], handler: (_, { callTool }) => callTool("price", {}) });
+    agent({ name: "outer", handler: (_, { callAgent }) => (++runs > 0 ? callAgent("inner", {}) : null) });
+    const { id } = await runtime.runAgent("outer", {});
+    expect([(await runtime.resume(id)).output.value, runs]).toEqual(["old", 1]);
+    tool({ name: "price" }, () => "new");
+    expect([(await runtime.resume(id)).output.value, runs]).toEqual(["new", 2]);
+  });
+
   it("runs a step again when its local file has other bytes, but not when the file is gone", async () => {
     const { runtime, standIn, dir } = await world({ models: [looker()], files: { "a.png": "one" } });
     const { id } = await runtime.runAgent("acme/look", { image: join(dir, "a.png") });

@@ -4,12 +4,6 @@ import { wireName } from "./names.js";
 /** Entries by name, in the order of registration. No two names share a wire name. */
 export class NameRegistry<T> {
   private readonly entries = new Map<string, { readonly name: string; readonly value: T }>();
-  private changes = 0;
-
-  /** Grows with every change. */
-  get revision(): number {
-    return this.changes;
-  }
 
   get(name: string): T | undefined {
     const entry = this.entries.get(wireName(name));
@@ -38,7 +32,7 @@ export class NameRegistry<T> {
       );
     }
     this.entries.set(wire, { name, value });
-    this.changes += 1;
+
     return value;
   }
 }

@@ -1,15 +1,23 @@
+import { STEP_KINDS } from "./execution/kinds/index.js";
+import { defaultRuntime } from "./runtime/default-runtime.js";
+import { bindBuilders } from "./workflow/kind.js";
+
+bindBuilders({
+  kinds: STEP_KINDS,
+  run: (workflow, input, options) => defaultRuntime().run(workflow, input, options),
+});
+
 export * from "@replicate-agent/core";
+export { lineAt } from "@replicate-agent/core/internal";
 export {
   ExpressionError,
   ExpressionSyntaxError,
   SafeEvaluator,
   UnsafeExpressionError,
 } from "@replicate-agent/dsl";
-export { type Answer, type ApprovalRequest, type Asker, questionId } from "./calls/approvals.js";
 export { describeBelief } from "./calls/routing/choose.js";
 export type { Belief } from "./calls/routing/record.js";
 export { learntOf } from "./calls/routing/router.js";
-export { type Cost, formatUsd } from "./compiler/pricing.js";
 export { recordDelivery } from "./journal/deliveries.js";
 export {
   type CallDetail,
@@ -22,7 +30,9 @@ export {
   showRun,
 } from "./journal/inspect.js";
 export { type MemoryStoreOptions, memoryStore } from "./journal/memory-store.js";
-export type { JournalRecord, RunSettings, RunStatus, StepOutline } from "./journal/records.js";
+export type { StepOutline } from "./journal/outline.js";
+export { questionId } from "./journal/questions.js";
+export type { JournalRecord } from "./journal/records.js";
 export { withoutIndexes } from "./journal/step-path.js";
 export {
   type CostTotal,
@@ -43,20 +53,15 @@ export type {
   RowStatus,
 } from "./runtime/batch/types.js";
 export { setDefaultRuntime } from "./runtime/default-runtime.js";
+export type { Executor } from "./runtime/executor.js";
 export { type PruneOptions, pruneRuns } from "./runtime/prune.js";
 export { createRuntime } from "./runtime/runtime.js";
 export { SecretRequiredError } from "./runtime/stored-input.js";
 export type {
   AnswerOptions,
-  CallControls,
   CheckReport,
-  Command,
   Resolution,
   ResumeOptions,
-  RunControls,
-  RunEvent,
-  RunOptions,
-  RunResult,
   Runtime,
   RuntimeOptions,
 } from "./runtime/types.js";
@@ -64,7 +69,8 @@ export { isSecretInput } from "./values/credential-names.js";
 export { isIntact, removeStalePartials, sha256Of, writeWhole } from "./values/disk.js";
 export { hashOf } from "./values/hash.js";
 export { file } from "./values/local-file.js";
-export { lineAt, readLenientText, readText } from "./values/read-text.js";
+export { type Cost, formatUsd } from "./values/money.js";
+export { readLenientText, readText } from "./values/read-text.js";
 export { withoutHashes } from "./values/secrets.js";
 export { textOf } from "./values/text.js";
 export { CycleDetectedError } from "./workflow/acyclic.js";
@@ -87,7 +93,6 @@ export type {
   Graph,
   Step,
   StepCallback,
-  StepResult,
   Transform,
   WorkflowDefinition,
 } from "./workflow/graph.js";
@@ -101,6 +106,16 @@ export {
 } from "./workflow/mcp-servers.js";
 export { toMermaid } from "./workflow/mermaid.js";
 export { defaultWorkflowRegistry, registerWorkflow, WorkflowRegistry } from "./workflow/registry.js";
+export type { Answer, ApprovalRequest, Asker } from "./workflow/running/approval.js";
+export type { RunEvent } from "./workflow/running/events.js";
+export type {
+  CallControls,
+  Command,
+  RunControls,
+  RunOptions,
+  RunSettings,
+} from "./workflow/running/options.js";
+export type { RunResult, RunStatus, StepResult } from "./workflow/running/result.js";
 export { executionLevels } from "./workflow/topology.js";
 export {
   type ConditionFunction,

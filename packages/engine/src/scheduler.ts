@@ -1,4 +1,5 @@
+// The pure rules that Temporal's workflows run in their sandbox. These files import no values and use no Node API.
 export { admitCall } from "./calls/budget-rule.js";
 export { admitStart, type StartWindow } from "./calls/start-window.js";
-export { type Address, nodeId, type StageShape, scheduleRemotely, type Workers } from "./cluster/remote.js";
-export type { Verdict } from "./execution/scheduler.js";
+export { schedule, type Verdict } from "./execution/scheduler.js";
+export type { Topology } from "./workflow/topology.js";

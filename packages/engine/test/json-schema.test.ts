@@ -1,5 +1,6 @@
 import { Validator } from "@cfworker/json-schema";
 import { expect, it } from "vitest";
+import "../src/index.js";
 import { workflowsFileSchema } from "../src/workflow/yaml/json-schema.js";
 
 // After a change to the format, `vitest -u` writes the file again.

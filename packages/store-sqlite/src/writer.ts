@@ -35,11 +35,9 @@ export class Writer {
     const writes = this.pending.get(run) ?? { records: [], costs: [] };
     this.pending.set(run, writes);
     writes.records.push(JSON.stringify(record));
-    if (record.type === "call.ended") {
-      // A carried record is a copy of a call that another run paid for, so its cost is already counted there.
-      const isCarried = "carried" in record && record.carried === true;
-      if (!isCarried) writes.costs.push({ model: record.model, cost: record.cost });
-    }
+    // A carried record is a copy of a call that another run paid for, so its cost is already counted there.
+    if (record.type === "call.ended" && !record.carried)
+      writes.costs.push({ model: record.model, cost: record.cost });
     if (performance.now() - this.lastCommit >= GROUP_MS) this.tryCommit();
     else this.scheduled ??= setImmediate(() => this.tryCommit());
   }

@@ -2,8 +2,9 @@
 // versions of the workflows.
 
 import type { ErrorInfo, RunStatus } from "@replicate-agent/engine";
-import type { LogEntry } from "@replicate-agent/engine/cluster";
-import type { Address, StageShape, Verdict } from "@replicate-agent/engine/scheduler";
+import type { Verdict } from "@replicate-agent/engine/scheduler";
+import type { LogEntry } from "./log-entries.js";
+import type { Address, GraphShape } from "./workflows/schedule-remotely.js";
 
 /** An entry that is too large, or too secret, for Temporal's history is a file in the run's folder. */
 export type PackedEntry = LogEntry | { readonly type: "large" | "secret"; readonly file: string };
@@ -58,7 +59,7 @@ export interface Whereabouts {
 export interface Activities {
   advance(
     task: Task,
-  ): Promise<{ readonly reply: Verdict | StageShape; readonly ending?: Ending | undefined }>;
+  ): Promise<{ readonly reply: Verdict | GraphShape; readonly ending?: Ending | undefined }>;
   /** Moves a part of the log to the shared folder. With an ending, the run is then at rest. */
   archive(run: string, tail: Tail, ending?: Ending): Promise<void>;
   whereFilesAre(): Promise<Whereabouts>;

@@ -65,7 +65,7 @@ function onWorkers({ createRuntime }, defaultWorkflows) {
               },
       });
     const store = whenStarted("store", { filesDir: join(files, "files") });
-    const runtime = createRuntime({ ...options, store, cluster: whenStarted("cluster", {}) });
+    const runtime = createRuntime({ ...options, store, cluster: whenStarted("cluster", { isRemote: true }) });
 
     // Workers know only registered workflows, so two of one name take turns.
     const registry = options.workflows ?? defaultWorkflows;

@@ -5,6 +5,8 @@ import { labelOf } from "./page.js";
 
 const NODE = { width: 200, height: 68 };
 const PITCH = { x: 244, y: 82 };
+/** The room beside the steps through which links go round. */
+const MARGIN = 20;
 const WORST_FIRST = ["failed", "unfinished", "succeeded", "skipped"];
 
 /** How often each step has ended in each way, over rounds, items and rows. */
@@ -34,8 +36,18 @@ export class StepCounts {
 }
 
 /** The workflow from left to right, and under it what is inside each group. */
-export function drawGraph(steps: readonly StepOutline[], counts: StepCounts, prefix: string = ""): Html {
-  const points = layOut(steps);
+export function drawGraph(
+  steps: readonly StepOutline[],
+  counts: StepCounts,
+  prefix: string = "",
+  links: StepOutline["links"] = [],
+): Html {
+  const margin = links.length > 0 ? MARGIN : 0;
+  const points = layOut(steps, margin);
+  const arrows = links.map(({ from, to }, index) =>
+    link(points.get(from) as Point, points.get(to) as Point, index),
+  );
+  const legend = links.map(({ from, to, label }) => html`<li>${from} → ${to}${label && `: ${label}`}</li>`);
   const farthest = (axis: "x" | "y"): number =>
     [...points.values()].reduce((most, point) => Math.max(most, point[axis]), 0);
   const edges = steps.flatMap(({ id, parents }) =>
@@ -48,10 +60,12 @@ export function drawGraph(steps: readonly StepOutline[], counts: StepCounts, pre
       <rect width="${NODE.width}" height="${NODE.height}" rx="10"/><text x="14" y="22" class="name">${excerpt(id, 20)}</text>
       <text x="14" y="39" class="label">${excerpt(label.replace(/^[^/]*\//, ""), 25)}</text><text x="14" y="57" class="state">${excerpt(words, 24)}</text></g>`;
   });
-  const inner = steps.map(({ id, steps: body }) => body && drawGraph(body, counts, `${prefix}${id}/`));
+  const inner = steps.map(
+    (step) => step.steps && drawGraph(step.steps, counts, `${prefix}${step.id}/`, step.links),
+  );
   const name = prefix ? `Inside ${prefix.slice(0, -1)}` : "Graph";
   return html`${prefix !== "" && html`<p class="quiet">${name}</p>`}<div class="graph" tabindex="0" role="group" aria-label="${name}">
-    <svg width="${farthest("x") + NODE.width + 2}" height="${farthest("y") + NODE.height + 10}">${edges}${nodes}</svg></div>${inner}`;
+    <svg width="${farthest("x") + NODE.width + 2 + margin}" height="${farthest("y") + NODE.height + 14}">${edges}${arrows}${nodes}</svg></div>${links.length > 0 && html`<ul class="quiet links">${legend}</ul>`}${inner}`;
 }
 
 interface Point {
@@ -60,7 +74,7 @@ interface Point {
 }
 
 /** Each step is one column to the right of its farthest parent. */
-function layOut(steps: readonly StepOutline[]): Map<string, Point> {
+function layOut(steps: readonly StepOutline[], margin: number): Map<string, Point> {
   const columns = new Map<string, number>();
   for (let left = steps; left.length > 0; left = left.filter(({ id }) => !columns.has(id))) {
     for (const { id, parents } of left) {
@@ -76,7 +90,7 @@ function layOut(steps: readonly StepOutline[]): Map<string, Point> {
     Array.from(columns, ([id, column]) => {
       const row = heights[column] ?? 0;
       heights[column] = row + 1;
-      return [id, { x: 1 + column * PITCH.x, y: 1 + row * PITCH.y }];
+      return [id, { x: 1 + margin + column * PITCH.x, y: 1 + row * PITCH.y }];
     }),
   );
 }
@@ -93,4 +107,12 @@ function edge(from: Point, to: Point): Html {
       ? `${curve(x1, y1, x1 + gap, lane)}H${x2 - gap}${curve(x2 - gap, lane, x2, y2)}`
       : curve(x1, y1, x2, y2);
   return html`<path class="edge" d="M${x1} ${y1}${line}m-6 -4l6 4l-6 4"/>`;
+}
+
+/** A link may lead backwards, so it goes round through the gap under its first step. Neighbouring links are set apart. */
+function link(from: Point, to: Point, index: number): Html {
+  const shift = (index % 3) * 4;
+  const [x1, y1, x2, y2] = [from.x + NODE.width, from.y + NODE.height / 2, to.x, to.y + NODE.height / 2];
+  const lane = from.y + NODE.height + 3 + shift;
+  return html`<path class="edge link" d="M${x1} ${y1}h${8 + shift}V${lane}H${x2 - 10 - shift}V${y2}H${x2}m-6 -4l6 4l-6 4"/>`;
 }

@@ -6,7 +6,8 @@ import type { EventOf, Finished, RunView } from "./view.js";
 
 type StepEnd = EventOf<"step.succeeded" | "step.skipped" | "step.failed" | "step.paused" | "step.canceled">;
 
-const GROUPS = ["parallel", "foreach", "loop", "workflow"];
+/** Every other kind of step holds steps. */
+const SINGLE_STEPS = ["call", "route", "value", "approval"];
 const INPUT_LENGTH = 300;
 const REUSE = { journal: "already done", cache: "from the cache", checkpoint: "from a checkpoint" };
 
@@ -107,7 +108,7 @@ function outcomeOf(event: StepEnd, step: string, isNested: boolean): Block {
   switch (event.type) {
     case "step.succeeded": {
       const note = event.reused ? REUSE[event.reused] : formatDuration(event.durationMs);
-      const isGroup = GROUPS.includes(event.kind);
+      const isGroup = !SINGLE_STEPS.includes(event.kind);
       return {
         title: `✓ ${step}  ${note}`,
         body: isGroup && isNested ? undefined : formatValue(event.value),

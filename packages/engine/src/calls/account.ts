@@ -2,10 +2,10 @@ import { hasJobs, type Provider, ProviderError } from "@replicate-agent/core";
 import PQueue from "p-queue";
 import type { CallIntended } from "../journal/records.js";
 import { inTurn, sleep } from "../values/abort.js";
-import { hasCode } from "./cancellation.js";
-import type { CallEnvironment } from "./scopes.js";
+import { hasCode } from "../values/errors.js";
+import type { CallPosition } from "./scopes.js";
 import { requestKey } from "./sent-input.js";
-import { admitStart, type StartWindow } from "./start-window.js";
+import type { StartWindow } from "./start-window.js";
 
 const PATIENCE_MS = 10 * 60_000;
 /** Refusals this far apart are not one unbroken wait. */
@@ -41,18 +41,18 @@ export class Account {
    * Runs `start` until the provider stops answering `rate_limited`. While it does, jobs are started one at a time.
    * Without jobs a start is the whole call, so those only wait, and then overlap again.
    */
-  async throttled<T>(run: CallEnvironment, start: () => Promise<T>): Promise<T> {
+  async throttled<T>(position: CallPosition, start: () => Promise<T>): Promise<T> {
     for (let refusals = 0; ; refusals += 1) {
       try {
         return await inTurn(
           this.queue,
-          run.stops.halted,
-          () => this.attempt(run, refusals, start),
+          position.cancellation.halted,
+          () => this.attempt(position, refusals, start),
           refusals > 0 ? 1 : 0,
         );
       } catch (error) {
         if (!isRateLimit(error)) throw error;
-        run.notice(slowNotice(this.provider));
+        position.run.notice(slowNotice(this.provider));
         // A server that takes few calls at once refuses the others for as long as those run.
         if (this.inFlight > 0 && !hasJobs(this.provider)) continue;
         if (Date.now() - (this.refusedSince ?? Date.now()) < PATIENCE_MS) continue;
@@ -83,20 +83,16 @@ export class Account {
     await Promise.allSettled(this.starting.get(request) ?? []);
   }
 
-  private async awaitTurn({ stops: { halted }, peers }: CallEnvironment): Promise<void> {
-    const { provider, window } = this;
-    const ask = async (): Promise<number> =>
-      peers && (hasJobs(provider) || provider.startsPerMinute !== undefined)
-        ? peers.admitStart(provider, window.notBefore - Date.now())
-        : admitStart(window, Date.now(), provider.startsPerMinute);
+  private async awaitTurn({ run, cancellation: { halted } }: CallPosition): Promise<void> {
+    const ask = (): Promise<number> => run.coordinator.admitStart(this.provider, this.window);
     await inTurn(this.asking, halted, async () => {
       for (let wait = await ask(); wait > 0; wait = await ask()) await sleep(wait, halted);
     });
   }
 
-  private async attempt<T>(run: CallEnvironment, refusals: number, start: () => Promise<T>): Promise<T> {
+  private async attempt<T>(position: CallPosition, refusals: number, start: () => Promise<T>): Promise<T> {
     const { window } = this;
-    await this.awaitTurn(run);
+    await this.awaitTurn(position);
     this.inFlight += 1;
     try {
       const result = await start();

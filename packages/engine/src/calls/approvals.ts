@@ -1,37 +1,10 @@
-import { createHash } from "node:crypto";
 import { compact, InputError, ReplicateAgentError } from "@replicate-agent/core";
-import type { StepEvent } from "../journal/events.js";
 import type { Journal } from "../journal/journal.js";
-import type { ApprovalRequested } from "../journal/records.js";
+import { questionId } from "../journal/questions.js";
 import { untilAborted } from "../values/abort.js";
-import { decode } from "../values/codec.js";
 import { Mask } from "../values/mask.js";
-
-/** A question for a person. */
-export interface ApprovalRequest {
-  /** The path of the step that waits. */
-  readonly step: string;
-  /** The id of this question. An answer that names it can never be taken for an answer to a later one. */
-  readonly question: string;
-  readonly message: string;
-  /** What there is to pick from, if the step has `choose`. */
-  readonly choices?: readonly unknown[];
-  /** The call that waits for confirmation. */
-  readonly tool?: string;
-  readonly arguments?: unknown;
-}
-
-export interface Answer {
-  readonly approved: boolean;
-  /** Which of the choices, counted from 1. */
-  readonly pick?: number;
-}
-
-/** Asks a person while the run goes on. `undefined` leaves the question open, and the run pauses. */
-export type Asker = (
-  request: ApprovalRequest,
-  context: { readonly signal: AbortSignal },
-) => Answer | undefined | Promise<Answer | undefined>;
+import type { Answer, ApprovalRequest, Asker } from "../workflow/running/approval.js";
+import type { StepEvent } from "../workflow/running/events.js";
 
 export const AWAITING_APPROVAL: string = "awaiting_approval";
 
@@ -42,7 +15,7 @@ export class Approvals {
 
   constructor(
     private readonly journal: Journal,
-    private readonly emit: (event: StepEvent) => void,
+    private readonly emit: ((event: StepEvent) => void) | undefined,
     private readonly asker: Asker | undefined,
   ) {}
 
@@ -61,9 +34,9 @@ export class Approvals {
         type: "approval.requested",
         step,
         key,
-        question: journal.storeInput(compact(question)),
+        question: journal.encodeInput(compact(question)),
       });
-      this.emit({ type: "approval.requested", ...request });
+      this.emit?.({ type: "approval.requested", ...request });
       answer = await untilAborted(this.asker?.(new Mask().apply(request), { signal }), signal);
       if (answer)
         await journal.commit({ type: "approval.answered", step, key, ...validAnswer(answer, request) });
@@ -77,17 +50,6 @@ export class Approvals {
     this.waiting.push({ ...asked, question: request.question });
     throw new ReplicateAgentError(`Waiting for approval: ${request.message}`, { code: AWAITING_APPROVAL });
   }
-}
-
-/** Short enough to type, and the same for as long as the step shows the same thing. */
-export function questionId({ step, key }: Pick<ApprovalRequested, "step" | "key">): string {
-  return createHash("sha256").update(`${step} ${key}`).digest("hex").slice(0, 8);
-}
-
-/** The request that a journalled question stands for. */
-export function requestIn(record: ApprovalRequested, filesDir: string | undefined): ApprovalRequest {
-  const shown = decode(record.question, filesDir) as Omit<ApprovalRequest, "step" | "question">;
-  return { step: record.step, question: questionId(record), ...new Mask().apply(shown) };
 }
 
 export function validAnswer({ approved, pick }: Answer, { step, choices }: ApprovalRequest): Answer {

@@ -1,5 +1,6 @@
 import type { ErrorInfo } from "@replicate-agent/core";
 import type { Model } from "../compiler/catalog.js";
+import type { CallEnded } from "../journal/records.js";
 
 const FAILURES_TO_OPEN = 5;
 export const OPEN_MS: number = 30_000;
@@ -26,20 +27,15 @@ export class Breakers {
     return true;
   }
 
-  succeeded(model: string): void {
-    this.failing.delete(model);
-  }
-
-  /** A trial that failed for its input has shown nothing, so the next step is let through as another. */
-  inconclusive(model: string): void {
+  /** Takes in how a call ended. Only a failure that is the model's fault counts against it. */
+  learn(model: string, end: CallEnded): void {
     const state = this.failing.get(model);
-    if (state?.isOnTrial) this.failing.set(model, { failures: state.failures, openUntil: 0 });
-  }
-
-  /** Only failures that are the model's fault belong here, not those of one input. */
-  failed(model: string): void {
-    const failures = (this.failing.get(model)?.failures ?? 0) + 1;
-    this.failing.set(model, { failures, openUntil: Date.now() + OPEN_MS });
+    if (end.status === "succeeded") this.failing.delete(model);
+    else if (isModelsFault(end.error))
+      this.failing.set(model, { failures: (state?.failures ?? 0) + 1, openUntil: Date.now() + OPEN_MS });
+    // A trial that failed because of its input has shown nothing, so the next step is let through as another trial.
+    else if (end.status === "failed" && state?.isOnTrial)
+      this.failing.set(model, { failures: state.failures, openUntil: 0 });
   }
 }
 

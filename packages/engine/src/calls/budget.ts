@@ -1,19 +1,14 @@
 import { randomUUID } from "node:crypto";
 import { ReplicateAgentError } from "@replicate-agent/core";
-import { costClassOf, formatUsd, isMetered, toUsd } from "../compiler/pricing.js";
 import type { CallIntended } from "../journal/records.js";
 import { onAbort } from "../values/abort.js";
+import type { Settlement } from "../values/money.js";
+import { formatUsd, toUsd } from "../values/money.js";
+import { costClassOf, isMetered } from "../values/prices.js";
 import type { Estimate } from "./budget-rule.js";
 import { admitCall } from "./budget-rule.js";
 
 export const RUN_BUDGET: string = "The budget";
-
-/** What a call turned out to cost. */
-export interface Settlement {
-  readonly nanos: number;
-  /** Later calls of its model should expect to cost as much. */
-  readonly measured: boolean;
-}
 
 /** Ends a reservation. */
 export type Settle = (settlement: Settlement) => void | Promise<void>;
@@ -29,17 +24,6 @@ export interface Reserved {
 /** The highest measured cost of one call, by `costClassOf`. */
 export type Dearest = Iterable<readonly [costClass: string, nanos: number]>;
 
-/** A limit that workers keep together. */
-export interface Purse {
-  readonly key: string;
-  readonly label: string;
-  readonly limit: number;
-  /** What was spent or reserved before the workers began to count. It only grows. */
-  readonly brought: number;
-  /** What had been measured by then. */
-  readonly dearest?: readonly (readonly [costClass: string, nanos: number])[];
-}
-
 interface Request {
   readonly estimate: Estimate;
   readonly grant: (reserved: Reserved) => void;
@@ -47,7 +31,7 @@ interface Request {
 }
 
 /** What a call must get past. All amounts are nanodollars. */
-export interface Allowance {
+export interface Budget {
   /** Whether there is a limit, which a model with no estimate could not be held to. */
   readonly limited: boolean;
   /** Waits while open reservations could make room. Rejects if it cannot fit, or when the signal aborts. */
@@ -57,7 +41,7 @@ export interface Allowance {
 }
 
 /** An allowance for calls that have to fit both. */
-export function both(inner: Allowance, outer: Allowance): Allowance {
+export function both(inner: Budget, outer: Budget): Budget {
   const together =
     (first: Settle, second: Settle): Settle =>
     async (settlement) => {
@@ -84,7 +68,7 @@ export function estimateOf(call: Reservation): Estimate {
 }
 
 /** Lets calls start, first come first served, while their estimates fit. */
-export class Budget implements Allowance {
+export class LocalBudget implements Budget {
   protected readonly dearest: Map<string, number> = new Map();
   private readonly open = new Set<Estimate>();
   private readonly waiting = new Set<Request>();
@@ -153,25 +137,29 @@ export class Budget implements Allowance {
   }
 }
 
-export function overBudget(budget: Pick<Purse, "label" | "limit">, spent: number, nanos: number): Error {
+export function overBudget(
+  budget: Pick<LocalBudget, "label" | "limit">,
+  spent: number,
+  nanos: number,
+): Error {
   const [limit, used, next] = [budget.limit, spent, nanos].map((amount) => formatUsd(toUsd(amount)));
   const message = `${budget.label} is ${limit}, ${used} is spent, and the next call needs ${next}.`;
   return new ReplicateAgentError(message, { code: "over_budget" });
 }
 
 /** A total for several runs, on top of their own budgets. */
-export class SharedBudget extends Budget {
+export class SharedBudget extends LocalBudget {
   private readonly runs = new Set<string>();
-  private readonly key = randomUUID();
+  private readonly id = randomUUID();
 
   constructor(limit: number, label: string) {
     super(limit, 0, [], label);
   }
 
-  /** For runs whose calls are made on workers, which leave only what runs bring to be counted here. */
-  get purse(): Purse {
-    const { key, label, limit, used, dearest } = this;
-    return { key, label, limit, brought: used, dearest: [...dearest] };
+  /** What another process needs in order to keep this budget from here on. */
+  snapshot(): BudgetSnapshot {
+    const { id, label, limit, used, dearest } = this;
+    return { id, label, limit, used, dearest: [...dearest] };
   }
 
   /** Counts what a run brings with it, the first time that it comes. */
@@ -180,4 +168,14 @@ export class SharedBudget extends Budget {
     this.runs.add(run);
     this.learn(dearest);
   }
+}
+
+/** A budget as it stands at one moment. Amounts are nanodollars. */
+export interface BudgetSnapshot {
+  readonly id: string;
+  readonly label: string;
+  readonly limit: number;
+  /** What has been spent or reserved. */
+  readonly used: number;
+  readonly dearest: readonly (readonly [costClass: string, nanos: number])[];
 }

@@ -1,110 +1,65 @@
 import { setMaxListeners } from "node:events";
 import { ReplicateAgentError } from "@replicate-agent/core";
+import { onAbort } from "../values/abort.js";
 
-/** One way of stopping. Its signal is made only when something waits on it, since most never do. */
-class Trigger {
-  reason: Error | undefined;
-  private controller: AbortController | undefined;
-  private actions: Set<(reason: Error) => void> | undefined;
-
-  get signal(): AbortSignal {
-    if (!this.controller) {
-      this.controller = new AbortController();
-      setMaxListeners(0, this.controller.signal);
-      if (this.reason) this.controller.abort(this.reason);
-    }
-    return this.controller.signal;
-  }
-
-  /** Returns what stops the watching. */
-  watch(action: (reason: Error) => void): () => void {
-    this.actions ??= new Set();
-    if (this.reason) action(this.reason);
-    else this.actions.add(action);
-    return () => void this.actions?.delete(action);
-  }
-
-  pull(reason: Error): void {
-    if (this.reason) return;
-    this.reason = reason;
-    this.controller?.abort(reason);
-    for (const action of this.actions ?? []) action(reason);
-  }
-}
-
-/** The ways in which a run, or a part of one, stops. Each signal's reason is an error whose code says which it was. */
-export class Stops {
-  private readonly halt = new Trigger();
-  private readonly interrupt: Trigger;
-  private readonly leave: Trigger;
-  private followsParent = false;
-  /** Kept only where halts are shared, so that one from elsewhere can find its part. */
-  private parts: Map<string, Stops> | undefined;
+/**
+ * The ways in which a run, or a part of one, stops. A part can halt alone, while the other ways apply to the whole
+ * run. Each signal's reason is an error whose code says what happened.
+ */
+export class CancellationScope {
+  private readonly halting = newController();
+  private readonly interrupting: AbortController;
+  private readonly detaching: AbortController;
+  /** The parts are kept only where halts are shared, so that a halt from another process can find its part. */
+  private parts: Map<string, CancellationScope> | undefined;
   private announce: ((names: readonly string[]) => void) | undefined;
 
   constructor(
-    private readonly parent?: Stops,
+    private readonly parent?: CancellationScope,
     readonly name: string = "",
   ) {
-    this.interrupt = parent?.interrupt ?? new Trigger();
-    this.leave = parent?.leave ?? new Trigger();
+    this.interrupting = parent?.interrupting ?? newController();
+    this.detaching = parent?.detaching ?? newController();
+    if (parent) onAbort(parent.halted, () => this.halting.abort(parent.halted.reason));
   }
 
-  /** The run was canceled or detached: stop waiting for jobs. */
-  get interrupted(): AbortSignal {
-    return this.interrupt.signal;
-  }
-
-  /** Leave jobs as they are, for a resume. */
-  get detached(): AbortSignal {
-    return this.leave.signal;
-  }
-
-  /** Nothing new may start in this part. Jobs in flight go on, and are fetched. */
+  /** Aborts when nothing new may start in this part. Jobs in flight go on, and their results are fetched. */
   get halted(): AbortSignal {
-    this.followParent();
-    return this.halt.signal;
+    return this.halting.signal;
   }
 
-  get isHalted(): boolean {
-    return this.halt.reason !== undefined || this.parent?.isHalted === true;
+  /** Aborts when the run is canceled or detached, and is to stop waiting for its jobs. */
+  get interrupted(): AbortSignal {
+    return this.interrupting.signal;
   }
 
-  get isDetached(): boolean {
-    return this.leave.reason !== undefined;
+  /** Aborts when the run is to leave its jobs as they are, for a resume. */
+  get detached(): AbortSignal {
+    return this.detaching.signal;
   }
 
-  throwIfInterrupted(): void {
-    if (this.interrupt.reason) throw this.interrupt.reason;
-  }
-
-  /** Returns what stops the watching. */
-  onInterrupt(action: (reason: Error) => void): () => void {
-    return this.interrupt.watch(action);
-  }
-
-  /** A part that halts with this one, and can also halt alone. No other part of this one may have its name. */
-  scoped(name: string): Stops {
+  /** Gives a part that halts with this one, and can also halt alone. No other part of this one may have its name. */
+  child(name: string): CancellationScope {
     const { parts, announce } = this;
-    const part = parts?.get(name) ?? new Stops(this, name);
+    const part = parts?.get(name) ?? new CancellationScope(this, name);
     if (announce && !part.announce) part.share((names) => announce([name, ...names]));
     parts?.set(name, part);
     return part;
   }
 
-  /** For a run that several processes work on: `announce` hears of each halt, and `haltAt` repeats it in the others. */
+  /** For a run that several processes work on. `announce` hears of each halt here, and the others repeat it with `haltAt`. */
   share(announce: (names: readonly string[]) => void): void {
     this.announce = announce;
     this.parts = new Map();
   }
 
   haltAt(names: readonly string[]): void {
-    names.reduce((part: Stops, name) => part.scoped(name), this).halt.pull(halted());
+    names.reduce((part: CancellationScope, name) => part.child(name), this).halting.abort(haltedError());
   }
 
   haltHere(): void {
-    if (this.isHalted) return;
-    this.halt.pull(halted());
+    if (this.halted.aborted) return;
+    this.halting.abort(haltedError());
     this.announce?.([]);
   }
 
@@ -113,41 +68,34 @@ export class Stops {
   }
 
   drain(): void {
-    const message = "The run was told to start nothing new. Its jobs in flight were collected.";
-    this.stopRun(new ReplicateAgentError(message, { code: "drained" }), []);
+    this.stopRun("drained", "The run was told to start nothing new. Its jobs in flight were collected.", []);
   }
 
   cancel(): void {
-    this.stopRun(new ReplicateAgentError("The run was canceled.", { code: "canceled" }), [this.interrupt]);
+    this.stopRun("canceled", "The run was canceled.", [this.interrupting]);
   }
 
   detach(): void {
-    this.stopRun(new ReplicateAgentError("The run was told to stop.", { code: "detached" }), [
-      this.interrupt,
-      this.leave,
-    ]);
+    this.stopRun("detached", "The run was told to stop.", [this.interrupting, this.detaching]);
   }
 
-  private stopRun(reason: Error, triggers: readonly Trigger[]): void {
-    for (const trigger of [this.root().halt, ...triggers]) trigger.pull(reason);
+  private stopRun(code: string, message: string, others: readonly AbortController[]): void {
+    const reason = new ReplicateAgentError(message, { code });
+    for (const controller of [this.root().halting, ...others]) controller.abort(reason);
   }
 
-  private followParent(): void {
-    if (this.followsParent || !this.parent) return;
-    this.followsParent = true;
-    this.parent.followParent();
-    this.parent.halt.watch((reason) => this.halt.pull(reason));
-  }
-
-  private root(): Stops {
+  private root(): CancellationScope {
     return this.parent?.root() ?? this;
   }
 }
 
-export function hasCode(error: unknown, ...codes: string[]): error is ReplicateAgentError {
-  return ReplicateAgentError.isInstance(error) && codes.includes(error.code);
+/** Every call in flight may listen to a run's signals, which is no leak. */
+function newController(): AbortController {
+  const controller = new AbortController();
+  setMaxListeners(0, controller.signal);
+  return controller;
 }
 
-function halted(): Error {
+function haltedError(): Error {
   return new ReplicateAgentError("The run stopped before this step could start.", { code: "halted" });
 }

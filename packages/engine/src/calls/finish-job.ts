@@ -8,14 +8,14 @@ import {
   type JobResult,
   ReplicateAgentError,
 } from "@replicate-agent/core";
+import { isText } from "@replicate-agent/core/internal";
 import type { CallState } from "../journal/call-history.js";
 import type { CallIntended } from "../journal/records.js";
 import { withDeadline, withGrace } from "../values/abort.js";
-import { isText } from "../values/text.js";
-import { hasCode } from "./cancellation.js";
+import { hasCode } from "../values/errors.js";
 import { recordFailure, recordSuccess } from "./record-end.js";
 import { replyOf } from "./replies/reply.js";
-import type { CallEnvironment } from "./scopes.js";
+import type { RunScope } from "./scopes.js";
 
 /** When to tell the user that a model is still starting, and that a job is slow. */
 const COLD_START_MS = 20_000;
@@ -24,7 +24,7 @@ const SLOW_MS = 120_000;
 /** How long a cancel waits for a finished job's files. If they do not come, the job stays open for a resume. */
 const COLLECT_GRACE_MS = 5000;
 
-export interface Attendance {
+export interface WaitOptions {
   /** Set only by the user. */
   readonly timeout: number | undefined;
   readonly onChunk: ((text: string) => void) | undefined;
@@ -39,13 +39,13 @@ export function timedOut(model: string, seconds: number): ReplicateAgentError {
 
 /** Waits for a started job, and journals its end. If this throws, the job is still open and a resume reattaches. */
 export async function finishJob(
-  run: CallEnvironment,
+  run: RunScope,
   provider: JobProvider,
   state: CallState,
-  { timeout, onChunk }: Attendance,
+  { timeout, onChunk }: WaitOptions,
 ): Promise<void> {
   const { model } = state.intent;
-  const { interrupted } = run.stops;
+  const { interrupted } = run.cancellation;
   const { onStatus, stopTelling } = tellOfDelays(run, state.intent);
   const wait = (signal: AbortSignal): Promise<JobResult> =>
     provider.wait(state.handle as JobHandle, { signal, onChunk, onStatus });
@@ -74,7 +74,7 @@ export async function finishJob(
 }
 
 /** A job may take as long as its provider keeps it alive, so the user is told why nothing seems to happen. */
-function tellOfDelays(run: CallEnvironment, { model, step }: CallIntended) {
+function tellOfDelays(run: RunScope, { model, step }: CallIntended) {
   let isStarting = false;
   const cold = `${model} is starting up, which can take some minutes for a model that has not run lately.`;
   const slow = `${model} is taking over two minutes. The run waits for as long as the job is alive.`;
@@ -99,7 +99,7 @@ export function leftRunningNotice({ intent, handle }: CallState): string {
 
 /** Cancels a started job. One that turns out to have succeeded is kept. */
 export async function cancelJob(
-  run: CallEnvironment,
+  run: RunScope,
   provider: JobProvider,
   state: CallState,
   reason: ErrorInfo,
@@ -115,7 +115,7 @@ export async function cancelJob(
 }
 
 async function recordResult(
-  run: CallEnvironment,
+  run: RunScope,
   provider: JobProvider,
   state: CallState,
   result: JobResult,
@@ -140,29 +140,29 @@ async function recordResult(
 
 /** Gives a job's output with its files saved. If the provider has dropped the output, its links may still work. */
 async function collect(
-  run: CallEnvironment,
+  run: RunScope,
   provider: JobProvider,
   state: CallState,
   result: JobSuccess,
 ): Promise<unknown> {
-  const { journal, files, stops } = run;
+  const { journal, files, cancellation } = run;
   const { intent, linked } = state;
   const { call, model, outputType } = intent;
   const fetchFiles = (success: JobSuccess): Promise<unknown> =>
-    withGrace(stops.detached, stops.interrupted, COLLECT_GRACE_MS, async (signal) =>
+    withGrace(cancellation.detached, cancellation.interrupted, COLLECT_GRACE_MS, async (signal) =>
       provider.collect
         ? provider.collect(success, { signal, saveFile: files.save, model, outputType })
         : success.output,
     );
   if (linked !== undefined) {
-    const earlier = { ...(journal.load(linked) as JobSuccess), expiresAt: 0 };
+    const earlier = { ...(journal.decode(linked) as JobSuccess), expiresAt: 0 };
     return fetchFiles(result).catch((error) =>
       hasCode(error, "output_expired") ? fetchFiles(earlier) : Promise.reject(error),
     );
   }
   const hasLinks = findLeaves(result.output, isText).some((text) => /^https?:\/\//.test(text));
   if (hasLinks && result.expiresAt !== undefined)
-    journal.append({ type: "call.linked", call, result: journal.storeStepInput(result) });
+    journal.append({ type: "call.linked", call, result: journal.encodeStepInput(result) });
   return fetchFiles(result);
 }
 

@@ -1,9 +1,9 @@
 import { ReplicateAgentError } from "@replicate-agent/core";
 import { marksIn } from "../values/secrets.js";
-import type { CallEnvironment } from "./scopes.js";
+import type { RunScope } from "./scopes.js";
 
 /** Stops a step from being given the mark of a secret that an earlier result held and that this process does not know. */
-export function assertSecretsKnown({ journal }: CallEnvironment, input: unknown): void {
+export function assertSecretsKnown({ journal }: RunScope, input: unknown): void {
   for (const mark of marksIn(input)) {
     const maker = journal.history.makerOf(mark);
     if (maker === undefined) continue;

@@ -3,7 +3,7 @@ import type { CallState } from "../journal/call-history.js";
 import { cancelJob, finishJob, leftRunningNotice } from "./finish-job.js";
 import { abandon } from "./record-end.js";
 import { recoverJob } from "./recover-job.js";
-import type { CallEnvironment } from "./scopes.js";
+import type { RunScope } from "./scopes.js";
 
 const CANCELED = { code: "canceled", message: "The call was canceled.", retryable: false };
 
@@ -11,15 +11,15 @@ const CANCELED = { code: "canceled", message: "The call was canceled.", retryabl
  * Deals with open calls that no step is waiting for: their results are fetched for a later resume, or they are
  * canceled, which still keeps one that has succeeded. A job that cannot be reached stays open.
  */
-export async function closeLeftovers(
-  run: CallEnvironment,
+export async function closeOrphanedCalls(
+  run: RunScope,
   calls: readonly CallState[],
   how: "finish" | "cancel",
 ): Promise<void> {
   const close = async (state: CallState): Promise<void> => {
     const { intent } = state;
     if (!intent.sent) return abandon(run, state);
-    const provider = run.catalog.provider(intent.provider);
+    const provider = run.runtime.catalog.provider(intent.provider);
     if (!hasJobs(provider)) return abandon(run, state);
     if (how === "cancel")
       return mayCancel(state)

@@ -1,14 +1,15 @@
 import type { JobResult, Usage } from "@replicate-agent/core";
 import { filesIn } from "@replicate-agent/core";
-import { isMetered, priceOf, reservedBy } from "../compiler/pricing.js";
 import type { CallState } from "../journal/call-history.js";
+import { detailsOf } from "../journal/reply-details.js";
 import { toData } from "../values/data.js";
-import { detailsOf, type Reply } from "./replies/reply.js";
-import type { CallEnvironment } from "./scopes.js";
+import { isMetered, priceOf, reservedBy } from "../values/prices.js";
+import type { Reply } from "./replies/reply.js";
+import type { RunScope } from "./scopes.js";
 
 /** Journals a call's answer, priced by its usage, or else by its estimate. */
 export function recordSuccess(
-  { journal }: CallEnvironment,
+  { journal }: RunScope,
   { intent }: CallState,
   reply: Reply,
   reported: Usage = {},
@@ -24,7 +25,7 @@ export function recordSuccess(
     call,
     model,
     status: "succeeded",
-    value: journal.store(value),
+    value: journal.encode(value),
     ...journal.secrets.hide(detailsOf(reply)),
     usage,
     cost: priced ?? (pricing.estimatedCost === undefined ? null : reserved),
@@ -34,7 +35,7 @@ export function recordSuccess(
 
 /** Journals a call that gave no answer. One that may be charged costs its usage, or else what it reserved. */
 export function recordFailure(
-  { journal }: CallEnvironment,
+  { journal }: RunScope,
   { intent }: CallState,
   { status, error, usage = {}, charged }: Exclude<JobResult, { status: "succeeded" }>,
 ): Promise<void> {
@@ -46,19 +47,14 @@ export function recordFailure(
     call,
     model,
     status,
-    error: journal.storeError(error),
+    error: journal.encodeError(error),
     usage,
     cost,
   });
 }
 
 /** Ends a call whose answer can no longer be had. It uses up no attempt, and its work may have been charged. */
-export function recordLoss(
-  run: CallEnvironment,
-  state: CallState,
-  code: string,
-  message: string,
-): Promise<void> {
+export function recordLoss(run: RunScope, state: CallState, code: string, message: string): Promise<void> {
   return recordFailure(run, state, {
     status: "canceled",
     error: { code, message, retryable: true },
@@ -67,6 +63,6 @@ export function recordLoss(
 }
 
 /** Ends a call that a crash cut short on a provider without jobs. */
-export function abandon(run: CallEnvironment, state: CallState): Promise<void> {
+export function abandon(run: RunScope, state: CallState): Promise<void> {
   return recordLoss(run, state, "interrupted", "The process ended during the call.");
 }

@@ -1,14 +1,14 @@
 import { isDeepStrictEqual } from "node:util";
 import type { JobHandle, JobProvider, JsonSchema, RecoverContext } from "@replicate-agent/core";
 import { ProviderError } from "@replicate-agent/core";
+import { listOf } from "@replicate-agent/core/internal";
 import type { CallState } from "../journal/call-history.js";
 import type { CallIntended } from "../journal/records.js";
 import { sleep, untilAborted } from "../values/abort.js";
-import { listOf } from "../values/text.js";
+import { hasCode } from "../values/errors.js";
 import { Account } from "./account.js";
-import { hasCode } from "./cancellation.js";
 import { recordLoss } from "./record-end.js";
-import type { CallEnvironment } from "./scopes.js";
+import type { RunScope } from "./scopes.js";
 import { compareInput, requestKey } from "./sent-input.js";
 import { jobKey } from "./start-job.js";
 
@@ -23,7 +23,7 @@ const LONGEST_PAUSE_MS = 2000;
  * ends as possibly charged. If that cannot be told, this throws `doubtful_job` and the call stays open.
  */
 export async function recoverJob(
-  run: CallEnvironment,
+  run: RunScope,
   provider: JobProvider,
   state: CallState,
   schema: JsonSchema | undefined,
@@ -58,7 +58,7 @@ export async function recoverJob(
 
 /** Gives a call the job that the user names. False if the provider has no such job that could be the call's. */
 export async function adoptJob(
-  run: CallEnvironment,
+  run: RunScope,
   provider: JobProvider,
   { intent }: CallState,
   job: string,
@@ -67,9 +67,9 @@ export async function adoptJob(
   const handle = await provider.recover(
     { model, sentAt: (await timesOf(provider, intent)).sentAt, job },
     {
-      signal: run.stops.interrupted,
+      signal: run.cancellation.interrupted,
       matches: (input) => compareInput(intent, input, undefined) !== "other",
-      claim: async (id) => id === job && run.store.claim(jobKey(provider, id), call),
+      claim: async (id) => id === job && run.runtime.store.claim(jobKey(provider, id), call),
       isClaimed: async (id) => id !== job,
     },
   );
@@ -85,12 +85,12 @@ interface Finding {
 
 /** Looks until a late list must have shown the job, and at least once. */
 async function search(
-  run: CallEnvironment,
+  run: RunScope,
   provider: JobProvider,
   state: CallState,
   schema: JsonSchema | undefined,
 ): Promise<Finding> {
-  const { interrupted } = run.stops;
+  const { interrupted } = run.cancellation;
   interrupted.throwIfAborted();
   const { sentAt, now } = await timesOf(provider, state.intent);
   const sinceRequestEnded = Math.max(0, now - sentAt - LONGEST_REQUEST_MS);
@@ -113,7 +113,7 @@ async function search(
 }
 
 async function look(
-  run: CallEnvironment,
+  run: RunScope,
   provider: JobProvider,
   { intent }: CallState,
   sentAt: number,
@@ -138,21 +138,21 @@ async function look(
   const handle = await provider.recover(
     { model, sentAt },
     {
-      signal: run.stops.interrupted,
+      signal: run.cancellation.interrupted,
       matches,
       async claim(id) {
         // An identical start that is still on its way may be about to learn that the job is its own.
         await account.settled(request);
-        return run.store.claim(jobKey(provider, id), call);
+        return run.runtime.store.claim(jobKey(provider, id), call);
       },
-      isClaimed: async (id) => ((await run.store.claimant(jobKey(provider, id))) ?? call) !== call,
+      isClaimed: async (id) => ((await run.runtime.store.claimant(jobKey(provider, id))) ?? call) !== call,
     },
   );
   return { handle, doubts };
 }
 
 /** The starts that have no job yet: those of this process, and those that the run has made anywhere. */
-function openRequests({ journal }: CallEnvironment, account: Account): CallIntended[] {
+function openRequests({ journal }: RunScope, account: Account): CallIntended[] {
   const journalled = [...journal.history.calls.open.values()].filter(
     ({ intent, handle }) => intent.sent && !handle,
   );

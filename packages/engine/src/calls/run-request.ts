@@ -1,31 +1,32 @@
 import type { RunProvider, Usage } from "@replicate-agent/core";
 import { errorInfo, type ProviderError, ReplicateAgentError } from "@replicate-agent/core";
-import { outputsAskedFor } from "../compiler/pricing.js";
 import type { Target } from "../compiler/target.js";
 import type { CallState } from "../journal/call-history.js";
 import { withDeadline } from "../values/abort.js";
 import { toData } from "../values/data.js";
+import { hasCode } from "../values/errors.js";
+import { outputsAskedFor } from "../values/prices.js";
 import { Account } from "./account.js";
-import { hasCode } from "./cancellation.js";
-import type { Attendance } from "./finish-job.js";
+import type { WaitOptions } from "./finish-job.js";
 import { timedOut, truncationNotice } from "./finish-job.js";
 import { recordFailure, recordSuccess } from "./record-end.js";
 import { replyOf } from "./replies/reply.js";
-import type { CallEnvironment } from "./scopes.js";
-import type { Order } from "./start-job.js";
+import type { CallPosition } from "./scopes.js";
+import type { PreparedCall } from "./start-job.js";
 
 /** Seconds. With no timeout from the user, a call goes on for as long as the provider shows signs of life. */
 const LONGEST_SILENCE = 600;
 
 /** Makes a call on a provider that has no jobs, and journals its end. */
 export function runRequest(
-  run: CallEnvironment,
+  position: CallPosition,
   provider: RunProvider,
   { agent, outputSchema, chat }: Target,
-  { intent, input }: Order,
-  { timeout, onChunk }: Attendance,
+  { intent, input }: PreparedCall,
+  { timeout, onChunk }: WaitOptions,
 ): Promise<CallState> {
-  const { journal, stops } = run;
+  const { run, cancellation } = position;
+  const { journal } = run;
   const { call, model } = intent;
   const expired = (): Error =>
     timeout === undefined
@@ -73,7 +74,7 @@ export function runRequest(
     const state = journal.history.calls.open.get(call) as CallState;
     let value: unknown;
     try {
-      const output = await withDeadline(timeout ?? LONGEST_SILENCE, expired, stops.interrupted, ask);
+      const output = await withDeadline(timeout ?? LONGEST_SILENCE, expired, cancellation.interrupted, ask);
       value = await run.files.keep(toData(output, `The output of ${model}`));
     } catch (error) {
       if (hasCode(error, "rate_limited", "insufficient_credit") && !hasWorked) {
@@ -90,5 +91,5 @@ export function runRequest(
     await recordSuccess(run, state, replyOf(value, details, chat !== undefined), usage);
     return state;
   };
-  return Account.of(provider).throttled(run, send);
+  return Account.of(provider).throttled(position, send);
 }

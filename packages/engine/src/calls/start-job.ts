@@ -3,15 +3,15 @@ import { messageOf, ProviderError, ReplicateAgentError } from "@replicate-agent/
 import type { CallState } from "../journal/call-history.js";
 import type { CallIntended } from "../journal/records.js";
 import { sleep } from "../values/abort.js";
+import { hasCode } from "../values/errors.js";
 import { Account } from "./account.js";
-import { hasCode } from "./cancellation.js";
-import type { CallEnvironment } from "./scopes.js";
+import type { CallPosition } from "./scopes.js";
 import { fingerprint } from "./sent-input.js";
 
 type Inputs = Readonly<Record<string, unknown>>;
 
 /** A call that is ready to be made. */
-export interface Order {
+export interface PreparedCall {
   readonly intent: Omit<CallIntended, "sent">;
   readonly input: Inputs;
   /** The names of the inputs that hold secrets. */
@@ -26,27 +26,28 @@ const RESEND_AFTER_MS = [500, 1000, 2000, 4000];
  * gives has no handle, and `recoverJob` must look for one.
  */
 export async function startJob(
-  run: CallEnvironment,
+  position: CallPosition,
   provider: JobProvider,
-  order: Order,
+  order: PreparedCall,
 ): Promise<CallState> {
-  const { journal, stops } = run;
+  const { run, cancellation } = position;
+  const { journal } = run;
   const { call, model, step } = order.intent;
   const account = Account.of(provider);
   const input =
-    (await provider.prepare?.({ model, input: order.input }, { signal: stops.halted })) ?? order.input;
+    (await provider.prepare?.({ model, input: order.input }, { signal: cancellation.halted })) ?? order.input;
   const sent = fingerprint(input, order.secrets);
 
   const send = async (): Promise<JobHandle | undefined> => {
     const handle = await provider.start({ model, input });
     // Another process may have taken this job for a start that it had lost. Its own job, if it made one, is unclaimed.
-    return (await run.store.claim(jobKey(provider, handle.id), call)) ? handle : undefined;
+    return (await run.runtime.store.claim(jobKey(provider, handle.id), call)) ? handle : undefined;
   };
   const sendOnce = async (): Promise<JobHandle | undefined> => {
     const intent = { ...order.intent, sent, sentAt: await provider.clock?.() };
     try {
       await journal.commit(intent);
-      stops.halted.throwIfAborted();
+      cancellation.halted.throwIfAborted();
     } catch (error) {
       journal.append({ type: "call.dropped", call, reason: "not sent" });
       throw error;
@@ -69,7 +70,7 @@ export async function startJob(
 
   for (let resends = 0; ; resends += 1) {
     try {
-      const handle = await account.throttled(run, sendOnce);
+      const handle = await account.throttled(position, sendOnce);
       if (handle) await journal.commit({ type: "call.started", call, handle });
       return journal.history.calls.open.get(call) as CallState;
     } catch (error) {
@@ -80,7 +81,7 @@ export async function startJob(
           code: "unreachable",
           retryable: true,
         });
-      await sleep(delay, stops.halted);
+      await sleep(delay, cancellation.halted);
     }
   }
 }

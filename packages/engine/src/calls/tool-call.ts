@@ -1,55 +1,76 @@
-import { errorInfo, ReplicateAgentError, type ToolMetadata } from "@replicate-agent/core";
-import type { Target } from "../compiler/target.js";
-import { withGrant } from "../execution/nesting.js";
-import type { RunContext, Stop, Success } from "../execution/position.js";
-import { inTurn, withDeadline } from "../values/abort.js";
+import type { ToolMetadata } from "@replicate-agent/core";
+import { errorInfo, ReplicateAgentError } from "@replicate-agent/core";
+import { withDeadline } from "../values/abort.js";
 import { toData } from "../values/data.js";
+import { hasCode } from "../values/errors.js";
 import { hashOf } from "../values/hash.js";
-import { hasCode } from "./cancellation.js";
+import type { Call, Callee } from "./call.js";
+import type { CallOutcome } from "./outcome.js";
 import { accept } from "./replies/accept.js";
-import { timeoutOf } from "./scopes.js";
-import { isThenable, Workspace } from "./workspace.js";
+import { timeoutOf, withGrant } from "./scopes.js";
+import { Workspace } from "./workspace.js";
 
 /** Seconds. */
 const DEFAULT_TIMEOUT = 300;
 
-/** Calls a tool, once a person has confirmed it if it needs that. Like a model's call, it holds a slot and times out. */
-export async function runTool(
-  run: RunContext,
-  step: string,
-  target: Target,
-  tool: ToolMetadata,
-  input: unknown,
-): Promise<Success | Stop> {
-  const { name, handler } = tool;
-  const { stops } = run;
-  if (tool.confirmationRequired) {
-    const request = { step, message: `Run the tool ${name}?`, tool: name, arguments: input };
-    const { secrets } = run.journal;
-    secrets.addFromInput(input, tool.inputSchema);
-    await run.approvals.obtain(request, hashOf([name, secrets.forKey(input)]), stops.halted);
+/** A call of a tool. It has no job and no price, and its effects belong to its step, so only that step's result is ever reused. */
+export class ToolCall implements Callee {
+  readonly hasOpenJob = false;
+  private input: unknown;
+
+  constructor(
+    private readonly call: Call,
+    private readonly tool: ToolMetadata,
+  ) {}
+
+  async resume(): Promise<undefined> {
+    return undefined;
   }
-  const site = { label: `tool "${name}"`, origin: tool.origin };
-  const workspace = new Workspace(run, () => withGrant(run, site, tool.access).grants, input);
-  const seconds = timeoutOf(run, target) ?? DEFAULT_TIMEOUT;
-  const expired = (): Error =>
-    new ReplicateAgentError(`The tool ${name} did not finish within ${seconds} s.`, {
-      code: "timeout",
-      retryable: true,
-    });
-  const call = async (signal: AbortSignal): Promise<unknown> => {
-    const result = handler(toData(input, "The input"), workspace.context(step, signal, {}));
-    return workspace.keep(isThenable(result) ? await result : result, `The value of tool "${name}"`);
-  };
-  try {
-    const value = await inTurn(run.slots, stops.halted, () =>
-      withDeadline(seconds, expired, stops.interrupted, call),
+
+  /** Has a person confirm the call, if the tool needs that. */
+  async prepare(input: unknown): Promise<undefined> {
+    this.input = input;
+    const { name, inputSchema, confirmationRequired } = this.tool;
+    if (!confirmationRequired) return undefined;
+
+    const { step, position } = this.call;
+    const { journal, approvals } = position.run;
+    journal.secrets.addFromInput(input, inputSchema);
+    const request = { step, message: `Run the tool ${name}?`, tool: name, arguments: input };
+    await approvals.obtain(
+      request,
+      hashOf([name, journal.secrets.forKey(input)]),
+      position.cancellation.halted,
     );
-    return accept(target, value);
-  } catch (error) {
-    if (hasCode(error, "halted", "canceled", "detached", "drained") && stops.isHalted) throw error;
-    return { status: "failed", error: errorInfo(error, "tool_error") };
-  } finally {
-    await workspace.close();
+    return undefined;
+  }
+
+  async send(): Promise<CallOutcome> {
+    const { input } = this;
+    const { name, handler, origin, access } = this.tool;
+    const { step, position, target } = this.call;
+    const { halted, interrupted } = position.cancellation;
+    const workspace = new Workspace(withGrant(position, { label: `tool "${name}"`, origin }, access), input);
+
+    const seconds = timeoutOf(position, target) ?? DEFAULT_TIMEOUT;
+    const expired = (): Error =>
+      new ReplicateAgentError(`The tool ${name} did not finish within ${seconds} s.`, {
+        code: "timeout",
+        retryable: true,
+      });
+    const runTool = (signal: AbortSignal): Promise<unknown> =>
+      workspace.keep(
+        handler(toData(input, "The input"), workspace.context(step, signal, {})),
+        `The value of tool "${name}"`,
+      );
+
+    try {
+      return accept(target, await withDeadline(seconds, expired, interrupted, runTool));
+    } catch (error) {
+      if (hasCode(error, "halted", "canceled", "detached", "drained") && halted.aborted) throw error;
+      return { status: "failed", error: errorInfo(error, "tool_error") };
+    } finally {
+      await workspace.close();
+    }
   }
 }

@@ -9,13 +9,14 @@ import {
 } from "@replicate-agent/core";
 import { deliveryOf } from "../journal/deliveries.js";
 import { newFileOf } from "../values/run-files.js";
-import type { CallEnvironment } from "./scopes.js";
+import { assertSecretsKnown } from "./lost-secrets.js";
+import type { RunScope } from "./scopes.js";
 
 /**
  * Gives the value with each file checked and in the run's folder. A damaged or missing one is restored if it can be,
  * and otherwise this throws `damaged_file`.
  */
-export async function usableFiles(run: CallEnvironment, value: unknown): Promise<unknown> {
+export async function usableFiles(run: RunScope, value: unknown): Promise<unknown> {
   if (filesIn(value).length === 0) return value;
   return replaceLeaves(
     value,
@@ -25,10 +26,10 @@ export async function usableFiles(run: CallEnvironment, value: unknown): Promise
 }
 
 /** The file as it was made: from the store, from a copy that was delivered, or from its link. */
-export async function usableFile(run: CallEnvironment, file: FileValue): Promise<FileValue | undefined> {
+export async function usableFile(run: RunScope, file: FileValue): Promise<FileValue | undefined> {
   const intact = await run.files.intactCopy(file);
   if (intact) return intact;
-  const delivered = (await deliveryOf(run.store, run.id))?.[file.sha256];
+  const delivered = (await deliveryOf(run.runtime.store, run.id))?.[file.sha256];
   const restored =
     (delivered && (await run.files.copyFrom(delivered, file))) || (await downloadAgain(run, file));
   if (restored) run.notice(`${file.path} was damaged or missing, and has been restored.`);
@@ -36,12 +37,12 @@ export async function usableFile(run: CallEnvironment, file: FileValue): Promise
 }
 
 async function downloadAgain(
-  { catalog, files, stops }: CallEnvironment,
+  { runtime: { catalog }, files, cancellation }: RunScope,
   file: FileValue,
 ): Promise<FileValue | undefined> {
   const { remote } = fileDetails(file);
   const context: DownloadContext = {
-    signal: stops.interrupted,
+    signal: cancellation.interrupted,
     saveFile: (content) => files.save(content, newFileOf(file)),
   };
   for (const provider of remote ? catalog.all().filter(hasJobs) : []) {
@@ -51,7 +52,7 @@ async function downloadAgain(
   return undefined;
 }
 
-function reportDamage({ journal }: CallEnvironment, { path, sha256 }: FileValue): Error {
+function reportDamage({ journal }: RunScope, { path, sha256 }: FileValue): Error {
   const maker = journal.history.makerOf(sha256);
   if (maker === undefined) {
     const message = `${path} was changed or removed after the run had read it, so it was not used. Put it right and resume.`;
@@ -62,4 +63,10 @@ function reportDamage({ journal }: CallEnvironment, { path, sha256 }: FileValue)
     `The file of step ${maker}, ${path}, is damaged or missing, and cannot be fetched again. It was not used, and nothing was bought again.`,
     { code: "damaged_file" },
   );
+}
+
+/** Gives an input whose files are checked and in the run's folder. It throws if a file or a secret in it has been lost. */
+export async function usableInput(run: RunScope, input: unknown): Promise<unknown> {
+  assertSecretsKnown(run, input);
+  return usableFiles(run, input);
 }

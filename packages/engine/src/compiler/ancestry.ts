@@ -1,84 +1,63 @@
-import { setOwn } from "@replicate-agent/core";
-import type { Topology } from "../execution/scheduler.js";
-import type { Graph, Step } from "../workflow/graph.js";
+import type { Graph } from "../workflow/graph.js";
+import type { Topology } from "../workflow/topology.js";
 import { levelsOf } from "../workflow/topology.js";
+import type { PlannedStep } from "./plan.js";
 
-/** The descendants of one step, found only as far down as anyone has asked. */
-interface Descent {
-  readonly reached: Set<number>;
-  /** Those that are reached and whose children are not, by level. */
-  readonly frontier: Map<number, number[]>;
-  level: number;
-}
-
-/** Which steps a step can see. The position after the last step stands for the end of the graph, which sees all. */
+/** Says which steps a step can see. The index after the last step stands for the end of the graph, which sees them all. */
 export class Ancestry {
-  /** Every position, each after its ancestors. */
+  /** Every index, each after its ancestors. */
   readonly order: readonly number[];
-  private readonly levels: number[];
-  /** A step inside a loop or a parallel group is seen from outside, at the group's position. */
-  private readonly positions = new Map<string, number>();
-  private readonly descents = new Map<number, Descent>();
+  private readonly levels: number[] = [];
+  /** The index of each step by its id. A step that its group exposes is seen at the index of the group. */
+  private readonly indexes = new Map<string, number>();
+  /** The descendants that searches have found so far, by ancestor. A later search can stop at one of them. */
+  private readonly descendants = new Map<number, Set<number>>();
 
   constructor(
-    private readonly graph: Graph,
+    private readonly shape: Graph["shape"],
+    steps: readonly PlannedStep[],
     private readonly topology: Topology,
   ) {
     const levels = levelsOf(topology);
     this.order = levels.flat();
-    this.levels = topology.map(() => 0);
-    levels.forEach((positions, level) => {
-      for (const position of positions) this.levels[position] = level;
-    });
-    graph.steps.forEach((step, position) => {
-      for (const id of idsShownBy(step)) this.positions.set(id, position);
-    });
+    for (const [level, indexes] of levels.entries()) for (const index of indexes) this.levels[index] = level;
+    for (const step of steps) for (const id of idsExposedBy(step)) this.indexes.set(id, step.index);
   }
 
-  position(id: string): number {
-    return this.positions.get(id) as number;
-  }
-
-  /** What `view` makes of each ancestor of the step at `position`, among `ids` or among all. */
+  /** Gives what `view` makes of each ancestor of the step at `index`. With `ids`, it looks only at those steps. */
   views<T>(
-    position: number,
+    index: number,
     ids: readonly string[] | undefined,
-    view: (id: string, position: number) => T,
+    view: (id: string, index: number) => T,
   ): Record<string, T> {
-    const views = {};
-    const add = (ancestor: number | undefined, id: string): void => {
-      if (ancestor !== undefined && this.leadsTo(ancestor, position)) setOwn(views, id, view(id, ancestor));
-    };
-    if (ids) for (const id of ids) add(this.positions.get(id), id);
-    else this.positions.forEach(add);
-    return views;
+    const entries = (ids ?? [...this.indexes.keys()]).flatMap((id) => {
+      const ancestor = this.indexes.get(id);
+      return ancestor !== undefined && this.leadsTo(ancestor, index) ? [[id, view(id, ancestor)]] : [];
+    });
+    return Object.fromEntries(entries);
   }
 
-  private leadsTo(ancestor: number, position: number): boolean {
-    const { graph, topology, levels } = this;
-    if (graph.shape === "sequence" || position === topology.length) return ancestor < position;
-    const level = levels[ancestor] as number;
-    const descent = this.descents.get(ancestor) ?? {
-      reached: new Set(),
-      frontier: new Map([[level, [ancestor]]]),
-      level,
-    };
-    this.descents.set(ancestor, descent);
-    const { reached, frontier } = descent;
-    for (; descent.level < (levels[position] as number); descent.level += 1) {
-      for (const child of (frontier.get(descent.level) ?? []).flatMap((at) => topology[at]?.children ?? [])) {
-        if (reached.size === reached.add(child).size) continue;
-        const below = levels[child] as number;
-        if (!frontier.get(below)?.push(child)) frontier.set(below, [child]);
+  private leadsTo(ancestor: number, index: number): boolean {
+    const { shape, topology, levels } = this;
+    if (shape === "sequence" || index === topology.length) return ancestor < index;
+    // A join may have thousands of parents and read them all, and this finds each without a search.
+    if (topology[ancestor]?.children[0] === index) return true;
+
+    const known = this.descendants.get(ancestor) ?? new Set([ancestor]);
+    const reached = new Set([index]);
+    for (const each of reached) {
+      for (const parent of topology[each]?.parents ?? []) {
+        if (known.has(parent)) {
+          this.descendants.set(ancestor, known.add(index));
+          return true;
+        }
+        if ((levels[parent] as number) > (levels[ancestor] as number)) reached.add(parent);
       }
-      frontier.delete(descent.level);
     }
-    return reached.has(position);
+    return false;
   }
 }
 
-function idsShownBy({ id, action }: Step): string[] {
-  return action.kind === "loop" || action.kind === "parallel"
-    ? [id, ...action.body.steps.flatMap(idsShownBy)]
-    : [id];
+function idsExposedBy({ id, actions: [{ kind, children }] }: PlannedStep): string[] {
+  return kind.exposesSteps ? [id, ...children.flatMap(({ steps }) => steps.flatMap(idsExposedBy))] : [id];
 }

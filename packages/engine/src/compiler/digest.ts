@@ -1,104 +1,102 @@
-import { type AgentMetadata, mapLeaves, type ToolMetadata } from "@replicate-agent/core";
+import type { AgentMetadata } from "@replicate-agent/core";
+import { isPlainObject } from "@replicate-agent/core";
 import { hashOf } from "../values/hash.js";
-import type { MappedInput } from "../workflow/expressions.js";
+import type { CallSpec } from "../workflow/graph.js";
 import { builtInName } from "../workflow/transforms.js";
-import type { Guard, Hook } from "./conditions.js";
-import type { Plan, PlannedGraph, Registries, Work } from "./plan.js";
+import type { PlannedStep } from "./plan.js";
+import type { Target } from "./target.js";
+import type { Toolbox } from "./toolbox.js";
 
-/** Hashes of a definition: without the source of its functions, and with. */
-export type Digest = readonly [shape: string, whole: string];
+// Whether something has been edited is decided here alone. Step keys, handlers, forecasts, `--redo` and workers all
+// compare the digests of these definitions.
 
-/**
- * A digest of the workflow and of each agent and tool that it can reach, by label. Where things are written is left
- * out, and so is the engine's own code, which differs from one bundle to another.
- */
-export function definitionsOf(plan: Plan, { agents, tools }: Registries): Record<string, Digest> {
-  const definitions = { [`workflow "${plan.workflow.name}"`]: digestOf(shapeOfWorkflow(plan)) };
-  const addTool = (tool: ToolMetadata | undefined): void => {
-    if (tool) definitions[`tool "${tool.name}"`] = digestOf(shapeOfTool(tool));
-  };
-  // A handler may call any agent by name.
-  const callable = plan.callees.some(({ agent, tool }) => agent.handler && !tool) ? agents.list() : [];
-  const called = plan.callees.flatMap(({ agent, learnsAs = agent, tool }) => (tool ? [] : [agent, learnsAs]));
-  for (const agent of new Set([...callable, ...called])) {
-    definitions[`agent "${agent.safeName}"`] = digestOf(shapeOfAgent(agent));
-    for (const name of agent.tools ?? []) addTool(tools.get(name));
+/** The parts of something that a user has defined, as data in which a function stands for its source. */
+export type Definition = readonly object[];
+
+/** Many steps share one agent, whose functions and schemas can be long, so each part is built and hashed once. */
+const agentParts = new WeakMap<AgentMetadata, object>();
+const partHashes = new WeakMap<object, string>();
+
+/** Each part is hashed on its own, because the keys in stored runs were made that way. */
+export function digestOf(definition: Definition, hashPart: (part: object) => string = hashOfPart): string {
+  return definition.map((part) => hashPart(part)).join("");
+}
+
+/** Gives a shorter digest, for an outline. It gives nothing for a definition with no parts. */
+export function shortDigestOf(definition: Definition): string | undefined {
+  return digestOf(definition, (part) => hashOfPart(part).slice(0, 12)) || undefined;
+}
+
+function hashOfPart(part: object): string {
+  const hash = partHashes.get(part) ?? hashOf(part);
+  partHashes.set(part, hash);
+  return hash;
+}
+
+/** All that decides an agent's answer to an input: the agent itself, the step's mapping if it has one, and the agent's tools. */
+export function definitionOfAgent(
+  agent: AgentMetadata,
+  toolbox: Toolbox | undefined,
+  { inputMap, with: constants, outputSchema }: Pick<CallSpec, "inputMap" | "with" | "outputSchema"> = {},
+): Definition {
+  const parts = [partOfAgent(agent)];
+
+  if (inputMap ?? constants ?? outputSchema) parts.push([inputMap, constants, outputSchema]);
+  if (toolbox) {
+    const tools = toolbox.tools.map((tool) => [tool.name, tool.description, tool.inputSchema, tool.handler]);
+    parts.push([tools, toolbox.skillTexts]);
   }
-  for (const tool of new Set(plan.callees.map((target) => target.tool))) addTool(tool);
-  return definitions;
+  return parts;
 }
 
-function digestOf(shape: unknown): Digest {
-  return [hashOf(mapLeaves(shape, (leaf) => typeof leaf === "function" || leaf)), hashOf(shape)];
+function partOfAgent(agent: AgentMetadata): object {
+  const { provider, model, objective, defaults, systemPrompt, inputSchema, buildPayload, handler } = agent;
+  // Handlers made by one factory share their source, and only their names tell them apart.
+  const name = handler && agent.safeName;
+  const part = agentParts.get(agent) ?? [
+    name,
+    provider,
+    model,
+    objective,
+    defaults,
+    systemPrompt,
+    inputSchema,
+    buildPayload,
+    handler,
+  ];
+  agentParts.set(agent, part);
+  return part;
 }
 
-function shapeOfAgent({
-  origin: _origin,
-  inputParser: _parser,
-  description: _description,
-  ...agent
-}: AgentMetadata): unknown {
-  return agent;
+/** A step's definition, divided by what an edit of each part means. The steps inside it have definitions of their own. */
+export interface StepDefinition {
+  /** What it calls and how its input is made. An edit can change what it sends. */
+  readonly calls: Definition;
+  /** The options of its kind, such as a loop's limit. An edit changes how often the steps inside it run. */
+  readonly parameters: Definition;
+  /** Its own condition and those of its edges. An edit changes whether it runs. */
+  readonly conditions: Definition;
 }
 
-function shapeOfTool({ origin: _origin, inputParser: _parser, ...tool }: ToolMetadata): unknown {
-  return tool;
-}
-
-function shapeOfWorkflow(plan: Plan): unknown {
-  const { inputSchema, output, access } = plan.workflow;
-  return [inputSchema, output, access, shapeOfGraph(plan)];
-}
-
-function shapeOfGraph({ steps }: PlannedGraph): unknown {
-  return steps.map(({ id, guard, transform, incoming, works }) => [
-    id,
-    shapeOfGuard(guard),
-    shapeOfHook(transform),
-    incoming.map((edge) => [edge.from, shapeOfGuard(edge.guard), shapeOfHook(edge.transform)]),
-    works.map(shapeOfWork),
-  ]);
-}
-
-function shapeOfWork(work: Work): unknown {
-  const { agent, mapping, outputSchema, allowEmpty, retries, retryDelay, timeout, estimatedCost, cache } =
-    work.target;
-  const settings = [outputSchema, allowEmpty, retries, retryDelay, timeout, estimatedCost, cache];
-  return [work.kind, agent.safeName, mapping.inputs.map(shapeOfInput), settings, particularsOf(work)];
-}
-
-function particularsOf(work: Work): unknown {
-  switch (work.kind) {
-    case "call":
-      return null;
-    case "route":
-      return [work.optimize, work.candidates.map(({ learnsAs, agent }) => (learnsAs ?? agent).safeName)];
-    case "value":
-      return work.expression.source;
-    case "approval":
-      return [shapeOfInput(work.message), work.choose?.source];
-    case "workflow":
-      return shapeOfWorkflow(work.plan);
-    case "loop":
-      return [shapeOfGraph(work.body), shapeOfGuard(work.until), work.maxIterations, work.best?.source];
-    default:
-      return [
-        shapeOfGraph(work.body),
-        work.errorPolicy,
-        work.maxConcurrency,
-        "items" in work && work.items.source,
-      ];
+/** @param describeTarget Gives what counts of each agent or tool. By default that is all that decides its answer. */
+export function definitionOfStep(
+  step: PlannedStep,
+  describeTarget: (target: Target) => Definition = (target) => target.definition,
+): StepDefinition {
+  const calls: object[] = [];
+  const parameters: object[] = [];
+  for (const action of step.actions) {
+    for (const target of new Set([action.target, ...action.callees])) calls.push(...describeTarget(target));
+    if (Object.keys(action.parameters).length > 0) parameters.push([asWritten(action.parameters)]);
   }
+  for (const transform of step.transforms) calls.push([asWritten(transform)]);
+  return { calls, parameters, conditions: step.conditions.map((condition) => [asWritten(condition)]) };
 }
 
-function shapeOfInput(input: MappedInput): unknown {
-  return [input.name, input.kind, input.kind === "with" ? input.value : input.expression.source];
-}
-
-function shapeOfGuard(guard: Guard | undefined): unknown {
-  return guard && [guard.name, shapeOfHook(guard.hook)];
-}
-
-function shapeOfHook(hook: Hook | undefined): unknown {
-  return hook && (builtInName(hook.source) ?? hook.source);
+/** Replaces each compiled expression, condition and transform with what the user wrote. */
+function asWritten(part: unknown): unknown {
+  if (Array.isArray(part)) return part.map(asWritten);
+  if (part instanceof Object && "source" in part) return builtInName(part.source) ?? part.source;
+  if (!isPlainObject(part)) return part;
+  return Object.fromEntries(Object.entries(part).map(([key, value]) => [key, asWritten(value)]));
 }

@@ -1,18 +1,10 @@
-import { isDeepStrictEqual } from "node:util";
 import { didYouMean, filesIn, InputError, isRecord } from "@replicate-agent/core";
+import { excerpt, listOf } from "@replicate-agent/core/internal";
+import type { Reference } from "@replicate-agent/dsl";
 import { type CompiledExpression, type CompiledTemplate, ExpressionError } from "@replicate-agent/dsl";
-import { excerpt, listOf } from "../values/text.js";
-
-/** The value on its way into a step. */
-export interface Flow {
-  readonly value: unknown;
-  /** It is the run's input, or their own code made it from that. Only such text may name a local file. */
-  readonly fromPerson: boolean;
-  /** The members of a join or a group, in declared order. */
-  readonly members?: readonly unknown[];
-  /** The id of the step that made it. */
-  readonly step?: string;
-}
+import { hasKey } from "../values/data.js";
+import { resolveName } from "./names.js";
+import type { StepValue } from "./step-value.js";
 
 export interface StepView {
   readonly output: unknown;
@@ -20,11 +12,11 @@ export interface StepView {
 }
 
 /** What expressions can see at one place in a run. */
-export interface Scope {
+export interface ExpressionScope {
   readonly input: unknown;
-  readonly flow: Flow;
+  readonly previous: StepValue;
   /** `item`, `index` and `iteration`, where there are any. */
-  readonly locals: Readonly<Record<string, Flow>>;
+  readonly locals: Readonly<Record<string, StepValue>>;
   /** In a row of a batch, the inputs whose cells are blank. */
   readonly blanks?: readonly string[] | undefined;
   /** The local file that a text in the input names, if a person or their code wrote it. */
@@ -40,13 +32,13 @@ const BUILT_IN = ["input", "output", "steps"];
 /** What the first steps of a workflow see. */
 export function startScope(
   input: unknown,
-  pathOf: Scope["pathOf"],
-  secret: Scope["secret"],
-  blanks?: Scope["blanks"],
-): Scope {
+  pathOf: ExpressionScope["pathOf"],
+  secret: ExpressionScope["secret"],
+  blanks?: ExpressionScope["blanks"],
+): ExpressionScope {
   return {
     input,
-    flow: { value: input, fromPerson: true },
+    previous: { value: input, trusted: true },
     locals: {},
     blanks,
     pathOf,
@@ -59,40 +51,27 @@ export function noSteps(): Record<string, StepView> {
   return {};
 }
 
-/** What a step of a graph sees, given what the graph does. */
-export function scopeWithin(
-  { input, locals, blanks, pathOf, secret }: Scope,
-  flow: Flow,
-  steps: Scope["steps"],
-): Scope {
-  return { input, flow, locals, blanks, pathOf, secret, steps };
-}
-
 /** Python's truth, in which empty lists and objects are false too. */
 export function isTrue(value: unknown): boolean {
   if (Array.isArray(value)) return value.length > 0;
   return isRecord(value) ? Object.keys(value).length > 0 : Boolean(value);
 }
 
-export function hasKey(value: unknown, key: string): value is Record<string, unknown> {
-  return isRecord(value) && Object.hasOwn(value, key);
-}
-
-export function evaluate(expression: CompiledExpression, scope: Scope): unknown {
+export function evaluate(expression: CompiledExpression, scope: ExpressionScope): unknown {
   return explainNames(scope, () => expression(contextFor([expression], scope)));
 }
 
 export function render(
   template: CompiledTemplate,
   expressions: readonly CompiledExpression[],
-  scope: Scope,
+  scope: ExpressionScope,
   format: Format = refuseFiles,
 ): unknown {
   return explainNames(scope, () => template.render(contextFor(expressions, scope), { format }));
 }
 
 /** The values that expressions read, each as narrowly as its reference names it. */
-export function valuesRead(expressions: readonly CompiledExpression[], scope: Scope): unknown[] {
+export function valuesRead(expressions: readonly CompiledExpression[], scope: ExpressionScope): unknown[] {
   const context = contextFor(expressions, scope);
   return expressions.flatMap(({ references }) =>
     references.map(([name = "", ...keys]) => {
@@ -106,24 +85,22 @@ export function valuesRead(expressions: readonly CompiledExpression[], scope: Sc
   );
 }
 
-/** Whether expressions read nothing that a model wrote. */
-export function readOnlyInput(
+/** Whether these expressions read nothing that a model wrote. */
+export function readsOnlyTrusted(
   expressions: readonly CompiledExpression[],
-  { input, flow, locals }: Scope,
+  scope: ExpressionScope,
 ): boolean {
-  return expressions.every(({ references }) =>
-    references.every(([name = ""]) => {
-      if (name === "steps") return false;
-      if (Object.hasOwn(locals, name)) return locals[name]?.fromPerson;
-      if (name === "output") return flow.fromPerson;
-      return name === "input" || flow.fromPerson || hasKey(input, name) || !hasKey(flow.value, name);
-    }),
-  );
+  const isTrusted = (reference: Reference): boolean => {
+    const { source } = resolveName(reference, scope);
+    if (source === "local") return scope.locals[reference[0] as string]?.trusted === true;
+    return source === "output" ? scope.previous.trusted : source !== "steps";
+  };
+  return expressions.every(({ references }) => references.every(isTrusted));
 }
 
 export function unknownName(
   name: string,
-  { input, flow }: Scope,
+  { input, previous }: ExpressionScope,
   alsoKnown: readonly string[] = [],
 ): InputError {
   if (name === "env" || name === "secrets")
@@ -132,7 +109,7 @@ export function unknownName(
       { code: "unknown_name" },
     );
   const keys = [
-    ...new Set([flow.value, input].flatMap((value) => (isRecord(value) ? Object.keys(value) : []))),
+    ...new Set([previous.value, input].flatMap((value) => (isRecord(value) ? Object.keys(value) : []))),
   ];
   const hint = didYouMean(name, [...keys, ...BUILT_IN, ...alsoKnown]);
   const given =
@@ -146,21 +123,23 @@ export function unknownName(
 }
 
 /** Holds just the names that are read. One that is unknown or ambiguous is left out, and fails only if it is reached. */
-function contextFor(expressions: readonly CompiledExpression[], scope: Scope): Record<string, unknown> {
-  const { input, flow, locals } = scope;
+function contextFor(
+  expressions: readonly CompiledExpression[],
+  scope: ExpressionScope,
+): Record<string, unknown> {
+  const { input, previous, locals } = scope;
   const context: Record<string, unknown> = Object.create(null);
   const stepIds: (string | undefined)[] = [];
-  for (const { references } of expressions) {
-    for (const [name = "", key] of references) {
-      if (name === "steps") stepIds.push(key);
-      else if (name === "input") context.input = input;
-      else if (name === "output") context.output = flow.value;
-      else if (Object.hasOwn(locals, name)) context[name] = locals[name]?.value;
-      else if (isAmbiguous(name, scope)) continue;
-      else if (hasKey(flow.value, name)) context[name] = flow.value[name];
-      else if (hasKey(input, name)) context[name] = input[name];
-      else if (name === "secrets" && key !== undefined)
-        context.secrets = { ...(context.secrets as object), [key]: scope.secret(key) };
+  for (const reference of expressions.flatMap(({ references }) => references)) {
+    const [name = "", key] = reference;
+    const { source } = resolveName(reference, scope);
+    if (source === "steps") stepIds.push(key);
+    else if (source === "local") context[name] = locals[name]?.value;
+    else if (source === "secrets" && key !== undefined)
+      context.secrets = { ...(context.secrets as object), [key]: scope.secret(key) };
+    else if (source === "input" || source === "output") {
+      const root = source === "input" ? input : previous.value;
+      context[name] = name === source ? root : (root as Record<string, unknown>)[name];
     }
   }
   if (stepIds.length > 0)
@@ -168,16 +147,7 @@ function contextFor(expressions: readonly CompiledExpression[], scope: Scope): R
   return context;
 }
 
-function isAmbiguous(name: string, { input, flow: { value } }: Scope): boolean {
-  return (
-    value !== input &&
-    hasKey(value, name) &&
-    hasKey(input, name) &&
-    !isDeepStrictEqual(value[name], input[name])
-  );
-}
-
-function explainNames(scope: Scope, action: () => unknown): unknown {
+function explainNames(scope: ExpressionScope, action: () => unknown): unknown {
   try {
     return action();
   } catch (error) {
@@ -188,7 +158,7 @@ function explainNames(scope: Scope, action: () => unknown): unknown {
       throw error;
     }
     const name = error.identifier;
-    if (!isAmbiguous(name, scope)) throw unknownName(name, scope);
+    if (resolveName([name], scope).source !== "ambiguous") throw unknownName(name, scope);
     throw new InputError(
       `"${name}" is in both the input and the previous step's output, with different values. ` +
         `Write input.${name} or output.${name}.`,

@@ -1,129 +1,93 @@
-import { type AgentRegistry, setOwn, type ToolRegistry } from "@replicate-agent/core";
 import type { CompiledExpression } from "@replicate-agent/dsl";
-import type { Topology } from "../execution/scheduler.js";
-import type { MappedInput } from "../workflow/expressions.js";
-import type { GroupSettings, Optimize, WorkflowDefinition } from "../workflow/graph.js";
-import type { WorkflowRegistry } from "../workflow/registry.js";
-import type { Site } from "../workflow/source-location.js";
-import type { TransformRegistry } from "../workflow/transforms.js";
+import type { StepOutline } from "../journal/outline.js";
+import type { Graph, Link, WorkflowDefinition } from "../workflow/graph.js";
+import type { SourceLocation } from "../workflow/source-location.js";
+import type { Topology } from "../workflow/topology.js";
 import type { Ancestry } from "./ancestry.js";
-import type { Guard, Hook } from "./conditions.js";
+import type { PlannedCondition, UserFunction } from "./conditions.js";
+import type { CompiledKind } from "./kind.js";
 import type { Target } from "./target.js";
 
-/** What a step or its fallback does. `target` has its mapping and settings, and for a `call` its agent or tool. */
-export type Work = { readonly target: Target } & (
-  | { readonly kind: "call" }
-  | {
-      readonly kind: "route";
-      readonly candidates: readonly Target[];
-      readonly tags: readonly string[];
-      readonly optimize: Optimize;
-    }
-  | { readonly kind: "value"; readonly expression: CompiledExpression }
-  | {
-      readonly kind: "approval";
-      readonly message: MappedInput;
-      readonly choose: CompiledExpression | undefined;
-    }
-  | { readonly kind: "workflow"; readonly plan: Plan }
-  | ({ readonly kind: "parallel"; readonly body: PlannedGraph } & GroupSettings)
-  | ({
-      readonly kind: "foreach";
-      readonly items: CompiledExpression;
-      readonly body: PlannedGraph;
-    } & GroupSettings)
-  | {
-      readonly kind: "loop";
-      readonly body: PlannedGraph;
-      readonly until: Guard | undefined;
-      readonly maxIterations: number;
-      readonly best: CompiledExpression | undefined;
-    }
-);
+// A plan is a workflow with every name resolved and every expression compiled. Nothing changes it once it is made.
 
-export type WorkOf<Kind extends Work["kind"]> = Extract<Work, { kind: Kind }>;
-
-/** Work that calls nothing itself. */
-export type Construct = Exclude<Work, { kind: "call" | "route" }>;
-
-/** What steps and edges share. */
-export interface Passage {
-  readonly site: Site;
-  readonly guard: Guard | undefined;
-  readonly transform: Hook | undefined;
+/** What a step or its fallback does. It has the same fields for every kind, so code that walks a plan knows no kinds. */
+export interface PlannedAction<Parameters extends object = object> {
+  readonly kind: CompiledKind;
+  /** Has the step's mapping and settings. For a call, it also has the agent or the tool. */
+  readonly target: Target;
+  /** The agents and tools that the action itself may call. */
+  readonly callees: readonly Target[];
+  /** The graphs that the action runs. */
+  readonly children: readonly PlannedGraph[];
+  /** All else that the kind needs. A part that is compiled has what was written as its `source`, for the digest. */
+  readonly parameters: Parameters;
+  readonly links: readonly Link[];
 }
 
-export interface PlannedEdge extends Passage {
+/** Steps and edges both have these. */
+export interface ConditionAndTransform {
+  readonly location: SourceLocation;
+  readonly condition: PlannedCondition | undefined;
+  readonly transform: UserFunction | undefined;
+}
+
+export interface PlannedEdge extends ConditionAndTransform {
   readonly from: string;
+  /** The index of the step that the edge comes from. */
   readonly parent: number;
 }
 
-export interface PlannedStep extends Passage {
+export interface PlannedStep extends ConditionAndTransform {
   readonly id: string;
-  readonly position: number;
-  /** In the order in which the parents were declared. */
+  /** Its index in its graph. */
+  readonly index: number;
+  /** They are in the order in which the parents were declared. */
   readonly incoming: readonly PlannedEdge[];
-  /** Its own work, then its fallback's. */
-  readonly works: readonly [Work, ...Work[]];
-  /** The agents and tools that those may call themselves. */
+  /** Its own action, and then its fallback. */
+  readonly actions: readonly [PlannedAction, ...PlannedAction[]];
+  /** The agents and tools that those actions themselves may call. */
   readonly callees: readonly Target[];
-  /** Its edges' transforms, then its own. */
-  readonly transforms: readonly Hook[];
-  /** Whether it, or an edge into it, has a condition. */
-  readonly isGated: boolean;
+  /** The conditions of its edges, and then its own. */
+  readonly conditions: readonly PlannedCondition[];
+  /** The transforms of its edges, and then its own. */
+  readonly transforms: readonly UserFunction[];
 }
 
 export interface PlannedGraph {
-  readonly shape: "sequence" | "dag";
+  readonly shape: Graph["shape"];
   readonly steps: readonly PlannedStep[];
   readonly topology: Topology;
   readonly ancestry: Ancestry;
 }
 
-/** A workflow with every name resolved and every expression compiled. */
 export interface Plan extends PlannedGraph {
   readonly workflow: WorkflowDefinition;
-  readonly site: Site;
+  readonly location: SourceLocation;
   readonly output: CompiledExpression | undefined;
-  /** The agents and tools that it may call, however deep. */
+  /** The agents and tools that it may call, at any depth. */
   readonly callees: readonly Target[];
+  readonly outline: readonly StepOutline[];
 }
 
-export interface Registries {
-  readonly agents: AgentRegistry;
-  readonly tools: ToolRegistry;
-  readonly workflows: WorkflowRegistry;
-  readonly transforms: TransformRegistry;
+/** A plan whose agents have their models and tools. Only `resolvePlan` makes one, and only such a plan is checked or run. */
+export interface ResolvedPlan extends Plan {
+  readonly isResolved: true;
 }
 
-export function isConstruct(work: Work): work is Construct {
-  return work.kind !== "call" && work.kind !== "route";
-}
-
-/** The agents and tools that a work may call itself. */
-export function calleesOf(work: Work): readonly Target[] {
-  return work.kind === "route" ? work.candidates : work.kind === "call" ? [work.target] : [];
-}
-
-/** From values by position to values by step id. */
+/** Turns values by index into values by step id. */
 export function keyedById({ steps }: PlannedGraph, values: readonly unknown[]): Record<string, unknown> {
-  const keyed = {};
-  for (const { id, position } of steps) setOwn(keyed, id, values[position]);
-  return keyed;
+  return Object.fromEntries(steps.map(({ id, index }) => [id, values[index]]));
 }
 
-/** A step that a handler or a model asks for while the run is under way. */
-export function loneStep(id: string, work: Work): PlannedStep {
+/** Makes a step that is in no graph, for a call that a handler or a model asks for while the run is under way. */
+export function standaloneStep(id: string, action: PlannedAction): PlannedStep {
+  const plain = { condition: undefined, transform: undefined, incoming: [], conditions: [], transforms: [] };
   return {
+    ...plain,
     id,
-    position: 0,
-    site: work.target.site,
-    guard: undefined,
-    transform: undefined,
-    incoming: [],
-    works: [work],
-    callees: calleesOf(work),
-    transforms: [],
-    isGated: false,
+    index: 0,
+    location: action.target.location,
+    actions: [action],
+    callees: action.callees,
   };
 }

@@ -1,203 +1,196 @@
-import { DefinitionError, type JsonSchema } from "@replicate-agent/core";
+import type { AgentMetadata, JsonSchema } from "@replicate-agent/core";
+import { type AgentRegistry, DefinitionError, type ToolRegistry } from "@replicate-agent/core";
+import { isText } from "@replicate-agent/core/internal";
+import { pinSource } from "../values/pinned-sources.js";
 import { assertSchema } from "../values/schema/validate.js";
-import { compileExpression, compileWith } from "../workflow/expressions.js";
-import {
-  type Action,
-  type Edge,
-  type Graph,
-  nameOfAction,
-  type Step,
-  type WorkflowDefinition,
+import { compileOptional } from "../workflow/expressions.js";
+import type {
+  Action,
+  CallSpec,
+  Condition,
+  Graph,
+  Step,
+  Transform,
+  WorkflowDefinition,
 } from "../workflow/graph.js";
-import { assertBuilt } from "../workflow/registry.js";
-import { at, describeSite, edgeSite, type Site, stepSite } from "../workflow/source-location.js";
+import { assertBuilt, type WorkflowRegistry } from "../workflow/registry.js";
+import type { SourceLocation } from "../workflow/source-location.js";
+import { at, describeLocation, edgeLocation, stepLocation } from "../workflow/source-location.js";
 import { topologyOf } from "../workflow/topology.js";
-import { agentWork, routeWork } from "./agent-work.js";
+import type { TransformRegistry } from "../workflow/transforms.js";
 import { Ancestry } from "./ancestry.js";
-import { guardFor, transformFor } from "./conditions.js";
-import {
-  calleesOf,
-  type Passage,
-  type Plan,
-  type PlannedEdge,
-  type PlannedGraph,
-  type PlannedStep,
-  type Registries,
-  type Work,
-} from "./plan.js";
-import { bareAgent, type Calling, resolveAgent, type Target, targetFor, toolTarget } from "./target.js";
+import type { PlannedCondition, UserFunction } from "./conditions.js";
+import { planCondition, planTransform } from "./conditions.js";
+import type { CompiledKinds } from "./kind.js";
+import { outlineOf } from "./outline.js";
+import type { Plan, PlannedAction, PlannedEdge, PlannedGraph, PlannedStep } from "./plan.js";
+import type { AgentResources, CallSettings, Target } from "./target.js";
+import { bareAgent, targetFor } from "./target.js";
 
-/** Plans one workflow. */
+/** Where the planner looks names up. */
+export interface Registries {
+  readonly agents: AgentRegistry;
+  readonly tools: ToolRegistry;
+  readonly workflows: WorkflowRegistry;
+  readonly transforms: TransformRegistry;
+  readonly kinds: CompiledKinds;
+}
+
+/** Gives the model and the tools of an agent, if they have been looked up. */
+export type Resources = (agent: AgentMetadata) => AgentResources;
+
+/** Stands for the handler of an action that calls nothing, so that its input is built as an agent's is. */
+const passOn = pinSource("passOn", (input: unknown): unknown => input);
+
+/** Turns a workflow into a plan. It does no I/O: `resolve.ts` looks up models and tools, and hands them in. */
 export class Planner {
-  /** The workflows that have been read, called ones too. */
-  readonly sources: Set<WorkflowDefinition> = new Set();
-  /** The workflows being planned, outermost first. */
+  /** Every workflow that has been planned, with those that others call. */
+  readonly planned: Set<WorkflowDefinition> = new Set();
+  /** The workflows that are being planned, outermost first. */
   private readonly open: WorkflowDefinition[] = [];
 
-  constructor(private readonly registries: Registries) {}
+  constructor(
+    readonly registries: Registries,
+    private readonly resources: Resources = () => ({}),
+  ) {}
 
   workflow(workflow: WorkflowDefinition): Plan {
     assertBuilt(workflow);
     const { name, origin, inputSchema, output } = workflow;
-    const site = { label: `workflow "${name}"`, origin };
-    if (workflow.steps.length === 0) {
-      throw new DefinitionError(`${describeSite(site)} has no steps.`, { code: "empty_workflow" });
-    }
-    if (inputSchema) at(site, "input_schema", () => assertSchema(inputSchema, "The input schema"));
-    this.sources.add(workflow);
+    const location = { label: `workflow "${name}"`, origin };
+    if (workflow.steps.length === 0)
+      throw new DefinitionError(`${describeLocation(location)} has no steps.`, { code: "empty_workflow" });
+    if (inputSchema) at(location, "input_schema", () => assertSchema(inputSchema, "The input schema"));
+
+    this.planned.add(workflow);
     this.open.push(workflow);
     const graph = this.graph(workflow);
     this.open.pop();
-    const compiled = output === undefined ? undefined : compileExpression(output);
-    return { ...graph, workflow, site, output: compiled, callees: collectCallees(graph, []) };
-  }
-
-  private graph(graph: Graph): PlannedGraph {
-    const topology = topologyOf(graph);
-    const ancestry = new Ancestry(graph, topology);
-    const incoming = graph.steps.map((): PlannedEdge[] => []);
-    for (const edge of graph.edges) {
-      const { site, guard, transform } = this.passage(edge, edgeSite(edge));
-      const parent = ancestry.position(edge.from);
-      incoming[ancestry.position(edge.to)]?.push({ site, guard, transform, from: edge.from, parent });
-    }
-    const steps = graph.steps.map((step, position) => this.step(step, position, incoming[position] ?? []));
-    return { shape: graph.shape, steps, topology, ancestry };
-  }
-
-  private step(step: Step, position: number, incoming: PlannedEdge[]): PlannedStep {
-    const { site, guard, transform } = this.passage(step, stepSite(step));
-    const works = this.works(step, site);
-    incoming.sort((a, b) => a.parent - b.parent);
     return {
-      id: step.id,
-      position,
-      site,
-      guard,
-      transform,
-      incoming,
-      works,
-      callees: works.flatMap(calleesOf),
-      transforms: [...incoming.map((edge) => edge.transform), transform].filter((hook) => hook !== undefined),
-      isGated: guard !== undefined || incoming.some((edge) => edge.guard),
+      ...graph,
+      workflow,
+      location,
+      output: compileOptional(output),
+      callees: allCallees(graph),
+      outline: outlineOf(graph),
     };
   }
 
-  private passage({ condition, transform }: Step | Edge, site: Site): Passage {
-    const { transforms } = this.registries;
-    return {
-      site,
-      guard: condition === undefined ? undefined : guardFor(condition, transforms),
-      transform:
-        transform === undefined
-          ? undefined
-          : at(site, "transform", () => transformFor(transform, transforms)),
-    };
-  }
-
-  private works(step: Step, site: Site): PlannedStep["works"] {
-    const own = this.work(step.action, { site, ...step });
-    const { inputMap, with: constants, outputSchema, allowEmpty, timeout, cache, streaming, fallback } = step;
-    if (!fallback) return [own];
-    const borrowsMapping = !fallback.inputMap && !fallback.with && fallback.action.kind !== "value";
-    const inherited = {
-      outputSchema,
-      allowEmpty,
-      timeout,
-      cache,
-      streaming,
-      ...(borrowsMapping && { inputMap, with: constants }),
-    };
-    const fallbackSite = { ...site, label: `fallback of step "${step.id}"` };
-    const calling = {
-      ...inherited,
-      ...fallback,
-      site: fallbackSite,
-      prefix: "fallback.",
-      borrowsMapping,
-    } as const;
-    return [own, this.work(fallback.action, calling)];
-  }
-
-  private work(action: Action, calling: Calling): Work {
-    const { agents, tools, transforms } = this.registries;
-    const resolved = <T>(find: () => T): T =>
-      at(calling.site, calling.prefix ? "fallback" : action.kind, find);
-    const intake = (inputSchema?: JsonSchema): Target =>
-      targetFor(bareAgent(nameOfAction(action), { handler: passOn, inputSchema }), calling);
-    const optional = (source: string | undefined) =>
-      source === undefined ? undefined : compileExpression(source);
-    switch (action.kind) {
-      case "agent":
-        return agentWork(
-          resolved(() => resolveAgent(action.agent, agents)),
-          calling,
-          agents,
-        );
-      case "tool": {
-        const { tool } = action;
-        return {
-          kind: "call",
-          target: toolTarget(typeof tool === "string" ? resolved(() => tools.require(tool)) : tool, calling),
-        };
-      }
-      case "route":
-        return routeWork(action.tags, action.optimize, calling, agents);
-      case "workflow": {
-        const called = resolved(() => this.callable(action.workflow));
-        return { kind: "workflow", target: intake(called.inputSchema), plan: this.workflow(called) };
-      }
-      case "value":
-        return { kind: "value", target: intake(), expression: compileExpression(action.value) };
-      case "approval":
-        return {
-          kind: "approval",
-          target: intake(),
-          message: compileWith("approval", action.message),
-          choose: optional(action.choose),
-        };
-      case "parallel":
-        return { ...action, target: intake(), body: this.graph(action.body) };
-      case "foreach":
-        return {
-          ...action,
-          target: intake(),
-          body: this.graph(action.body),
-          items: compileExpression(action.items),
-        };
-      case "loop": {
-        const until = action.until === undefined ? undefined : guardFor(action.until, transforms);
-        return {
-          ...action,
-          target: intake(),
-          body: this.graph(action.body),
-          until,
-          best: optional(action.best),
-        };
-      }
-    }
-  }
-
-  private callable(workflow: string | WorkflowDefinition): WorkflowDefinition {
-    const called = typeof workflow === "string" ? this.registries.workflows.require(workflow) : workflow;
+  /** Finds a workflow that a step calls, and refuses one that would call itself. */
+  calledWorkflow(given: WorkflowDefinition | string): WorkflowDefinition {
+    const called = isText(given) ? this.registries.workflows.require(given) : given;
     if (!this.open.includes(called)) return called;
     const cycle = [...this.open.slice(this.open.indexOf(called)), called].map(({ name }) => name);
     throw new DefinitionError(`A workflow cannot call itself: ${cycle.join(" -> ")}. Use a loop.`, {
       code: "cycle",
     });
   }
-}
 
-function collectCallees({ steps }: PlannedGraph, found: Target[]): Target[] {
-  for (const { works } of steps) {
-    for (const work of works) {
-      if ("body" in work || "plan" in work) collectCallees("body" in work ? work.body : work.plan, found);
-      else found.push(...calleesOf(work));
+  graph(graph: Graph): PlannedGraph {
+    const indexes = new Map(graph.steps.map(({ id }, index) => [id, index]));
+    const incoming = graph.steps.map((): PlannedEdge[] => []);
+    for (const edge of graph.edges) {
+      const { from, to } = edge;
+      const location = edgeLocation(edge);
+      const [condition, transform] = [
+        this.condition(edge.condition),
+        this.transform(edge.transform, location),
+      ];
+      incoming[indexes.get(to) as number]?.push({
+        location,
+        condition,
+        transform,
+        from,
+        parent: indexes.get(from) as number,
+      });
     }
+
+    const steps = graph.steps.map((step, index) => this.step(step, index, incoming[index] ?? []));
+    const topology = topologyOf(graph);
+    return { shape: graph.shape, steps, topology, ancestry: new Ancestry(graph.shape, steps, topology) };
   }
-  return found;
+
+  action(
+    { kind: name, options, drawing }: Pick<Action, "kind" | "options"> & Partial<Action>,
+    settings: CallSettings,
+  ): PlannedAction {
+    const declared = this.registries.kinds[name];
+    const parts = declared.plan(options, this, settings);
+    const { kind = declared, parameters, callees = [], children = [] } = parts;
+    const target = parts.target ?? this.mappingTarget(name, settings);
+    return { kind, target, callees, children, parameters, links: drawing?.links ?? [] };
+  }
+
+  target(agent: AgentMetadata, settings: CallSettings): Target {
+    return targetFor(agent, settings, this.resources(agent));
+  }
+
+  /** Makes the target of an action that calls nothing itself, which has only a mapping and settings. */
+  mappingTarget(name: string, settings: CallSettings, inputSchema?: JsonSchema): Target {
+    return targetFor(bareAgent(name, { handler: passOn, inputSchema }), settings);
+  }
+
+  condition(condition: Condition | undefined): PlannedCondition | undefined {
+    return condition === undefined ? undefined : planCondition(condition, this.registries.transforms);
+  }
+
+  private transform(transform: Transform | undefined, location: SourceLocation): UserFunction | undefined {
+    if (transform === undefined) return undefined;
+    return at(location, "transform", () => planTransform(transform, this.registries.transforms));
+  }
+
+  private step(step: Step, index: number, edges: readonly PlannedEdge[]): PlannedStep {
+    const location = stepLocation(step);
+    const [condition, transform] = [this.condition(step.condition), this.transform(step.transform, location)];
+    const own = this.action(step.action, { location, ...step });
+    const fallback =
+      step.fallback && this.action(step.fallback.action, fallbackSettings(step, step.fallback));
+    const incoming = edges.toSorted((a, b) => a.parent - b.parent);
+    return {
+      id: step.id,
+      index,
+      location,
+      condition,
+      transform,
+      incoming,
+      actions: fallback ? [own, fallback] : [own],
+      callees: fallback ? [...own.callees, ...fallback.callees] : own.callees,
+      conditions: [...incoming.map((edge) => edge.condition), condition].filter((each) => each !== undefined),
+      transforms: [...incoming.map((edge) => edge.transform), transform].filter((each) => each !== undefined),
+    };
+  }
 }
 
-function passOn(input: unknown): unknown {
-  return input;
+/** Runs a lookup by name, and puts the line of the step's or the fallback's option in front of its error. */
+export function lookUpFor<T>({ location, prefix }: CallSettings, option: string, find: () => T): T {
+  return at(location, prefix ? "fallback" : option, find);
+}
+
+function fallbackSettings(step: Step, fallback: CallSpec): CallSettings {
+  const { id, origin, inputMap, outputSchema, allowEmpty, timeout, cache, streaming } = step;
+  const borrowsMapping = !fallback.inputMap && !fallback.with && fallback.action.kind !== "value";
+  return {
+    outputSchema,
+    allowEmpty,
+    timeout,
+    cache,
+    streaming,
+    ...(borrowsMapping && { inputMap, with: step.with }),
+    ...fallback,
+    location: { label: `fallback of step "${id}"`, origin },
+    prefix: "fallback.",
+    borrowsMapping,
+  };
+}
+
+function allCallees(plan: PlannedGraph): Target[] {
+  const found: Target[] = [];
+  const collect = (graph: PlannedGraph): void => {
+    for (const { callees, actions } of graph.steps) {
+      found.push(...callees);
+      for (const { children } of actions) children.forEach(collect);
+    }
+  };
+  collect(plan);
+  return found;
 }

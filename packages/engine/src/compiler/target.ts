@@ -1,25 +1,20 @@
-import {
-  type AgentMetadata,
-  type AgentRegistry,
-  type Chat,
-  isModelReference,
-  type JsonSchema,
-  type ReplicateAgentError,
-  type ToolMetadata,
-} from "@replicate-agent/core";
-import { hashAs, hashOf } from "../values/hash.js";
-import type { Bundle } from "../values/pinned-sources.js";
+import type { AgentMetadata, Chat, JsonSchema, ToolMetadata } from "@replicate-agent/core";
+import { type AgentRegistry, isModelReference, type ReplicateAgentError } from "@replicate-agent/core";
 import { assertSchema } from "../values/schema/validate.js";
-import { compileMapping, type Mapping } from "../workflow/expressions.js";
+import type { Mapping } from "../workflow/expressions.js";
+import { compileMapping } from "../workflow/expressions.js";
 import type { CallSpec } from "../workflow/graph.js";
-import { at, type Site } from "../workflow/source-location.js";
+import type { SourceLocation } from "../workflow/source-location.js";
+import { at } from "../workflow/source-location.js";
 import type { Model } from "./catalog.js";
+import type { Definition } from "./digest.js";
+import { definitionOfAgent, digestOf } from "./digest.js";
 import type { Toolbox } from "./toolbox.js";
 
-/** How a step calls whatever it calls. */
-export interface Calling extends Omit<CallSpec, "action"> {
-  readonly site: Site;
-  /** Where its options sit in the step, for line numbers. */
+/** What a step says about how it calls whatever it calls. */
+export interface CallSettings extends Omit<CallSpec, "action"> {
+  readonly location: SourceLocation;
+  /** Where these options are in the step, for the line numbers of errors. */
   readonly prefix?: "" | "fallback.";
   /** The mapping was written for the step's own agent, and this is its fallback. */
   readonly borrowsMapping?: boolean;
@@ -27,11 +22,18 @@ export interface Calling extends Omit<CallSpec, "action"> {
   readonly streaming?: boolean | undefined;
 }
 
+/** What has to be looked up for an agent. One that has no handler has either `model` or `unavailable`. */
+export interface AgentResources {
+  readonly model?: Model | undefined;
+  readonly unavailable?: ReplicateAgentError | undefined;
+  readonly toolbox?: Toolbox | undefined;
+}
+
 /** An agent that a step may call, with the step's settings laid over the agent's. */
-export interface Target {
-  readonly site: Site;
+export interface Target extends AgentResources {
+  readonly location: SourceLocation;
   readonly prefix: "" | "fallback.";
-  /** For a tool or a group, an agent with a handler that stands for it while its input is built. */
+  /** A tool or a group has an agent too, with a handler, which stands for it while its input is built. */
   readonly agent: AgentMetadata;
   readonly tool?: ToolMetadata;
   readonly mapping: Mapping;
@@ -45,8 +47,8 @@ export interface Target {
   readonly estimatedCost: number | undefined;
   readonly cache: boolean | undefined;
   readonly streaming: boolean;
-  /** The tagged agent whose record the router keeps of this one's calls. */
-  readonly learnsAs: AgentMetadata | undefined;
+  /** The tagged agent under whose name the router keeps statistics of these calls. */
+  readonly routedAs: AgentMetadata | undefined;
   /** Set on one turn of a tool-calling loop. */
   readonly chat?: Chat;
   /**
@@ -54,15 +56,12 @@ export interface Target {
    * it were bought for the way it was read then.
    */
   readonly repair?: (value: unknown) => unknown;
-  /** Changes with anything that could change the answer, and with nothing else: not prices, limits or labels. */
-  definition: string;
-  /** Once the plan is equipped, an agent without a handler has one of these two. */
-  model?: Model;
-  unavailable?: ReplicateAgentError;
-  toolbox?: Toolbox;
+  /** All that could change the answer, and nothing else: no prices, limits or labels. */
+  readonly definition: Definition;
+  readonly digest: string;
 }
 
-/** A registered agent, or one made for a Replicate model. */
+/** Gives a registered agent, or makes one for a Replicate model. */
 export function resolveAgent(agent: string | AgentMetadata, agents: AgentRegistry): AgentMetadata {
   if (typeof agent !== "string") return agent;
   return isModelReference(agent) ? bareAgent(agent, { model: agent }) : agents.require(agent);
@@ -72,64 +71,56 @@ export function bareAgent(safeName: string, fields: Partial<AgentMetadata>): Age
   return { safeName, provider: "replicate", description: safeName, tags: [], ...fields };
 }
 
-export function targetFor(agent: AgentMetadata, calling: Calling): Target {
-  const { site, prefix = "" } = calling;
-  const outputSchema = calling.outputSchema ?? agent.outputSchema;
-  if (outputSchema) at(site, `${prefix}output_schema`, () => assertSchema(outputSchema, "The output schema"));
-  const mapped = calling.inputMap ?? calling.with ?? outputSchema;
+export function targetFor(
+  agent: AgentMetadata,
+  settings: CallSettings,
+  resources: AgentResources = {},
+): Target {
+  const { location, prefix = "" } = settings;
+  const { inputSchema, origin } = agent;
+  const outputSchema = settings.outputSchema ?? agent.outputSchema;
+  if (outputSchema)
+    at(location, `${prefix}output_schema`, () => assertSchema(outputSchema, "The output schema"));
+  if (inputSchema)
+    at({ label: `agent "${agent.safeName}"`, origin }, "input_schema", () =>
+      assertSchema(inputSchema, "The input schema"),
+    );
+
+  const definition = definitionOfAgent(agent, resources.toolbox, {
+    inputMap: settings.inputMap,
+    with: settings.with,
+    outputSchema,
+  });
   return {
-    site,
+    location,
     prefix,
     agent,
-    mapping: compileMapping(calling, site, prefix),
-    borrowsMapping: calling.borrowsMapping ?? false,
-    spreadsInput: calling.spreadsInput ?? false,
+    model: resources.model,
+    unavailable: resources.unavailable,
+    toolbox: resources.toolbox,
+    mapping: compileMapping(settings, location, prefix),
+    borrowsMapping: settings.borrowsMapping ?? false,
+    spreadsInput: settings.spreadsInput ?? false,
     outputSchema,
-    allowEmpty: calling.allowEmpty ?? agent.allowEmpty ?? false,
-    retries: calling.retries ?? 0,
-    retryDelay: calling.retryDelay ?? 1,
-    timeout: calling.timeout ?? agent.timeout,
-    estimatedCost: calling.estimatedCost ?? agent.estimatedCost,
-    cache: calling.cache,
-    streaming: calling.streaming ?? agent.supportsStreaming ?? true,
-    learnsAs: agent.tags.length > 0 ? agent : undefined,
-    definition:
-      agentDefinition(agent) + (mapped ? hashOf([calling.inputMap, calling.with, outputSchema]) : ""),
+    allowEmpty: settings.allowEmpty ?? agent.allowEmpty ?? false,
+    retries: settings.retries ?? 0,
+    retryDelay: settings.retryDelay ?? 1,
+    timeout: settings.timeout ?? agent.timeout,
+    estimatedCost: settings.estimatedCost ?? agent.estimatedCost,
+    cache: settings.cache,
+    streaming: settings.streaming ?? agent.supportsStreaming ?? true,
+    routedAs: agent.tags.length > 0 ? agent : undefined,
+    definition,
+    digest: digestOf(definition),
   };
 }
 
-export function toolTarget(tool: ToolMetadata, calling: Calling): Target {
+export function toolTarget(tool: ToolMetadata, settings: CallSettings): Target {
   const { name, inputSchema, declaresInput, inputParser, handler } = tool;
   const agent = bareAgent(name, {
     handler,
     inputParser,
     inputSchema: declaresInput ? inputSchema : undefined,
   });
-  return { ...targetFor(agent, calling), tool };
-}
-
-const agentDefinitions = new WeakMap<AgentMetadata, string>();
-
-export function agentDefinition(agent: AgentMetadata): string {
-  let definition = agentDefinitions.get(agent);
-  if (definition === undefined) {
-    const { inputSchema, origin } = agent;
-    const site = { label: `agent "${agent.safeName}"`, origin };
-    if (inputSchema) at(site, "input_schema", () => assertSchema(inputSchema, "The input schema"));
-    definition = hashOf(definingParts(agent));
-    agentDefinitions.set(agent, definition);
-  }
-  return definition;
-}
-
-/** The target's definition as the runs that a bundle stored have it. */
-export function definitionAs(bundle: Bundle, { agent, definition }: Target): string {
-  return definition.replace(agentDefinition(agent), hashAs(bundle, definingParts(agent)));
-}
-
-function definingParts(agent: AgentMetadata): unknown[] {
-  const { provider, model, objective, defaults, systemPrompt, inputSchema, buildPayload, handler } = agent;
-  // Handlers made by one factory share their source, and only their names tell them apart.
-  const name = handler && agent.safeName;
-  return [name, provider, model, objective, defaults, systemPrompt, inputSchema, buildPayload, handler];
+  return { ...targetFor(agent, settings), tool };
 }

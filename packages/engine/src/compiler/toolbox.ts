@@ -1,15 +1,14 @@
 import { dirname, join } from "node:path";
 import type { AgentMetadata, ToolMetadata, ToolRegistry } from "@replicate-agent/core";
-import { hashOf } from "../values/hash.js";
 import { type McpServerRegistry, toolsOfServers } from "../workflow/mcp-servers.js";
-import { at, describeSite } from "../workflow/source-location.js";
+import { at, describeLocation } from "../workflow/source-location.js";
 import { readSkill, skillLoader } from "./skills.js";
 
 /** The tools that an agent has declared, and may call. */
 export interface Toolbox {
   readonly tools: readonly ToolMetadata[];
-  /** Changes with any tool's or skill's definition. */
-  readonly definition: string;
+  /** The instructions of the agent's skills, which are part of its definition. */
+  readonly skillTexts: readonly string[];
 }
 
 export interface ToolSources {
@@ -25,22 +24,18 @@ export function usesTools({ tools, skills, mcpServers }: AgentMetadata): boolean
 
 export async function toolboxFor(agent: AgentMetadata, sources: ToolSources): Promise<Toolbox> {
   const { origin } = agent;
-  const site = { label: `agent "${agent.safeName}"`, origin };
+  const location = { label: `agent "${agent.safeName}"`, origin };
   const servers = [...new Set(agent.mcpServers)].map((name) =>
-    at(site, "mcp_servers", () => sources.mcpServers.require(name)),
+    at(location, "mcp_servers", () => sources.mcpServers.require(name)),
   );
-  const declared = (agent.tools ?? []).map((name) => at(site, "tools", () => sources.tools.require(name)));
+  const declared = (agent.tools ?? []).map((name) =>
+    at(location, "tools", () => sources.tools.require(name)),
+  );
   const dirs = [...(origin ? [join(dirname(origin.file), "skills")] : []), ...sources.skillsDirs];
   const skills = await Promise.all(
-    (agent.skills ?? []).map((name) => readSkill(name, dirs, describeSite(site, "skills"))),
+    (agent.skills ?? []).map((name) => readSkill(name, dirs, describeLocation(location, "skills"))),
   );
   const own = skills.length > 0 ? [...declared, skillLoader(skills)] : declared;
   const tools = [...own, ...(await toolsOfServers(servers, own))];
-  const parts = tools.map(({ name, description, inputSchema, handler }) => [
-    name,
-    description,
-    inputSchema,
-    handler,
-  ]);
-  return { tools, definition: hashOf([parts, skills.map(({ text }) => text)]) };
+  return { tools, skillTexts: skills.map(({ text }) => text) };
 }

@@ -1,131 +1,172 @@
-import type { Guard, Hook } from "../compiler/conditions.js";
-import { evaluate, type Flow, isTrue, type Scope, valuesRead } from "../compiler/expression-scope.js";
-import { mergeFlows } from "../compiler/merge.js";
+import type { RunScope } from "../calls/scopes.js";
+import type { PlannedCondition, UserFunction } from "../compiler/conditions.js";
+import { readingOf } from "../compiler/conditions.js";
+import type { ExpressionScope } from "../compiler/expression-scope.js";
+import { evaluate, isTrue } from "../compiler/expression-scope.js";
 import type { PlannedStep } from "../compiler/plan.js";
+import type { StepValue } from "../compiler/step-value.js";
+import { mergeValues } from "../compiler/step-value.js";
 import type { StepDecided } from "../journal/records.js";
 import { toData } from "../values/data.js";
 import { hashOf } from "../values/hash.js";
-import { type Arrival, once, type RunContext } from "./position.js";
+import type { Skipped } from "./outcomes.js";
 
-export type Entry =
-  | { readonly skip: string; readonly passes: Flow | undefined }
-  | {
-      readonly skip?: undefined;
-      /** Before any transform. Keys are made from it, since a transform may give something else each time. */
-      readonly raw: Flow;
-      /** After the edges' transforms, which run at most once. */
-      readonly flow?: () => Promise<Flow>;
-    };
-
-/** The entry of a step that has nothing to decide and nothing to transform, as most have not. */
-export function plainEntry(
-  { incoming, isGated, transforms }: PlannedStep,
-  { flows, start }: Arrival,
-): Entry | undefined {
-  if (isGated || transforms.length > 0 || flows.includes(undefined)) return undefined;
-  return { raw: incoming.length === 0 ? start : mergeFlows(incoming, flows) };
+/** What arrives at a step. */
+export interface StepInputs {
+  /** The value on each incoming edge, or `undefined` where the parent passed nothing on. */
+  readonly edges: readonly (StepValue | undefined)[];
+  /** What a step with no parents gets. */
+  readonly start: StepValue;
+  /** Makes the step's scope around a previous value. */
+  scope(previous: StepValue): ExpressionScope;
 }
 
-/** Decides whether a step runs. A decision is journalled, and stands on a resume while what it read is unchanged. */
-export async function enter(
-  run: RunContext,
+/** A step that is to run. */
+export interface Admitted {
+  readonly status: "admitted";
+  /** The previous value before any transform. Keys are made from it, since a transform may give something else each time. */
+  readonly raw: StepValue;
+  /** Gives the previous value after the edges' transforms, which run at most once. */
+  transformed(): Promise<StepValue>;
+}
+
+/** Admits a step that has nothing to test and nothing to transform, and gives nothing for any other step. */
+export function admitUnconditionally(
+  { incoming, conditions, transforms }: PlannedStep,
+  { edges, start }: StepInputs,
+): Admitted | undefined {
+  if (conditions.length > 0 || transforms.length > 0 || edges.includes(undefined)) return undefined;
+  const raw = incoming.length === 0 ? start : mergeValues(incoming, edges);
+  return { status: "admitted", raw, transformed: async () => raw };
+}
+
+/** Tests the conditions of a step and its edges. The decision is journalled, and holds on a resume while what it read is unchanged. */
+export async function testConditions(
+  { journal }: RunScope,
   path: string,
   step: PlannedStep,
-  arrival: Arrival,
-): Promise<Entry> {
-  const { journal } = run;
+  inputs: StepInputs,
+): Promise<Admitted | Skipped> {
   const { incoming } = step;
-  const key = step.isGated ? decisionKey(step, arrival) : undefined;
+  const key = step.conditions.length > 0 ? decisionKey(step, inputs) : undefined;
   const past = key === undefined ? undefined : journal.history.decision(path, key);
-
   const wasLive = past && new Set(past.live);
-  const flows: (Flow | undefined)[] = [];
-  let refusal: string | undefined;
-  for (const [index, { guard, from }] of incoming.entries()) {
-    const flow = arrival.flows[index];
-    const reason = flow && guard && !past ? await refusalOf(guard, arrival.scope(flow)) : undefined;
-    if (reason !== undefined) refusal ??= `on the edge from ${from}, ${reason}`;
-    flows.push(reason === undefined && wasLive?.has(from) !== false ? flow : undefined);
+
+  const live: (StepValue | undefined)[] = [];
+  let edgeReason: string | undefined;
+  for (const [index, { condition, from }] of incoming.entries()) {
+    const value = inputs.edges[index];
+    const reason = value && condition && !past ? await skipReason(condition, inputs.scope(value)) : undefined;
+    if (reason !== undefined) edgeReason ??= `on the edge from ${from}, ${reason}`;
+    live.push(reason === undefined && wasLive?.has(from) !== false ? value : undefined);
   }
-  const dead = incoming.length > 0 && flows.every((flow) => flow === undefined);
-  const raw = incoming.length === 0 ? arrival.start : mergeFlows(incoming, flows);
-  const transforms = incoming.some((edge) => edge.transform);
-  const flow = once(async () => {
-    if (!transforms) return raw;
-    const transformed = flows.map(
-      (each, index) => each && applyTransform(incoming[index]?.transform, arrival.scope(each)),
+
+  const isUnreached = incoming.length > 0 && live.every((value) => value === undefined);
+  const raw = incoming.length === 0 ? inputs.start : mergeValues(incoming, live);
+  const hasTransforms = incoming.some((edge) => edge.transform);
+  const transformEdges = async (): Promise<StepValue> => {
+    if (!hasTransforms) return raw;
+    const values = live.map(
+      (value, index) => value && applyTransform(incoming[index]?.transform, inputs.scope(value)),
     );
-    return mergeFlows(incoming, await Promise.all(transformed));
-  });
+    return mergeValues(incoming, await Promise.all(values));
+  };
+  let transforming: Promise<StepValue> | undefined;
+  const transformed = (): Promise<StepValue> => {
+    transforming ??= transformEdges();
+    return transforming;
+  };
 
   let decision: Pick<StepDecided, "skip" | "passes"> | undefined = past;
   if (!decision) {
-    const own = step.guard && !dead ? await refusalOf(step.guard, arrival.scope(await flow())) : undefined;
+    const own =
+      step.condition && !isUnreached
+        ? await skipReason(step.condition, inputs.scope(await transformed()))
+        : undefined;
     decision = {
-      skip: dead ? (refusal ?? "no step before it ran") : own,
-      passes: own !== undefined && transforms ? journal.store((await flow()).value) : undefined,
+      skip: isUnreached ? (edgeReason ?? "no step before it ran") : own,
+      passes: own !== undefined && hasTransforms ? journal.encode((await transformed()).value) : undefined,
     };
-    if (key !== undefined || dead) {
-      const live = incoming.flatMap(({ from }, index) => (flows[index] ? [from] : []));
-      journal.append({ type: "step.decided", step: path, key: key ?? "", live, ...decision });
+    if (key !== undefined || isUnreached) {
+      const parents = incoming.flatMap(({ from }, index) => (live[index] ? [from] : []));
+      journal.append({ type: "step.decided", step: path, key: key ?? "", live: parents, ...decision });
     }
   }
-  const { skip, passes } = decision;
-  if (skip === undefined) return { raw, flow };
-  if (dead) return { skip, passes: undefined };
+
+  const { skip: reason, passes } = decision;
+  if (reason === undefined) return { status: "admitted", raw, transformed };
+  if (isUnreached) return { status: "skipped", reason, passes: undefined };
   return {
-    skip,
-    passes: passes === undefined ? raw : { value: journal.load(passes), fromPerson: raw.fromPerson },
+    status: "skipped",
+    reason,
+    passes: passes === undefined ? raw : { value: journal.decode(passes), trusted: raw.trusted },
   };
 }
 
-export async function applyTransform(transform: Hook | undefined, scope: Scope): Promise<Flow> {
-  if (!transform) return scope.flow;
+/** Tests a condition that a kind has between its steps. A function's result is journalled, since it might differ on a resume. */
+export async function holds(
+  { journal }: RunScope,
+  path: string,
+  condition: PlannedCondition,
+  scope: ExpressionScope,
+): Promise<boolean> {
+  const key = condition.test && hashOf(readingOf(condition, scope));
+  const past = key === undefined ? undefined : journal.recall(path, key);
+  if (past) return past.value === true;
+
+  const result = (await skipReason(condition, scope)) === undefined;
+  if (key !== undefined) journal.note(path, key, result);
+  return result;
+}
+
+export async function applyTransform(
+  transform: UserFunction | undefined,
+  scope: ExpressionScope,
+): Promise<StepValue> {
+  if (!transform) return scope.previous;
   const value = toData(await transform.call(scope), "The result of the transform");
-  return { value, fromPerson: staysFromPerson(transform, scope) };
+  return { value, trusted: staysTrusted(transform, scope) };
 }
 
 /** A transform that can see earlier steps may have taken a model's text from them. */
-export function staysFromPerson({ readsSteps }: Hook, { flow, steps }: Scope): boolean {
-  return flow.fromPerson && !(readsSteps && Object.keys(steps()).length > 0);
+export function staysTrusted({ readsSteps }: UserFunction, { previous, steps }: ExpressionScope): boolean {
+  return previous.trusted && !(readsSteps && Object.keys(steps()).length > 0);
 }
 
-/** Why the condition is false, or `undefined` if it is true. */
-export async function refusalOf(
-  { name, expression, hook }: Guard,
-  scope: Scope,
+/** Says why the condition is false, and gives nothing if it is true. */
+async function skipReason(
+  { name, expression, test }: PlannedCondition,
+  scope: ExpressionScope,
 ): Promise<string | undefined> {
   let detail = "";
   const explain = (reason: string): void => {
     detail = `: ${reason}`;
   };
-  const passed = expression ? isTrue(evaluate(expression, scope)) : await hook.call(scope, explain);
+  const passed = expression ? isTrue(evaluate(expression, scope)) : await test.call(scope, explain);
   return passed ? undefined : `${name} is false${detail}`;
 }
 
-/** A condition and the values that it reads. */
-export function readingOf({ name, expression, hook }: Guard, scope: Scope): unknown {
-  return expression ? [name, valuesRead([expression], scope)] : [hook.source, hook.reads(scope)];
+/** An expression gives the same result for the same values, so its result can stand for all that it reads. */
+function resultOrReading(condition: PlannedCondition, scope: ExpressionScope): unknown {
+  return condition.expression
+    ? [condition.name, isTrue(evaluate(condition.expression, scope))]
+    : readingOf(condition, scope);
 }
 
-/** An expression gives the same for the same values, so its verdict can stand for all that it reads. */
-function verdictOf(guard: Guard, scope: Scope): unknown {
-  return guard.expression ? [guard.name, isTrue(evaluate(guard.expression, scope))] : readingOf(guard, scope);
-}
-
-function decisionKey({ guard, incoming }: PlannedStep, { flows, start, scope }: Arrival): string {
-  const merged = incoming.length === 0 ? start : mergeFlows(incoming, flows);
-  const edges = incoming.map(({ from, guard: edgeGuard, transform }, index) => {
-    const flow = flows[index];
-    return (
-      flow && [
-        from,
-        edgeGuard && verdictOf(edgeGuard, scope(flow)),
-        transform && [transform.source, flow.value],
-      ]
-    );
+function decisionKey({ condition, incoming }: PlannedStep, { edges, start, scope }: StepInputs): string {
+  const edgeParts = incoming.map((edge, index) => {
+    const arriving = edges[index];
+    if (!arriving) return undefined;
+    const { from, transform } = edge;
+    return [
+      from,
+      edge.condition && resultOrReading(edge.condition, scope(arriving)),
+      transform && [transform.source, arriving.value],
+    ];
   });
-  // The step's own condition may see other values than these, or never be tested.
-  const isUnsure = incoming.some((edge, index) => edge.transform ?? edge.guard ?? !flows[index]);
-  return hashOf([guard && (isUnsure ? readingOf : verdictOf)(guard, scope(merged)), edges]);
+
+  // After such an edge, the step's own condition may see other values than these, or may never be tested.
+  const isUnsure = incoming.some((edge, index) => edge.transform ?? edge.condition ?? !edges[index]);
+  const merged = scope(incoming.length === 0 ? start : mergeValues(incoming, edges));
+  return hashOf([condition && (isUnsure ? readingOf : resultOrReading)(condition, merged), edgeParts]);
 }

@@ -1,168 +1,227 @@
 import { isDeepStrictEqual } from "node:util";
-import { compact } from "@replicate-agent/core";
-import type { Flow } from "../compiler/expression-scope.js";
+import type { NonSuccess } from "../calls/outcome.js";
+import type { RunScope } from "../calls/scopes.js";
+import { startScope } from "../compiler/expression-scope.js";
 import type { PlannedStep } from "../compiler/plan.js";
+import { calledAgentWasEdited, digestOfAgent } from "../compiler/resolve.js";
 import type { Target } from "../compiler/target.js";
-import type { Reuse } from "../journal/events.js";
 import type { StepRestored, StepSucceeded } from "../journal/records.js";
+import { filesUnchanged } from "../values/local-file.js";
 import { textOfGroup } from "../values/text.js";
+import type { Reuse } from "../workflow/running/events.js";
 import { attemptAll } from "./attempts.js";
-import { enter, plainEntry } from "./conditions.js";
-import { mistake } from "./definition-error.js";
-import type { Arrival, RunContext, StepOutcome, Stop, Success } from "./position.js";
-import { Visit } from "./step-execution.js";
+import type { StepInputs } from "./conditions.js";
+import { admitUnconditionally, testConditions } from "./conditions.js";
+import { definitionError } from "./definition-error.js";
+import type { Skipped, StepOutcome, Success } from "./outcomes.js";
+import type { Position } from "./position.js";
+import { StepExecution } from "./step-execution.js";
 
-/** Decides, replays or runs one step, and journals and announces its outcome. */
-export async function runStep(run: RunContext, step: PlannedStep, arrival: Arrival): Promise<StepOutcome> {
-  const { journal } = run;
-  const path = run.prefix + step.id;
-  journal.visited?.set(path, false);
-  try {
-    const restored = journal.history.restored.get(path);
-    if (restored) return restore(run, step, arrival, restored);
-    const entry = plainEntry(step, arrival) ?? (await enter(run, path, step, arrival));
-    if (entry.skip !== undefined) return skip(run, path, entry.skip, entry.passes);
-
-    const visit = new Visit(run, path, step, entry, arrival);
-    const replayed = replay(run, step, visit);
-    if (replayed) return replayed;
-
-    const own = step.works[0];
-    run.emit({ type: "step.started", step: path, kind: own.kind, agent: own.target.agent.safeName });
-    const startedAt = performance.now();
-    const { outcome, target } = await attemptAll(run, visit, step.works);
-    if (outcome.status !== "succeeded") return stop(run, path, outcome, visit.keys.join());
-    const record = recordOf(run, step, visit, target, outcome, Math.round(performance.now() - startedAt));
-    // A tool may have changed the world, so it is on disk before anything follows. If that fails, the next call pauses.
-    if (target.tool) await journal.commit(record).catch(() => {});
-    else if (record.key !== "" || !isDeepStrictEqual(journal.history.standing.get(path)?.value, record.value))
-      journal.append(record);
-    // A file was changed while the call was in flight.
-    if (!filesUnchanged(run, record.files)) return runStep(run, step, arrival);
-    return succeed(run, step, path, outcome, record.ms, outcome.cached ? "cache" : undefined);
-  } catch (error) {
-    return stop(run, path, { status: "failed", error: mistake(error, step.site) }, undefined);
-  }
+/** Tests a step's conditions, and then replays or runs it. It journals the outcome and tells the listener. */
+export async function runStep(
+  position: Position,
+  step: PlannedStep,
+  inputs: StepInputs,
+): Promise<StepOutcome> {
+  const { run, tracer } = position;
+  const path = position.prefix + step.id;
+  const work = (from: Position): Promise<StepOutcome> =>
+    executeStep(from, path, step, inputs).catch((error) =>
+      endWithout(from, path, { status: "failed", error: definitionError(error, step.location) }, undefined),
+    );
+  return tracer
+    ? tracer.step(run, path, step, (inner) => work({ ...position, tracer: inner }))
+    : work(position);
 }
 
-function restore(run: RunContext, step: PlannedStep, arrival: Arrival, restored: StepRestored): StepOutcome {
+/** Runs a step that is in no graph, on this input. None of the input's text may name a local file. */
+export async function runStandalone(
+  position: Position,
+  step: PlannedStep,
+  input: unknown,
+): Promise<Success | NonSuccess> {
+  const around = startScope(input, () => undefined, position.run.journal.secrets.variable);
+  const inputs: StepInputs = {
+    edges: [],
+    start: { value: input, trusted: false },
+    scope: (previous) => ({ ...around, previous }),
+  };
+  return (await runStep(position, step, inputs)) as Success | NonSuccess;
+}
+
+async function executeStep(
+  position: Position,
+  path: string,
+  step: PlannedStep,
+  inputs: StepInputs,
+): Promise<StepOutcome> {
+  const { run } = position;
   const { journal } = run;
-  const { step: path, value = null, group = {} } = restored;
-  if (restored.skip !== undefined) return skip(run, path, restored.skip, arrival.flows[0] ?? arrival.start);
-  const members = journal.load(group) as Pick<Success, "members" | "inner">;
+  run.visitedSteps.set(path, false);
+
+  const restored = journal.history.restored.get(path);
+  if (restored) return restore(run, step, inputs, restored);
+
+  const decision = admitUnconditionally(step, inputs) ?? (await testConditions(run, path, step, inputs));
+  if (decision.status === "skipped") return skip(run, path, decision);
+
+  const execution = new StepExecution(run, path, step, decision, inputs);
+  const replayed = await replay(position, step, execution);
+  if (replayed) return replayed;
+
+  const [{ kind, target: own }] = step.actions;
+  run.emit?.({ type: "step.started", step: path, kind: kind.name, agent: own.agent.safeName });
+  const startedAt = performance.now();
+  const { outcome, target } = await attemptAll(position, execution, step.actions);
+  if (outcome.status !== "succeeded") return endWithout(position, path, outcome, execution.failureKey);
+
+  const record = await recordOf(
+    run,
+    step,
+    execution,
+    target,
+    outcome,
+    Math.round(performance.now() - startedAt),
+  );
+  // A tool may have changed the world, so its result is on disk before anything follows. If that fails, the next call pauses.
+  if (target.tool) await journal.commit(record).catch(() => {});
+  else if (
+    record.key !== "" ||
+    !isDeepStrictEqual(journal.history.currentResults.get(path)?.value, record.value)
+  )
+    journal.append(record);
+
+  // If a file was changed while the call was in flight, the step runs again with the new content.
+  if (!filesUnchanged(run.openFile, record.files)) return executeStep(position, path, step, inputs);
+  return succeed(run, step, path, outcome, record.ms, outcome.cached ? "cache" : undefined);
+}
+
+/** Gives the outcome that a checkpoint had for the step. */
+function restore(run: RunScope, step: PlannedStep, inputs: StepInputs, restored: StepRestored): StepOutcome {
+  const { step: path, value = null, group = {}, skip: reason } = restored;
+  if (reason !== undefined)
+    return skip(run, path, { status: "skipped", reason, passes: inputs.edges[0] ?? inputs.start });
+
+  const members = run.journal.decode(group) as Pick<Success, "members" | "inner">;
   return succeed(
     run,
     step,
     path,
-    { status: "succeeded", value: journal.load(value), ...members },
+    { status: "succeeded", value: run.journal.decode(value), ...members },
     0,
     "checkpoint",
   );
 }
 
-/** The outcome that the journal has for the step, if it still holds. */
-function replay(run: RunContext, step: PlannedStep, visit: Visit): StepOutcome | undefined {
-  const { path, keys } = visit;
+/** Gives the outcome that the journal has for the step, if it still holds. */
+async function replay(
+  position: Position,
+  step: PlannedStep,
+  execution: StepExecution,
+): Promise<StepOutcome | undefined> {
+  const { run } = position;
   const { journal } = run;
   const { history } = journal;
+  const { path } = execution;
+
   for (const target of history.hasSucceeded(path) ? step.callees : []) {
     const successUnder = (key: string): StepSucceeded | undefined => history.success(path, key);
     const past =
-      successUnder(visit.keyOf(target)) ?? visit.formerKeysOf(target).map(successUnder).find(Boolean);
-    if (!past || !filesUnchanged(run, past.files)) continue;
-    const callees = past.agents ? Object.entries(past.agents) : [];
-    if (callees.some(([name, definition]) => (run.definitionOf(name) ?? definition) !== definition)) continue;
+      successUnder(execution.keyOf(target)) ?? execution.formerKeysOf(target).map(successUnder).find(Boolean);
+    if (!past || !filesUnchanged(run.openFile, past.files) || (await calledAgentWasEdited(run.runtime, past)))
+      continue;
 
-    journal.visited?.set(path, true);
-    for (const [name] of callees) run.callsAgent(name);
+    run.visitedSteps.set(path, true);
+    for (const name of Object.keys({ ...past.agents, ...past.calledAgents })) position.onAgentCall?.(name);
     // After an edit that was undone, the journal must end on the value that is in use.
-    if (history.standing.get(path) !== past) journal.append(past);
+    if (history.currentResults.get(path) !== past) journal.append(past);
     return succeed(
       run,
       step,
       path,
-      { status: "succeeded", value: journal.load(past.value) },
+      { status: "succeeded", value: journal.decode(past.value) },
       past.ms,
       "journal",
     );
   }
-  const stood = keys.length > 0 && run.tolerance ? history.toleratedFailure(path, keys.join()) : undefined;
-  if (!stood) return undefined;
-  run.emit({ type: "step.failed", step: path, error: stood });
-  return { status: "failed", error: journal.secrets.reveal(stood) };
+
+  const failure =
+    position.failureHandling && execution.failureKey && history.handledFailure(path, execution.failureKey);
+  if (!failure) return undefined;
+  run.emit?.({ type: "step.failed", step: path, error: failure });
+  return { status: "failed", error: journal.secrets.reveal(failure) };
 }
 
-/** A construct is worked out again from the steps inside it, so its record has no key and is only for people to read. */
-function recordOf(
-  run: RunContext,
-  { callees }: PlannedStep,
-  visit: Visit,
+/** A step that calls nothing itself is worked out again on every pass, so its record has no key and is never replayed. */
+async function recordOf(
+  run: RunScope,
+  step: PlannedStep,
+  execution: StepExecution,
   target: Target,
   { value }: Success,
   ms: number,
-): StepSucceeded {
-  const { agents } = visit;
-  const isCall = callees.includes(target);
+): Promise<StepSucceeded> {
+  const isCall = step.callees.includes(target);
+  let calledAgents: Record<string, string> | undefined;
+  for (const name of execution.calledAgents) {
+    const digest = await digestOfAgent(run.runtime, name);
+    if (digest !== undefined) calledAgents = { ...calledAgents, [name]: digest };
+  }
   return {
     type: "step.succeeded",
-    step: visit.path,
-    key: isCall ? visit.keyOf(target) : "",
-    value: run.journal.store(value),
+    step: execution.path,
+    key: isCall ? execution.keyOf(target) : "",
+    value: run.journal.encode(value),
     ms,
-    files: isCall ? visit.filesOf(target) : undefined,
-    agents:
-      agents &&
-      compact(Object.fromEntries([...agents].map((name) => [name, run.definitionOf(name) as string]))),
+    files: isCall ? execution.filesOf(target) : undefined,
+    calledAgents,
   };
 }
 
 function succeed(
-  run: RunContext,
-  { works }: PlannedStep,
+  run: RunScope,
+  { actions: [{ kind }] }: PlannedStep,
   step: string,
   success: Success,
   durationMs: number,
   reused: Reuse | undefined,
 ): Success {
   const { value } = success;
-  if (run.isWatched)
-    run.emit({
-      type: "step.succeeded",
-      step,
-      kind: works[0].kind,
-      value,
-      text: textOfGroup(success),
-      durationMs,
-      reused,
-    });
+  run.emit?.({
+    type: "step.succeeded",
+    step,
+    kind: kind.name,
+    value,
+    text: textOfGroup(success),
+    durationMs,
+    reused,
+  });
   return success;
 }
 
-function skip(run: RunContext, step: string, reason: string, passes: Flow | undefined): StepOutcome {
-  run.emit({ type: "step.skipped", step, reason });
-  return { status: "skipped", reason, passes };
+function skip(run: RunScope, step: string, skipped: Skipped): Skipped {
+  run.emit?.({ type: "step.skipped", step, reason: skipped.reason });
+  return skipped;
 }
 
-function stop(run: RunContext, path: string, { status, error: cause }: Stop, key: string | undefined): Stop {
-  const { journal, tolerance } = run;
-  const error = { ...cause, step: cause.step ?? path };
+/** Ends a step that has no value. */
+function endWithout(
+  { run, failureHandling }: Position,
+  path: string,
+  outcome: NonSuccess,
+  key: string | undefined,
+): NonSuccess {
+  const { journal } = run;
+  const { status } = outcome;
+  const error = { ...outcome.error, step: outcome.error.step ?? path };
   if (status === "failed")
-    journal.append({ type: "step.failed", step: path, error: journal.storeError(error), key, tolerance });
-  run.emit({ type: `step.${status}`, step: path, error });
+    journal.append({
+      type: "step.failed",
+      step: path,
+      error: journal.encodeError(error),
+      key,
+      tolerance: failureHandling,
+    });
+  run.emit?.({ type: `step.${status}`, step: path, error });
   return { status, error };
-}
-
-/** A file that has since been removed does not make paid work stale; one with other content does. */
-export function filesUnchanged(
-  { openFile }: Pick<RunContext, "openFile">,
-  files: StepSucceeded["files"],
-): boolean {
-  if (!files) return true;
-  return Object.entries(files).every(([path, sha256]) => {
-    try {
-      return openFile(path).sha256 === sha256;
-    } catch {
-      return true;
-    }
-  });
 }

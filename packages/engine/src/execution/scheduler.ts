@@ -1,11 +1,7 @@
-// No values, I/O, clock, randomness, user code or Node API in this folder, and no imports from outside it: it runs
-// inside a deterministic sandbox.
+import type { Topology } from "../workflow/topology.js";
 
-/** A graph by position. */
-export type Topology = readonly {
-  readonly parents: readonly number[];
-  readonly children: readonly number[];
-}[];
+// The scheduler sees no values, and uses no I/O, clock, randomness, user code or Node API, because it also runs inside
+// a deterministic sandbox.
 
 /** What a node's outcome means for the others: its children may go on, they must wait, or nothing more may start. */
 export type Verdict = "settled" | "held" | "halt";
@@ -16,21 +12,21 @@ export type Verdict = "settled" | "held" | "halt";
  */
 export function schedule(
   topology: Topology,
-  runNode: (position: number) => Promise<Verdict>,
+  runNode: (index: number) => Promise<Verdict>,
   limit: number = Infinity,
 ): Promise<void> {
   return new Promise((resolve, reject) => {
     const waiting = topology.map((node) => node.parents.length);
-    const ready = [...waiting.keys()].filter((position) => waiting[position] === 0);
+    const ready = [...waiting.keys()].filter((index) => waiting[index] === 0);
     let started = 0;
     let running = 0;
     let halted = false;
     let finish: () => void = resolve;
 
-    const end = (position: number, verdict: Verdict): void => {
+    const end = (index: number, verdict: Verdict): void => {
       running -= 1;
       halted ||= verdict === "halt";
-      for (const child of verdict === "settled" ? (topology[position]?.children ?? []) : []) {
+      for (const child of verdict === "settled" ? (topology[index]?.children ?? []) : []) {
         if (--(waiting[child] as number) === 0) ready.push(child);
       }
       advance();
@@ -38,13 +34,13 @@ export function schedule(
 
     const advance = (): void => {
       while (!halted && running < limit && started < ready.length) {
-        const position = ready[started++] as number;
+        const index = ready[started++] as number;
         running += 1;
-        runNode(position).then(
-          (verdict) => end(position, verdict),
+        runNode(index).then(
+          (verdict) => end(index, verdict),
           (error) => {
             finish = () => reject(error);
-            end(position, "halt");
+            end(index, "halt");
           },
         );
       }

@@ -1,73 +1,75 @@
 import type { JobHandle, Json } from "@replicate-agent/core";
-import type { Settlement } from "../calls/budget.js";
-import type { Cost } from "../compiler/pricing.js";
-import { costClassOf, reservedBy, totalCost } from "../compiler/pricing.js";
 import { holdsPart } from "../values/codec.js";
-import { LazyMap } from "./lazy-map.js";
-import type { CallEnded, CallIntended, JournalRecord } from "./records.js";
-import { Samples } from "./samples.js";
-import { SpareCalls } from "./spare-calls.js";
+import type { Cost, Settlement } from "../values/money.js";
+import { totalCost } from "../values/money.js";
+import { costClassOf, reservedBy } from "../values/prices.js";
+import { Occurrences } from "./occurrences.js";
+import type { StepOutline } from "./outline.js";
+import type { CallEnded, CallIntended, CallMoved, JournalRecord } from "./records.js";
 import { isWithin } from "./step-path.js";
 
+/** What the journal says about one call. */
 export interface CallState {
-  intent: CallIntended & { readonly at: number };
-  handle?: JobHandle;
+  readonly intent: CallIntended & { readonly at: number };
+  /** The workflow's steps, by static path, as they were defined when the call's step made it or took it over. */
+  readonly outlineSteps: ReadonlyMap<string, StepOutline>;
+  readonly handle?: JobHandle;
   /** The job was found by a search, and may be another program's. */
-  inferred?: boolean;
+  readonly inferred?: boolean;
   /** The job's result with its links, while its files have not been fetched. */
-  linked?: Json;
-  /** Set once a search has ended in doubt: the jobs that the call may have made. */
-  doubts?: readonly string[];
-  end?: CallEnded & { readonly at: number };
-  /** A step in this pass has made the call or taken it up. Not stored. */
-  attended?: boolean;
+  readonly linked?: Json;
+  /** Set once a search has ended in doubt. It lists the jobs that the call may have made. */
+  readonly doubts?: readonly string[];
+  readonly end?: CallEnded & { readonly at: number };
 }
 
 export function changesCost({ type }: { readonly type: string }): boolean {
   return type === "call.intended" || type === "call.dropped" || type === "call.ended";
 }
 
-/** What a run's `call.*` records add up to: which calls are open, whose they are, and what they cost. */
+/** The part of a run's history that is about calls: which are open, which steps have them, and what they cost. */
 export class CallHistory {
-  /** Calls that may have a job running, by id. */
-  readonly open: LazyMap<CallState> = new LazyMap();
-  readonly spares: SpareCalls = new SpareCalls();
-  readonly samples: Samples = new Samples();
+  /** The calls that may have a job running, by id. */
+  readonly open: Map<string, CallState> = new Map();
   /** The highest measured cost of one call, by `costClassOf`. */
-  readonly dearest: LazyMap<number> = new LazyMap();
-  /** The same for calls that failed and were charged. They raise what the next reserves, but do not measure a success. */
-  readonly dearestFailure: LazyMap<number> = new LazyMap();
+  readonly dearest: Map<string, number> = new Map();
+  /** The same for calls that failed and were charged. They raise what the next call reserves, but do not measure a success. */
+  readonly dearestFailure: Map<string, number> = new Map();
+  readonly occurrences: Occurrences = new Occurrences();
+
   private spentNanos = 0;
   private unpriced = 0;
-
-  /** The calls that are open or have succeeded. */
-  private readonly usable = new LazyMap<CallState>();
-  private readonly settlements = new LazyMap<Settlement>();
+  /** The calls that are open or have succeeded, by id. */
+  private readonly usable = new Map<string, CallState>();
+  /** Those of them that earlier passes made and that this pass has not touched, by request. */
+  private readonly earlier = new Map<string, Set<CallState>>();
+  private readonly settlements = new Map<string, Settlement>();
   /** Each step's calls since it last had an outcome. */
-  private readonly attempts = new LazyMap<Set<CallState>>();
+  private readonly attempts = new Map<string, Set<CallState>>();
 
-  apply(record: JournalRecord): void {
+  /** @param outlineSteps The workflow's steps as of this record. */
+  apply(record: JournalRecord, outlineSteps: CallState["outlineSteps"]): void {
     switch (record.type) {
       case "call.intended":
-        this.begin(record);
+        this.begin({ intent: record, outlineSteps });
         break;
       case "call.started":
-        Object.assign(this.open.get(record.call) ?? {}, { handle: record.handle, inferred: record.inferred });
+        update(this.open.get(record.call), { handle: record.handle, inferred: record.inferred });
         break;
       case "call.linked":
-        Object.assign(this.open.get(record.call) ?? {}, { linked: record.result });
+        update(this.open.get(record.call), { linked: record.result });
         break;
       case "call.doubted":
-        Object.assign(this.open.get(record.call) ?? {}, { doubts: record.jobs });
+        update(this.open.get(record.call), { doubts: record.jobs });
         break;
       case "call.dropped":
         this.close(record.call);
         break;
       case "call.moved":
-        this.move(record);
+        this.move(record, outlineSteps);
         break;
       case "call.cached":
-        this.samples.note(record.step, record.sample);
+        this.occurrences.assign(record.step, record.sample);
         break;
       case "call.ended":
         this.count(record);
@@ -76,7 +78,7 @@ export class CallHistory {
     }
   }
 
-  /** The calls that a step has made, with this definition and these values, since it last had an outcome. */
+  /** The calls that a step has made under this key since it last had an outcome. */
   of(step: string, key: string): CallState[] {
     return [...(this.attempts.get(step) ?? [])].filter(({ intent }) => intent.key === key);
   }
@@ -85,33 +87,37 @@ export class CallHistory {
     return this.attempts.has(step);
   }
 
-  /** The calls of every step that has had no outcome since. */
+  /** The calls of every step that has had no outcome since it made them. */
   unsettled(): CallState[] {
     return [...this.attempts.values()].flatMap((calls) => [...calls]);
   }
 
-  /** What the open calls have reserved, in nanodollars. */
+  /** The calls of earlier passes with this request that are open or have succeeded, oldest first. */
+  earlierWith(request: string): CallState[] {
+    return [...(this.earlier.get(request) ?? [])];
+  }
+
   reservedNanos(): number {
     return [...this.open.values()].reduce((sum, { intent }) => sum + intent.reserved, 0);
   }
 
   /** What the run has cost, with the calls in flight. */
-  cost(): Cost {
-    const open = Array.from(this.open.values(), ({ intent }) => reservedBy(intent));
-    return totalCost([{ nanos: this.spentNanos, unpriced: this.unpriced }, ...open]);
+  cost(open: Iterable<CallState> = this.open.values()): Cost {
+    const reserved = Array.from(open, ({ intent }) => reservedBy(intent));
+    return totalCost([{ nanos: this.spentNanos, unpriced: this.unpriced }, ...reserved]);
   }
 
-  /** What a budget is to count for a call: its reservation for as long as it is open. */
+  /** What a budget is to count for a call. For as long as the call is open, that is its reservation. */
   settlementOf({ call, reserved }: Pick<CallIntended, "call" | "reserved">): Settlement {
     return this.settlements.get(call) ?? { nanos: this.open.has(call) ? reserved : 0, measured: false };
   }
 
-  /** The calls so far are those of earlier passes, which a step may take over. */
+  /** All calls so far become calls of earlier passes. */
   beginPass(): void {
-    for (const call of this.usable.values()) this.spares.add(call);
+    for (const call of this.usable.values()) addTo(this.earlier, call.intent.sample.request, call);
   }
 
-  /** After an outcome the step starts afresh, so a resume tries a failed step again. */
+  /** After an outcome a step starts afresh, so that a resume tries a failed step again. */
   forgetEnded(step: string): void {
     const calls = this.attempts.get(step);
     if (!calls) return;
@@ -119,22 +125,18 @@ export class CallHistory {
     if (calls.size === 0) this.attempts.delete(step);
   }
 
-  /** Calls that no step has concluded from stay with their step: they are paid for, and nobody has seen them. */
-  redraw(steps: readonly string[]): void {
-    for (const [call, state] of this.usable) {
-      if (!isWithin(state.intent.step, steps)) continue;
-      this.usable.delete(call);
-      this.spares.delete(state);
-    }
+  /** A call from which its step has had no outcome stays with the step, since it is paid for and nobody has seen it. */
+  invalidate(staticPaths: readonly string[]): void {
+    for (const call of this.usable.values())
+      if (isWithin(call.intent.step, staticPaths)) this.makeUnusable(call);
   }
 
-  /** No step may reuse a call whose answer holds this file or mark. */
+  /** No step may reuse a call whose answer holds this file or this secret's mark. */
   discard(part: string): void {
-    for (const [call, state] of this.usable) {
-      if (state.end?.status !== "succeeded" || !holdsPart(state.end.value, part)) continue;
-      this.usable.delete(call);
-      this.spares.delete(state);
-      this.attempts.get(state.intent.step)?.delete(state);
+    for (const call of this.usable.values()) {
+      if (call.end?.status !== "succeeded" || !holdsPart(call.end.value, part)) continue;
+      this.makeUnusable(call);
+      this.attempts.get(call.intent.step)?.delete(call);
     }
   }
 
@@ -142,43 +144,61 @@ export class CallHistory {
     const nanos = cost ?? 0;
     this.spentNanos += nanos;
     if (cost === null) this.unpriced += 1;
-    const intent = this.open.get(call)?.intent;
-    const dearest = measured ? this.dearest : status === "failed" && this.dearestFailure;
-    if (intent && dearest)
-      dearest.set(costClassOf(intent), Math.max(nanos, dearest.get(costClassOf(intent)) ?? 0));
     this.settlements.set(call, { nanos, measured });
+
+    const intent = this.open.get(call)?.intent;
+    if (!intent || !(measured || status === "failed")) return;
+    const dearest = measured ? this.dearest : this.dearestFailure;
+    dearest.set(costClassOf(intent), Math.max(nanos, dearest.get(costClassOf(intent)) ?? 0));
   }
 
-  private begin(intent: CallState["intent"]): void {
-    this.close(intent.call);
-    const state = { intent };
-    this.open.set(intent.call, state);
-    this.usable.set(intent.call, state);
-    this.assign(state);
+  private begin(call: CallState): void {
+    const id = call.intent.call;
+    this.close(id);
+    this.open.set(id, call);
+    this.usable.set(id, call);
+    this.assign(call);
   }
 
-  private move({ call, step, key, attempt }: Pick<CallIntended, "call" | "step" | "key" | "attempt">): void {
-    const state = this.usable.get(call);
-    if (!state) return;
-    this.spares.delete(state);
-    this.attempts.get(state.intent.step)?.delete(state);
-    state.intent = { ...state.intent, step, key, attempt };
-    this.assign(state);
+  private move({ call: id, step, key, attempt }: CallMoved, outlineSteps: CallState["outlineSteps"]): void {
+    const call = this.usable.get(id);
+    if (!call) return;
+    this.touch(call);
+    this.attempts.get(call.intent.step)?.delete(call);
+    update(call, { intent: { ...call.intent, step, key, attempt }, outlineSteps });
+    this.assign(call);
   }
 
-  private assign(state: CallState): void {
-    const { intent } = state;
-    this.attempts.set(intent.step, (this.attempts.get(intent.step) ?? new Set<CallState>()).add(state));
-    this.samples.note(intent.step, intent.sample);
+  private assign(call: CallState): void {
+    addTo(this.attempts, call.intent.step, call);
+    this.occurrences.assign(call.intent.step, call.intent.sample);
   }
 
-  private close(call: string, end?: CallState["end"]): void {
-    const state = this.open.get(call);
-    if (!state) return;
-    this.open.delete(call);
-    if (end?.status !== "succeeded") this.usable.delete(call);
-    this.spares.delete(state);
-    if (end) state.end = end;
-    else this.attempts.get(state.intent.step)?.delete(state);
+  private close(id: string, end?: CallState["end"]): void {
+    const call = this.open.get(id);
+    if (!call) return;
+    this.open.delete(id);
+    if (end?.status === "succeeded") this.touch(call);
+    else this.makeUnusable(call);
+    if (end) update(call, { end });
+    else this.attempts.get(call.intent.step)?.delete(call);
   }
+
+  private makeUnusable(call: CallState): void {
+    this.usable.delete(call.intent.call);
+    this.touch(call);
+  }
+
+  private touch(call: CallState): void {
+    this.earlier.get(call.intent.sample.request)?.delete(call);
+  }
+}
+
+/** A call is updated in place, so that code which is waiting for it sees what the next record says. */
+function update(call: CallState | undefined, fields: Partial<CallState>): void {
+  if (call) Object.assign(call, fields);
+}
+
+function addTo<T>(sets: Map<string, Set<T>>, key: string, item: T): void {
+  sets.set(key, (sets.get(key) ?? new Set<T>()).add(item));
 }

@@ -1,18 +1,19 @@
 import { join, relative } from "node:path";
 import type { ErrorInfo, Json } from "@replicate-agent/core";
 import { holdsPart } from "../values/codec.js";
+import type { RunSettings } from "../workflow/running/options.js";
 import { CallHistory } from "./call-history.js";
-import { LazyMap } from "./lazy-map.js";
+import type { StepOutline } from "./outline.js";
+import { byStaticPath } from "./outline.js";
 import type {
   ApprovalAnswered,
   ApprovalRequested,
   JournalRecord,
   RunCreated,
-  RunRedrawn,
-  RunSettings,
+  RunFinished,
+  RunInvalidated,
   StepDecided,
   StepFailed,
-  StepOutline,
   StepRestored,
   StepRetrying,
   StepRouted,
@@ -23,37 +24,45 @@ import { byPath, isWithin } from "./step-path.js";
 /** Starts the keys of a handler's notes, which a redo forgets. */
 export const HANDLER_NOTE: string = "handler ";
 
-/** What a run's records add up to. The same fold serves a live run and a resumed one. */
+/**
+ * The state of a run, as a pure fold of its records: `apply` is the only thing that changes it, and it reads nothing
+ * but the record. The same fold serves a live run and a resumed one.
+ */
 export class History {
   created: RunCreated | undefined;
   settings: RunSettings = {};
+  /** How many passes have begun: the first, and one for each resume. */
+  passes = 0;
+  /** How the latest pass ended, unless it has not. Jobs that were collected since then do not change this. */
+  ending: RunFinished | undefined;
   outline: readonly StepOutline[] = [];
-  /** Each step's success, unless it has since been begun again, skipped or redrawn. */
-  readonly standing: Map<string, StepSucceeded> = new Map();
+  /** The steps of `outline` at any depth, by static path. */
+  outlineSteps: ReadonlyMap<string, StepOutline> = new Map();
+  /** Each step's success, unless the step has since been begun again, skipped or invalidated. */
+  readonly currentResults: Map<string, StepSucceeded> = new Map();
   /** The redos that have been applied, by id. */
-  readonly redos: LazyMap<RunRedrawn> = new LazyMap();
-  readonly pins: LazyMap<string> = new LazyMap();
-  readonly restored: LazyMap<StepRestored> = new LazyMap();
+  readonly redos: Map<string, RunInvalidated> = new Map();
+  readonly pins: Map<string, string> = new Map();
+  readonly restored: Map<string, StepRestored> = new Map();
   readonly calls: CallHistory = new CallHistory();
   /** The latest question of each step that has asked one. */
-  readonly questions: LazyMap<ApprovalRequested> = new LazyMap();
-
+  readonly questions: Map<string, ApprovalRequested> = new Map();
   /** The lost parts of results that stopped the latest pass. */
   damaged: readonly string[] = [];
   readonly secretsRead: Extract<JournalRecord, { type: "secret.read" }>[] = [];
-  private redrawing: readonly string[] = [];
-  private readonly decisions = new LazyMap<StepDecided>();
+
+  private invalidated: readonly string[] = [];
+  private readonly decisions = new Map<string, StepDecided>();
   /** Every success of each step that has had one, oldest first. */
   private readonly successes = new Map<string, StepSucceeded[]>();
-  private readonly notes = new LazyMap<Map<string, Json>>();
-  private readonly answers = new LazyMap<ApprovalAnswered>();
-  private readonly tolerated = new LazyMap<StepFailed>();
-  private readonly retries = new LazyMap<StepRetrying>();
-  private readonly routes = new LazyMap<StepRouted>();
+  private readonly notes = new Map<string, Map<string, Json>>();
+  private readonly answers = new Map<string, ApprovalAnswered>();
+  private readonly handledFailures = new Map<string, StepFailed>();
+  private readonly retries = new Map<string, StepRetrying>();
+  private readonly routes = new Map<string, StepRouted>();
 
   constructor(records: readonly JournalRecord[] = []) {
     for (const record of records) this.apply(record);
-    this.calls.beginPass();
   }
 
   apply(record: JournalRecord): void {
@@ -67,15 +76,18 @@ export class History {
         break;
       case "run.outlined":
         this.outline = record.steps;
-        this.calls.spares.setOutline(record.steps);
+        this.outlineSteps = byStaticPath(record.steps);
         break;
       case "run.redrawn":
         this.redos.set(record.redo, record);
-        this.redraw(record.steps);
+        this.invalidate(record.steps);
         break;
       case "run.started":
         this.settings = record.settings;
+        this.ending = undefined;
+        this.passes += 1;
         this.damaged = [];
+        this.calls.beginPass();
         break;
       case "secret.read":
         this.secretsRead.push(record);
@@ -94,18 +106,18 @@ export class History {
         break;
       case "step.decided":
         this.decisions.set(`${record.step} ${record.key}`, record);
-        if (record.skip !== undefined) this.standing.delete(record.step);
+        if (record.skip !== undefined) this.currentResults.delete(record.step);
         break;
       case "step.succeeded":
-        this.standing.set(record.step, record);
-        if (!this.successes.get(record.step)?.push(record)) this.successes.set(record.step, [record]);
-        this.tolerated.delete(record.step);
+        this.currentResults.set(record.step, record);
+        this.successes.set(record.step, [...(this.successes.get(record.step) ?? []), record]);
+        this.handledFailures.delete(record.step);
         this.conclude(record.step);
         break;
       case "step.failed":
-        this.standing.delete(record.step);
+        this.currentResults.delete(record.step);
         this.conclude(record.step);
-        if (record.tolerance) this.tolerated.set(record.step, record);
+        if (record.tolerance) this.handledFailures.set(record.step, record);
         else this.reopen(record.step);
         break;
       case "step.retrying":
@@ -125,16 +137,18 @@ export class History {
         this.answers.set(`${record.step} ${record.key}`, record);
         break;
       case "run.finished": {
+        this.ending = record;
         const waiting = new Set(record.waiting);
         for (const { step } of this.openQuestions()) if (!waiting.has(step)) this.questions.delete(step);
-        // To resume a run that has succeeded is to ask for what failed in it.
-        if (record.status === "succeeded") this.forgive(() => true);
-        if (record.status === "succeeded") this.redrawing = [];
+        if (record.status !== "succeeded") break;
+        // A resume of a run that has succeeded can only mean that what failed in it is to be tried again.
+        this.clearHandledFailures(() => true);
+        this.invalidated = [];
         break;
       }
       default:
-        if (record.type === "call.intended") this.standing.delete(record.step);
-        this.calls.apply(record);
+        if (record.type === "call.intended") this.currentResults.delete(record.step);
+        this.calls.apply(record, this.outlineSteps);
     }
   }
 
@@ -155,14 +169,15 @@ export class History {
   }
 
   /** Whether the run goes on from this step's failure, rather than trying the step again. */
-  hasStandingFailure(step: string): boolean {
-    return this.tolerated.has(step);
+  hasHandledFailure(step: string): boolean {
+    return this.handledFailures.has(step);
   }
 
   /** The first step whose value holds this file or mark. */
   makerOf(part: string): string | undefined {
-    return [...this.restored.values(), ...this.standing.values()].find(({ value }) => holdsPart(value, part))
-      ?.step;
+    return [...this.restored.values(), ...this.currentResults.values()].find(({ value }) =>
+      holdsPart(value, part),
+    )?.step;
   }
 
   answer(step: string, key: string): ApprovalAnswered | undefined {
@@ -177,8 +192,8 @@ export class History {
     return [...this.questions.values()].filter(({ step, key }) => !this.answer(step, key)).sort(byPath);
   }
 
-  toleratedFailure(step: string, key: string): ErrorInfo | undefined {
-    const failure = this.tolerated.get(step);
+  handledFailure(step: string, key: string): ErrorInfo | undefined {
+    const failure = this.handledFailures.get(step);
     return failure?.key === key ? failure.error : undefined;
   }
 
@@ -196,19 +211,19 @@ export class History {
   }
 
   /** Whether the step is to be drawn anew, which no cache may answer. */
-  isRedrawn(step: string): boolean {
-    return isWithin(step, this.redrawing);
+  isInvalidated(step: string): boolean {
+    return isWithin(step, this.invalidated);
   }
 
-  private redraw(steps: readonly string[]): void {
-    this.redrawing = [...this.redrawing, ...steps];
-    this.calls.redraw(steps);
+  private invalidate(steps: readonly string[]): void {
+    this.invalidated = [...this.invalidated, ...steps];
+    this.calls.invalidate(steps);
     for (const step of this.successes.keys()) if (isWithin(step, steps)) this.successes.set(step, []);
     for (const [step, notes] of this.notes) {
       if (isWithin(step, steps))
         for (const key of notes.keys()) if (key.startsWith(HANDLER_NOTE)) notes.delete(key);
     }
-    for (const records of [this.standing, this.tolerated, this.retries]) {
+    for (const records of [this.currentResults, this.handledFailures, this.retries]) {
       for (const [key, { step }] of records) if (isWithin(step, steps)) records.delete(key);
     }
   }
@@ -221,7 +236,7 @@ export class History {
         step,
         successes.filter(({ value }) => !holdsPart(value, part)),
       );
-    for (const records of [this.standing, this.restored]) {
+    for (const records of [this.currentResults, this.restored]) {
       for (const [step, { value }] of records) if (holdsPart(value, part)) records.delete(step);
     }
     for (const notes of this.notes.values()) {
@@ -246,13 +261,13 @@ export class History {
   /** A step that is tried again tries again what failed inside it. */
   private reopen(step: string): void {
     this.retries.delete(step);
-    this.forgive((path) => path.startsWith(`${step}/`) || path.startsWith(`${step}[`));
+    this.clearHandledFailures((path) => path.startsWith(`${step}/`) || path.startsWith(`${step}[`));
   }
 
-  private forgive(isMeant: (path: string) => boolean): void {
-    for (const [path, { tolerance }] of this.tolerated) {
+  private clearHandledFailures(isMeant: (path: string) => boolean): void {
+    for (const [path, { tolerance }] of this.handledFailures) {
       if (tolerance === "for_good" || !isMeant(path)) continue;
-      this.tolerated.delete(path);
+      this.handledFailures.delete(path);
       this.retries.delete(path);
     }
   }

@@ -1,14 +1,17 @@
 import type { ErrorInfo, Usage } from "@replicate-agent/core";
-import type { ApprovalRequest } from "../calls/approvals.js";
-import { questionId, requestIn } from "../calls/approvals.js";
-import { detailsOf } from "../calls/replies/reply.js";
-import { type Cost, reservedBy, totalCost, toUsd } from "../compiler/pricing.js";
 import { decode } from "../values/codec.js";
 import { Mask } from "../values/mask.js";
+import type { Cost } from "../values/money.js";
+import { totalCost, toUsd } from "../values/money.js";
+import { reservedBy } from "../values/prices.js";
+import type { ApprovalRequest } from "../workflow/running/approval.js";
+import type { RunSettings } from "../workflow/running/options.js";
 import { History } from "./history.js";
 import { costsWithOpenCalls } from "./open-calls.js";
-import type { JournalRecord, ReplyDetails, RunSettings, StepOutline } from "./records.js";
-import { replyDetailsByStep } from "./reply-details.js";
+import type { StepOutline } from "./outline.js";
+import { questionId, requestIn } from "./questions.js";
+import type { JournalRecord, ReplyDetails } from "./records.js";
+import { detailsOf, replyDetailsByStep } from "./reply-details.js";
 import { isBatch, type RunStore, type StoredRun, unknownRun } from "./store.js";
 
 export interface RunSummary extends StoredRun {
@@ -97,8 +100,7 @@ export async function showRun(store: RunStore, id: string): Promise<RunDetail> {
   if (!run) throw unknownRun(id);
   const records = await store.records(id);
   const history = new History(records);
-  const { created, settings, outline, calls } = history;
-  const finished = endOf(records);
+  const { created, settings, outline, calls, ending: finished } = history;
   const mask = new Mask();
   return {
     ...run,
@@ -106,22 +108,18 @@ export async function showRun(store: RunStore, id: string): Promise<RunDetail> {
     input: mask.apply(decode(created?.input ?? null, store.filesDir)),
     settings,
     outline,
-    steps: stepsOf(records, store.filesDir).map((step) => mask.apply(step)),
+    steps: stepsOf(records, finished?.passedOver ?? [], store.filesDir).map((step) => mask.apply(step)),
     approvals: history.openQuestions().map((record) => mask.apply(requestIn(record, store.filesDir))),
     output: finished?.output === undefined ? undefined : mask.apply(decode(finished.output, store.filesDir)),
     error: mask.apply(finished?.error),
   };
 }
 
-/** How the run's latest pass ended, unless it has not. Jobs that were collected since do not change that. */
-export function endOf(
+function stepsOf(
   records: readonly JournalRecord[],
-): Extract<JournalRecord, { type: "run.finished" }> | undefined {
-  const last = records.findLast(({ type }) => type.startsWith("run."));
-  return last?.type === "run.finished" ? last : undefined;
-}
-
-function stepsOf(records: readonly JournalRecord[], filesDir: string | undefined): StepDetail[] {
+  passedOver: readonly string[],
+  filesDir: string | undefined,
+): StepDetail[] {
   const steps = new Map<string, Omit<StepDetail, "id" | "calls">>();
   const calls = new Map<string, CallDetail & { readonly step: string }>();
   const questions = new Map<string, string>();
@@ -171,7 +169,7 @@ function stepsOf(records: readonly JournalRecord[], filesDir: string | undefined
       });
     }
   }
-  for (const step of endOf(records)?.passedOver ?? []) {
+  for (const step of passedOver) {
     steps.set(step, {
       status: "skipped",
       reason: "it ran in an earlier pass, and is no part of this result",

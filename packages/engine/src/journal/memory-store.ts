@@ -13,7 +13,7 @@ import {
 export interface MemoryStoreOptions {
   /** Where downloaded files go. A provider with remote jobs needs it. */
   readonly filesDir?: string;
-  /** How many succeeded runs to remember; older ones are forgotten. Default: all. */
+  /** How many succeeded runs to remember, besides the rows of batches. Older ones are forgotten. Default: all. */
   readonly keep?: number;
 }
 
@@ -59,7 +59,8 @@ export function memoryStore(options: MemoryStoreOptions = {}): RunStore {
       cancelRequested: async () => entry.cancelRequested,
       async release(status) {
         entry.run = status ? { ...found, status, updatedAt: Date.now() } : found;
-        if (entry.run.status === "succeeded") succeeded.add(id);
+        // A batch reads its rows again for its results and in its next pass, so it and its rows are never forgotten.
+        if (entry.run.status === "succeeded" && entry.run.batch === undefined) succeeded.add(id);
         if (succeeded.size > (options.keep ?? Infinity)) remove(succeeded.values().next().value as string);
       },
     };
@@ -105,7 +106,7 @@ export function memoryStore(options: MemoryStoreOptions = {}): RunStore {
 export function costsOf(run: string, records: readonly JournalRecord[]): CostTotal[] {
   const totals = new Map<string, CostTotal>();
   for (const record of records) {
-    if (record.type !== "call.ended") continue;
+    if (record.type !== "call.ended" || record.carried) continue;
     const { model, cost } = record;
     const { calls = 0, nanos = 0, unpriced = 0 } = totals.get(model) ?? {};
     totals.set(model, {

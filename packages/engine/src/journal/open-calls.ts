@@ -1,14 +1,33 @@
-import type { Spend } from "../compiler/pricing.js";
-import { reservedBy } from "../compiler/pricing.js";
+import type { Spend } from "../values/money.js";
+import { reservedBy } from "../values/prices.js";
+import type { CallState } from "./call-history.js";
 import { History } from "./history.js";
+import type { CallEnded } from "./records.js";
 import type { CostTotal, RunStore, StoredRun } from "./store.js";
 
-/** The key under which the store's cache names the run that took an open call over from an earlier one. */
-export function carriedKey(call: string): string {
-  return `carried ${call}`;
+// A run that continues another has copies of its calls. Each call is counted once: an ended call in the run that made
+// it, and an open call in the latest run that has taken it over.
+
+/** Gives the record that ends a call, as the run that continues the call's own run keeps it. */
+export function carriedEnd<End extends CallEnded>(end: End): End {
+  return { ...end, cost: 0, measured: undefined, carried: true };
 }
 
-/** What these runs have cost by model, with what their calls in flight have reserved. */
+/** Notes that a run has taken an open call over from the run that it continues. */
+export function noteCarried(store: RunStore, call: string, run: string): Promise<void> {
+  return store.cache(`carried ${call}`, run, run);
+}
+
+/** Gives the run's open calls, without those that another run has taken over. */
+export async function ownOpenCalls(store: RunStore, run: string, { calls }: History): Promise<CallState[]> {
+  const own: CallState[] = [];
+  for (const call of calls.open.values()) {
+    if (((await store.cached(`carried ${call.intent.call}`)) ?? run) === run) own.push(call);
+  }
+  return own;
+}
+
+/** Gives what these runs have cost by model, with what their calls in flight have reserved. */
 export async function costsWithOpenCalls(
   store: RunStore,
   runs: readonly StoredRun[],
@@ -16,10 +35,8 @@ export async function costsWithOpenCalls(
   const ids = new Set(runs.map(({ id }) => id));
   const totals: (CostTotal & Spend)[] = (await store.costs()).filter(({ run }) => ids.has(run));
   for (const { id: run } of runs.filter(({ status }) => status !== "succeeded")) {
-    for (const { intent } of new History(await store.records(run)).calls.open.values()) {
-      if (((await store.cached(carriedKey(intent.call))) ?? run) !== run) continue;
+    for (const { intent } of await ownOpenCalls(store, run, new History(await store.records(run))))
       totals.push({ run, model: intent.model, calls: 1, ...reservedBy(intent) });
-    }
   }
   return totals;
 }

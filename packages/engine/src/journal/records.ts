@@ -1,38 +1,11 @@
-import type { ErrorInfo, JobHandle, Json, OutputType, Price, Usage } from "@replicate-agent/core";
-
-// These shapes are stored. A new record or optional field can be added; any other change needs a new format version
-// and a migration in every durable store.
-// Values are encoded by `values/codec.ts`, times are milliseconds since the epoch, and money is in nanodollars.
-
-export type RunStatus = "succeeded" | "failed" | "paused" | "canceled";
-
-/** The options that a resume inherits unless it sets its own. */
-export interface RunSettings {
-  /** US dollars for the whole run, across its resumes. */
-  readonly budget?: number;
-  /** Seconds for one attempt at any model call, after which its job is canceled. */
-  readonly timeout?: number;
-  /** Whether to reuse earlier runs' answers to the same calls. */
-  readonly cache?: boolean;
-  /** Where to write `<workflow>_step_<n>.json` after each step of a sequence. */
-  readonly checkpointDir?: string;
-  /** The only folders in which the run's input may name files. Unset, it may name any. Constants are not affected. */
-  readonly allowDirs?: readonly string[];
-  /** The caller's own notes, kept with the run. */
-  readonly context?: Json;
-}
-
-export interface Pricing {
-  readonly price?: Price;
-  readonly estimatedCost?: number;
-  /** The seconds of video or sound that the call asks for, which stand in if the provider reports none. */
-  readonly outputSeconds?: number;
-  /** The model gives a list, and its input does not say of how many. */
-  readonly uncounted?: boolean;
-}
+import type { ErrorInfo, JobHandle, Json, OutputType, Usage } from "@replicate-agent/core";
+import type { Pricing } from "../values/prices.js";
+import type { RunSettings } from "../workflow/running/options.js";
+import type { RunStatus } from "../workflow/running/result.js";
+import type { StepOutline } from "./outline.js";
 
 /** Which call this is for the cache: what was asked, and the how-manieth time in the run. */
-export interface Sample {
+export interface CallKey {
   readonly request: string;
   readonly occurrence: number;
 }
@@ -50,21 +23,8 @@ export interface RunCreated {
   readonly call?: LoneCall;
 }
 
-/** A step of the workflow, as much of it as can be drawn and compared without its definition. */
-export interface StepOutline {
-  readonly id: string;
-  /** `call`, `foreach` and so on. */
-  readonly kind: string;
-  /** The model, agent, tool or workflow that it calls, or else its kind. */
-  readonly label: string;
-  readonly parents: readonly string[];
-  /** Changes when its definition does. */
-  readonly definition: string;
-  readonly steps?: readonly StepOutline[];
-}
-
 /** What these steps, and those inside them, have made so far no longer counts. */
-export interface RunRedrawn {
+export interface RunInvalidated {
   readonly type: "run.redrawn";
   readonly redo: string;
   /** Paths without rounds and items, such as `scenes/picture`. */
@@ -80,6 +40,8 @@ export type BatchEntry =
       readonly rows: readonly (readonly [string, string])[];
       /** Rows whose cells now read differently: the identity that each would have, and the one that it keeps. */
       readonly aliases?: readonly (readonly [string, string])[];
+      /** New rows that are edits of earlier ones: the identity of each, and that of the row which it continues. */
+      readonly continued?: readonly (readonly [string, string])[];
     }
   /** The redos that are not finished: from what was asked for to its id. */
   | { readonly type: "batch.redoing"; readonly redos: Readonly<Record<string, string>> }
@@ -89,14 +51,14 @@ export type LoneCall =
   { readonly kind: "agent"; readonly agent: string } | { readonly kind: "tool"; readonly tool: string };
 
 /** How long a failure that the run went on from stands: until a step around it is tried again, or always. */
-export type Tolerance = "until_retried" | "for_good";
+export type FailureHandling = "until_retried" | "for_good";
 
 export interface StepFailed {
   readonly type: "step.failed";
   readonly step: string;
   readonly error: ErrorInfo;
   readonly key?: string;
-  readonly tolerance?: Tolerance;
+  readonly tolerance?: FailureHandling;
 }
 
 /** The step goes on to another attempt, of its own work (0) or its fallback's (1). */
@@ -155,7 +117,9 @@ export interface StepSucceeded {
   readonly ms: number;
   /** Hashes of the local files that it read, by path. */
   readonly files?: Readonly<Record<string, string>>;
-  /** Hashes of the definitions of the agents that its handler called, by name. */
+  /** The digests of the agents that its handler called, by name. */
+  readonly calledAgents?: Readonly<Record<string, string>>;
+  /** Format 1 stored those digests here, without the agents' tools. */
   readonly agents?: Readonly<Record<string, string>>;
 }
 
@@ -185,9 +149,18 @@ export interface CallIntended {
   /** When it was sent, by the provider's clock. */
   readonly sentAt?: number;
   readonly outputType?: OutputType;
-  readonly sample: Sample;
+  readonly sample: CallKey;
   readonly pricing: Pricing;
   readonly reserved: number;
+}
+
+/** A step whose key or path has changed takes over an earlier call with the same request. */
+export interface CallMoved {
+  readonly type: "call.moved";
+  readonly call: string;
+  readonly step: string;
+  readonly key: string;
+  readonly attempt: number;
 }
 
 /** What is kept beside a model's answer. */
@@ -206,6 +179,8 @@ export type CallEnded = {
   readonly cost: number | null;
   /** Under a budget, later calls of the model reserve at least this cost. */
   readonly measured?: boolean;
+  /** It is a copy of a call in the run that this run continues, where its cost is counted. */
+  readonly carried?: boolean;
 } & (
   | ({ readonly status: "succeeded"; readonly value: Json } & ReplyDetails)
   | { readonly status: "failed" | "canceled"; readonly error: ErrorInfo }
@@ -213,8 +188,10 @@ export type CallEnded = {
 
 export type JournalEntry =
   | RunCreated
-  | RunRedrawn
+  | RunInvalidated
   | BatchEntry
+  /** The records before this one are copies of those of the run that this run continues. */
+  | { readonly type: "run.continued"; readonly from: string }
   | { readonly type: "run.outlined"; readonly steps: readonly StepOutline[] }
   | { readonly type: "run.started"; readonly settings: RunSettings }
   | { readonly type: "model.pinned"; readonly name: string; readonly model: string }
@@ -249,18 +226,11 @@ export type JournalEntry =
   | { readonly type: "secret.read"; readonly name: string; readonly marks: readonly string[] }
   /** The last intent started no job. */
   | { readonly type: "call.dropped"; readonly call: string; readonly reason: string }
-  /** A step whose key or path has changed takes over a call that asked just what it would. */
-  | {
-      readonly type: "call.moved";
-      readonly call: string;
-      readonly step: string;
-      readonly key: string;
-      readonly attempt: number;
-    }
+  | CallMoved
   | ({
       readonly type: "call.cached";
       readonly step: string;
-      readonly sample: Sample;
+      readonly sample: CallKey;
       readonly key?: string;
     } & ReplyDetails)
   | CallEnded
@@ -274,5 +244,7 @@ export type JournalEntry =
       /** Steps that succeeded in an earlier pass, and that this one did not come to. */
       readonly passedOver?: readonly string[];
     };
+
+export type RunFinished = Extract<JournalRecord, { type: "run.finished" }>;
 
 export type JournalRecord = JournalEntry & { readonly at: number };

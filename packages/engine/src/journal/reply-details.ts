@@ -1,4 +1,3 @@
-import { detailsOf } from "../calls/replies/reply.js";
 import type { JournalRecord, ReplyDetails } from "./records.js";
 
 /** The details of the reply from which each step's latest outcome came, by the step's path. */
@@ -25,4 +24,9 @@ export function replyDetailsByStep(records: readonly JournalRecord[]): Map<strin
     else if (record.type === "step.decided" && record.skip !== undefined) byStep.delete(record.step);
   }
   return byStep;
+}
+
+/** Only the details that are set. */
+export function detailsOf({ reasoning, truncated }: ReplyDetails): ReplyDetails {
+  return { ...(reasoning && { reasoning }), ...(truncated && { truncated }) };
 }

@@ -4,8 +4,8 @@ export function withoutIndexes(path: string): string {
 }
 
 /** Whether the step at `path` is at one of these places, or inside one. */
-export function isWithin(path: string, places: readonly string[]): boolean {
-  return places.some((place) => `${withoutIndexes(path)}/`.startsWith(`${place}/`));
+export function isWithin(path: string, staticPaths: readonly string[]): boolean {
+  return staticPaths.some((staticPath) => `${withoutIndexes(path)}/`.startsWith(`${staticPath}/`));
 }
 
 /** The steps that a handler asks for have a `#` in their ids, and no declared step has. */

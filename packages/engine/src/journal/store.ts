@@ -1,5 +1,6 @@
 import { type Json, ReplicateAgentError, StoreError } from "@replicate-agent/core";
-import type { JournalRecord, RunStatus } from "./records.js";
+import type { RunStatus } from "../workflow/running/result.js";
+import type { JournalRecord } from "./records.js";
 
 export interface NewRun {
   readonly id: string;

@@ -1,15 +1,15 @@
 import { messageOf } from "@replicate-agent/core";
+import type { RunScope } from "../calls/scopes.js";
 import { Mask } from "../values/mask.js";
 import type { Secrets } from "../values/secrets.js";
-import type { RunControls, RunEvent, RunEventBody } from "./types.js";
+import type { RunEvent, RunEventBody } from "../workflow/running/events.js";
 
 /** Gives a run's events to its listener, with secrets hidden. */
 export function announcer(
   run: string,
   secrets: Secrets,
-  onEvent: RunControls["onEvent"],
+  onEvent: (event: RunEvent) => void,
 ): (event: RunEventBody) => void {
-  if (!onEvent) return () => {};
   const mask = new Mask();
   let warned = false;
   const send = ({ type, ...rest }: RunEventBody): void => {
@@ -36,5 +36,14 @@ export function announcer(
     const safe = secrets.safeLength(text);
     if (safe < text.length) heldBack.set(step, text.slice(safe));
     if (safe > 0) send({ ...event, text: text.slice(0, safe) });
+  };
+}
+
+/** Makes the function that gives each notice to a run's listener once. */
+export function noticeGiver(emit: RunScope["emit"], seen: Set<string> = new Set()): RunScope["notice"] {
+  return (message, step) => {
+    if (seen.has(message)) return;
+    seen.add(message);
+    emit?.({ type: "notice", message, step });
   };
 }

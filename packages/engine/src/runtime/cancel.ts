@@ -1,35 +1,31 @@
 import { setTimeout } from "node:timers/promises";
 import { ReplicateAgentError } from "@replicate-agent/core";
-import { hasCode } from "../calls/cancellation.js";
-import { closeLeftovers, mayCancel } from "../calls/orphaned-calls.js";
-import { History } from "../journal/history.js";
-import { endOf } from "../journal/inspect.js";
-import { type RunHold, type RunStore, unknownRun } from "../journal/store.js";
-import { openForJobs } from "./collect.js";
-import type { Services } from "./open-run.js";
-import type { RunControls } from "./types.js";
+import { closeOrphanedCalls, mayCancel } from "../calls/orphaned-calls.js";
+import type { RuntimeScope } from "../calls/scopes.js";
+import { unknownRun } from "../journal/store.js";
+import { hasCode } from "../values/errors.js";
+import type { RunControls } from "../workflow/running/options.js";
+import type { OpenRun, RunSetup } from "./open-run.js";
+import { openRunForJobs } from "./open-run.js";
 
-const HOLDER_PATIENCE_MS = 90_000;
+/** How long to wait for the process that holds a run to let it go. */
+const RELEASE_WAIT_MS = 90_000;
 
-/** Needs no definitions: the journal says which jobs are open. A run that has ended, with no job open, is left as it is. */
+/** Cancels a run and its jobs. It needs no definitions. A run that has ended, and has no job open, is left as it is. */
 export async function cancelRun(
-  services: Services,
+  runtime: RuntimeScope,
   id: string,
   onEvent: RunControls["onEvent"],
 ): Promise<void> {
-  const { store } = services;
-  const stored = await store.get(id);
-  if (!stored) throw unknownRun(id);
-  const hold = await takeOver(store, id);
+  if (!(await runtime.store.get(id))) throw unknownRun(id);
+  const { run, hold } = await takeOver(runtime, id, onEvent);
+  const { calls, ending } = run.journal.history;
+
   let status: "canceled" | undefined;
   try {
-    const records = await store.records(id);
-    const history = new History(records);
-    const open = [...history.calls.open.values()];
-    if (open.length === 0 && (endOf(records)?.status ?? "paused") !== "paused") return;
-    const run = await openForJobs(services, id, hold, history, onEvent);
-    await closeLeftovers(run, open, "cancel");
-    const uncanceled = [...history.calls.open.values()].filter(mayCancel);
+    if (calls.open.size === 0 && (ending?.status ?? "paused") !== "paused") return;
+    await closeOrphanedCalls(run, [...calls.open.values()], "cancel");
+    const uncanceled = [...calls.open.values()].filter(mayCancel);
     if (uncanceled.length > 0) {
       throw new ReplicateAgentError(`${uncanceled.length} of the jobs of run ${id} could not be canceled.`, {
         code: "unreachable",
@@ -43,15 +39,19 @@ export async function cancelRun(
   }
 }
 
-/** Asks a live holder to cancel, and waits until it has let go. */
-async function takeOver(store: RunStore, id: string): Promise<RunHold> {
-  const deadline = Date.now() + HOLDER_PATIENCE_MS;
+/** Asks a live holder to cancel the run, and waits until it has let go. */
+async function takeOver(
+  runtime: RuntimeScope,
+  id: string,
+  onEvent: RunControls["onEvent"],
+): Promise<OpenRun<RunSetup>> {
+  const deadline = Date.now() + RELEASE_WAIT_MS;
   for (;;) {
     try {
-      return await store.hold(id);
+      return await openRunForJobs(runtime, id, onEvent);
     } catch (error) {
       if (!hasCode(error, "run_held") || Date.now() > deadline) throw error;
-      await store.requestCancel(id);
+      await runtime.store.requestCancel(id);
       await setTimeout(100);
     }
   }

@@ -12,7 +12,7 @@ import {
   StoreError,
 } from "@replicate-agent/core";
 import type { Plan } from "../compiler/plan.js";
-import type { StepOutcome } from "../execution/position.js";
+import type { StepOutcome } from "../execution/outcomes.js";
 import { decode, encode } from "../values/codec.js";
 import { isIntact, removeStalePartials, writeWhole } from "../values/disk.js";
 import { hashOf } from "../values/hash.js";

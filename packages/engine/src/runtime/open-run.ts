@@ -1,145 +1,145 @@
-import { DefinitionError, type FileValue, hasJobs } from "@replicate-agent/core";
-import type PQueue from "p-queue";
+import type { FileValue } from "@replicate-agent/core";
+import { isText } from "@replicate-agent/core/internal";
 import { Approvals } from "../calls/approvals.js";
-import type { Breakers } from "../calls/breakers.js";
-import { type Allowance, Budget, both, type SharedBudget } from "../calls/budget.js";
-import { Stops } from "../calls/cancellation.js";
-import { Router } from "../calls/routing/router.js";
-import type { Cluster } from "../cluster/cluster.js";
-import { agentWork } from "../compiler/agent-work.js";
-import { calleesOf, type Registries } from "../compiler/plan.js";
-import type { Plans } from "../compiler/plans.js";
-import { toNanos } from "../compiler/pricing.js";
-import { type Equipment, equip, pinKey } from "../compiler/resolve.js";
-import { agentDefinition, resolveAgent, type Target } from "../compiler/target.js";
-import type { RunContext } from "../execution/position.js";
-import { conductHere } from "../execution/run-graph.js";
-import { runStep } from "../execution/run-step.js";
-import type { History } from "../journal/history.js";
+import type { Budget } from "../calls/budget.js";
+import { both, LocalBudget } from "../calls/budget.js";
+import { CallTable } from "../calls/call-table.js";
+import { CancellationScope } from "../calls/cancellation.js";
+import { localCoordinator } from "../calls/coordinator.js";
+import type { RunScope, RuntimeScope } from "../calls/scopes.js";
+import { History } from "../journal/history.js";
 import { Journal } from "../journal/journal.js";
-import type { RunSettings } from "../journal/records.js";
-import type { RunHold, RunStore } from "../journal/store.js";
-import { file } from "../values/local-file.js";
+import type { JournalRecord } from "../journal/records.js";
+import type { NewRun, RunHold } from "../journal/store.js";
+import { hasCode } from "../values/errors.js";
+import { fileOpener } from "../values/local-file.js";
+import { toNanos } from "../values/money.js";
 import { RunFiles } from "../values/run-files.js";
-import type { Secrets } from "../values/secrets.js";
-import { announcer } from "./announcer.js";
-import type { InnerControls, RunEventBody } from "./types.js";
+import { Secrets } from "../values/secrets.js";
+import type { RunControls, RunSettings } from "../workflow/running/options.js";
+import { announcer, noticeGiver } from "./announcer.js";
+import type { InnerControls } from "./types.js";
 
-/** What the runs of one runtime share. */
-export interface Services extends Registries, Equipment {
-  readonly store: RunStore;
-  readonly plans: Plans;
-  /** Set if steps run elsewhere. */
-  readonly cluster?: Cluster | undefined;
-  readonly slots: PQueue;
-  readonly breakers: Breakers;
-  /** The budgets that hold for several runs together. */
-  readonly totals: readonly SharedBudget[];
-  /** The journal of the batch that the runs are rows of, which pins models for all of them. */
-  readonly batchJournal?: Journal;
-}
-
-export interface HeldRun {
-  readonly id: string;
-  readonly hold: RunHold;
-  readonly history: History;
-  readonly secrets: Secrets;
-  /** Notices that need not be given again. */
-  readonly told: Set<string>;
+/** What a run's scope is made from, besides its journal. */
+export interface RunSetup {
   readonly settings: RunSettings;
   readonly cwd: string;
+  readonly secrets: Secrets;
+  /** The notices that need not be given again. */
+  readonly seenNotices: Set<string>;
   /** The local files that have been read, by path. */
-  readonly opened: Map<string, FileValue>;
+  readonly openedFiles: Map<string, FileValue>;
 }
 
-export interface LiveRun extends RunContext {
-  emit(event: RunEventBody): void;
+export interface OpenRun<Setup extends RunSetup> {
+  readonly run: RunScope;
+  readonly hold: RunHold;
+  readonly checked: Setup;
+  /** The run's input, with its files as copies in the store. */
+  readonly input: unknown;
 }
 
-export function liveRun(
-  services: Services,
-  held: HeldRun,
-  { onEvent, onApproval, onCost }: InnerControls,
-): LiveRun {
-  const { store, slots, breakers, catalog, agents, totals, batchJournal } = services;
-  const { id, hold, history, secrets, told, settings, cwd, opened } = held;
-  for (const { name, marks } of history.secretsRead) secrets.recallVariable(name, marks);
-  const emit = announcer(id, secrets, onEvent);
-  const journal = new Journal(hold, history, secrets, store.filesDir, onCost);
-  const limit = settings.budget === undefined ? Infinity : toNanos(settings.budget);
-  const { calls } = history;
-  const own = new Budget(limit, toNanos(calls.cost().usd), calls.dearest);
-  for (const total of totals) total.join(id, calls.reservedNanos(), calls.dearest);
-  const budget = totals.reduce<Allowance>(both, own);
-  return {
-    id,
-    store,
-    catalog,
-    slots,
-    breakers,
-    settings,
-    cwd,
-    openFile: fileOpener(opened),
-    isWatched: onEvent !== undefined,
-    emit,
-    journal,
-    runStep,
-    conduct: conductHere,
-    prefix: "",
-    tolerance: undefined,
-    grants: [],
-    meter: () => {},
-    files: new RunFiles(store.filesDir, id),
-    stops: new Stops(),
-    budget,
-    router: new Router(store, catalog.offline),
-    approvals: new Approvals(journal, emit, onApproval),
-    notice(message, step) {
-      if (told.size < told.add(message).size) emit({ type: "notice", message, step });
-    },
-    callsAgent: () => {},
-    definitionOf(name) {
-      const agent = agents.get(name);
-      return agent && agentDefinition(agent);
-    },
-    async planAgent(agent, calling) {
-      const work = agentWork(resolveAgent(agent, agents), calling, agents);
-      const callees = calleesOf(work);
-      assertStoreFor(services, callees);
-      await equip(callees, services, (batchJournal?.history ?? history).pins);
-      pinModels(journal, callees);
-      if (batchJournal) pinModels(batchJournal, callees);
-      return work;
-    },
-  };
+export interface Opening<Setup extends RunSetup> {
+  /** The id of a stored run, or a run to create. */
+  readonly run: string | NewRun;
+  readonly controls: InnerControls;
+  /** Refuses the run by throwing, before anything about it has changed. A new run is created only once this has passed. */
+  check(history: History, records: readonly JournalRecord[]): Promise<Setup>;
+  /** Journals what has to come before the pass, and gives the run's input. */
+  prepare?(run: RunScope, checked: Setup): Promise<unknown>;
 }
 
-export function pinModels(journal: Journal, targets: readonly Target[]): void {
-  for (const target of targets) {
-    const model = target.model?.info.model;
-    if (model === undefined || model === target.agent.model || journal.history.pins.has(pinKey(target)))
-      continue;
-    journal.append({ type: "model.pinned", name: pinKey(target), model });
+/** The one way to open a run: take hold of it, fold its journal, check it, and make its scope. The caller releases the hold. */
+export async function openRun<Setup extends RunSetup>(
+  runtime: RuntimeScope,
+  opening: Opening<Setup>,
+): Promise<OpenRun<Setup>> {
+  const { store } = runtime;
+  const id = isText(opening.run) ? opening.run : opening.run.id;
+  let hold = isText(opening.run) ? await store.hold(id) : undefined;
+  try {
+    const records = hold ? await store.records(id) : [];
+    const history = new History(records);
+    const checked = await opening.check(history, records);
+    hold ??= await store.create(opening.run as NewRun);
+
+    const journal = new Journal(hold, history, checked.secrets, store.filesDir, opening.controls.onCost);
+    const run = createRunScope(runtime, id, journal, checked, opening.controls);
+    return { run, hold, checked, input: await opening.prepare?.(run, checked) };
+  } catch (error) {
+    await hold?.release();
+    throw error;
   }
 }
 
-export function assertStoreFor({ store, catalog }: Services, targets: readonly Target[]): void {
-  if (store.filesDir !== undefined) return;
-  const names = new Set(targets.flatMap(({ agent }) => (agent.model ? [agent.provider] : [])));
-  const remote = [...names].find((name) => hasJobs(catalog.provider(name)));
-  if (remote === undefined) return;
-  throw new DefinitionError(
-    `The provider "${remote}" runs paid jobs, so choose where they are recorded: createRuntime({ store }) with ` +
-      "openSqliteStore(dir), which survives a crash, or memoryStore({ filesDir }), which does not.",
-    { code: "store_required" },
-  );
+/** Opens a run without its definitions, which is enough to finish or cancel the jobs in its journal. */
+export function openRunForJobs(
+  runtime: RuntimeScope,
+  id: string,
+  onEvent: RunControls["onEvent"],
+): Promise<OpenRun<RunSetup>> {
+  const check = async ({ calls }: History): Promise<RunSetup> => {
+    const jobs = [...calls.open.values()].filter(({ intent }) => intent.sent);
+    // A provider that cannot be used at all, as when its token is missing, is a refusal and not a job that is out of reach.
+    for (const [name, model] of new Map(jobs.map(({ intent }) => [intent.provider, intent.model]))) {
+      await runtime.catalog
+        .provider(name)
+        .describe?.(model)
+        .catch((error) => {
+          if (hasCode(error, "unauthenticated")) throw error;
+        });
+    }
+    return {
+      settings: {},
+      cwd: process.cwd(),
+      secrets: new Secrets(),
+      seenNotices: new Set(),
+      openedFiles: new Map(),
+    };
+  };
+  return openRun(runtime, { run: id, controls: { onEvent }, check });
 }
 
-/** Reads and hashes each local file once. */
-export function fileOpener(opened: Map<string, FileValue> = new Map()): (path: string) => FileValue {
-  return (path) => {
-    const value = opened.get(path) ?? file(path);
-    opened.set(path, value);
-    return value;
+/** Makes the scope of a run that has this process to itself. */
+export function createRunScope(
+  runtime: RuntimeScope,
+  id: string,
+  journal: Journal,
+  { settings, cwd, seenNotices, openedFiles }: Omit<RunSetup, "secrets">,
+  { onEvent, onApproval }: RunControls,
+): RunScope {
+  const { history, secrets } = journal;
+  const { calls } = history;
+  for (const { name, marks } of history.secretsRead) secrets.recallVariable(name, marks);
+  for (const shared of runtime.sharedBudgets) shared.join(id, calls.reservedNanos(), calls.dearest);
+
+  const own = new LocalBudget(toNanos(settings.budget ?? Infinity), toNanos(calls.cost().usd), calls.dearest);
+  const emit = onEvent && announcer(id, secrets, onEvent);
+  return {
+    runtime,
+    id,
+    cwd,
+    settings,
+    journal,
+    files: new RunFiles(runtime.store.filesDir, id),
+    calls: new CallTable(),
+    budget: runtime.sharedBudgets.reduce<Budget>(both, own),
+    approvals: new Approvals(journal, emit, onApproval),
+    cancellation: new CancellationScope(),
+    coordinator: localCoordinator(),
+    visitedSteps: new Map(),
+    attendedCalls: new Set(),
+    openFile: fileOpener(openedFiles),
+    emit,
+    notice: noticeGiver(emit, seenNotices),
   };
+}
+
+export async function releasingOnError<T>(hold: RunHold, action: () => Promise<T>): Promise<T> {
+  try {
+    return await action();
+  } catch (error) {
+    await hold.release();
+    throw error;
+  }
 }

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { assertOptions, compact, type OptionRule, rules } from "@replicate-agent/core";
-import type { RunSettings } from "../journal/records.js";
-import type { RunControls, RuntimeOptions } from "./types.js";
+import type { RunControls, RunSettings } from "../workflow/running/options.js";
+import type { RuntimeOptions } from "./types.js";
 
 const signal: OptionRule = ["an AbortSignal", (value) => value instanceof AbortSignal];
 

@@ -3,13 +3,12 @@ import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import type { FileValue, Json } from "@replicate-agent/core";
 import { assertOptions, filesIn, rules } from "@replicate-agent/core";
-import { hasCode } from "../calls/cancellation.js";
 import { deliveryOf } from "../journal/deliveries.js";
 import { History } from "../journal/history.js";
-import { endOf } from "../journal/inspect.js";
 import type { JournalRecord } from "../journal/records.js";
 import { isBatch, type RunStore, type StoredRun } from "../journal/store.js";
 import { decode } from "../values/codec.js";
+import { hasCode } from "../values/errors.js";
 import { isInUse } from "./batch/batch-journal.js";
 
 export interface PruneOptions {
@@ -86,7 +85,7 @@ async function holdsOnlyCopy(store: RunStore, { id, offline }: StoredRun): Promi
 function resultFilesIn(records: readonly JournalRecord[], filesDir: string | undefined): FileValue[] {
   const filesOf = (values: readonly (Json | undefined)[]): FileValue[] =>
     filesIn(values.map((value) => decode(value ?? null, filesDir)));
-  const end = endOf(records);
+  const { ending: end, currentResults, restored } = new History(records);
   if (end?.status !== "succeeded")
     return filesOf(
       records.map((record) =>
@@ -95,8 +94,8 @@ function resultFilesIn(records: readonly JournalRecord[], filesDir: string | und
     );
   const inOutput = filesOf([end.output]);
   if (inOutput.length > 0) return inOutput;
-  const { standing, restored } = new History(records);
-  const steps = [...standing.values(), ...restored.values()].filter(
+
+  const steps = [...currentResults.values(), ...restored.values()].filter(
     ({ step }) => !end.passedOver?.includes(step),
   );
   const atTop = filesOf(steps.filter(({ step }) => !step.includes("/")).map(({ value }) => value));

@@ -1,18 +1,15 @@
 import type { JobProvider } from "@replicate-agent/core";
 import { InputError } from "@replicate-agent/core";
+import { listOf } from "@replicate-agent/core/internal";
 import { recordLoss } from "../calls/record-end.js";
 import { adoptJob } from "../calls/recover-job.js";
-import type { CallEnvironment } from "../calls/scopes.js";
+import type { RunScope } from "../calls/scopes.js";
 import { requestKey } from "../calls/sent-input.js";
 import type { CallState } from "../journal/call-history.js";
-import { listOf } from "../values/text.js";
 import type { Resolution } from "./types.js";
 
 /** Journals what the user has decided about calls in doubt and damaged files. An option that settles nothing is refused. */
-export async function resolvePause(
-  run: CallEnvironment,
-  { adopt, buyAgain, step }: Resolution,
-): Promise<void> {
+export async function resolvePause(run: RunScope, { adopt, buyAgain, step }: Resolution): Promise<void> {
   const { journal } = run;
   const refuse = (message: string): InputError => new InputError(message, { code: "bad_resolution" });
   const where = step === undefined ? `Run ${run.id}` : `Step ${step}`;
@@ -30,7 +27,7 @@ export async function resolvePause(
       throw refuse(
         `Job ${adopt} could be that of several steps. Name one: ${listOf(calls.map(({ intent }) => intent.step))}.`,
       );
-    const provider = run.catalog.provider(call.intent.provider) as JobProvider;
+    const provider = run.runtime.catalog.provider(call.intent.provider) as JobProvider;
     if (!(await adoptJob(run, provider, call, adopt)))
       throw refuse(
         `Job ${adopt} cannot be that of ${call.intent.step}: ${provider.name} has no such job, it has another input or model, or another call holds it.`,

@@ -1,27 +1,31 @@
-import type { Scope } from "../compiler/expression-scope.js";
+import type { ExpressionScope } from "../compiler/expression-scope.js";
 import type { Plan } from "../compiler/plan.js";
-import { concludeWorkflow, lastSteps } from "../execution/outcomes.js";
-import type { RunContext, StepOutcome } from "../execution/position.js";
-import type { Outcomes } from "../execution/run-graph.js";
+import type { Outcomes, StepOutcome } from "../execution/outcomes.js";
+import { lastSteps, outcomeOfWorkflow } from "../execution/outcomes.js";
+import type { Position } from "../execution/position.js";
 import { byPath } from "../journal/step-path.js";
 import { textOfGroup } from "../values/text.js";
-import type { StepResult } from "../workflow/graph.js";
-import type { RunResult } from "./types.js";
+import type { RunResult, StepResult } from "../workflow/running/result.js";
 
 export type Ending = Omit<RunResult, "id" | "cost" | "offline">;
 
 /** How a run ended, from how its steps did. */
-export function endingOf(run: RunContext, plan: Plan, around: Scope, outcomes: Outcomes): Ending {
-  const results = plan.steps.map(({ id }, position) => resultOf(id, outcomes[position]));
+export function endingOf(
+  position: Position,
+  plan: Plan,
+  around: ExpressionScope,
+  outcomes: Outcomes,
+): Ending {
+  const results = plan.steps.map(({ id }, index) => resultOf(id, outcomes[index]));
   const steps = results.filter((result) => result !== undefined);
   const skipped: { id: string; reason: string }[] = [];
-  outcomes.forEach((outcome, position) => {
+  outcomes.forEach((outcome, index) => {
     if (outcome?.status === "skipped")
-      skipped.push({ id: plan.steps[position]?.id as string, reason: outcome.reason });
+      skipped.push({ id: plan.steps[index]?.id as string, reason: outcome.reason });
   });
-  const last = results[lastSteps(plan, (position) => results[position] !== undefined).at(-1) ?? -1];
+  const last = results[lastSteps(plan, (index) => results[index] !== undefined).at(-1) ?? -1];
   const id = last?.id ?? (plan.steps.at(-1)?.id as string);
-  const outcome = concludeWorkflow(run, plan, outcomes, around);
+  const outcome = outcomeOfWorkflow(position, plan, outcomes, around);
   if (outcome.status === "succeeded") {
     const output = {
       ...(resultOf(id, outcome) as StepResult),
@@ -33,7 +37,7 @@ export function endingOf(run: RunContext, plan: Plan, around: Scope, outcomes: O
   const stopper = results[outcomes.indexOf(outcome)];
   const output =
     stopper ?? (status !== "failed" && last ? last : { id, status, value: null, text: "", error });
-  const { waiting } = run.approvals;
+  const { waiting } = position.run.approvals;
   const stoppedEarly = status === "failed" && stopper !== undefined;
   return {
     status,

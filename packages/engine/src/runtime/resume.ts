@@ -1,41 +1,47 @@
 import { existsSync } from "node:fs";
 import type { FileValue } from "@replicate-agent/core";
 import { InputError } from "@replicate-agent/core";
-import { attach } from "../cluster/attach.js";
 import type { Plan } from "../compiler/plan.js";
+import { resolvePlan } from "../compiler/resolve.js";
+import { assertStoreFor } from "../execution/agents/plan-call.js";
 import { History } from "../journal/history.js";
-import type { LoneCall, RunSettings } from "../journal/records.js";
+import type { ApprovalAnswered, RunCreated } from "../journal/records.js";
 import { unknownRun } from "../journal/store.js";
 import { extensionOf } from "../values/file-type.js";
 import { file } from "../values/local-file.js";
 import { RunFiles } from "../values/run-files.js";
+import type { RunSettings } from "../workflow/running/options.js";
+import type { RunResult } from "../workflow/running/result.js";
+import type { AnswerRequest } from "./answers.js";
+import { recordOfAnswer } from "./answers.js";
 import { underBatchBudget } from "./batch/spending.js";
-import { execute, releasingOnError } from "./execute.js";
-import { assertStoreFor, liveRun, type Services } from "./open-run.js";
-import { checkpointsFor, equipAndCheck, planLoneCall } from "./prepare.js";
-import { type Reply, recordOfReply } from "./reply.js";
+import type { CheckedRun } from "./check-run.js";
+import { checkpointsFor, checkRun, draftLoneCall } from "./check-run.js";
+import { execute } from "./execute.js";
+import type { Services } from "./executor.js";
+import { openRun } from "./open-run.js";
 import { resolvePause } from "./resolve-pause.js";
 import { assertSameInput } from "./same-input.js";
 import { recallInput } from "./stored-input.js";
-import type { Resolution, ResumeOptions, RunResult } from "./types.js";
+import type { Resolution, ResumeOptions } from "./types.js";
 
-/** Why a run is resumed, beyond carrying it on. */
-export interface Occasion {
-  readonly reply?: Reply;
+/** Why a run is resumed, if it is for more than to carry it on. */
+export interface ResumeReason {
+  readonly reply?: AnswerRequest;
   readonly resolution?: Resolution;
   /** Its command was run again, so it takes today's input and settings in place of its own. */
   readonly isRepeat?: boolean;
 }
 
-/** Takes a stored run over, checks it against today's definitions and carries it on. A refusal leaves it as it was. */
+/** Takes a stored run over, checks it against today's definitions and carries it on. A refusal leaves the run as it was. */
 export async function resumeRun(
   shared: Services,
   id: string,
   overrides: RunSettings,
   options: ResumeOptions,
-  { reply, resolution = {}, isRepeat = false }: Occasion,
+  { reply, resolution = {}, isRepeat = false }: ResumeReason,
 ): Promise<RunResult> {
-  const { store, catalog } = shared;
+  const { store, catalog, executor } = shared;
   const stored = await store.get(id);
   if (!stored) throw unknownRun(id);
   if (stored.offline !== catalog.offline) {
@@ -44,72 +50,75 @@ export async function resumeRun(
       code: "wrong_mode",
     });
   }
-  const planOf = (using: Services, call: LoneCall | undefined): Plan =>
-    call ? planLoneCall(using, call) : using.plans.of(options.workflow ?? stored.workflow);
-  if (shared.cluster && stored.status === "running" && !isRepeat && options.input !== undefined) {
-    // A run that the workers are still at is only followed, so the test below would not be reached.
-    const { created } = new History(await store.records(id));
-    if (created) assertSameInput(id, planOf(shared, created.call), created.input, options.input);
+
+  const draftFor = ({ call }: RunCreated): Plan =>
+    call ? draftLoneCall(shared, call) : shared.plans.get(options.workflow ?? stored.workflow);
+
+  if (executor.isRemote && stored.status === "running") {
+    // A run that is going on elsewhere is only followed, so its input has to be compared here.
+    const created = !isRepeat && options.input !== undefined && new History(await store.records(id)).created;
+    if (created) assertSameInput(id, draftFor(created), created.input, options.input);
+    const isPlain = resolution.adopt === undefined && !resolution.buyAgain;
+    const followed = isPlain && (await executor.attach(shared, id, { overrides, controls: options, reply }));
+    if (followed) return followed;
   }
-  const attached =
-    shared.cluster &&
-    stored.status === "running" &&
-    resolution.adopt === undefined &&
-    !resolution.buyAgain &&
-    (await attach(shared, shared.cluster, id, overrides, options, reply));
-  if (attached) return attached;
+
   const services = stored.batch === undefined ? shared : await underBatchBudget(shared, stored.batch);
-  const hold = await store.hold(id);
-  const { run, execution } = await releasingOnError(hold, async () => {
-    const history = new History(await store.records(id));
-    if (!history.created)
+  const check = async (
+    history: History,
+  ): Promise<CheckedRun & { input: unknown; answer?: ApprovalAnswered }> => {
+    const { created } = history;
+    if (!created)
       throw new InputError(`Run ${id} stopped before it began. Start it again.`, { code: "unknown_run" });
-    const { call, cwd, inputDir } = history.created;
-    const plan = planOf(services, call);
-    if (plan.workflow.name !== stored.workflow) {
-      throw new InputError(`Run ${id} is of "${stored.workflow}", not "${plan.workflow.name}".`, {
+    const draft = draftFor(created);
+    if (draft.workflow.name !== stored.workflow)
+      throw new InputError(`Run ${id} is of "${stored.workflow}", not "${draft.workflow.name}".`, {
         code: "wrong_workflow",
       });
-    }
-    const input = isRepeat
-      ? options.input
-      : recallInput(history.created.input, store.filesDir, options.input);
-    if (!isRepeat) assertSameInput(id, plan, history.created.input, options.input);
+
+    const input = isRepeat ? options.input : recallInput(created.input, store.filesDir, options.input);
+    if (!isRepeat) assertSameInput(id, draft, created.input, options.input);
     const settings = isRepeat ? overrides : { ...history.settings, ...overrides };
-    const checkpoints = checkpointsFor(services, plan, input, settings);
-    assertStoreFor(services, plan.callees);
-    const isDone = (step: string): boolean => history.hasSucceeded(step);
-    const checked = await equipAndCheck(services, plan, {
+    const checkpoints = checkpointsFor(services, draft, input, settings);
+
+    assertStoreFor(services, draft.callees);
+    const checked = await checkRun(services, await resolvePlan(services, draft, history.pins), {
       input,
-      cwd,
-      inputDir,
-      blanks: history.created.blanks,
-      allowDirs: settings.allowDirs,
-      budget: settings.budget,
-      pins: history.pins,
-      opened: copiesOfRemovedFiles(history, store.filesDir, id),
-      isDone,
+      settings,
+      cwd: created.cwd,
+      inputDir: created.inputDir,
+      blanks: created.blanks,
+      openedFiles: copiesOfRemovedFiles(history, store.filesDir, id),
+      isDone: (step) => history.hasSucceeded(step),
     });
     await checkpoints?.prepare();
-    const live = liveRun(services, { ...checked, id, hold, history, settings, cwd }, options);
-    const answer = reply && recordOfReply(history, id, reply);
-    await resolvePause(live, resolution);
-    return { run: live, execution: { checked, input, checkpoints, resumed: true, answer } };
+    return { ...checked, checkpoints, input, answer: reply && recordOfAnswer(history, id, reply) };
+  };
+
+  const open = await openRun(services, {
+    run: id,
+    controls: options,
+    check,
+    async prepare(run, { input }) {
+      await resolvePause(run, resolution);
+      return input;
+    },
   });
-  return execute(services, run, hold, execution, options);
+  return execute(services, open, options, open.checked.answer);
 }
 
-/** The run's copies of the local files that it has read and that have since been removed, by their original paths. */
+/** Gives the run's copies of the local files that it has read and that have since been removed, by their original paths. */
 function copiesOfRemovedFiles(
   history: History,
   filesDir: string | undefined,
   id: string,
 ): Map<string, FileValue> {
-  const copies = new Map<string, FileValue>();
+  const read = new Map(
+    [...history.currentResults.values()].flatMap(({ files = {} }) => Object.entries(files)),
+  );
   const runFiles = new RunFiles(filesDir, id);
-  for (const [path, sha256] of new Map(
-    [...history.standing.values()].flatMap(({ files = {} }) => Object.entries(files)),
-  )) {
+  const copies = new Map<string, FileValue>();
+  for (const [path, sha256] of read) {
     const stored = runFiles.pathOf(sha256, extensionOf(path));
     const copy = !existsSync(path) && existsSync(stored) && file(stored);
     if (copy && copy.sha256 === sha256) copies.set(path, copy);

@@ -1,16 +1,19 @@
 import { rules } from "@replicate-agent/core";
 import { acceptRunInput } from "../compiler/inputs/run-input.js";
+import { resolvePlan } from "../compiler/resolve.js";
 import { resolveAgent } from "../compiler/target.js";
 import type { LoneCall } from "../journal/records.js";
+import type { CallControls } from "../workflow/running/options.js";
+import type { RunResult } from "../workflow/running/result.js";
 import { runBatch } from "./batch/run-batch.js";
 import { cancelRun } from "./cancel.js";
+import { checkRun, draftLoneCall } from "./check-run.js";
 import { collectRun } from "./collect.js";
 import { settingsOf } from "./options.js";
-import { equipAndCheck, planLoneCall } from "./prepare.js";
 import { resumeRun } from "./resume.js";
 import { servicesFor } from "./services.js";
 import { startRun } from "./start.js";
-import type { CallControls, RunResult, Runtime, RuntimeOptions } from "./types.js";
+import type { Runtime, RuntimeOptions } from "./types.js";
 
 const RESUME = { workflow: rules.any, input: rules.any };
 const RESOLVE = { ...RESUME, step: rules.text, adopt: rules.text, buyAgain: rules.flag };
@@ -18,11 +21,11 @@ const ANSWER = { ...RESUME, step: rules.text, question: rules.text };
 
 export function createRuntime(options: RuntimeOptions = {}): Runtime {
   const services = servicesFor(options);
-  const { plans } = services;
+
   const runLone = async (call: LoneCall, input: unknown, controls: CallControls = {}): Promise<RunResult> =>
     startRun(
       services,
-      planLoneCall(services, call),
+      draftLoneCall(services, call),
       input,
       settingsOf("run", controls, { command: rules.object }),
       controls,
@@ -37,12 +40,12 @@ export function createRuntime(options: RuntimeOptions = {}): Runtime {
     run: async (workflow, input, controls = {}) =>
       startRun(
         services,
-        plans.of(workflow),
+        services.plans.get(workflow),
         input,
         settingsOf("run", controls, { resumeFrom: rules.count, command: rules.object }),
         controls,
       ),
-    batch: async (workflow, batchOptions) => runBatch(services, plans.of(workflow), batchOptions),
+    batch: async (workflow, batchOptions) => runBatch(services, services.plans.get(workflow), batchOptions),
     runAgent: (agent, input, controls) => runLone({ kind: "agent", agent }, input, controls),
     runTool: (tool, input, controls) => runLone({ kind: "tool", tool }, input, controls),
     resume: async (id, controls = {}) =>
@@ -61,11 +64,12 @@ export function createRuntime(options: RuntimeOptions = {}): Runtime {
     cancel: (id, { onEvent } = {}) => cancelRun(services, id, onEvent),
     collect: (id, controls = {}) => collectRun(services, id, controls),
     async check(workflow, { input, budget } = {}) {
-      const plan = plans.of(workflow);
-      const given = input === undefined ? {} : { input: acceptRunInput(plan, input) };
-      const { warnings, inputSchema } = await equipAndCheck(services, plan, {
+      const draft = services.plans.get(workflow);
+      const given = input === undefined ? {} : { input: acceptRunInput(draft, input) };
+      const plan = await resolvePlan(services, draft);
+      const { warnings, inputSchema } = await checkRun(services, plan, {
         ...given,
-        budget,
+        settings: { budget },
         cwd: process.cwd(),
       });
       return { warnings, inputSchema };

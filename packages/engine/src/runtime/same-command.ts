@@ -1,12 +1,12 @@
 import { hostname } from "node:os";
 import { AWAITING_APPROVAL } from "../calls/approvals.js";
 import { deliveryOf } from "../journal/deliveries.js";
-import { endOf } from "../journal/inspect.js";
+import { History } from "../journal/history.js";
 import type { RunStore } from "../journal/store.js";
 import { hashOf } from "../values/hash.js";
 import { mapText, type Secrets, withoutHashes } from "../values/secrets.js";
-import type { Services } from "./open-run.js";
-import type { Command } from "./types.js";
+import type { Command } from "../workflow/running/options.js";
+import type { Services } from "./executor.js";
 
 /** A run that stopped longer ago than this is no longer what the same command means. */
 const CARRY_ON_MS = 12 * 60 * 60_000;
@@ -26,18 +26,18 @@ export function noteLatest(store: RunStore, key: string, run: string): Promise<v
 }
 
 /** The run that the same command left unfinished, if it is to be carried on. */
-export async function unfinishedRun({ store, cluster }: Services, key: string): Promise<string | undefined> {
+export async function unfinishedRun({ store, executor }: Services, key: string): Promise<string | undefined> {
   const latest = (await store.cached(key)) as Latest | undefined;
   const run = latest && (await store.get(latest.run));
   if (!latest || !run) return undefined;
   // Workers go on with a run whose command was killed.
-  if (run.status === "running") return cluster && hasDied(latest) ? run.id : undefined;
+  if (run.status === "running") return executor.isRemote && hasDied(latest) ? run.id : undefined;
   // A command may also be killed between the end of its run and the delivery of the result.
   if (run.status === "succeeded" && (!hasDied(latest) || (await deliveryOf(store, run.id)))) return undefined;
   const records = await store.records(run.id);
   const stoppedAt = records.at(-1)?.at;
   if (stoppedAt === undefined || Date.now() - stoppedAt > CARRY_ON_MS) return undefined;
-  const code = endOf(records)?.error?.code;
+  const code = new History(records).ending?.error?.code;
   return code === AWAITING_APPROVAL || code === "rejected_by_person" ? undefined : run.id;
 }
 

@@ -1,4 +1,5 @@
 import { InputError, isRecord, type Json } from "@replicate-agent/core";
+import { isText, listOf } from "@replicate-agent/core/internal";
 import { schemaDefaults } from "../compiler/inputs/build.js";
 import type { Plan } from "../compiler/plan.js";
 import { decode } from "../values/codec.js";
@@ -6,7 +7,6 @@ import { toData } from "../values/data.js";
 import { hashOf } from "../values/hash.js";
 import { conformInputs, withoutUnset } from "../values/schema/conform.js";
 import { marksIn, revealedBy, splitAtMarks } from "../values/secrets.js";
-import { isText, listOf } from "../values/text.js";
 
 /**
  * Refuses an input for a stored run that would change anything but a secret. It may leave keys out. The message
@@ -55,13 +55,13 @@ function matches(stored: unknown, offered: unknown): boolean {
 /** Whether the text is these parts in order, with anything between them. */
 function hasParts(text: string, [first = "", ...middle]: readonly string[]): boolean {
   const last = middle.pop() ?? "";
-  let position = first.length;
+  let index = first.length;
   for (const part of middle) {
-    const found = text.indexOf(part, position);
+    const found = text.indexOf(part, index);
     if (found === -1) return false;
-    position = found + part.length;
+    index = found + part.length;
   }
-  return text.startsWith(first) && text.slice(position).endsWith(last);
+  return text.startsWith(first) && text.slice(index).endsWith(last);
 }
 
 /** A secret is known by its hash, under whatever name it is given. */

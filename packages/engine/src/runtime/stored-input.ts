@@ -1,7 +1,6 @@
 import { InputError, isRecord, type Json } from "@replicate-agent/core";
-import { hasKey } from "../compiler/expression-scope.js";
 import { decode } from "../values/codec.js";
-import { toData } from "../values/data.js";
+import { hasKey, toData } from "../values/data.js";
 import { hashOf } from "../values/hash.js";
 import { marksIn, revealedBy } from "../values/secrets.js";
 

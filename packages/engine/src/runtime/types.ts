@@ -1,94 +1,26 @@
 import type {
   AgentMetadata,
   AgentRegistry,
-  ErrorInfo,
-  Json,
   JsonSchema,
   ModelInfo,
   Provider,
   ToolRegistry,
 } from "@replicate-agent/core";
-import type { ApprovalRequest, Asker } from "../calls/approvals.js";
-import type { Cluster } from "../cluster/cluster.js";
-import type { Cost } from "../compiler/pricing.js";
-import type { StepEvent } from "../journal/events.js";
-import type { RunSettings, RunStatus } from "../journal/records.js";
 import type { RunStore } from "../journal/store.js";
-import type { StepResult, WorkflowDefinition } from "../workflow/graph.js";
+import type { Cost } from "../values/money.js";
+import type { WorkflowDefinition } from "../workflow/graph.js";
 import type { McpServerRegistry } from "../workflow/mcp-servers.js";
 import type { WorkflowRegistry } from "../workflow/registry.js";
+import type { CallControls, RunControls, RunOptions } from "../workflow/running/options.js";
+import type { RunResult } from "../workflow/running/result.js";
 import type { TransformRegistry } from "../workflow/transforms.js";
 import type { BatchOptions, BatchResult } from "./batch/types.js";
-
-export interface RunResult {
-  readonly id: string;
-  readonly status: RunStatus;
-  readonly output: StepResult;
-  /** The top-level steps that ran, in declared order. */
-  readonly steps: readonly StepResult[];
-  readonly skipped: readonly { readonly id: string; readonly reason: string }[];
-  /** A failure halted the run. */
-  readonly stoppedEarly: boolean;
-  /** For the whole run, across its resumes, with any calls still in flight. Offline, a forecast. */
-  readonly cost: Cost;
-  readonly offline: boolean;
-  /** Why the run did not succeed. */
-  readonly error?: ErrorInfo;
-  /** The questions that wait for a person, if there are any. */
-  readonly approvals?: readonly ApprovalRequest[];
-}
-
-export type RunEventBody =
-  | {
-      readonly type: "run.started";
-      readonly workflow: string;
-      readonly input: unknown;
-      readonly steps: readonly string[];
-      readonly offline: boolean;
-      readonly resumed: boolean;
-    }
-  | StepEvent
-  /** A warning from the check, or something that the user should know. Each is given once a run. */
-  | { readonly type: "notice"; readonly message: string; readonly step?: string }
-  | ({ readonly type: "run.finished" } & RunResult);
-
-/** Secret inputs never appear in an event. */
-export type RunEvent = RunEventBody & { readonly run: string };
-
-export interface RunControls extends RunSettings {
-  /** Cancels the run and its jobs in flight. */
-  readonly signal?: AbortSignal;
-  /** Pauses the run at once and leaves its jobs running, for a resume to reattach to. */
-  readonly detach?: AbortSignal;
-  /** Starts nothing new, and pauses the run once its jobs in flight have been collected. */
-  readonly drain?: AbortSignal;
-  readonly onEvent?: (event: RunEvent) => void;
-  /** Asks a person there and then. Without it, an approval or a confirmation pauses the run. */
-  readonly onApproval?: Asker;
-}
+import type { Executor } from "./executor.js";
 
 /** What the engine itself can ask of a run, besides what callers can. */
 export interface InnerControls extends RunControls {
   /** Hears the run's cost whenever a call begins or ends. */
   readonly onCost?: (cost: Cost) => void;
-}
-
-/** A command that a person may run again, as the CLI's are. */
-export interface Command {
-  /** What tells it from other commands with the same target, input and working folder, such as its definitions files. */
-  readonly key: Json;
-  /** Starts a new run, even if the last one is unfinished. */
-  readonly new?: boolean | undefined;
-}
-
-export interface CallControls extends RunControls {
-  /** Carries on the run that the same command left unfinished, if there is one. Without it, every run is new. */
-  readonly command?: Command;
-}
-
-export interface RunOptions extends CallControls {
-  /** Restores the steps before this one, counted from 0, from `checkpointDir`, and runs the rest anew. */
-  readonly resumeFrom?: number;
 }
 
 export interface ResumeOptions extends RunControls {
@@ -126,7 +58,7 @@ export interface RuntimeOptions {
   readonly providers?: readonly Provider[];
   readonly store?: RunStore;
   /** Has the steps run by workers. `@replicate-agent/temporal` sets it, with the `store` that goes with it. */
-  readonly cluster?: Cluster;
+  readonly cluster?: Executor;
   readonly agents?: AgentRegistry;
   readonly tools?: ToolRegistry;
   readonly workflows?: WorkflowRegistry;

@@ -1,7 +1,7 @@
 import type { JsonSchema } from "@replicate-agent/core";
 import { isRecord } from "@replicate-agent/core";
+import { isText } from "@replicate-agent/core/internal";
 import { itemsOf, propertyOf } from "./schema/shape.js";
-import { isText } from "./text.js";
 
 // Which inputs and outputs are credentials, by their names and, where a name leaves doubt, by their values.
 

@@ -1,4 +1,4 @@
-import { InputError, isFile, isPlainObject, setOwn } from "@replicate-agent/core";
+import { InputError, isFile, isPlainObject, isRecord, setOwn } from "@replicate-agent/core";
 
 export const MAX_VALUE_DEPTH: number = 200;
 
@@ -29,4 +29,8 @@ export function toData(value: unknown, label: string, depth: number = 0): unknow
 
 function notData(message: string): InputError {
   return new InputError(message, { code: "not_data" });
+}
+
+export function hasKey(value: unknown, key: string): value is Record<string, unknown> {
+  return isRecord(value) && Object.hasOwn(value, key);
 }

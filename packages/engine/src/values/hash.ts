@@ -1,33 +1,31 @@
 import { hash } from "node:crypto";
 import { isFile } from "@replicate-agent/core";
-import type { Bundle } from "./pinned-sources.js";
 import { sourceOf } from "./pinned-sources.js";
 
-/** The same for equal values, whatever the order of keys. Files count by content, and functions by source. */
+/** Gives the text by which a function counts in a hash. */
+export type SourceReader = (anyFunction: object) => string;
+
+/**
+ * Hashes a value. Equal values have the same hash whatever the order of their keys, a file counts by its content, and
+ * a function by its source. Stored runs hold these hashes, so a change to the result would make them buy work again.
+ */
 export function hashOf(value: unknown): string {
-  return hashAs("command", value);
+  return hashWith(sourceOf, value);
 }
 
-/** The hash that a run stored by this bundle has for the value. */
-export function hashAs(bundle: Bundle, value: unknown): string {
-  return hash("sha256", canonical(value, bundle), "base64url");
+/** Like `hashOf`, but with another way to read a function's source. */
+export function hashWith(readSource: SourceReader, value: unknown): string {
+  return hash("sha256", canonicalText(value, readSource), "base64url");
 }
 
-function canonical(value: unknown, bundle: Bundle): string {
-  if (typeof value === "string") return quoted(value);
-  if (typeof value === "function") return `function${quoted(sourceOf(value, bundle))}`;
-  if (typeof value === "boolean" || Number.isFinite(value)) return `${value}`;
+function canonicalText(value: unknown, readSource: SourceReader): string {
+  if (typeof value === "function") return `function${JSON.stringify(readSource(value))}`;
   if (typeof value !== "object" || value === null) return JSON.stringify(value) ?? "undefined";
-  if (Array.isArray(value)) return `[${value.map((item) => canonical(item, bundle)).join()}]`;
+  if (Array.isArray(value)) return `[${value.map((item) => canonicalText(item, readSource)).join()}]`;
   if (isFile(value)) return `file:${value.sha256}`;
-  const entries = Object.keys(value).map((key) => {
-    const item = value[key as never];
-    return item === undefined ? "" : `${quoted(key)}:${canonical(item, bundle)}`;
-  });
-  return `{${entries.length === 1 ? entries[0] : entries.filter(Boolean).sort().join()}}`;
-}
 
-/** As `JSON.stringify` gives it, which is slow to start on a short text. */
-function quoted(text: string): string {
-  return /^[\w-]*$/.test(text) ? `"${text}"` : JSON.stringify(text);
+  const entries = Object.entries(value)
+    .filter(([, item]) => item !== undefined)
+    .map(([key, item]) => `${JSON.stringify(key)}:${canonicalText(item, readSource)}`);
+  return `{${entries.sort().join()}}`;
 }

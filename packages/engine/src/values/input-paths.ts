@@ -1,9 +1,9 @@
 import { realpathSync } from "node:fs";
 import { basename } from "node:path";
 import { InputError } from "@replicate-agent/core";
+import { excerpt } from "@replicate-agent/core/internal";
 import { resolveCopiedPath } from "./copied-path.js";
 import { isInside } from "./sandbox.js";
-import { excerpt } from "./text.js";
 
 /**
  * Turns a text from the run's input into the path that is opened. With `allowDirs` that is a real path inside one of

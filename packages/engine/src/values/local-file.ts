@@ -39,3 +39,26 @@ function hashFile(path: string): string {
   }
   return hash.digest("hex");
 }
+
+/** Makes a function that opens local files, and that reads and hashes each only once. */
+export function fileOpener(opened: Map<string, FileValue> = new Map()): (path: string) => FileValue {
+  return (path) => {
+    const value = opened.get(path) ?? file(path);
+    opened.set(path, value);
+    return value;
+  };
+}
+
+/** Whether these files still have these hashes. A file that has been removed counts as unchanged, so that paid work is kept. */
+export function filesUnchanged(
+  openFile: (path: string) => FileValue,
+  hashes: Readonly<Record<string, string>> = {},
+): boolean {
+  return Object.entries(hashes).every(([path, sha256]) => {
+    try {
+      return openFile(path).sha256 === sha256;
+    } catch {
+      return true;
+    }
+  });
+}

@@ -1,37 +1,35 @@
 import { shared } from "@replicate-agent/core";
 
-// A function counts in a hash by its source. The bundler rewrites the source of the engine's own functions in every
-// build, so those whose steps may have side effects count by fixed texts: the ones that stored runs were hashed with.
+// A function counts in a hash by its source, but the bundler rewrites the source of the engine's own functions in
+// every build. They therefore count by the fixed texts below, which stored runs were hashed with. Do not edit them.
 
-/** The first release's command and its library were bundled differently. New hashes use the command's texts. */
-export type Bundle = "command" | "library";
-
-const extractPrompt = (error: string): string => `function extractPrompt(value) {
+const SOURCES = {
+  extractPrompt: `function extractPrompt(value) {
   const prompt = isRecord(value) ? value.prompt : value;
   if (typeof prompt === "string") return { prompt };
-  throw new ${error}(
+  throw new InputError(
     \`extract_prompt needs text, or an object with a "prompt", but got \${describeValue(value)}.\`,
     {
       code: "type_mismatch"
     }
   );
-}`;
-
-const remoteTool = (signal: string): string =>
-  `(input, { signal: ${signal} }) => tool.call(input, ${signal})`;
-
-const SOURCES = {
-  extractPrompt: { command: extractPrompt("InputError"), library: extractPrompt("InputError3") },
-  remoteTool: { command: remoteTool("signal22"), library: remoteTool("signal2") },
+}`,
+  remoteTool: "(input, { signal: signal22 }) => tool.call(input, signal22)",
+  passOn: "function passOn(input) {\n  return input;\n}",
 };
 
-const pinned = shared("pinned-sources", () => new WeakMap<object, Record<Bundle, string>>());
+const pinned = shared("pinned-sources", () => new WeakMap<object, string>());
 
+/** Makes one of the engine's own functions count in hashes by its fixed text. */
 export function pinSource<F extends object>(name: keyof typeof SOURCES, ownFunction: F): F {
   pinned.set(ownFunction, SOURCES[name]);
   return ownFunction;
 }
 
-export function sourceOf(anyFunction: object, bundle: Bundle): string {
-  return pinned.get(anyFunction)?.[bundle] ?? String(anyFunction);
+export function pinnedSourceOf(anyFunction: object): string | undefined {
+  return pinned.get(anyFunction);
+}
+
+export function sourceOf(anyFunction: object): string {
+  return pinnedSourceOf(anyFunction) ?? String(anyFunction);
 }

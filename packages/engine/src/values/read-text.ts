@@ -1,8 +1,6 @@
 import { InputError } from "@replicate-agent/core";
 import { lineAt, readBytes } from "@replicate-agent/core/internal";
 
-export { lineAt, readBytes };
-
 export const MAX_FILE_BYTES: number = 10_000_000;
 
 /** The text of a file or a stream: UTF-8, or UTF-16 with a byte order mark. Line ends become `\n`. */

@@ -7,9 +7,9 @@ import {
   setOwn,
   URL_PASSWORD,
 } from "@replicate-agent/core";
+import { isText } from "@replicate-agent/core/internal";
 import { credentialsIn, isCredential, isSecretInput, tokenIn } from "./credential-names.js";
 import { hashOf } from "./hash.js";
-import { isText } from "./text.js";
 
 const MARK = /\[secret:[\w-]{43}\]/g;
 const HIDDEN_URL_PASSWORD = /(:\/\/[^\s/:@?#"]*:)\[secret:[\w-]{43}\](?=@)/g;

@@ -1,8 +1,6 @@
 import { type FileValue, isFile, isRecord } from "@replicate-agent/core";
 import { listOf } from "@replicate-agent/core/internal";
 
-export { excerpt, isText, listOf, megabytes } from "@replicate-agent/core/internal";
-
 export function isFileList(value: unknown): value is FileValue[] {
   return Array.isArray(value) && value.length > 0 && value.every(isFile);
 }

@@ -1,15 +1,63 @@
 import type { AgentMetadata, Schema, ToolMetadata } from "@replicate-agent/core";
-import type {
-  Action,
-  CallSpec,
-  Condition,
-  GroupSettings,
-  Optimize,
-  Step,
-  WorkflowDefinition,
-} from "./graph.js";
+import type { CallSpec, Condition, Step, WorkflowDefinition } from "./graph.js";
 
-// Steps as people write them: YAML's keys, in camelCase.
+// These are the types of steps as people write them in code. YAML has the same keys, in snake_case.
+
+export type Optimize = "cost" | "latency" | "balanced";
+
+export interface GroupSettings {
+  /** With `collect_errors`, a member that fails gives `null`. Default `fail_fast`. */
+  readonly errorPolicy?: "fail_fast" | "collect_errors";
+  readonly maxConcurrency?: number;
+}
+
+/**
+ * The options of each kind of step, by the key that names the kind. `Steps` is the type of a nested list of steps.
+ * Each kind listed here must have a module in `execution/kinds`, whose schema must have exactly these options.
+ */
+export interface KindOptions<Steps> {
+  /** A name is that of a registered agent or of a Replicate model. */
+  agent: { readonly agent: string | AgentMetadata };
+  tool: { readonly tool: string | ToolMetadata };
+  workflow: { readonly workflow: string | WorkflowDefinition };
+  route: { readonly route: { readonly tags: readonly string[]; readonly optimize?: Optimize } };
+  value: { readonly value: string };
+  approval: { readonly approval: string; readonly choose?: string };
+  parallel: GroupSettings & { readonly parallel: Steps };
+  foreach: GroupSettings & {
+    /** An expression that gives a list. */
+    readonly foreach: string;
+    readonly steps: Steps;
+  };
+  loop: {
+    readonly loop: {
+      readonly steps: Steps;
+      /** It is tested after each round. */
+      readonly until?: Condition;
+      /** Default 3. */
+      readonly maxIterations?: number;
+      /** An expression that scores a round. Later steps see the round with the highest score, and not the last. */
+      readonly best?: string;
+    };
+  };
+}
+
+export type KindName = keyof KindOptions<never>;
+
+type KeyOfKind<Kind extends KindName> = { [Each in Kind]: keyof KindOptions<never>[Each] }[Kind];
+
+/** Refuses the keys of every other kind of step, so that a step cannot do two things. */
+export type Only<Kind extends KindName> = {
+  readonly [Key in Exclude<KeyOfKind<KindName>, KeyOfKind<Kind>>]?: never;
+};
+
+/** The options of exactly one of these kinds. */
+export type ActionDeclaration<Steps, Kind extends KindName = KindName> = {
+  [Each in Kind]: KindOptions<Steps>[Each] & Only<Each>;
+}[Kind];
+
+/** A fallback holds no steps and asks no person. */
+export const FALLBACK_KINDS = ["agent", "tool", "workflow", "route", "value"] as const;
 
 export interface CallOptions extends Omit<CallSpec, "action" | "outputSchema"> {
   readonly outputSchema?: Schema;
@@ -18,63 +66,21 @@ export interface CallOptions extends Omit<CallSpec, "action" | "outputSchema"> {
 export interface StepOptions
   extends CallOptions,
     Pick<Step, "condition" | "transform" | "role" | "streaming" | "origin"> {
-  /** Defaults to the target's name. */
+  /** Default: the name of what the step calls. */
   readonly id?: string;
-  /** Tried when the step has failed. Without a mapping of its own, it gets the step's. */
-  readonly fallback?: string | AgentMetadata | (SimpleAction & CallOptions);
+  /** It is tried when the step has failed. If it has no mapping of its own, it gets the step's. */
+  readonly fallback?:
+    | string
+    | AgentMetadata
+    | (ActionDeclaration<never, (typeof FALLBACK_KINDS)[number]> & CallOptions);
 }
 
-type ActionKey = Action["kind"] | "choose" | "steps" | keyof GroupSettings;
-
-/** Refuses the keys of every other kind of step, so that a step cannot do two things. */
-export type Only<Own extends ActionKey> = { readonly [Key in Exclude<ActionKey, Own>]?: never };
-
-type SimpleAction =
-  | ({ readonly agent: string | AgentMetadata } & Only<"agent">)
-  | ({ readonly tool: string | ToolMetadata } & Only<"tool">)
-  | ({ readonly workflow: string | WorkflowDefinition } & Only<"workflow">)
-  | ({ readonly route: { readonly tags: readonly string[]; readonly optimize?: Optimize } } & Only<"route">)
-  | ({ readonly value: string } & Only<"value">);
-
-/** The kinds of step that hold no others. */
-export type FlatAction =
-  SimpleAction | ({ readonly approval: string; readonly choose?: string } & Only<"approval" | "choose">);
-
-export interface ParallelAction<Inner>
-  extends Partial<GroupSettings>,
-    Only<"parallel" | keyof GroupSettings> {
-  readonly parallel: readonly Inner[];
-}
-
-export interface ForeachAction<Inner>
-  extends Partial<GroupSettings>,
-    Only<"foreach" | "steps" | keyof GroupSettings> {
-  /** An expression that gives a list. */
-  readonly foreach: string;
-  readonly steps: readonly Inner[];
-}
-
-export interface LoopAction<Inner> extends Only<"loop"> {
-  readonly loop: {
-    readonly steps: readonly Inner[];
-    /** Tested after each round. */
-    readonly until?: Condition;
-    /** Default 3. */
-    readonly maxIterations?: number;
-    /** An expression that scores a round. Later steps see the highest, and not the last. */
-    readonly best?: string;
-  };
-}
-
-export type ActionDeclaration =
-  FlatAction | ParallelAction<StepLike> | ForeachAction<StepLike> | LoopAction<StepLike>;
-
-export type StepDeclaration = StepOptions & ActionDeclaration;
+export type StepDeclaration = StepOptions & ActionDeclaration<readonly StepLike[]>;
 
 /** A declaration, or just the agent, model, tool or workflow to call. */
 export type StepLike = string | AgentMetadata | ToolMetadata | WorkflowDefinition | StepDeclaration;
 
-/** The declaration that calls `step`, or `step` itself if it is one. */
+/** Gives the declaration that calls `step`, or `step` itself if it is a declaration. */
 export function declarationOf(step: StepLike): StepDeclaration {
   if (typeof step !== "object" || step === null) return { agent: step };
   if ("safeName" in step) return { agent: step };

@@ -1,134 +1,134 @@
+import type { OptionRule } from "@replicate-agent/core";
 import {
   assertOptions,
   compact,
   DefinitionError,
   didYouMean,
+  isPlainObject,
   mapLeaves,
+  rules,
   toJsonSchema,
 } from "@replicate-agent/core";
-import { declarationOf, type StepDeclaration, type StepLike } from "./declaration.js";
+import { isText } from "@replicate-agent/core/internal";
+import { CALL_OPTIONS, EDGE_OPTIONS, STEP_OPTIONS } from "./common-options.js";
+import type { KindName, StepDeclaration, StepLike } from "./declaration.js";
+import { declarationOf, FALLBACK_KINDS } from "./declaration.js";
 import { compileExpression, compileMapping, compileTemplate } from "./expressions.js";
-import { type Action, type CallSpec, type Condition, chainOf, type Edge, type Step } from "./graph.js";
-import { ACTION_RULES, EDGE_RULES, LOOP_RULES, ROUTE_RULES, STEP_RULES } from "./options.js";
-import { at, describeSite, edgeSite, type Site, stepSite } from "./source-location.js";
+import type { Action, CallSpec, ChildGraph, Edge, Graph, Step } from "./graph.js";
+import { chainOf } from "./graph.js";
+import { bindings, kindNames, optionsOfKinds } from "./kind.js";
+import type { Option, OptionPath, Options, OptionType } from "./options.js";
+import { mapOption, ruleOf, rulesOf, snakeCase } from "./options.js";
+import type { SourceLocation } from "./source-location.js";
+import { at, describeLocation, edgeLocation, stepLocation } from "./source-location.js";
 import { StepIds } from "./step-ids.js";
 
-const KINDS = Object.keys(ACTION_RULES) as Action["kind"][];
-const FALLBACK_KINDS = ["agent", "tool", "workflow", "route", "value"];
-const DEFAULT_ROUNDS = 3;
+const OTHER_STEP_RULES: Record<"fallback" | "role" | "origin", OptionRule> = {
+  fallback: ["an agent, a model or a step", (value) => isText(value) || isPlainObject(value)],
+  role: rules.text,
+  origin: rules.object,
+};
 
-/** Checks steps' options and the syntax of their expressions. Names are resolved later, by the check. */
+/** Checks the options of steps and the syntax of their expressions. Names are resolved later, by the planner. */
 export function defineSteps(steps: readonly StepLike[], ids: StepIds = new StepIds()): Step[] {
   ids.reserve(steps);
   return steps.map((step) => defineStep(declarationOf(step), ids));
 }
 
 export function defineEdge(edge: Edge): Edge {
-  assertOptions(describeSite(edgeSite(edge)), edge, EDGE_RULES);
-  assertCondition(edgeSite(edge), "condition", edge.condition);
+  const location = edgeLocation(edge);
+  const ends = { from: rules.text, to: rules.text, origin: rules.object };
+  assertOptions(describeLocation(location), edge, { ...ends, ...rulesOf(EDGE_OPTIONS) });
+  assertSyntax("condition", edge.condition, location, "condition");
   return compact(edge);
 }
 
 function defineStep(declaration: StepDeclaration, ids: StepIds): Step {
   const { condition, transform, fallback, role, streaming, origin } = declaration;
-  const kind = kindOf(
-    declaration,
-    { label: declaration.id ? `step "${declaration.id}"` : "a step", origin },
-    KINDS,
-  );
-  const id = declaration.id ?? ids.next(targetName(declaration, kind));
-  const site = stepSite({ id, origin });
-  assertRules(site, declaration, kind, STEP_RULES);
-  assertCondition(site, "condition", condition);
-  const step = {
-    id,
-    ...defineCall(declaration, kind, site, "", ids),
-    condition,
-    transform,
-    role,
-    streaming,
-    origin,
-  };
-  if (fallback === undefined) return compact(step);
-  const own = declarationOf(fallback);
-  const fallbackSite = { label: `fallback of step "${id}"`, origin };
-  const fallbackKind = kindOf(own, fallbackSite, FALLBACK_KINDS);
-  assertRules(fallbackSite, own, fallbackKind, {});
-  return compact({ ...step, fallback: defineCall(own, fallbackKind, site, "fallback.", ids) });
+  const label = declaration.id ? `step "${declaration.id}"` : "a step";
+  const kind = kindOf(declaration, { label, origin }, kindNames());
+  const id = declaration.id ?? ids.next(nameOfAction(kind, declaration));
+  const location = stepLocation({ id, origin });
+
+  assertKeys(location, declaration, kind, { ...rulesOf(STEP_OPTIONS), ...OTHER_STEP_RULES });
+  assertSyntax("condition", condition, location, "condition");
+  const own = defineCall(declaration, kind, location, "", ids);
+  const step = compact({ id, ...own, condition, transform, role, streaming, origin });
+  if (fallback === undefined) return step;
+
+  const declared = declarationOf(fallback);
+  const fallbackLocation = { label: `fallback of step "${id}"`, origin };
+  const fallbackKind = kindOf(declared, fallbackLocation, FALLBACK_KINDS);
+  assertKeys(fallbackLocation, declared, fallbackKind, {});
+  return { ...step, fallback: defineCall(declared, fallbackKind, location, "fallback.", ids) };
 }
 
-function kindOf(declaration: StepDeclaration, site: Site, allowed: readonly string[]): Action["kind"] {
-  const kinds = KINDS.filter((kind) => declaration[kind] !== undefined);
+/** A step's kind is the one key that it has among the names of the kinds. */
+function kindOf(
+  declaration: StepDeclaration,
+  location: SourceLocation,
+  allowed: readonly KindName[],
+): KindName {
+  const kinds = kindNames().filter((kind) => declaration[kind] !== undefined);
   const [kind] = kinds;
   if (kind && kinds.length === 1 && allowed.includes(kind)) return kind;
-  const found = kinds.length > 0 ? `, but has ${kinds.join(" and ")}` : "";
-  const hint =
-    kinds.length === 0
-      ? Object.keys(declaration)
-          .map((key) => didYouMean(key, allowed))
-          .find(Boolean)
-      : "";
-  throw new DefinitionError(
-    `${describeSite(site)} needs exactly one of ${allowed.join(", ")}${found}.${hint ?? ""}`,
-    {
-      code: "invalid_option",
-    },
+
+  const found = kind ? `, but has ${kinds.join(" and ")}` : "";
+  const hints = kind ? [] : Object.keys(declaration).map((key) => didYouMean(key, allowed));
+  throw invalidOption(
+    `${describeLocation(location)} needs exactly one of ${allowed.join(", ")}${found}.${hints.find(Boolean) ?? ""}`,
   );
 }
 
-/** An option that belongs to another kind of step is refused as such, since here it would do nothing. */
-function assertRules(site: Site, declaration: StepDeclaration, kind: Action["kind"], more: object): void {
-  const known = { ...ACTION_RULES[kind], ...more };
+function nameOfAction(kind: KindName, options: object): string {
+  const { options: schema, nameOf } = bindings().kinds[kind];
+  // A step gets its id before its options are checked, so that the error about them can name the step.
+  const isWellFormed = ruleOf((schema as Options)[kind] as Option)[1](Reflect.get(options, kind));
+  return nameOf && isWellFormed ? String(nameOf(options)) : kind;
+}
+
+/** An option that belongs to another kind of step is refused as such, since it would do nothing here. */
+function assertKeys(
+  location: SourceLocation,
+  declaration: StepDeclaration,
+  kind: KindName,
+  stepRules: Record<string, OptionRule>,
+): void {
+  const { options, settings } = bindings().kinds[kind];
+  const callOptions = Object.fromEntries(settings.map((key) => [key, CALL_OPTIONS[key]]));
+  const known = { ...rulesOf({ ...options, ...callOptions }), ...stepRules };
   const given = compact(declaration);
+
   const misplaced = Object.keys(given).find(
-    (key) => !(key in known) && KINDS.some((other) => key in ACTION_RULES[other]),
+    (key) => !(key in known) && (key in CALL_OPTIONS || key in optionsOfKinds()),
   );
-  if (misplaced === undefined) {
-    assertOptions(describeSite(site), given, known);
-    return;
+  if (misplaced !== undefined) {
+    const written = location.origin ? snakeCase(misplaced) : misplaced;
+    throw invalidOption(
+      `${describeLocation(location, written)}: ${written} does nothing on a step of the kind "${kind}".`,
+    );
   }
-  const written = site.origin
-    ? misplaced.replaceAll(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`)
-    : misplaced;
-  throw new DefinitionError(
-    `${describeSite(site, written)}: ${written} does nothing on a step of the kind "${kind}".`,
-    {
-      code: "invalid_option",
-    },
-  );
+  assertOptions(describeLocation(location), given, known);
 }
 
-function targetName({ agent, tool, workflow }: StepDeclaration, kind: string): string {
-  const target = agent ?? tool ?? workflow ?? kind;
-  if (typeof target !== "object") return typeof target === "string" ? target : kind;
-  return String(target && ("safeName" in target ? target.safeName : target.name));
-}
-
+/** @param prefix Where the options are in the step, for the line numbers of errors. */
 function defineCall(
   declaration: StepDeclaration,
-  kind: Action["kind"],
-  site: Site,
+  kind: KindName,
+  location: SourceLocation,
   prefix: string,
   ids: StepIds,
 ): CallSpec {
-  const {
-    inputMap,
-    with: constants,
-    outputSchema,
-    allowEmpty,
-    retries,
-    retryDelay,
-    timeout,
-    estimatedCost,
-    cache,
-  } = declaration;
-  compileMapping(declaration, site, prefix);
+  const { inputMap, outputSchema, allowEmpty, retries, retryDelay, timeout, estimatedCost, cache } =
+    declaration;
+  compileMapping(declaration, location, prefix);
+
   return compact({
-    action: compact(defineAction(declaration, kind, site, ids)),
-    // Copies, so that what the caller does with its objects afterwards changes no run.
+    action: defineAction(declaration, kind, location, ids),
+    // These are copies, so that what the caller does with its objects afterwards changes no run.
     inputMap: inputMap && { ...inputMap },
-    with: mapLeaves(constants, (leaf) => leaf) as CallSpec["with"],
-    outputSchema: outputSchema && toJsonSchema(outputSchema, `${describeSite(site)}: outputSchema`),
+    with: mapLeaves(declaration.with, (leaf) => leaf) as CallSpec["with"],
+    outputSchema: outputSchema && toJsonSchema(outputSchema, `${describeLocation(location)}: outputSchema`),
     allowEmpty,
     retries,
     retryDelay,
@@ -138,63 +138,69 @@ function defineCall(
   });
 }
 
-function defineAction(declaration: StepDeclaration, kind: Action["kind"], site: Site, ids: StepIds): Action {
-  const {
-    agent = "",
-    tool = "",
-    workflow = "",
-    value = "",
-    approval = "",
-    foreach = "",
-    choose,
-  } = declaration;
-  const group = {
-    errorPolicy: declaration.errorPolicy ?? "fail_fast",
-    maxConcurrency: declaration.maxConcurrency,
-  };
-  const inner = (steps: readonly StepLike[] | undefined): Step[] => {
-    if (steps) return steps.map((step) => defineStep(declarationOf(step), ids));
-    throw new DefinitionError(`${describeSite(site)}: a ${kind} needs steps.`, { code: "invalid_option" });
-  };
-  const expression = (part: string, source: string): string => {
-    at(site, part, () => compileExpression(source));
-    return source;
-  };
-  switch (kind) {
-    case "agent":
-      return { kind, agent };
-    case "tool":
-      return { kind, tool };
-    case "workflow":
-      return { kind, workflow };
-    case "route": {
-      const route = { tags: [], ...declaration.route };
-      assertOptions(`${describeSite(site, kind)}, route`, route, ROUTE_RULES);
-      return { kind, tags: route.tags, optimize: route.optimize ?? "balanced" };
+/** Checks the options that belong to the kind, at every depth, and turns each list of steps into a graph. */
+function defineAction(
+  declaration: StepDeclaration,
+  kind: KindName,
+  location: SourceLocation,
+  ids: StepIds,
+): Action {
+  const syntax = bindings().kinds[kind];
+  const children: ChildGraph[] = [];
+
+  const define = (type: OptionType, value: unknown, path: OptionPath): unknown => {
+    if (type.form === "fields") assertFields(type.fields, value as object, kind, location, path);
+    if (type.form !== "steps") {
+      assertSyntax(type.form, value, location, partOf(path));
+      return value;
     }
-    case "value":
-      return { kind, value: expression(kind, value) };
-    case "approval":
-      at(site, kind, () => compileTemplate(approval));
-      return {
-        kind,
-        message: approval,
-        choose: choose === undefined ? undefined : expression("choose", choose),
-      };
-    case "parallel":
-      return { kind, body: { shape: "dag", steps: inner(declaration.parallel), edges: [] }, ...group };
-    case "foreach":
-      return { kind, items: expression(kind, foreach), body: chainOf(inner(declaration.steps)), ...group };
-    case "loop": {
-      const { steps, until, maxIterations = DEFAULT_ROUNDS, best } = declaration.loop ?? {};
-      assertOptions(`${describeSite(site, kind)}, loop`, declaration.loop ?? {}, LOOP_RULES);
-      assertCondition(site, "loop.until", until);
-      const score = best === undefined ? undefined : expression("loop.best", best);
-      return { kind, body: chainOf(inner(steps)), until, maxIterations, best: score };
-    }
+
+    const steps = (value as StepLike[]).map((step) => defineStep(declarationOf(step), ids));
+    const graph: Graph = type.shape === "sequence" ? chainOf(steps) : { shape: "dag", steps, edges: [] };
+    // Steps at `kind.NAME.steps` are named by their key.
+    children.push({ ...graph, name: path.length > 2 ? String(path.at(-2)) : undefined });
+    return graph;
+  };
+
+  const own = Object.fromEntries(Object.entries(declaration).filter(([key]) => key in syntax.options));
+  const options = mapOption({ form: "fields", fields: syntax.options }, own, define) as object;
+  syntax.validate?.(options, location);
+  return { kind, name: nameOfAction(kind, options), options, children, drawing: syntax.draw(options) };
+}
+
+function assertFields(
+  fields: Options,
+  given: object,
+  kind: KindName,
+  location: SourceLocation,
+  path: OptionPath,
+): void {
+  const where = describeLocation(location, partOf(path));
+  assertOptions(path.length > 0 ? `${where}, ${path.join(".")}` : where, given, rulesOf(fields));
+
+  for (const [key, option] of Object.entries(fields)) {
+    if (!option.required || Reflect.get(given, key) !== undefined) continue;
+    const owner = path.length > 1 ? path.join(".") : `a ${kind}`;
+    throw invalidOption(`${where}: ${owner} needs ${key}, as ${ruleOf(option)[0]}.`);
   }
 }
 
-function assertCondition(site: Site, part: string, condition: Condition | undefined): void {
-  if (typeof condition === "string") at(site, part, () => compileExpression(condition));
+function assertSyntax(
+  form: OptionType["form"],
+  value: unknown,
+  location: SourceLocation,
+  part: string,
+): void {
+  if (!isText(value)) return;
+  if (form === "template") at(location, part, () => compileTemplate(value));
+  if (form === "expression" || form === "condition") at(location, part, () => compileExpression(value));
+}
+
+/** A step's origin has the lines of its first three levels of keys. */
+function partOf(path: OptionPath): string {
+  return path.slice(0, 3).join(".");
+}
+
+export function invalidOption(message: string): DefinitionError {
+  return new DefinitionError(message, { code: "invalid_option" });
 }

@@ -1,9 +1,9 @@
 import { DefinitionError, findLeaves } from "@replicate-agent/core";
+import { isText } from "@replicate-agent/core/internal";
 import { type CompiledExpression, type CompiledTemplate, SafeEvaluator } from "@replicate-agent/dsl";
 import { toData } from "../values/data.js";
-import { isText } from "../values/text.js";
 import type { CallSpec } from "./graph.js";
-import { at, describeSite, type Site } from "./source-location.js";
+import { at, describeLocation, type SourceLocation } from "./source-location.js";
 
 /** One input that a step sets. */
 export type MappedInput = { readonly name: string; readonly expressions: readonly CompiledExpression[] } & (
@@ -29,6 +29,10 @@ export function compileExpression(source: string): CompiledExpression {
   return evaluator.compile(source);
 }
 
+export function compileOptional(source: string | undefined): CompiledExpression | undefined {
+  return source === undefined ? undefined : compileExpression(source);
+}
+
 export function compileTemplate(text: string): CompiledTemplate {
   return evaluator.compileTemplate(text);
 }
@@ -36,22 +40,27 @@ export function compileTemplate(text: string): CompiledTemplate {
 /** @param prefix Where the mapping sits in the step, for line numbers. */
 export function compileMapping(
   call: Pick<CallSpec, "inputMap" | "with">,
-  site: Site,
+  location: SourceLocation,
   prefix: string,
 ): Mapping {
   if (!call.inputMap && !call.with) return EMPTY;
   const inputs: MappedInput[] = [];
   for (const [name, given] of Object.entries(call.with ?? {})) {
-    inputs.push(at(site, `${prefix}with.${name}`, () => compileWith(name, toData(given, `with.${name}`))));
+    inputs.push(
+      at(location, `${prefix}with.${name}`, () => compileWith(name, toData(given, `with.${name}`))),
+    );
   }
   for (const [name, source] of Object.entries(call.inputMap ?? {})) {
     const part = `${prefix}input_map.${name}`;
     if (call.with && Object.hasOwn(call.with, name)) {
-      throw new DefinitionError(`${describeSite(site, part)}: "${name}" is set in both input_map and with.`, {
-        code: "invalid_option",
-      });
+      throw new DefinitionError(
+        `${describeLocation(location, part)}: "${name}" is set in both input_map and with.`,
+        {
+          code: "invalid_option",
+        },
+      );
     }
-    const expression = at(site, part, () => compileMapped(source));
+    const expression = at(location, part, () => compileMapped(source));
     inputs.push({ kind: "expression", name, expression, expressions: [expression] });
   }
   return { inputs, expressions: inputs.flatMap((input) => input.expressions) };

@@ -1,23 +1,6 @@
-import type {
-  Access,
-  AgentMetadata,
-  ErrorInfo,
-  JsonSchema,
-  Origin,
-  ToolMetadata,
-  Untyped,
-} from "@replicate-agent/core";
-
-export interface StepResult {
-  readonly id: string;
-  /** `skipped` is only in a callback's `steps`, and in the `output` of a run in which no step ran. */
-  readonly status: "succeeded" | "failed" | "paused" | "canceled" | "skipped";
-  /** `null` unless the step succeeded. */
-  readonly value: Untyped;
-  /** The value as people read it: text as it is, files as their paths, a group one member a line, else JSON. */
-  readonly text: string;
-  readonly error?: ErrorInfo;
-}
+import type { Access, JsonSchema, Origin, Untyped } from "@replicate-agent/core";
+import type { KindName } from "./declaration.js";
+import type { StepResult } from "./running/result.js";
 
 /** A callback of `workflow([...])`. Before the first step, `previous` holds the input. */
 export type StepCallback<T = unknown> = (
@@ -30,45 +13,46 @@ export type Callback = string | ((value: Untyped) => unknown) | { readonly onRes
 export type Condition = Callback;
 export type Transform = Callback;
 
-export const OPTIMIZE = ["cost", "latency", "balanced"] as const;
-export type Optimize = (typeof OPTIMIZE)[number];
-
-export const ERROR_POLICIES = ["fail_fast", "collect_errors"] as const;
-export type ErrorPolicy = (typeof ERROR_POLICIES)[number];
-
-export interface GroupSettings {
-  readonly errorPolicy: ErrorPolicy;
-  readonly maxConcurrency?: number;
+/** What a step does. It has the same fields for every kind of step, so code that walks a graph knows no kinds. */
+export interface Action {
+  readonly kind: KindName;
+  /** The name of the agent, tool or workflow that it calls, or else its kind. */
+  readonly name: string;
+  /** The options that belong to its kind, with a graph in place of each list of steps. */
+  readonly options: object;
+  /** The graphs in `options`. */
+  readonly children: readonly ChildGraph[];
+  readonly drawing: Drawing;
 }
 
-/** What a step does. */
-export type Action =
-  /** A name is a registered agent's or a Replicate model's. */
-  | { readonly kind: "agent"; readonly agent: string | AgentMetadata }
-  | { readonly kind: "tool"; readonly tool: string | ToolMetadata }
-  | { readonly kind: "workflow"; readonly workflow: string | WorkflowDefinition }
-  | { readonly kind: "route"; readonly tags: readonly string[]; readonly optimize: Optimize }
-  | { readonly kind: "value"; readonly value: string }
-  | { readonly kind: "approval"; readonly message: string; readonly choose?: string }
-  | ({ readonly kind: "parallel"; readonly body: Graph } & GroupSettings)
-  | ({ readonly kind: "foreach"; readonly items: string; readonly body: Graph } & GroupSettings)
-  | {
-      readonly kind: "loop";
-      readonly body: Graph;
-      readonly until?: Condition;
-      readonly maxIterations: number;
-      readonly best?: string;
-    };
+export interface ChildGraph extends Graph {
+  /** Set if the user has named it, as the key of a mapping. */
+  readonly name?: string | undefined;
+}
 
-/** What a step and its fallback each say about their work. */
+/** How an action appears in a diagram. */
+export interface Drawing {
+  readonly label: string;
+  readonly waitsForPerson?: boolean;
+  readonly links?: readonly Link[];
+}
+
+/** An arrow between two steps inside an action, by their ids. Unlike edges, links may form cycles. */
+export interface Link {
+  readonly from: string;
+  readonly to: string;
+  readonly label: string;
+}
+
+/** An action with its settings. A step has one, and so does its fallback. */
 export interface CallSpec {
   readonly action: Action;
-  /** Input names to expressions. */
+  /** Maps input names to expressions. */
   readonly inputMap?: Readonly<Record<string, string>>;
-  /** Input names to constants and `${{ expression }}` templates. */
+  /** Maps input names to constants and `${{ expression }}` templates. */
   readonly with?: Readonly<Record<string, unknown>>;
   readonly outputSchema?: JsonSchema;
-  /** Accepts an empty answer from a model even where one would be a failed attempt. Default: the agent's. */
+  /** Accepts an empty answer from a model even where one would be a failed attempt. Default: the agent's setting. */
   readonly allowEmpty?: boolean;
   /** Further attempts after a failure that a retry can help. Default 0. */
   readonly retries?: number;
@@ -77,12 +61,12 @@ export interface CallSpec {
   /** Seconds for one attempt at a model or tool, here or inside this step, after which it is canceled. */
   readonly timeout?: number;
   readonly estimatedCost?: number;
-  /** Whether to reuse an earlier run's answer to the same call. Overrides the run's setting. */
+  /** Whether to reuse an earlier run's answer to the same call. It overrides the run's setting. */
   readonly cache?: boolean;
 }
 
 export interface Step extends CallSpec {
-  /** Unique in its workflow, however deep it is nested. */
+  /** No other step of the workflow has this id, however deep it is nested. */
   readonly id: string;
   readonly condition?: Condition;
   readonly transform?: Transform;
@@ -90,7 +74,7 @@ export interface Step extends CallSpec {
   /** A label for people. */
   readonly role?: string;
   readonly streaming?: boolean;
-  /** The keys of an object input are this step's inputs, so an unknown one is refused and not dropped. */
+  /** The keys of an object input are this step's inputs, so an unknown key is refused and not dropped. */
   readonly spreadsInput?: boolean;
   readonly origin?: Origin;
 }
@@ -103,7 +87,7 @@ export interface Edge {
   readonly origin?: Origin;
 }
 
-/** The one graph that every builder and both YAML shapes produce. A sequence's edges form a chain. */
+/** The one graph that every builder and both YAML shapes produce. The edges of a sequence form a chain. */
 export interface Graph {
   readonly shape: "sequence" | "dag";
   readonly steps: readonly Step[];
@@ -116,7 +100,7 @@ export interface WorkflowDefinition extends Graph {
   readonly inputSchema?: JsonSchema;
   /** An expression for the run's value. */
   readonly output?: string;
-  /** Narrows the access of every tool and handler that it calls. */
+  /** Narrows the access of every tool and handler that the workflow calls. */
   readonly access?: Access;
   readonly origin?: Origin;
 }
@@ -126,16 +110,13 @@ export function chainOf(steps: readonly Step[]): Graph {
   return { shape: "sequence", steps, edges };
 }
 
-/** The name of what an action calls, or else its kind. */
-export function nameOfAction(action: Action): string {
-  switch (action.kind) {
-    case "agent":
-      return typeof action.agent === "string" ? action.agent : action.agent.safeName;
-    case "tool":
-      return typeof action.tool === "string" ? action.tool : action.tool.name;
-    case "workflow":
-      return typeof action.workflow === "string" ? action.workflow : action.workflow.name;
-    default:
-      return action.kind;
-  }
+/** Makes a link from the last step of one sequence to the first step of another. */
+export function linkBetween(from: Graph, to: Graph, label: string): Link {
+  return { from: from.steps.at(-1)?.id as string, to: to.steps[0]?.id as string, label };
+}
+
+/** How a diagram names a condition or a transform. */
+export function nameOfCallback(callback: Callback): string {
+  if (typeof callback === "string") return callback;
+  return `${(typeof callback === "function" ? callback : callback.onResult).name || "function"}()`;
 }

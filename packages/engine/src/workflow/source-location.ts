@@ -1,40 +1,35 @@
-import { type Origin, ReplicateAgentError } from "@replicate-agent/core";
-import { ExpressionError } from "@replicate-agent/dsl";
+import type { Origin } from "@replicate-agent/core";
+import { isExpected } from "../values/errors.js";
 import type { Edge, Step } from "./graph.js";
 
 /** A place in a definition, as error messages name it. */
-export interface Site {
+export interface SourceLocation {
   /** Such as `step "critic"`. */
   readonly label: string;
   readonly origin?: Origin | undefined;
 }
 
 /** `file:line: label`, with the line of the first of `parts` that was written. */
-export function describeSite({ label, origin }: Site, ...parts: string[]): string {
+export function describeLocation({ label, origin }: SourceLocation, ...parts: string[]): string {
   if (!origin) return label;
   const written = parts.find((part) => Object.hasOwn(origin.lines, part));
   return `${origin.file}:${written === undefined ? origin.line : origin.lines[written]}: ${label}`;
 }
 
-/** True of errors whose message is written for users. */
-export function isExpected(error: unknown): error is ReplicateAgentError | ExpressionError {
-  return ReplicateAgentError.isInstance(error) || error instanceof ExpressionError;
-}
-
 /** Runs `action`, and puts the site in front of the message of what it throws. The error keeps its class. */
-export function at<T>(site: Site, part: string, action: () => T): T {
+export function at<T>(location: SourceLocation, part: string, action: () => T): T {
   try {
     return action();
   } catch (error) {
-    if (isExpected(error)) error.message = `${describeSite(site, part)}: ${error.message}`;
+    if (isExpected(error)) error.message = `${describeLocation(location, part)}: ${error.message}`;
     throw error;
   }
 }
 
-export function stepSite({ id, origin }: Pick<Step, "id" | "origin">): Site {
+export function stepLocation({ id, origin }: Pick<Step, "id" | "origin">): SourceLocation {
   return { label: `step "${id}"`, origin };
 }
 
-export function edgeSite({ from, to, origin }: Edge): Site {
+export function edgeLocation({ from, to, origin }: Edge): SourceLocation {
   return { label: `edge from "${from}" to "${to}"`, origin };
 }

@@ -1,6 +1,7 @@
 import { DefinitionError, isModelReference } from "@replicate-agent/core";
 import { declarationOf, type StepLike } from "./declaration.js";
-import { describeSite, stepSite } from "./source-location.js";
+import { mapNestedSteps } from "./kind.js";
+import { describeLocation, stepLocation } from "./source-location.js";
 
 const MAX_NESTING = 32;
 
@@ -12,10 +13,10 @@ export class StepIds {
   /** Sets aside the ids that these steps and those inside them ask for, so that no default takes one. */
   reserve(steps: readonly StepLike[]): void {
     const asked = new Set<string>();
-    const visit = (list: unknown, depth: number): void => {
-      for (const step of Array.isArray(list) ? list : []) {
-        const { id, origin, parallel, steps: body, loop } = declarationOf(step);
-        const where = describeSite(stepSite({ id: id ?? "", origin }), "id");
+    const visit = (list: readonly StepLike[], depth: number): void => {
+      for (const declaration of list.map(declarationOf)) {
+        const { id, origin } = declaration;
+        const where = describeLocation(stepLocation({ id: id ?? "", origin }), "id");
         if (depth > MAX_NESTING) {
           throw new DefinitionError(`${where}: steps are nested more than ${MAX_NESTING} deep.`, {
             code: "too_large",
@@ -25,7 +26,7 @@ export class StepIds {
           throw new DefinitionError(`${where}: another step has this id.`, { code: "duplicate_step" });
         }
         if (id !== undefined) asked.add(id);
-        visit(parallel ?? body ?? loop?.steps, depth + 1);
+        mapNestedSteps(declaration, (nested) => visit(nested, depth + 1));
       }
     };
     visit(steps, 0);

@@ -30,24 +30,16 @@ for (const [name, hook] of Object.entries({ ...TRANSFORMS, ...CONDITIONS })) BUI
 export class TransformRegistry {
   private readonly transforms = new Map(Object.entries(TRANSFORMS));
   private readonly conditions = new Map(Object.entries(CONDITIONS));
-  private changes = 0;
-
-  /** Grows with every change. */
-  get revision(): number {
-    return this.changes;
-  }
 
   registerTransform(name: string, transform: TransformFunction): this {
     assertEntry("transform", name, transform);
     this.transforms.set(name, transform);
-    this.changes += 1;
     return this;
   }
 
   registerCondition(name: string, condition: ConditionFunction): this {
     assertEntry("condition", name, condition);
     this.conditions.set(name, condition);
-    this.changes += 1;
     return this;
   }
 
@@ -61,6 +53,11 @@ export class TransformRegistry {
 
   getCondition(name: string): ConditionFunction | undefined {
     return this.conditions.get(name);
+  }
+
+  /** Every registered transform and condition. */
+  list(): (TransformFunction | ConditionFunction)[] {
+    return [...this.transforms.values(), ...this.conditions.values()];
   }
 
   conditionNames(): string[] {

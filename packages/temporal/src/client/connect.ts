@@ -1,3 +1,4 @@
+import type { Executor } from "@replicate-agent/engine";
 import {
   createRuntime,
   type RunStore,
@@ -5,8 +6,8 @@ import {
   type RuntimeOptions,
   StoreError,
 } from "@replicate-agent/engine";
-import type { Cluster } from "@replicate-agent/engine/cluster";
 import { SharedFolder } from "../folder/shared-folder.js";
+import { temporalExecutor } from "./executor.js";
 import { Passes } from "./passes.js";
 import { Server, type TemporalOptions } from "./server.js";
 import { TemporalStore } from "./store.js";
@@ -25,12 +26,12 @@ export interface TemporalRuntimeOptions extends ConnectOptions, Omit<RuntimeOpti
 export async function connectTemporal({
   files,
   ...options
-}: ConnectOptions = {}): Promise<{ store: RunStore; cluster: Cluster }> {
+}: ConnectOptions = {}): Promise<{ store: RunStore; cluster: Executor }> {
   const server = await Server.connect(options);
   try {
     const folder = await SharedFolder.open(files ?? (await workersFolder(server)), false);
     const passes = new Passes(server, folder);
-    return { store: new TemporalStore(server, folder, passes), cluster: passes };
+    return { store: new TemporalStore(server, folder, passes), cluster: temporalExecutor(passes) };
   } catch (error) {
     await server.close();
     throw error;

@@ -1,6 +1,6 @@
 import { setTimeout } from "node:timers/promises";
 import { type ErrorInfo, runIsHeld } from "@replicate-agent/engine";
-import type { Cluster, ClusterAnswer, LogEntry, Opening, Pass } from "@replicate-agent/engine/cluster";
+import type { ApprovalAnswered } from "@replicate-agent/engine/internal";
 import {
   type Client,
   WorkflowExecutionAlreadyStartedError,
@@ -8,6 +8,7 @@ import {
   type WorkflowHandle,
 } from "@temporalio/client";
 import type { SharedFolder } from "../folder/shared-folder.js";
+import type { ClusterAnswer, LogEntry, SubmittedPass } from "../log-entries.js";
 import { MESSAGES, type RunEnd, type RunStart, type Tail, WORKFLOWS, workflowId } from "../protocol.js";
 import { ifThere, PATIENCE_MS, type Server } from "./server.js";
 
@@ -18,8 +19,14 @@ const POLL_MS = 100;
 const POLL_MS_A_FOLLOWER = 50;
 const UNHEARD_MS = 5000;
 
+interface PassOpening {
+  readonly secrets: readonly string[];
+  readonly answer: ApprovalAnswered | undefined;
+  readonly isCanceled: boolean;
+}
+
 /** Each pass of a run is a workflow, whose id is the run's. Temporal lets only one with an id run at a time. */
-export class Passes implements Cluster {
+export class Passes {
   private followers = 0;
 
   constructor(
@@ -27,7 +34,8 @@ export class Passes implements Cluster {
     private readonly folder: SharedFolder,
   ) {}
 
-  async begin(run: string, pass: Pass, { secrets, answer, isCanceled }: Opening): Promise<void> {
+  /** Hands over a run that the caller holds and has synced. */
+  async begin(run: string, pass: SubmittedPass, { secrets, answer, isCanceled }: PassOpening): Promise<void> {
     const folder = this.folder.run(run);
     const opening: LogEntry[] = [{ type: "pass.began", pass }];
     if (secrets.length > 0) opening.push({ type: "pass.secrets", texts: secrets });
@@ -54,6 +62,10 @@ export class Passes implements Cluster {
     });
   }
 
+  /**
+   * Gives `hear` the log from the start of the run's latest pass, and resolves when the workers have let the run go or
+   * the signal aborts. If the workers gave the run up, it gives their reason.
+   */
   async follow(
     run: string,
     hear: (entries: readonly LogEntry[]) => void,
@@ -95,6 +107,7 @@ export class Passes implements Cluster {
     }
   }
 
+  /** Whether workers have the run now. */
   async has(run: string): Promise<boolean> {
     const status = (await this.ask(run, (handle) => handle.describe()))?.status.name;
     return status === "RUNNING" || status === "CONTINUED_AS_NEW";
@@ -104,6 +117,7 @@ export class Passes implements Cluster {
     await this.endOf(run);
   }
 
+  /** Gives false if no pass is under way. */
   async answer(run: string, answer: ClusterAnswer): Promise<boolean> {
     return (
       (await this.ask(run, (handle) => handle.signal(MESSAGES.answer, answer).then(() => true))) ?? false

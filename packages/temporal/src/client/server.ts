@@ -1,7 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout } from "node:timers/promises";
 import { assertOptions, messageOf, type OptionRule, rules, StoreError } from "@replicate-agent/engine";
-import { onAbort } from "@replicate-agent/engine/cluster";
+import { onAbort } from "@replicate-agent/engine/internal";
 import {
   Client,
   Connection,

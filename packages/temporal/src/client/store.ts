@@ -9,7 +9,7 @@ import {
   type StoredRun,
   unknownRun,
 } from "@replicate-agent/engine";
-import { costsOf } from "@replicate-agent/engine/cluster";
+import { costsOf } from "@replicate-agent/engine/internal";
 import PQueue from "p-queue";
 import { createJson, readJson, remove, replaceJson } from "../folder/disk.js";
 import type { RunFolder } from "../folder/run-folder.js";

@@ -1,7 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import type { CostTotal, JournalRecord, NewRun, RunStatus } from "@replicate-agent/engine";
-import { costsOf, isJournalRecord, type LogEntry } from "@replicate-agent/engine/cluster";
+import { costsOf } from "@replicate-agent/engine/internal";
+import type { LogEntry } from "../log-entries.js";
+import { isJournalRecord } from "../log-entries.js";
 import type { Batch, PackedEntry, Tail } from "../protocol.js";
 import { createJson, damaged, namesIn, readJson, remove, replaceJson } from "./disk.js";
 import { Lease } from "./lease.js";

@@ -1,14 +1,8 @@
 import type { Provider } from "@replicate-agent/engine";
-import {
-  type Allowance,
-  estimateOf,
-  overBudget,
-  type Purse,
-  type Reservation,
-  type Settlement,
-  sleep,
-} from "@replicate-agent/engine/cluster";
+import type { Budget, Reservation, Settlement } from "@replicate-agent/engine/internal";
+import { estimateOf, overBudget, sleep } from "@replicate-agent/engine/internal";
 import { ifThere, type Server } from "../client/server.js";
+import type { Purse } from "../log-entries.js";
 import { MESSAGES, type PurseChange, type PurseReply, type StartRequest, workflowId } from "../protocol.js";
 
 const WAIT_MS = 500;
@@ -27,7 +21,7 @@ export class Keepers {
     return this.server.tell("account", `${this.server.taskQueue}/${name}`, MESSAGES.admit, request);
   }
 
-  allowance(run: string, purse: Purse): Allowance {
+  allowance(run: string, purse: Purse): Budget {
     const settlerOf = (call: Reservation) => (settlement: Settlement) =>
       this.settle(run, purse, call, settlement);
     return {

@@ -1,10 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { setImmediate } from "node:timers/promises";
 import { messageOf, StoreError } from "@replicate-agent/engine";
-import type { LogEntry } from "@replicate-agent/engine/cluster";
 import { handleOf } from "../client/passes.js";
 import { ifThere, type Server } from "../client/server.js";
 import type { RunFolder } from "../folder/run-folder.js";
+import type { LogEntry } from "../log-entries.js";
 import { type Exchange, type Exchanged, MESSAGES, type PackedEntry, type Tail } from "../protocol.js";
 
 /** How long an entry that nothing depends on, such as streamed text, may wait for others. */

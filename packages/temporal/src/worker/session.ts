@@ -1,9 +1,12 @@
 import { messageOf, ReplicateAgentError } from "@replicate-agent/engine";
-import type { ClusterWorker, Link, LogEntry, Mirror } from "@replicate-agent/engine/cluster";
 import { ApplicationFailure } from "@temporalio/activity";
 import type { Server } from "../client/server.js";
 import type { RunFolder } from "../folder/run-folder.js";
+import type { LogEntry } from "../log-entries.js";
 import { type Activities, FAILURES, type Task } from "../protocol.js";
+import type { LogClient } from "../replica/log-client.js";
+import type { ClusterWorker } from "../replica/open-replica.js";
+import type { RunReplica } from "../replica/run-replica.js";
 import type { Keepers } from "./keepers.js";
 import { LogLink } from "./log-link.js";
 
@@ -21,8 +24,8 @@ export class Session {
   isSpent = false;
   readonly link: LogLink;
   private readonly unlearnt: LogEntry[] = [];
-  private opening: Promise<Mirror> | undefined;
-  private mirror: Mirror | undefined;
+  private opening: Promise<RunReplica> | undefined;
+  private replica: RunReplica | undefined;
 
   constructor(
     private readonly tools: Tools,
@@ -30,7 +33,7 @@ export class Session {
     start: number,
   ) {
     this.link = new LogLink(tools.server, folder, start, {
-      learn: (entry) => (this.mirror ? this.mirror.shared.learn(entry) : void this.unlearnt.push(entry)),
+      learn: (entry) => (this.replica ? this.replica.shared.learn(entry) : void this.unlearnt.push(entry)),
       broke: () => this.leave(),
     });
   }
@@ -43,9 +46,9 @@ export class Session {
     if (!(await this.link.begin(ticket))) throw leftForAnother();
     try {
       this.opening ??= this.open();
-      const mirror = await this.opening;
-      const reply = await mirror.advance(address);
-      const { result, purse } = mirror.shared;
+      const replica = await this.opening;
+      const reply = await replica.advance(address);
+      const { result, purse } = replica.shared;
       if (!result) return { reply };
       this.isSpent = true;
       const waiting = result.approvals?.map(({ step }) => step) ?? [];
@@ -62,25 +65,25 @@ export class Session {
   /** Stops waiting for jobs, and leaves them running for the next worker. */
   leave(): void {
     this.isSpent = true;
-    this.mirror?.shared.run.stops.detach();
+    this.replica?.shared.run.cancellation.detach();
   }
 
-  private async open(): Promise<Mirror> {
+  private async open(): Promise<RunReplica> {
     const { engine, keepers } = this.tools;
     const { id } = this.folder;
-    const link: Link = {
+    const link: LogClient = {
       append: (entry) => this.link.append(entry),
       sync: () => this.link.sync(),
       catchUp: () => this.link.catchUp(),
       admitStart: (provider, holdMs) => keepers.admitStart(provider, holdMs),
-      allowance: (purse) => keepers.allowance(id, purse),
+      budget: (purse) => keepers.allowance(id, purse),
       settle: (purse, call, settlement) => keepers.settle(id, purse, call, settlement),
     };
-    const mirror = await engine.open(id, this.unlearnt.splice(0), link);
-    for (const entry of this.unlearnt.splice(0)) mirror.shared.learn(entry);
-    this.mirror = mirror;
+    const replica = await engine.open(id, this.unlearnt.splice(0), link);
+    for (const entry of this.unlearnt.splice(0)) replica.shared.learn(entry);
+    this.replica = replica;
     if (this.isSpent) this.leave();
-    return mirror;
+    return replica;
   }
 }
 

@@ -1,6 +1,5 @@
 import { fileURLToPath } from "node:url";
 import { assertOptions, InputError, rules } from "@replicate-agent/engine";
-import { ClusterWorker, type ClusterWorkerOptions } from "@replicate-agent/engine/cluster";
 import {
   bundleWorkflowCode,
   DefaultLogger,
@@ -13,6 +12,8 @@ import { Server, type TemporalOptions } from "../client/server.js";
 import { TemporalStore } from "../client/store.js";
 import { askWhereFilesAre } from "../client/whereabouts.js";
 import { SharedFolder } from "../folder/shared-folder.js";
+import type { ClusterWorkerOptions } from "../replica/open-replica.js";
+import { ClusterWorker } from "../replica/open-replica.js";
 import { activitiesOf } from "./activities.js";
 import { Keepers } from "./keepers.js";
 

@@ -1,4 +1,5 @@
-import { admitStart, type StartWindow } from "@replicate-agent/engine/scheduler";
+import type { StartWindow } from "@replicate-agent/engine/scheduler";
+import { admitStart } from "@replicate-agent/engine/scheduler";
 import { MESSAGES, type StartRequest } from "../protocol.js";
 import { keep } from "./keeper.js";
 

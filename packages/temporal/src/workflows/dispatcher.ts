@@ -1,11 +1,5 @@
 import type { ErrorInfo } from "@replicate-agent/engine";
-import {
-  type Address,
-  nodeId,
-  type StageShape,
-  type Verdict,
-  type Workers,
-} from "@replicate-agent/engine/scheduler";
+import type { Verdict } from "@replicate-agent/engine/scheduler";
 import {
   ActivityCancellationType,
   ActivityFailure,
@@ -17,6 +11,8 @@ import {
 } from "@temporalio/workflow";
 import { type Activities, type Ending, FAILURES, type RunStart } from "../protocol.js";
 import type { Log } from "./log.js";
+import type { Address, GraphShape, Workers } from "./schedule-remotely.js";
+import { nodeId } from "./schedule-remotely.js";
 import type { Tickets } from "./tickets.js";
 
 /** A node that takes down this many workers will take down the next. */
@@ -55,7 +51,7 @@ export class Dispatcher implements Workers {
     this.lanes = pass.lanes;
   }
 
-  async advance(address: Address): Promise<Verdict | StageShape> {
+  async advance(address: Address): Promise<Verdict | GraphShape> {
     if (this.busy < this.lanes) this.busy += 1;
     else await new Promise<void>((resolve) => this.queue.push(resolve));
     try {
@@ -79,7 +75,7 @@ export class Dispatcher implements Workers {
     for (const scope of this.scopes) scope.cancel();
   }
 
-  private async persist(address: Address): Promise<Verdict | StageShape> {
+  private async persist(address: Address): Promise<Verdict | GraphShape> {
     const node = nodeId(address);
     let losses = 0;
     let refusedSince: number | undefined;
@@ -109,7 +105,7 @@ export class Dispatcher implements Workers {
     }
   }
 
-  private async attempt(address: Address, ticket: number): Promise<Verdict | StageShape> {
+  private async attempt(address: Address, ticket: number): Promise<Verdict | GraphShape> {
     const { run, start } = this.pass;
     const scope = new CancellationScope();
     this.scopes.add(scope);

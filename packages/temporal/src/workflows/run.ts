@@ -1,5 +1,3 @@
-import type { ClusterAnswer } from "@replicate-agent/engine/cluster";
-import { scheduleRemotely } from "@replicate-agent/engine/scheduler";
 import {
   allHandlersFinished,
   CancellationScope,
@@ -11,6 +9,7 @@ import {
   setHandler,
   workflowInfo,
 } from "@temporalio/workflow";
+import type { ClusterAnswer } from "../log-entries.js";
 import {
   type Ending,
   type Exchange,
@@ -22,6 +21,7 @@ import {
 } from "../protocol.js";
 import { Dispatcher } from "./dispatcher.js";
 import { Log } from "./log.js";
+import { scheduleRemotely } from "./schedule-remotely.js";
 import { Tickets, type TicketsState } from "./tickets.js";
 
 /** Temporal allows 51,200 events and 2,000 updates, and an update takes two events or more. */

@@ -1,7 +1,7 @@
 import { errorInfo } from "@replicate-agent/core";
 import type { Target } from "../../compiler/target.js";
 import { readStructured } from "../../values/schema/read-json.js";
-import type { CallOutcome } from "../scopes.js";
+import type { CallOutcome } from "../outcome.js";
 import { emptiness } from "./empty.js";
 import type { Reply } from "./reply.js";
 

@@ -1,8 +1,8 @@
 import { filesIn, findLeaves } from "@replicate-agent/core";
+import { isText } from "@replicate-agent/core/internal";
 import { textInput } from "../../compiler/inputs/bind-previous.js";
 import type { Target } from "../../compiler/target.js";
 import { takesFiles } from "../../values/schema/shape.js";
-import { isText } from "../../values/text.js";
 import { isChatReply, type Reply } from "./reply.js";
 
 type Inputs = Readonly<Record<string, unknown>>;

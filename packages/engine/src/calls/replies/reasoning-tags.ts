@@ -28,10 +28,10 @@ export function openingOf(text: string): TagPair | undefined {
 
 /** Where the closing tag stands, leaving out those in quotes or backticks. */
 export function closingsIn(text: string, { close }: TagPair): number[] {
-  const places: number[] = [];
+  const staticPaths: number[] = [];
   for (let at = text.indexOf(close); at >= 0; at = text.indexOf(close, at + 1)) {
     const before = text.charAt(at - 1);
-    if (!/["'`]/.test(before) || text.charAt(at + close.length) !== before) places.push(at);
+    if (!/["'`]/.test(before) || text.charAt(at + close.length) !== before) staticPaths.push(at);
   }
-  return places;
+  return staticPaths;
 }

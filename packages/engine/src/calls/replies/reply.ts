@@ -1,6 +1,8 @@
 import { type ChatReply, isRecord } from "@replicate-agent/core";
-import type { ReplyDetails } from "../../journal/records.js";
-import { isText } from "../../values/text.js";
+import { isText } from "@replicate-agent/core/internal";
+import type { Journal } from "../../journal/journal.js";
+import type { CallEnded, ReplyDetails } from "../../journal/records.js";
+import { detailsOf } from "../../journal/reply-details.js";
 import { splitReasoning } from "./split-reasoning.js";
 
 /** A model's answer, with what is kept beside it. */
@@ -20,11 +22,11 @@ export function replyOf(output: unknown, reported: ReplyDetails, isChat: boolean
   return { value, ...detailsOf({ ...reported, reasoning: thoughts }) };
 }
 
-/** Only the details that are set. */
-export function detailsOf({ reasoning, truncated }: ReplyDetails): ReplyDetails {
-  return { ...(reasoning && { reasoning }), ...(truncated && { truncated }) };
-}
-
 export function isChatReply(value: unknown): value is ChatReply {
   return isRecord(value) && Array.isArray(value.calls);
+}
+
+/** Reads the reply that a call's last record holds. */
+export function replyIn(journal: Journal, end: Extract<CallEnded, { status: "succeeded" }>): Reply {
+  return { value: journal.decode(end.value), ...detailsOf(end) };
 }

@@ -1,5 +1,5 @@
-import { formatUsd } from "../../compiler/pricing.js";
-import type { Optimize } from "../../workflow/graph.js";
+import { formatUsd } from "../../values/money.js";
+import type { Optimize } from "../../workflow/declaration.js";
 import type { Belief } from "./record.js";
 
 export interface Choice {

@@ -1,7 +1,7 @@
 import type { AgentMetadata } from "@replicate-agent/core";
 import type { RunStore } from "../../journal/store.js";
 import { hashOf } from "../../values/hash.js";
-import type { Optimize } from "../../workflow/graph.js";
+import type { Optimize } from "../../workflow/declaration.js";
 import { type Choice, choose } from "./choose.js";
 import { type AgentRecord, type Belief, beliefAbout, type Observation, withObservation } from "./record.js";
 
@@ -9,7 +9,7 @@ import { type AgentRecord, type Belief, beliefAbout, type Observation, withObser
 export class Router {
   constructor(
     private readonly store: RunStore,
-    private readonly offline: boolean,
+    private readonly isOffline: () => boolean,
   ) {}
 
   async beliefs(agents: readonly AgentMetadata[]): Promise<Belief[]> {
@@ -35,11 +35,11 @@ export class Router {
 
   /** An agent that is given another model or price starts afresh. */
   private keyOf({ safeName, provider, model, price, estimatedCost }: AgentMetadata): string {
-    return `${safeName} ${hashOf([this.offline, provider, model, price, estimatedCost])}`;
+    return `${safeName} ${hashOf([this.isOffline(), provider, model, price, estimatedCost])}`;
   }
 }
 
 /** What the router now believes of each agent, from its estimates and the real calls in this store. */
 export function learntOf(store: RunStore, agents: readonly AgentMetadata[]): Promise<Belief[]> {
-  return new Router(store, false).beliefs(agents);
+  return new Router(store, () => false).beliefs(agents);
 }

@@ -1,22 +1,23 @@
 import { DefinitionError, findLeaves, InputError } from "@replicate-agent/core";
+import { isText } from "@replicate-agent/core/internal";
 import { credentialsIn, isSecretInput } from "../../values/credential-names.js";
+import { hasKey } from "../../values/data.js";
 import { mapText } from "../../values/secrets.js";
-import { isText } from "../../values/text.js";
 import type { MappedInput } from "../../workflow/expressions.js";
-import { hasKey, type Scope } from "../expression-scope.js";
+import type { ExpressionScope } from "../expression-scope.js";
 import type { Target } from "../target.js";
 
 /** `{{ name }}` and `${name}`, as other tools write a hole. */
-const OTHER_HOLE = /(?:\{\{|\$\{)\s*(([A-Za-z_]\w*)[\w.]*)\s*\}\}?/g;
+const OTHER_TEMPLATE = /(?:\{\{|\$\{)\s*(([A-Za-z_]\w*)[\w.]*)\s*\}\}?/g;
 
 /** A hole that is not written as one would be sent, and paid for, as it stands. */
-export function assertNoStrayHoles(input: MappedInput, scope: Scope): void {
+export function assertNoStrayTemplates(input: MappedInput, scope: ExpressionScope): void {
   // Some models take a template of their own.
   if (input.kind !== "with" || /template/i.test(input.name)) return;
   const literals = findLeaves(input.value, isText).flatMap(
     (text) => input.templates.get(text)?.parts.filter(isText) ?? text,
   );
-  for (const [written, path, name = ""] of literals.flatMap((text) => [...text.matchAll(OTHER_HOLE)])) {
+  for (const [written, path, name = ""] of literals.flatMap((text) => [...text.matchAll(OTHER_TEMPLATE)])) {
     if (
       !(
         ["input", "output", "steps", "secrets"].includes(name) ||

@@ -2,54 +2,46 @@ import { DefinitionError, isRecord } from "@replicate-agent/core";
 import { assertKnownInputs } from "../../values/schema/conform.js";
 import { propertyOf, takesFiles } from "../../values/schema/shape.js";
 import type { MappedInput } from "../../workflow/expressions.js";
-import type { Scope } from "../expression-scope.js";
-import { bindingSchema, type Given, gather, labelOf, withSecrets } from "../inputs/bind-input.js";
+import type { ExpressionScope } from "../expression-scope.js";
+import { type BoundInput, bindInput, bindingSchema, labelOf, withSecrets } from "../inputs/bind-input.js";
 import { agentInput, type Inputs, modelInput } from "../inputs/build.js";
 import { assertPriced } from "../pricing.js";
 import type { Target } from "../target.js";
-import { assertNoShellVariables, assertNoStrayHoles } from "./check-constants.js";
-import { attempt, observerOf, readPrevious, type Walk } from "./context.js";
+import { assertNoShellVariables, assertNoStrayTemplates } from "./check-constants.js";
+import { type CheckContext, checkPart, observerOf } from "./context.js";
 import { noteInputSecrets, notePayloadSecrets, noteWrittenSecrets } from "./find-secrets.js";
 import { previewInput } from "./preview.js";
 import { ANY_INPUT, conformKnown, isOpaque, isPending, SOME_TEXT } from "./samples.js";
 
 /** Builds a target's input from samples, the way a run would, without calling anything. Gives it if it can be foreseen. */
-export function checkTarget(target: Target, scope: Scope, walk: Walk): Given | undefined {
-  const { agent, site, prefix } = target;
-  const { findings, reach } = walk;
+export function checkTarget(
+  target: Target,
+  scope: ExpressionScope,
+  context: CheckContext,
+): BoundInput | undefined {
+  const { agent, location, prefix } = target;
+  const { findings, reach } = context;
   noteWrittenSecrets(findings, target, scope);
-  if (
-    agent.handler &&
-    !agent.inputSchema &&
-    !agent.model &&
-    !agent.defaults &&
-    target.mapping.inputs.length === 0 &&
-    isOpaque(scope.flow.value)
-  ) {
-    // It takes whatever comes, and nothing is known of that.
-    readPrevious(walk);
-    return undefined;
-  }
-  const observer = observerOf(walk, site);
+  const observer = observerOf(context, location);
   const schema = bindingSchema(target);
 
   if (target.unavailable) {
     const own = agent.origin && { label: `agent "${agent.safeName}"`, origin: agent.origin };
-    findings.problem(target.unavailable, own ?? site, reach, [prefix ? "fallback" : "agent", "model"]);
+    findings.problem(target.unavailable, own ?? location, reach, [prefix ? "fallback" : "agent", "model"]);
   }
-  if (walk.options.budgeted) attempt(walk, site, "", () => assertPriced(target));
+  if (context.options.budgeted) checkPart(context, location, "", () => assertPriced(target));
 
-  warnOfRunningTimePrice(target, walk);
+  warnOfRunningTimePrice(target, context);
   if (target.outputSchema && takesFiles(target.model?.info.outputSchema ?? {})) {
     const error = new DefinitionError(
       `${agent.model} makes files, so an output_schema has no answer to read.`,
       { code: "invalid_option" },
     );
-    findings.problem(error, site, reach, [`${prefix}output_schema`]);
+    findings.problem(error, location, reach, [`${prefix}output_schema`]);
   }
 
   let current: string | undefined;
-  const previewed = (input: MappedInput, within: Scope): unknown => {
+  const previewed = (input: MappedInput, within: ExpressionScope): unknown => {
     current = input.name;
     return previewInput(input, within, observer, propertyOf(schema, input.name));
   };
@@ -57,7 +49,7 @@ export function checkTarget(target: Target, scope: Scope, walk: Walk): Given | u
     assertNames(target);
     for (const input of target.mapping.inputs) {
       current = input.name;
-      assertNoStrayHoles(input, scope);
+      assertNoStrayTemplates(input, scope);
       if (input.kind === "with") assertNoShellVariables(input.name, input.value, target);
     }
     for (const [name, value] of Object.entries(agent.defaults ?? {})) {
@@ -66,21 +58,21 @@ export function checkTarget(target: Target, scope: Scope, walk: Walk): Given | u
     }
     current = undefined;
     if (target.mapping.expressions.length === 0) {
-      if (scope.flow.value === ANY_INPUT) takeWholeInput(target, walk);
+      if (scope.previous.value === ANY_INPUT) takeWholeInput(target, context);
       if (cannotForesee(scope) || target.unavailable) {
         observer.readsPrevious();
-        conformConstants(target, scope, walk);
+        conformConstants(target, scope, context);
         return undefined;
       }
     }
-    const notice = (message: string): void => findings.warn(site, message);
-    const given = gather(target, scope, { cwd: walk.options.cwd, notice, read: previewed });
+    const notice = (message: string): void => findings.warn(location, message);
+    const given = bindInput(target, scope, { cwd: context.options.cwd, notice, read: previewed });
     current = undefined;
     if (given.usesPrevious) observer.readsPrevious();
-    warnOfTextAsFile(target, given, walk);
+    warnOfTextAsFile(target, given, context);
     noteInputSecrets(findings.secrets, target, given.value);
     if (agent.handler && !isRecord(given.value) && isPending(given.value)) return given;
-    const options = { openFile: walk.options.openFile, conform: conformKnown };
+    const options = { openFile: context.options.openFile, conform: conformKnown };
     const accepted = agentInput(target, given, options) as Inputs;
     notePayloadSecrets(findings, target, accepted);
     if (target.model && !agent.buildPayload) modelInput(target, accepted, given, options);
@@ -103,38 +95,42 @@ function assertNames(target: Target): void {
   assertKnownInputs(sent, model?.info.inputSchema ?? {}, agent.model ?? "");
 }
 
-function warnOfRunningTimePrice({ agent, model, site }: Target, { findings }: Walk): void {
+function warnOfRunningTimePrice({ agent, model, location }: Target, { findings }: CheckContext): void {
   if (agent.price?.perSecond === undefined || !model?.info.billedByOutput) return;
   const gives = agent.outputType ?? model.info.outputType;
   if (gives !== "video" && gives !== "audio") return;
   findings.warn(
-    site,
+    location,
     `per_second prices running time, but ${agent.model} is billed by the ${gives} that it makes. Did you mean per_output_second?`,
   );
 }
 
-function warnOfTextAsFile(target: Target, { value, fromPerson }: Given, { findings }: Walk): void {
-  for (const [name, part] of Object.entries(isRecord(value) && !fromPerson ? value : {})) {
+function warnOfTextAsFile(target: Target, { value, trusted }: BoundInput, { findings }: CheckContext): void {
+  for (const [name, part] of Object.entries(isRecord(value) && !trusted ? value : {})) {
     if (part !== SOME_TEXT || !takesFiles(propertyOf(bindingSchema(target), name) ?? {})) continue;
     findings.warn(
-      target.site,
+      target.location,
       `"${name}" takes a file and would get text, which fails unless the text is a URL.`,
     );
   }
 }
 
-function cannotForesee({ flow: { value, members } }: Scope): boolean {
+function cannotForesee({ previous: { value, members } }: ExpressionScope): boolean {
   if (isOpaque(value)) return true;
   const values = isRecord(value) ? Object.values(value) : [];
   const parts = members ?? (Array.isArray(value) ? value : values.length === 1 ? values : []);
   return parts.some(isOpaque);
 }
 
-function conformConstants(target: Target, scope: Scope, { options: { cwd, openFile } }: Walk): void {
+function conformConstants(
+  target: Target,
+  scope: ExpressionScope,
+  { options: { cwd, openFile } }: CheckContext,
+): void {
   const schema = target.agent.buildPayload ? target.agent.inputSchema : bindingSchema(target);
   if (!schema || target.mapping.inputs.length === 0) return;
-  const nothing = { ...scope, flow: { value: {}, fromPerson: true } };
-  const given = gather({ ...target, spreadsInput: true }, nothing, { cwd, notice: () => {} });
+  const nothing = { ...scope, previous: { value: {}, trusted: true } };
+  const given = bindInput({ ...target, spreadsInput: true }, nothing, { cwd, notice: () => {} });
   const constants = given.value as Inputs;
   conformKnown(constants, schema, {
     label: labelOf(target),
@@ -142,7 +138,7 @@ function conformConstants(target: Target, scope: Scope, { options: { cwd, openFi
   });
 }
 
-function takeWholeInput(target: Target, { findings, reach }: Walk): void {
+function takeWholeInput(target: Target, { findings, reach }: CheckContext): void {
   const schema = bindingSchema(target);
   const preset = {
     ...target.agent.defaults,

@@ -1,26 +1,19 @@
 import type { JsonSchema } from "@replicate-agent/core";
+import { isExpected } from "../../values/errors.js";
 import { inputPaths } from "../../values/input-paths.js";
 import type { Secrets } from "../../values/secrets.js";
-import { isExpected } from "../../workflow/source-location.js";
-import { type Flow, type Scope, type StepView, scopeWithin, startScope } from "../expression-scope.js";
-import { mergeFlows } from "../merge.js";
-import { calleesOf, type Plan, type PlannedEdge, type PlannedGraph, type PlannedStep } from "../plan.js";
-import { pastEdge, pastGuard, pastTransform } from "./check-conditions.js";
+import type { ExpressionScope, StepView } from "../expression-scope.js";
+import { startScope } from "../expression-scope.js";
+import type { Plan, PlannedGraph, PlannedStep, ResolvedPlan } from "../plan.js";
+import type { StepValue } from "../step-value.js";
+import { mergeValues } from "../step-value.js";
+import { pastCondition, pastTransform } from "./check-conditions.js";
 import { assertNoVariablesInInput } from "./check-constants.js";
-import { checkWork } from "./check-work.js";
-import {
-  atMost,
-  attempt,
-  type CheckOptions,
-  type Forecast,
-  forecastOf,
-  type GraphForecast,
-  surerOf,
-  type Walk,
-  walkAt,
-} from "./context.js";
+import type { CheckContext, CheckOptions, GraphPreview, Preview } from "./context.js";
+import { atMost, checkPart, previewOf, readPrevious, surerOf } from "./context.js";
 import { noteSecrets } from "./find-secrets.js";
-import { Findings, type Reach } from "./findings.js";
+import type { Reach } from "./findings.js";
+import { Findings } from "./findings.js";
 import { preview } from "./preview.js";
 import { ANY_INPUT, ANYTHING, either, SOME_TEXT, sampleOf } from "./samples.js";
 
@@ -29,21 +22,23 @@ export interface CheckResult {
   /** The declared schema, or else the one inferred from what the workflow reads. */
   readonly inputSchema: JsonSchema;
   readonly secrets: Secrets;
-  readonly told: Set<string>;
+  readonly seenNotices: Set<string>;
 }
 
-/** Walks the whole workflow with samples for values, and throws the first problem that a run would surely meet. */
-export async function checkPlan(plan: Plan, options: CheckOptions): Promise<CheckResult> {
+/** Follows the whole workflow with samples for values, and throws the first problem that a run would surely meet. */
+export async function checkPlan(plan: ResolvedPlan, options: CheckOptions): Promise<CheckResult> {
   const declared = plan.workflow.inputSchema;
   const input = "input" in options ? options.input : declared ? sampleOf(declared) : ANY_INPUT;
   const findings = new Findings();
-  const { secrets, told } = findings;
+  const { secrets, seenNotices } = findings;
+
   assertNoVariablesInInput(input);
   secrets.remember(input);
   noteSecrets(secrets, input, declared);
-  const walk: Walk = {
+
+  const pathOf = inputPaths(options.inputDir ?? options.cwd, options.allowDirs);
+  const context: CheckContext = {
     options,
-    walkers: WALKERS,
     findings,
     read: new Set(),
     reach: "surely",
@@ -51,135 +46,138 @@ export async function checkPlan(plan: Plan, options: CheckOptions): Promise<Chec
     parents: [],
   };
   try {
-    walkWorkflow(
-      walk,
-      plan,
-      startScope(
-        input,
-        inputPaths(options.inputDir ?? options.cwd, options.allowDirs),
-        secrets.variable,
-        options.blanks,
-      ),
-    );
+    checkWorkflow(context, plan, startScope(input, pathOf, secrets.variable, options.blanks));
   } catch (error) {
     await Promise.all(findings.searches);
     if (isExpected(error)) error.message = secrets.hide(error.message);
     throw error;
   }
-  if (findings.searches.length > 0) await Promise.all(findings.searches);
+
+  await Promise.all(findings.searches);
   const warnings = secrets.hide([...findings.warnings]);
-  return { warnings, inputSchema: declared ?? findings.inputSchema, secrets, told };
+  return { warnings, inputSchema: declared ?? findings.inputSchema, secrets, seenNotices };
 }
 
-const WALKERS: Walk["walkers"] = { graph: walkGraph, step: walkStep, workflow: walkWorkflow };
-
 /** Gives a sample of the workflow's value. */
-function walkWorkflow(outer: Walk, plan: Plan, around: Scope): unknown {
-  const { output, site } = plan;
-  const walk = { ...outer, read: new Set<string>(), parents: [] };
-  const { flow, views } = walkGraph(walk, plan, around, output === undefined);
+export function checkWorkflow(outer: CheckContext, plan: Plan, around: ExpressionScope): unknown {
+  const { output, location } = plan;
+  const context = { ...outer, read: new Set<string>(), parents: [] };
+  const { result, views } = checkGraph(context, plan, around, output === undefined);
   const value = output
-    ? attempt({ ...walk, parents: lastOf(plan) }, site, "output", (observer) =>
-        preview(output, { ...around, flow, steps: views }, observer),
+    ? checkPart({ ...context, parents: lastIdsOf(plan) }, location, "output", (observer) =>
+        preview(output, { ...around, previous: result, steps: views }, observer),
       )
-    : flow.value;
-  warnOfUnread(walk, plan);
+    : result.value;
+
+  warnOfUnread(context, plan);
   return value;
 }
 
-interface StepForecast extends Forecast {
-  /** What later steps will see as its output. */
+interface StepPreview extends Preview {
+  /** What later steps will see as the step's output. It differs from `result` if the step may be skipped. */
   readonly output: unknown;
   readonly reach: Reach;
 }
 
-function walkGraph(
-  walk: Walk,
+/** How the check sees a step of which it knows nothing. */
+export const UNKNOWN_STEP: StepView = { output: ANYTHING, status: SOME_TEXT };
+
+export function checkGraph(
+  context: CheckContext,
   graph: PlannedGraph,
-  around: Scope,
+  around: ExpressionScope,
   lastIsRead: boolean = true,
-): GraphForecast {
+): GraphPreview {
   const { steps, ancestry } = graph;
-  const forecasts: (StepForecast | undefined)[] = steps.map(() => undefined);
-  const view = (id: string, at: number): StepView => {
-    const forecast = forecasts[at];
-    if (forecast && steps[at]?.id === id) return { output: forecast.output, status: SOME_TEXT };
-    return forecast?.views([id])[id] ?? UNKNOWN_STEP;
+  const previews: (StepPreview | undefined)[] = steps.map(() => undefined);
+  const view = (id: string, index: number): StepView => {
+    const expected = previews[index];
+    if (expected && steps[index]?.id === id) return { output: expected.output, status: SOME_TEXT };
+    return expected?.views([id])[id] ?? UNKNOWN_STEP;
   };
 
-  for (const position of ancestry.order) {
-    const step = steps[position] as PlannedStep;
+  for (const index of ancestry.order) {
+    const step = steps[index] as PlannedStep;
     const { incoming } = step;
-    const scopeOf = (flow: Flow): Scope =>
-      scopeWithin(around, flow, (ids) => ({ ...around.steps(ids), ...ancestry.views(position, ids, view) }));
-    let reach: Reach = "never";
-    const flows = incoming.map((edge) => {
-      const parent = forecasts[edge.parent] as StepForecast;
-      const beyond =
-        edge.guard || edge.transform
-          ? pastEdge(walkAt(walk, parent.reach, [edge.from]), edge, scopeOf(parent.flow))
-          : parent;
-      reach = surerOf(reach, beyond.reach);
-      return beyond.flow;
+    const scopeOf = (previous: StepValue): ExpressionScope => ({
+      ...around,
+      previous,
+      steps: (ids) => ({ ...around.steps(ids), ...ancestry.views(index, ids, view) }),
     });
-    forecasts[position] =
-      incoming.length === 0
-        ? walkStep(walk, step, scopeOf(around.flow))
-        : walkStep(walkAt(walk, reach, incoming.map(parentOf)), step, scopeOf(mergeFlows(incoming, flows)));
+    if (incoming.length === 0) {
+      previews[index] = checkStep(context, step, scopeOf(around.previous));
+      continue;
+    }
+
+    let reach: Reach = "never";
+    const arriving = incoming.map((edge) => {
+      const parent = previews[edge.parent] as StepPreview;
+      const scope = scopeOf(parent.result);
+      const beyond = pastCondition(
+        { ...context, reach: parent.reach, parents: [edge.from] },
+        edge.condition,
+        edge.location,
+        scope,
+      );
+      reach = surerOf(reach, beyond.reach);
+      return pastTransform(beyond, edge, scope);
+    });
+    const parents = incoming.map(({ from }) => from);
+    previews[index] = checkStep(
+      { ...context, reach, parents },
+      step,
+      scopeOf(mergeValues(incoming, arriving)),
+    );
   }
 
-  if (lastIsRead) for (const id of lastOf(graph)) walk.read.add(id);
-  const flow = graph.shape === "sequence" ? forecasts.at(-1)?.flow : undefined;
+  if (lastIsRead) for (const id of lastIdsOf(graph)) context.read.add(id);
+  const last = graph.shape === "sequence" ? previews.at(-1) : undefined;
   return {
-    flow: flow ?? ANY_FORECAST.flow,
+    result: (last ?? previewOf(ANYTHING)).result,
     views: (ids) => ancestry.views(steps.length, ids, view),
-    outputs: forecasts.map((forecast) => forecast?.output),
+    outputs: previews.map((expected) => expected?.output),
   };
 }
 
-function walkStep(walk: Walk, step: PlannedStep, arriving: Scope): StepForecast {
-  const { id, site, guard, works } = step;
-  const path = walk.prefix + id;
-  const runs = pastGuard(walk, guard, site, arriving);
-  const checked = walk.options.isDone?.(path) ? atMost(runs, "never") : runs;
-  const scope = step.transform ? { ...arriving, flow: pastTransform(checked, step, arriving) } : arriving;
-  const own = works[0];
-  const fallback = works[1];
+export function checkStep(context: CheckContext, step: PlannedStep, arriving: ExpressionScope): StepPreview {
+  const { id, location, condition } = step;
+  const [own, fallback] = step.actions;
+  const path = context.prefix + id;
+  const runs = pastCondition(context, condition, location, arriving);
+  const checked = context.options.isDone?.(path) ? atMost(runs, "never") : runs;
+  const scope = step.transform ? { ...arriving, previous: pastTransform(checked, step, arriving) } : arriving;
+
   const isCovered = fallback && own.target.unavailable?.code === "unreachable";
-  const first = checkWork(isCovered ? atMost(checked, "perhaps") : checked, path, own, scope);
-  const second = fallback && checkWork(atMost(checked, "perhaps"), path, fallback, scope);
-  const { flow, views } = first ?? second ?? ANY_FORECAST;
+  const first = own.kind.check(own, path, scope, isCovered ? atMost(checked, "perhaps") : checked);
+  const second = fallback?.kind.check(fallback, path, scope, atMost(checked, "perhaps"));
+  const { result, views } = first ?? second ?? previewOf(ANYTHING);
   const other = first && second;
-  const output = other ? either(flow.value, other.flow.value) : flow.value;
-  const maySkip = guard !== undefined && runs.reach !== "surely";
-  if (maySkip) for (const parent of walk.parents) walk.read.add(parent);
-  const passed = maySkip ? either(output, arriving.flow.value) : output;
+  const output = other ? either(result.value, other.result.value) : result.value;
+
+  // A step that is skipped passes on the value that it got.
+  const maySkip = condition !== undefined && runs.reach !== "surely";
+  if (maySkip) readPrevious(context);
+  const passed = maySkip ? either(output, arriving.previous.value) : output;
   return {
-    flow:
-      maySkip || other ? { value: passed, fromPerson: flow.fromPerson && arriving.flow.fromPerson } : flow,
+    result:
+      maySkip || other ? { value: passed, trusted: result.trusted && arriving.previous.trusted } : result,
     views,
     output,
-    reach: walk.reach,
+    reach: context.reach,
   };
 }
 
-const UNKNOWN_STEP: StepView = { output: ANYTHING, status: SOME_TEXT };
-const ANY_FORECAST: Forecast = forecastOf({ value: ANYTHING, fromPerson: false });
-
-function parentOf({ from }: PlannedEdge): string {
-  return from;
+function lastIdsOf({ steps, topology }: PlannedGraph): string[] {
+  return steps.filter(({ index }) => topology[index]?.children.length === 0).map(({ id }) => id);
 }
 
-function lastOf({ steps, topology }: PlannedGraph): string[] {
-  return steps.filter(({ position }) => topology[position]?.children.length === 0).map(({ id }) => id);
-}
-
-function warnOfUnread(walk: Walk, { steps }: PlannedGraph): void {
-  for (const { id, site, works } of steps) {
-    const work = works[0];
-    if ("body" in work) warnOfUnread(walk, work.body);
-    // An agent with tools may be called for what they do.
-    if (!walk.read.has(id) && calleesOf(work).some(({ model, toolbox }) => model && !toolbox))
-      walk.findings.warn(site, "It is paid for, but nothing reads its result.");
+function warnOfUnread(context: CheckContext, { steps }: PlannedGraph): void {
+  for (const { id, location, actions } of steps) {
+    const [{ children, callees }] = actions;
+    // A called workflow has ids of its own, and has been warned of already.
+    for (const child of children) if (!("workflow" in child)) warnOfUnread(context, child);
+    // An agent with tools may be called for what the tools do.
+    if (!context.read.has(id) && callees.some(({ model, toolbox }) => model && !toolbox))
+      context.findings.warn(location, "It is paid for, but nothing reads its result.");
   }
 }

@@ -1,46 +1,57 @@
 import type { FileValue } from "@replicate-agent/core";
-import type { Site } from "../../workflow/source-location.js";
-import { type Flow, noSteps, type Scope } from "../expression-scope.js";
-import type { Plan, PlannedGraph, PlannedStep } from "../plan.js";
+import type { SourceLocation } from "../../workflow/source-location.js";
+import type { ExpressionScope } from "../expression-scope.js";
+import { noSteps } from "../expression-scope.js";
+import type { StepValue } from "../step-value.js";
 import type { Findings, Reach } from "./findings.js";
 import type { Observer } from "./preview.js";
-import { ANYTHING } from "./samples.js";
+import { ANYTHING, isPending } from "./samples.js";
 
 export interface CheckOptions {
   /** Without an input, the check works out what input is needed. */
   readonly input?: unknown;
   readonly cwd: string;
-  /** What paths in the input are relative to, if not `cwd`. */
+  /** The folder that paths in the input are relative to, if it is not `cwd`. */
   readonly inputDir?: string | undefined;
   /** The inputs that a row of a batch leaves blank. */
   readonly blanks?: readonly string[] | undefined;
   readonly allowDirs?: readonly string[] | undefined;
   readonly budgeted: boolean;
   readonly openFile: (path: string) => FileValue;
-  /** For suggestions. */
+  /** The registered conditions, which are suggested for a misspelt name. */
   readonly conditionNames: readonly string[];
-  /** A step that is already paid for cannot stop a resume. */
-  readonly isDone?: (path: string) => boolean;
+  /** Says whether a step is already paid for. A problem in such a step cannot stop a resume. */
+  readonly isDone?: ((path: string) => boolean) | undefined;
 }
 
-/** What the check expects of a step or a graph. */
-export interface Forecast {
-  readonly flow: Flow;
-  /** What later steps will see of the steps in it. */
-  readonly views: Scope["steps"];
+/** What the check expects a step or a graph to give. */
+export interface Preview {
+  readonly result: StepValue;
+  /** What later steps will see of the steps inside it. */
+  readonly views: ExpressionScope["steps"];
 }
 
-export interface GraphForecast extends Forecast {
-  /** Each step's output, by position. */
+export interface GraphPreview extends Preview {
+  /** Each step's output, by index. */
   readonly outputs: readonly unknown[];
 }
 
-export function forecastOf(flow: Flow): Forecast {
-  return { flow, views: noSteps };
+/** The preview of an action that gives this value, and exposes no steps. */
+export function previewOf(value: unknown, more?: Partial<StepValue>): Preview {
+  return { result: { value, trusted: false, ...more }, views: noSteps };
 }
 
-/** Where the check has come to in one workflow. */
-export interface Walk {
+/** Widens the preview of steps that are repeated, since what is known of their first round need not hold for the last. */
+export function onAnyRound({ result, views }: Preview): Preview {
+  const widened = (value: unknown): unknown => (isPending(value) ? value : ANYTHING);
+  const later = Object.fromEntries(
+    Object.entries(views()).map(([id, view]) => [id, { ...view, output: widened(view.output) }]),
+  );
+  return { result: { ...result, value: widened(result.value) }, views: () => later };
+}
+
+/** The position that the check has come to in one workflow. */
+export interface CheckContext {
   readonly options: CheckOptions;
   readonly findings: Findings;
   /** The ids of this workflow's steps whose value something reads. */
@@ -48,60 +59,46 @@ export interface Walk {
   readonly reach: Reach;
   /** What goes before a step's id in its path. */
   readonly prefix: string;
-  /** The steps whose value is flowing in. */
+  /** The ids of the steps that the previous value comes from. */
   readonly parents: readonly string[];
-  /** Graphs hold graphs, so these are handed in and not imported. */
-  readonly walkers: {
-    graph(walk: Walk, graph: PlannedGraph, around: Scope): GraphForecast;
-    step(walk: Walk, step: PlannedStep, scope: Scope): Forecast;
-    workflow(walk: Walk, plan: Plan, around: Scope): unknown;
-  };
 }
 
-const SURENESS: Readonly<Record<Reach, number>> = { never: 0, perhaps: 1, surely: 2 };
+const CERTAINTY: Readonly<Record<Reach, number>> = { never: 0, perhaps: 1, surely: 2 };
 
 export function surerOf(a: Reach, b: Reach): Reach {
-  return SURENESS[a] > SURENESS[b] ? a : b;
+  return CERTAINTY[a] > CERTAINTY[b] ? a : b;
 }
 
-export function walkAt(
-  { options, walkers, findings, read, prefix }: Walk,
-  reach: Reach,
-  parents: Walk["parents"],
-): Walk {
-  return { options, walkers, findings, read, reach, prefix, parents };
+/** Gives the same context, but no surer of being reached than `reach`. */
+export function atMost(context: CheckContext, reach: Reach): CheckContext {
+  return CERTAINTY[reach] < CERTAINTY[context.reach] ? { ...context, reach } : context;
 }
 
-/** The same walk, no surer of being reached than `reach`. */
-export function atMost(walk: Walk, reach: Reach): Walk {
-  return SURENESS[reach] < SURENESS[walk.reach] ? walkAt(walk, reach, walk.parents) : walk;
-}
-
-export function readPrevious({ read, parents }: Walk): void {
+export function readPrevious({ read, parents }: CheckContext): void {
   for (const parent of parents) read.add(parent);
 }
 
-export function observerOf(walk: Walk, site: Site): Observer {
-  const { findings, read, reach } = walk;
+export function observerOf(context: CheckContext, location: SourceLocation): Observer {
+  const { findings, read, reach } = context;
   return {
     readsInput: (key, schema, surely) => findings.needsInput(key, schema, surely && reach === "surely"),
     readsStep: (id) => read.add(id),
-    readsPrevious: () => readPrevious(walk),
-    warn: (message) => findings.warn(site, message),
+    readsPrevious: () => readPrevious(context),
+    warn: (message) => findings.warn(location, message),
   };
 }
 
-/** The sample that `action` gives, or, if it finds a problem that is only a warning, anything. */
-export function attempt(
-  walk: Walk,
-  site: Site,
+/** Checks one option of a step, and gives its sample. If the problem that it finds is only a warning, it gives `ANYTHING`. */
+export function checkPart(
+  context: CheckContext,
+  location: SourceLocation,
   part: string,
   action: (observer: Observer) => unknown,
 ): unknown {
   try {
-    return action(observerOf(walk, site));
+    return action(observerOf(context, location));
   } catch (error) {
-    walk.findings.problem(error, site, walk.reach, [part]);
+    context.findings.problem(error, location, context.reach, [part]);
     return ANYTHING;
   }
 }

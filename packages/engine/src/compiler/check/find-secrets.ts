@@ -1,11 +1,12 @@
 import type { JsonSchema } from "@replicate-agent/core";
 import { mapLeaves } from "@replicate-agent/core";
+import { isText } from "@replicate-agent/core/internal";
 import { isSecretInput } from "../../values/credential-names.js";
+import { hasKey } from "../../values/data.js";
 import type { Secrets } from "../../values/secrets.js";
-import { isText } from "../../values/text.js";
 import type { MappedInput } from "../../workflow/expressions.js";
-import type { Scope } from "../expression-scope.js";
-import { hasKey, valuesRead } from "../expression-scope.js";
+import type { ExpressionScope } from "../expression-scope.js";
+import { valuesRead } from "../expression-scope.js";
 import type { Target } from "../target.js";
 import type { Findings } from "./findings.js";
 import { isOpaque, isPending, SOME_TEXT } from "./samples.js";
@@ -13,7 +14,7 @@ import { isOpaque, isPending, SOME_TEXT } from "./samples.js";
 // The run's input is journalled before any step runs, so the check has to find the secrets in it.
 
 /** Those that the target's schemas mark in the run's input, and those in the agent's defaults and the step's mapping. */
-export function noteWrittenSecrets({ secrets }: Findings, target: Target, scope: Scope): void {
+export function noteWrittenSecrets({ secrets }: Findings, target: Target, scope: ExpressionScope): void {
   const schemas = schemasOf(target);
   const isSecret = (name: string): boolean => isSecretInput(name, ...schemas);
   const { input } = scope;
@@ -58,7 +59,7 @@ function schemasOf({ agent, model }: Target): (JsonSchema | undefined)[] {
 }
 
 /** An unset variable is reported where the input is checked, with its line. */
-function readIfPossible({ expressions }: MappedInput, scope: Scope): unknown {
+function readIfPossible({ expressions }: MappedInput, scope: ExpressionScope): unknown {
   try {
     return valuesRead(expressions, scope);
   } catch {

@@ -1,7 +1,8 @@
 import { DefinitionError, InputError, type JsonSchema } from "@replicate-agent/core";
+import { isExpected } from "../../values/errors.js";
 import { BadInput } from "../../values/schema/conform.js";
 import { Secrets } from "../../values/secrets.js";
-import { describeSite, isExpected, type Site } from "../../workflow/source-location.js";
+import { describeLocation, type SourceLocation } from "../../workflow/source-location.js";
 import type { Target } from "../target.js";
 
 /** Whether a run will come to a part of the workflow. */
@@ -23,7 +24,7 @@ const ALWAYS_WRONG = [
 export class Findings {
   readonly warnings: Set<string> = new Set();
   /** The warnings without their places, so that a run does not say the same again. */
-  readonly told: Set<string> = new Set();
+  readonly seenNotices: Set<string> = new Set();
   /** Searches for secrets that are still under way. Until they end, no message may be shown. */
   readonly searches: Promise<void>[] = [];
 
@@ -46,21 +47,21 @@ export class Findings {
     if (required) this.required.add(key);
   }
 
-  warn(site: Site, message: string, ...parts: string[]): void {
-    this.told.add(message);
-    this.warnings.add(`${describeSite(site, ...parts)}: ${message}`);
+  warn(location: SourceLocation, message: string, ...parts: string[]): void {
+    this.seenNotices.add(message);
+    this.warnings.add(`${describeLocation(location, ...parts)}: ${message}`);
   }
 
   /** Throws `error` with its place, or warns of it if the run may never meet it. */
-  problem(error: unknown, site: Site, reach: Reach, parts: readonly string[]): void {
+  problem(error: unknown, location: SourceLocation, reach: Reach, parts: readonly string[]): void {
     if (!isExpected(error)) throw error;
     // A step that is done still reads its secrets, to be found again.
     if (reach === "never" && error.code !== "unset_secret") return;
     if (reach === "perhaps" && !ALWAYS_WRONG.includes(error.code)) {
-      this.warn(site, `${error.message} It will fail if it is reached.`, ...parts);
+      this.warn(location, `${error.message} It will fail if it is reached.`, ...parts);
       return;
     }
-    const message = this.placed ? `${describeSite(site, ...parts)}: ${error.message}` : error.message;
+    const message = this.placed ? `${describeLocation(location, ...parts)}: ${error.message}` : error.message;
     const Kind = error instanceof InputError ? InputError : DefinitionError;
     throw new Kind(message, { code: error.code });
   }
@@ -68,7 +69,7 @@ export class Findings {
   /** Like `problem`, pointing at the line that set the input which `error` is about. */
   inputProblem(error: unknown, target: Target, reach: Reach, input?: string): void {
     const name = error instanceof BadInput ? error.input : input;
-    const { agent, prefix, site } = target;
+    const { agent, prefix, location } = target;
     const parts = [`${prefix}input_map.${name}`, `${prefix}with.${name}`, prefix ? "fallback" : "agent"];
     const mapped = target.mapping.inputs.some((candidate) => candidate.name === name);
     if (!mapped && name !== undefined && Object.hasOwn(agent.defaults ?? {}, name)) {
@@ -76,7 +77,7 @@ export class Findings {
         `defaults.${name}`,
       ]);
     } else if (target.borrowsMapping && error instanceof BadInput && error.code === "unknown_input") {
-      this.problem(new InputError(error.message, { code: "type_mismatch" }), site, reach, parts);
-    } else this.problem(error, site, reach, parts);
+      this.problem(new InputError(error.message, { code: "type_mismatch" }), location, reach, parts);
+    } else this.problem(error, location, reach, parts);
   }
 }

@@ -1,8 +1,10 @@
 import { DefinitionError, didYouMean, isRecord, type JsonSchema, mapLeaves } from "@replicate-agent/core";
+import { isText, listOf } from "@replicate-agent/core/internal";
 import { type CompiledExpression, type CompiledTemplate, ExpressionError } from "@replicate-agent/dsl";
-import { isText, listOf } from "../../values/text.js";
+import { hasKey } from "../../values/data.js";
 import type { MappedInput } from "../../workflow/expressions.js";
-import { evaluate, hasKey, refuseFiles, render, type Scope, unknownName } from "../expression-scope.js";
+import { type ExpressionScope, evaluate, refuseFiles, render, unknownName } from "../expression-scope.js";
+import { resolveName } from "../names.js";
 import { ANY_INPUT, ANYTHING, isPending, mayHaveOtherKeys, SOME_TEXT } from "./samples.js";
 
 /** Where a preview reports what an expression reads. */
@@ -19,7 +21,7 @@ const MISSING = Symbol("missing");
 /** The value of an expression if the check can already know it, and otherwise a sample. */
 export function preview(
   expression: CompiledExpression,
-  scope: Scope,
+  scope: ExpressionScope,
   observer: Observer,
   { wanted, otherNames }: { wanted?: JsonSchema | undefined; otherNames?: readonly string[] } = {},
 ): unknown {
@@ -41,7 +43,7 @@ export function preview(
 }
 
 /** Any text shows an error of types, though no other, and whether the result is text or a list of texts. */
-function tryOnText(expression: CompiledExpression, scope: Scope): unknown {
+function tryOnText(expression: CompiledExpression, scope: ExpressionScope): unknown {
   if (/\b(if|or|and)\b/.test(expression.source)) return ANYTHING;
   try {
     const result = evaluate(expression, scope);
@@ -55,7 +57,7 @@ function tryOnText(expression: CompiledExpression, scope: Scope): unknown {
 
 export function previewInput(
   input: MappedInput,
-  scope: Scope,
+  scope: ExpressionScope,
   observer: Observer,
   wanted?: JsonSchema,
 ): unknown {
@@ -64,9 +66,9 @@ export function previewInput(
     const holes = template.parts.filter((part): part is CompiledExpression => !isText(part));
     const [only] = holes;
     if (only && template.parts.length === 1) return preview(only, scope, observer, whole ? { wanted } : {});
-    const values = holes.map((hole) => {
-      const value = preview(hole, scope, observer);
-      refuseFiles(value, hole);
+    const values = holes.map((expression) => {
+      const value = preview(expression, scope, observer);
+      refuseFiles(value, expression);
       return value;
     });
     return values.some(isPending) ? SOME_TEXT : render(template, holes, scope);
@@ -79,45 +81,52 @@ export function previewInput(
 
 function lookUp(
   reference: readonly string[],
-  scope: Scope,
+  scope: ExpressionScope,
   observer: Observer,
   { wanted, guarded }: { wanted: JsonSchema | undefined; guarded: boolean },
 ): unknown {
-  const { input, flow, locals } = scope;
-  const [name = "", ...keys] = reference;
-  if (name === "steps") return descend(stepsNamed(reference, scope, observer), keys, observer, guarded);
-  if (Object.hasOwn(locals, name)) return descend(locals[name]?.value, keys, observer, guarded);
-  if (name === "secrets" && readsVariable(keys[0], scope, observer)) return scope.secret(keys[0] as string);
-  const path = name === "input" || name === "output" ? keys : reference;
-  // With no input to look in, a name that the previous value's schema lacks is taken to be the input's.
-  const perhapsInFlow =
-    input === ANY_INPUT ? flow.value === ANYTHING : !hasKey(input, name) && mayHaveOtherKeys(flow.value);
-  const inFlow = hasKey(flow.value, name) || perhapsInFlow;
-  if (perhapsInFlow && input === ANY_INPUT && path === reference) observer.readsInput(name, undefined, false);
-  const fromFlow = name === "output" || (name !== "input" && inFlow);
-  if (fromFlow) observer.readsPrevious();
-  const root = fromFlow ? flow.value : input;
-  if (root === ANY_INPUT && path[0] !== undefined)
-    observer.readsInput(path[0], path.length === 1 ? wanted : undefined, !guarded);
-  const surelyAbsent =
-    path === reference && root !== ANY_INPUT && !hasKey(root, name) && !mayHaveOtherKeys(root);
-  return surelyAbsent ? MISSING : descend(root, path, observer, guarded);
-}
-
-/** Whether `secrets.NAME` means an environment variable here. A key of the input or the output wins over that. */
-function readsVariable(name: string | undefined, { input, flow }: Scope, observer: Observer): boolean {
-  if (hasKey(input, "secrets") || hasKey(flow.value, "secrets")) {
+  const { input, previous, locals } = scope;
+  const [name = ""] = reference;
+  const resolved = resolveName(reference, scope);
+  if (name === "secrets" && resolved.source !== "secrets") {
     observer.warn(
       '"secrets" is a key of the input or of the previous output, so it does not read the environment here.',
     );
-    return false;
   }
-  // Where such a key cannot be ruled out, only a name that is written like a variable's is held to be one.
-  const mayBeKey = input === ANY_INPUT || mayHaveOtherKeys(flow.value);
+  if (resolved.source === "steps")
+    return descend(stepsNamed(reference, scope, observer), resolved.keys, observer, guarded);
+  if (resolved.source === "local") return descend(locals[name]?.value, resolved.keys, observer, guarded);
+  if (resolved.source === "secrets" && readsVariable(resolved.keys[0], scope))
+    return scope.secret(resolved.keys[0] as string);
+
+  // A name that is not known yet may turn out to be a key of a value that is only a sample so far. If there is no
+  // input to look in, a name that the previous value's schema lacks is taken to be the input's.
+  const isUnknown = resolved.source === "unknown" || resolved.source === "secrets";
+  const keys = isUnknown ? reference : resolved.keys;
+  const mayBeInPrevious =
+    isUnknown && (input === ANY_INPUT ? previous.value === ANYTHING : mayHaveOtherKeys(previous.value));
+  if (mayBeInPrevious && input === ANY_INPUT) observer.readsInput(name, undefined, false);
+
+  const readsPrevious = isUnknown ? mayBeInPrevious : resolved.source !== "input";
+  if (readsPrevious) observer.readsPrevious();
+  const root = readsPrevious ? previous.value : input;
+  if (root === ANY_INPUT && keys[0] !== undefined)
+    observer.readsInput(keys[0], keys.length === 1 ? wanted : undefined, !guarded);
+
+  const isSurelyAbsent = isUnknown && root !== ANY_INPUT && !mayHaveOtherKeys(root);
+  return isSurelyAbsent ? MISSING : descend(root, keys, observer, guarded);
+}
+
+/**
+ * Whether `secrets.NAME` means an environment variable here. Where a key named `secrets` cannot be ruled out, only a
+ * name that is written like a variable's is taken for one.
+ */
+function readsVariable(name: string | undefined, { input, previous }: ExpressionScope): boolean {
+  const mayBeKey = input === ANY_INPUT || mayHaveOtherKeys(previous.value);
   return name !== undefined && (!mayBeKey || name === name.toUpperCase());
 }
 
-function stepsNamed([, id, field]: readonly string[], scope: Scope, observer: Observer): unknown {
+function stepsNamed([, id, field]: readonly string[], scope: ExpressionScope, observer: Observer): unknown {
   const steps = scope.steps(id === undefined ? undefined : [id]);
   for (const seen of Object.keys(steps)) observer.readsStep(seen);
   if (id !== undefined && !hasKey(steps, id)) {

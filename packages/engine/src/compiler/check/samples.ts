@@ -7,9 +7,10 @@ import {
   isRecord,
   type JsonSchema,
 } from "@replicate-agent/core";
+import { isText } from "@replicate-agent/core/internal";
 import { BadInput, conformInputs, type Recipient } from "../../values/schema/conform.js";
 import { allows, describeSchema, isFileInput, propertyOf, takesFiles } from "../../values/schema/shape.js";
-import { describeValue, isFileList, isText } from "../../values/text.js";
+import { describeValue, isFileList } from "../../values/text.js";
 import type { Target } from "../target.js";
 
 // The check follows a run with these in place of the values that do not exist yet.

@@ -1,17 +1,24 @@
 import { dirname, resolve } from "node:path";
 import { findLeaves, isRecord, type JsonSchema, mapLeaves, type Origin, setOwn } from "@replicate-agent/core";
+import { isText } from "@replicate-agent/core/internal";
 import { resolveCopiedPath } from "../../values/copied-path.js";
 import { allows, propertyOf } from "../../values/schema/shape.js";
 import { mapText } from "../../values/secrets.js";
-import { isText } from "../../values/text.js";
 import type { MappedInput } from "../../workflow/expressions.js";
-import { evaluate, type Flow, type Format, readOnlyInput, render, type Scope } from "../expression-scope.js";
+import {
+  type ExpressionScope,
+  evaluate,
+  type Format,
+  readsOnlyTrusted,
+  render,
+} from "../expression-scope.js";
+import type { StepValue } from "../step-value.js";
 import type { Target } from "../target.js";
 import { bind } from "./bind-previous.js";
 import { withEmptyBlanks, withoutBlanks, withoutBoundBlanks } from "./blanks.js";
 
 /** What a step gives its agent. */
-export interface Given {
+export interface BoundInput {
   /** An object of inputs, except for a handler that takes the previous value as it is. */
   readonly value: unknown;
   /** The agent's defaults, with the secrets that they name. */
@@ -19,7 +26,7 @@ export interface Given {
   /** Some of the previous value was bound. */
   readonly usesPrevious: boolean;
   /** No model wrote any of it. */
-  readonly fromPerson: boolean;
+  readonly trusted: boolean;
   /** The local file that `text` names, if a person or their code wrote it. */
   pathOf(text: string): string | undefined;
 }
@@ -29,17 +36,17 @@ export interface GatherOptions {
   readonly cwd: string;
   readonly notice: (message: string) => void;
   /** The check passes its own, since it has no step's value yet. */
-  readonly read?: (input: MappedInput, scope: Scope) => unknown;
+  readonly read?: (input: MappedInput, scope: ExpressionScope) => unknown;
 }
 
 /** A part of an input, and how its texts name files. */
-type Source = readonly [value: unknown, pathOf: Scope["pathOf"]];
+type Source = readonly [value: unknown, pathOf: ExpressionScope["pathOf"]];
 
-export function gather(target: Target, scope: Scope, options: GatherOptions): Given {
+export function bindInput(target: Target, scope: ExpressionScope, options: GatherOptions): BoundInput {
   const { agent, mapping } = target;
   const { cwd, read = mappedValue } = options;
   const sources: Source[] = agent.defaults ? [[agent.defaults, beside(agent.origin, cwd)]] : [];
-  let fromPerson = true;
+  let trusted = true;
 
   const explicit: Record<string, unknown> = {};
   const hasBlanks = Boolean(scope.blanks?.length);
@@ -47,23 +54,24 @@ export function gather(target: Target, scope: Scope, options: GatherOptions): Gi
     const input = hasBlanks ? withoutBlanks(written, target, scope) : written;
     if (!input) continue;
     setOwn(explicit, input.name, read(input, withEmptyBlanks(input.expressions, scope)));
-    if (input.expressions.length === 0) sources.push([explicit[input.name], beside(target.site.origin, cwd)]);
+    if (input.expressions.length === 0)
+      sources.push([explicit[input.name], beside(target.location.origin, cwd)]);
   }
   // After the constants, so that an input which repeats one's text does not gain its right to name any file.
   for (const { name, expressions } of mapping.inputs) {
     if (expressions.length === 0) continue;
-    if (readOnlyInput(expressions, scope)) sources.push([explicit[name], scope.pathOf]);
-    else fromPerson = false;
+    if (readsOnlyTrusted(expressions, scope)) sources.push([explicit[name], scope.pathOf]);
+    else trusted = false;
   }
 
   let value: unknown = explicit;
   let usesPrevious = false;
   if (mapping.expressions.length === 0) {
     let bound = bindPrevious(target, scope, options.notice);
-    if (hasBlanks && scope.flow.fromPerson && isRecord(bound))
+    if (hasBlanks && scope.previous.trusted && isRecord(bound))
       bound = withoutBoundBlanks(bound, target, scope);
-    if (scope.flow.fromPerson) sources.push([bound, scope.pathOf]);
-    else fromPerson = false;
+    if (scope.previous.trusted) sources.push([bound, scope.pathOf]);
+    else trusted = false;
     value = bound;
     usesPrevious = true;
     if (mapping.inputs.length > 0 && isRecord(bound)) {
@@ -78,25 +86,28 @@ export function gather(target: Target, scope: Scope, options: GatherOptions): Gi
     value,
     defaults,
     usesPrevious,
-    fromPerson,
-    pathOf: pathsOf(sources, fromPerson ? scope.pathOf : undefined),
+    trusted,
+    pathOf: pathsOf(sources, trusted ? scope.pathOf : undefined),
   };
 }
 
 /** An agent's defaults are constants, in which the only template is `${{ secrets.NAME }}`. */
-export function withSecrets<T>(defaults: T, scope: Scope): T {
+export function withSecrets<T>(defaults: T, scope: ExpressionScope): T {
   return mapText(defaults, (text) =>
     text.replaceAll(/\$\{\{\s*secrets\.(\w+)\s*\}\}/g, (_, name) => scope.secret(name)),
   );
 }
 
-function beside(origin: Origin | undefined, cwd: string): Scope["pathOf"] {
+function beside(origin: Origin | undefined, cwd: string): ExpressionScope["pathOf"] {
   return (text) => resolveCopiedPath(origin ? dirname(resolve(origin.file)) : cwd, text);
 }
 
 /** A text follows the last source that holds it. Most inputs name no file, so they are searched only when one does. */
-function pathsOf(sources: readonly Source[], others: Scope["pathOf"] | undefined): Given["pathOf"] {
-  let resolvers: Map<string, Scope["pathOf"]> | undefined;
+function pathsOf(
+  sources: readonly Source[],
+  others: ExpressionScope["pathOf"] | undefined,
+): BoundInput["pathOf"] {
+  let resolvers: Map<string, ExpressionScope["pathOf"]> | undefined;
   return (text) => {
     resolvers ??= new Map(
       sources.flatMap(([value, pathOf]) => findLeaves(value, isText).map((leaf) => [leaf, pathOf] as const)),
@@ -111,7 +122,7 @@ export function bindingSchema({ agent, model }: Target): JsonSchema | undefined 
 }
 
 /** What a step that maps nothing reads of the previous value: of an object, only the keys that its schema knows. */
-export function partBound(target: Target, { value, members }: Pick<Flow, "value" | "members">): unknown {
+export function partBound(target: Target, { value, members }: Pick<StepValue, "value" | "members">): unknown {
   const { agent, spreadsInput } = target;
   const schema = bindingSchema(target);
   const takesAll = spreadsInput || members || (agent.buildPayload && !agent.inputSchema);
@@ -125,7 +136,7 @@ export function labelOf({ agent, tool }: Target): string {
   return agent.inputSchema || !agent.model ? `agent "${agent.safeName}"` : agent.model;
 }
 
-export function mappedValue(input: MappedInput, scope: Scope, format?: Format): unknown {
+export function mappedValue(input: MappedInput, scope: ExpressionScope, format?: Format): unknown {
   if (input.kind === "expression") return evaluate(input.expression, scope);
   return mapLeaves(input.value, (leaf) => {
     const template = isText(leaf) ? input.templates.get(leaf) : undefined;
@@ -133,13 +144,17 @@ export function mappedValue(input: MappedInput, scope: Scope, format?: Format): 
   });
 }
 
-function bindPrevious(target: Target, { flow }: Scope, notice: (message: string) => void): unknown {
+function bindPrevious(
+  target: Target,
+  { previous }: ExpressionScope,
+  notice: (message: string) => void,
+): unknown {
   const { agent, mapping } = target;
   const schema = bindingSchema(target);
   const takesAnything = schema ? !allows(schema, "object") : mapping.inputs.length === 0;
-  if (agent.handler && takesAnything) return flow.value;
-  const ownNames = agent.buildPayload && !agent.inputSchema && !flow.members;
-  if (isRecord(flow.value) && (target.spreadsInput || ownNames)) return flow.value;
+  if (agent.handler && takesAnything) return previous.value;
+  const ownNames = agent.buildPayload && !agent.inputSchema && !previous.members;
+  if (isRecord(previous.value) && (target.spreadsInput || ownNames)) return previous.value;
   const preset = [...mapping.inputs.map((input) => input.name), ...Object.keys(agent.defaults ?? {})];
-  return bind(flow, { label: labelOf(target), schema, preset, notice });
+  return bind(previous, { label: labelOf(target), schema, preset, notice });
 }

@@ -1,7 +1,8 @@
 import { type FileValue, InputError, isFile, isRecord, type JsonSchema } from "@replicate-agent/core";
+import { isText, listOf } from "@replicate-agent/core/internal";
 import { allows, isFileInput, propertyOf, takesFiles } from "../../values/schema/shape.js";
-import { describeValue, isFileList, isText, listOf, textOf } from "../../values/text.js";
-import type { Flow } from "../expression-scope.js";
+import { describeValue, isFileList, textOf } from "../../values/text.js";
+import type { StepValue } from "../step-value.js";
 import { isUrlInput } from "./url-inputs.js";
 
 export interface BindTarget {
@@ -16,11 +17,10 @@ export interface BindTarget {
 type Inputs = Record<string, unknown>;
 
 /** The inputs for a step that maps nothing. It never guesses between two inputs: it says what mapping to write. */
-export function bind(flow: Flow, target: BindTarget): Inputs {
-  const { value, members, fromPerson } = flow;
+export function bind(previous: StepValue, target: BindTarget): Inputs {
+  const { value, members, trusted } = previous;
   const inputs =
-    (members && bindValue(members.flatMap(partsOf), fromPerson, target)) ??
-    bindValue(value, fromPerson, target);
+    (members && bindValue(members.flatMap(partsOf), trusted, target)) ?? bindValue(value, trusted, target);
   if (inputs) return inputs;
   if (!isSelfSufficient(target) || couldTake(value, target)) throw cannotBind(value, target);
   if (!isEmpty(value))
@@ -28,15 +28,15 @@ export function bind(flow: Flow, target: BindTarget): Inputs {
   return {};
 }
 
-function bindValue(value: unknown, fromPerson: boolean, target: BindTarget): Inputs | undefined {
-  if (isRecord(value)) return bindObject(value, fromPerson, target);
+function bindValue(value: unknown, trusted: boolean, target: BindTarget): Inputs | undefined {
+  if (isRecord(value)) return bindObject(value, trusted, target);
   const parts: unknown[] = Array.isArray(value) ? value : [value];
   const texts = parts.filter(isText);
   const files = parts.filter(isFile);
   if (parts.length === 0 || texts.length + files.length < parts.length) return undefined;
   const entries: [string | undefined, unknown][] = [];
   if (texts.length > 0) {
-    const mayBePath = fromPerson && files.length === 0;
+    const mayBePath = trusted && files.length === 0;
     entries.push([textInput(target) ?? (mayBePath ? fileInput(target) : undefined), texts.join("\n")]);
   }
   if (files.length > 0) entries.push([fileInput(target), files.length === 1 ? files[0] : files]);
@@ -44,13 +44,13 @@ function bindValue(value: unknown, fromPerson: boolean, target: BindTarget): Inp
   return names.has(undefined) || names.size < entries.length ? undefined : Object.fromEntries(entries);
 }
 
-function bindObject(object: Inputs, fromPerson: boolean, target: BindTarget): Inputs | undefined {
+function bindObject(object: Inputs, trusted: boolean, target: BindTarget): Inputs | undefined {
   const keys = Object.keys(object);
   const { schema } = target;
   if (!schema?.properties) return keys.length > 0 ? object : undefined;
   const known = keys.filter((key) => propertyOf(schema, key));
   if (known.length === 0)
-    return keys.length === 1 ? bindValue(Object.values(object)[0], fromPerson, target) : undefined;
+    return keys.length === 1 ? bindValue(Object.values(object)[0], trusted, target) : undefined;
   const rest = keys.filter((key) => !propertyOf(schema, key));
   if (rest.length > 0)
     target.notice(`${target.label} has no input for ${listOf(rest)}, which will not be sent.`);

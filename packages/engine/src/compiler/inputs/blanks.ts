@@ -1,9 +1,11 @@
 import { isRecord } from "@replicate-agent/core";
-import type { CompiledExpression } from "@replicate-agent/dsl";
+import { isText } from "@replicate-agent/core/internal";
+import type { CompiledExpression, Reference } from "@replicate-agent/dsl";
+import { hasKey } from "../../values/data.js";
 import { propertyOf, takesFiles } from "../../values/schema/shape.js";
-import { isText } from "../../values/text.js";
 import type { MappedInput } from "../../workflow/expressions.js";
-import { hasKey, type Scope } from "../expression-scope.js";
+import type { ExpressionScope } from "../expression-scope.js";
+import { resolveName } from "../names.js";
 import type { Target } from "../target.js";
 
 // A blank cell in a batch's row means "not given", while an empty text in the input of a single run is a value.
@@ -15,12 +17,16 @@ function mayLeaveOut({ agent }: Target, name: string): boolean {
   return propertyOf(schema, name) !== undefined && !schema?.required?.includes(name);
 }
 
-function isBlankInput({ input, blanks }: Scope, name: string): boolean {
+function isBlankInput({ input, blanks }: ExpressionScope, name: string): boolean {
   return Boolean(blanks?.includes(name)) && isRecord(input) && (input[name] ?? "") === "";
 }
 
 /** A mapped input without the blanks in its list of files, or nothing if it is itself just a blank. */
-export function withoutBlanks(input: MappedInput, target: Target, scope: Scope): MappedInput | undefined {
+export function withoutBlanks(
+  input: MappedInput,
+  target: Target,
+  scope: ExpressionScope,
+): MappedInput | undefined {
   if (!mayLeaveOut(target, input.name)) return input;
   if (input.kind === "expression")
     return blankReadBy(input.expression, scope) === undefined ? input : undefined;
@@ -37,15 +43,22 @@ export function withoutBlanks(input: MappedInput, target: Target, scope: Scope):
 }
 
 /** The inputs that a step takes from the row without a mapping, less the blank ones. */
-export function withoutBoundBlanks(bound: Record<string, unknown>, target: Target, scope: Scope): unknown {
+export function withoutBoundBlanks(
+  bound: Record<string, unknown>,
+  target: Target,
+  scope: ExpressionScope,
+): unknown {
   const isLeftOut = (name: string, value: unknown): boolean =>
     (value ?? "") === "" && isBlankInput(scope, name) && mayLeaveOut(target, name);
   return Object.fromEntries(Object.entries(bound).filter(([name, value]) => !isLeftOut(name, value)));
 }
 
 /** The scope in which the blanks that these expressions read are empty text, also where the run's input has dropped them. */
-export function withEmptyBlanks(expressions: readonly CompiledExpression[], scope: Scope): Scope {
-  const { input, flow } = scope;
+export function withEmptyBlanks(
+  expressions: readonly CompiledExpression[],
+  scope: ExpressionScope,
+): ExpressionScope {
+  const { input, previous } = scope;
   if (!scope.blanks?.length || !isRecord(input)) return scope;
   // An expression that reads all of `input` may be testing whether a name is there.
   const testsNames = expressions.some(({ references }) => references.some((path) => path.join() === "input"));
@@ -57,21 +70,23 @@ export function withEmptyBlanks(expressions: readonly CompiledExpression[], scop
   });
   if (names.every((name) => input[name] === "")) return scope;
   const filled = { ...input, ...Object.fromEntries(names.map((name) => [name, ""])) };
-  return { ...scope, input: filled, flow: flow.value === input ? { ...flow, value: filled } : flow };
+  return {
+    ...scope,
+    input: filled,
+    previous: previous.value === input ? { ...previous, value: filled } : previous,
+  };
 }
 
 /** The name of the blank input that an expression is nothing but a reference to. */
-function blankReadBy({ path }: CompiledExpression, scope: Scope): string | undefined {
+function blankReadBy({ path }: CompiledExpression, scope: ExpressionScope): string | undefined {
   return path && blankAt(path, scope);
 }
 
-function blankAt([first = "", second]: readonly string[], scope: Scope): string | undefined {
-  const { input, flow, locals } = scope;
-  if (first === "input") return second !== undefined && isBlankInput(scope, second) ? second : undefined;
-  const isShadowed =
-    first === "output" ||
-    first === "steps" ||
-    Object.hasOwn(locals, first) ||
-    (flow.value !== input && hasKey(flow.value, first));
-  return !isShadowed && second === undefined && isBlankInput(scope, first) ? first : undefined;
+function blankAt(reference: Reference, scope: ExpressionScope): string | undefined {
+  const { source, keys } = resolveName(reference, scope);
+  const [name] = keys;
+  // A blank that the run's input has dropped is a name that nothing knows.
+  const readsInput = source === "input" || source === "unknown";
+  const readsWholeCell = reference[0] === "input" || keys.length === 1;
+  return readsInput && readsWholeCell && name !== undefined && isBlankInput(scope, name) ? name : undefined;
 }

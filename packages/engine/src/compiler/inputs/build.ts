@@ -9,6 +9,7 @@ import {
   mapLeaves,
   type PayloadBuilder,
 } from "@replicate-agent/core";
+import { excerpt, isText, listOf, megabytes } from "@replicate-agent/core/internal";
 import { toData } from "../../values/data.js";
 import {
   assertKnownInputs,
@@ -23,9 +24,9 @@ import {
 import { jsonInstruction } from "../../values/schema/read-json.js";
 import { allows, propertyOf } from "../../values/schema/shape.js";
 import { violation } from "../../values/schema/validate.js";
-import { describeValue, excerpt, isText, listOf, megabytes } from "../../values/text.js";
+import { describeValue } from "../../values/text.js";
 import type { Target } from "../target.js";
-import { type Given, labelOf } from "./bind-input.js";
+import { type BoundInput, labelOf } from "./bind-input.js";
 import { textInput } from "./bind-previous.js";
 import { withFilesAtUrlInputs } from "./url-inputs.js";
 
@@ -41,21 +42,10 @@ export interface BuildOptions {
 
 const SYSTEM_INPUTS = ["system_prompt", "system_instruction", "system"];
 
-/** What a handler is called with, or a model is sent. It is a promise, unless there is nothing to parse or to build. */
-export function buildInput(target: Target, given: Given, options: BuildOptions): unknown {
-  const { handler, inputSchema } = target.agent;
-  const value = agentInput(target, given, options);
-  return handler && !inputSchema ? value : completeInput(target, value, given, options);
-}
-
-async function completeInput(
-  target: Target,
-  value: unknown,
-  given: Given,
-  options: BuildOptions,
-): Promise<unknown> {
+/** Builds what a handler or a tool is called with, or what a model is sent. */
+export async function buildInput(target: Target, given: BoundInput, options: BuildOptions): Promise<unknown> {
   const { agent } = target;
-  const accepted = await parse(target, value);
+  const accepted = await parse(target, agentInput(target, given, options));
   if (agent.handler) return accepted;
   if (!agent.buildPayload) return modelInput(target, accepted as Inputs, given, options);
   const payload = await payloadOf(agent.safeName, agent.buildPayload, accepted as Inputs);
@@ -90,7 +80,7 @@ async function payloadOf(name: string, buildPayload: PayloadBuilder, input: Inpu
 }
 
 /** What the step gives, held to the agent's own schema. */
-export function agentInput(target: Target, given: Given, options: BuildOptions): unknown {
+export function agentInput(target: Target, given: BoundInput, options: BuildOptions): unknown {
   const { agent } = target;
   const schema = agent.inputSchema;
   if (!schema && !agent.defaults) return given.value;
@@ -110,7 +100,12 @@ export function agentInput(target: Target, given: Given, options: BuildOptions):
 }
 
 /** The payload over the agent's defaults, with its instructions, held to the model's schema. */
-export function modelInput(target: Target, payload: Inputs, given: Given, options: BuildOptions): Inputs {
+export function modelInput(
+  target: Target,
+  payload: Inputs,
+  given: BoundInput,
+  options: BuildOptions,
+): Inputs {
   const { agent, model } = target;
   const schema = model?.info.inputSchema ?? {};
   const label = agent.model as string;
@@ -166,7 +161,7 @@ async function parse(target: Target, value: unknown): Promise<unknown> {
   return isRecord(value) && isRecord(parsed) ? { ...value, ...parsed } : parsed;
 }
 
-function recipientFor(label: string, given: Given, { openFile, isRunsFile }: BuildOptions): Recipient {
+function recipientFor(label: string, given: BoundInput, { openFile, isRunsFile }: BuildOptions): Recipient {
   return {
     label,
     openFile(text, input) {

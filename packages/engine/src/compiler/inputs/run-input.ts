@@ -13,12 +13,12 @@ import type { Plan } from "../plan.js";
 import { schemaDefaults } from "./build.js";
 
 /** The run's input as data, held to the workflow's schema if it declares one. Paths stay text until a step sends them. */
-export function acceptRunInput({ workflow, site }: Plan, given: unknown): unknown {
+export function acceptRunInput({ workflow, location }: Plan, given: unknown): unknown {
   const input = toData(given === undefined ? {} : given, "The input");
   const schema = workflow.inputSchema;
   if (!schema) return input;
   const recipient = { label: "the workflow", openFile: (text: string) => text };
-  return at(site, "input_schema", () => {
+  return at(location, "input_schema", () => {
     if (!isRecord(input)) return conformInput("input", input, schema, recipient);
     const inputs = { ...schemaDefaults(schema), ...withoutUnset(input, schema) };
     if (schema.additionalProperties === false)

@@ -1,11 +1,11 @@
 import { extname } from "node:path";
 import type { JsonSchema } from "@replicate-agent/core";
 import { filesIn, mapLeaves } from "@replicate-agent/core";
+import { isText } from "@replicate-agent/core/internal";
 import mime from "mime";
 import { plainPath } from "../../values/copied-path.js";
 import type { Recipient } from "../../values/schema/conform.js";
 import { allows, itemsOf, propertyOf, takesFiles } from "../../values/schema/shape.js";
-import { isText } from "../../values/text.js";
 
 type Inputs = Record<string, unknown>;
 

@@ -1,91 +1,103 @@
 import { DefinitionError, didYouMean, ReplicateAgentError } from "@replicate-agent/core";
-import { stopped } from "../../calls/call.js";
-import { loneStep, type Work } from "../../compiler/plan.js";
-import { type Target, toolTarget } from "../../compiler/target.js";
+import { isText, listOf } from "@replicate-agent/core/internal";
+import type { NonSuccess } from "../../calls/outcome.js";
+import { outcomeOfError } from "../../calls/outcome.js";
+import type { RunScope } from "../../calls/scopes.js";
+import { withGrant } from "../../calls/scopes.js";
+import { formerHandlerCallHash } from "../../compiler/format-1.js";
+import type { PlannedAction } from "../../compiler/plan.js";
+import { standaloneStep } from "../../compiler/plan.js";
+import type { CallSettings, Target } from "../../compiler/target.js";
 import { HANDLER_NOTE } from "../../journal/history.js";
 import { isHandlersCall } from "../../journal/step-path.js";
 import { replaceCredentials } from "../../values/credential-names.js";
 import { toData } from "../../values/data.js";
 import { hashOf } from "../../values/hash.js";
-import { isText, listOf } from "../../values/text.js";
+import { invalidOption } from "../../workflow/define-steps.js";
 import { defaultId } from "../../workflow/step-ids.js";
-import { inside, withGrant } from "../nesting.js";
-import { stopOf } from "../outcomes.js";
-import { isolated, type RunContext, runAlone, type Stop, type Success } from "../position.js";
-import type { Visit } from "../step-execution.js";
+import type { Success } from "../outcomes.js";
+import { nonSuccessOf } from "../outcomes.js";
+import type { Position } from "../position.js";
+import { inside, isolated } from "../position.js";
+import { runStandalone } from "../run-step.js";
+import type { StepExecution } from "../step-execution.js";
 import { AnswerOrder } from "./answer-order.js";
+import { planAgentCall, planToolCall } from "./plan-call.js";
 
 const MAX_DEPTH = 64;
 
 const never = (): Promise<never> => new Promise(() => {});
-
 const withoutCredentials = (input: unknown): unknown => replaceCredentials(input, [], () => undefined);
 
 export interface HandlerStart {
   readonly input: unknown;
   /** By `performance.now()`. */
   readonly startedAt: number;
-  /** Stops the wait for the handler, which is never told that a call has paused. */
+  /** Stops waiting for the handler. A handler is never told that one of its calls has paused. */
   suspend(): void;
 }
 
-/** The calls that one run of a handler makes. Each is a step, found again by its name and input in whatever order they come. */
+/** The calls that one run of a handler makes. Each is a step, which a resume finds by its name and input in whatever order it comes. */
 export class HandlerCalls {
-  private readonly run: RunContext;
+  private readonly position: Position;
+  private readonly run: RunScope;
   private readonly counts = new Map<string, number>();
   private readonly pending = new Set<Promise<unknown>>();
-  private readonly stops: Stop[] = [];
-  /** Starts the keys of its recorded values. They hold for one input, and outlast an edit of the function. */
-  private readonly notes: string;
+  /** The calls that were paused or canceled. */
+  private readonly suspensions: NonSuccess[] = [];
+  /** The start of the keys of the handler's recorded values. They hold for one input, and outlast an edit of the function. */
+  private readonly notePrefix: string;
   private readonly order: AnswerOrder;
   private ended = false;
 
   constructor(
-    around: RunContext,
-    private readonly visit: Visit,
+    around: Position,
+    private readonly execution: StepExecution,
     private readonly target: Target,
     private readonly start: HandlerStart,
   ) {
     const { safeName, origin, access } = target.agent;
-    const callsAgent = (name: string): void => {
-      visit.agents ??= new Set();
-      visit.agents.add(name);
-      around.callsAgent(name);
+    const { path } = execution;
+    const onAgentCall = (name: string): void => {
+      execution.calledAgents.add(name);
+      around.onAgentCall?.(name);
     };
-    this.run = withGrant(
-      inside({ ...around, callsAgent }, visit.path, target),
+    this.run = around.run;
+    this.position = withGrant(
+      inside({ ...around, onAgentCall }, path, target),
       { label: `agent "${safeName}"`, origin },
       access,
     );
-    const { journal } = around;
+
+    const { journal } = this.run;
     const { history } = journal;
-    const notesFor = (input: unknown): string =>
+    const prefixFor = (input: unknown): string =>
       HANDLER_NOTE + hashOf([safeName, journal.secrets.forKey(input)]).slice(0, 16);
-    this.notes = notesFor(start.input);
-    const stands = (id: string, failed: boolean): boolean =>
+    this.notePrefix = prefixFor(start.input);
+    const willBeReplayed = (id: string, failed: boolean): boolean =>
       failed
-        ? history.hasStandingFailure(`${visit.path}/${id}`)
-        : history.standing.has(`${visit.path}/${id}`) ||
-          history.note(visit.path, `${this.notes} ${id}`) !== undefined;
+        ? history.hasHandledFailure(`${path}/${id}`)
+        : history.currentResults.has(`${path}/${id}`) ||
+          history.note(path, `${this.notePrefix} ${id}`) !== undefined;
     this.order = new AnswerOrder(
       journal,
-      visit.path,
-      notesFor(withoutCredentials(start.input)),
+      path,
+      prefixFor(withoutCredentials(start.input)),
       start.startedAt,
-      stands,
+      willBeReplayed,
     );
   }
 
   async record(name: string, make: () => unknown): Promise<unknown> {
     if (!isText(name) || typeof make !== "function")
-      throw new DefinitionError("record takes a name and a function that gives the value.", {
-        code: "invalid_option",
-      });
+      throw invalidOption("record takes a name and a function that gives the value.");
     if (this.ended) return never();
+
     const { journal, files } = this.run;
+    const { path } = this.execution;
     const id = this.nextId(`record ${JSON.stringify(name)}`);
-    const key = `${this.notes} ${id}`;
-    let recorded = journal.recall(this.visit.path, key);
+    const key = `${this.notePrefix} ${id}`;
+    let recorded = journal.recall(path, key);
     if (!recorded) {
       try {
         recorded = { value: await files.keep(toData(await make(), `The value recorded as "${name}"`)) };
@@ -93,12 +105,12 @@ export class HandlerCalls {
         await this.order.turn(id, true);
         throw error;
       }
-      // It is synced, since the handler may act on it outside the journal.
+      // The value is on disk before the handler has it, since the handler may act on it outside the journal.
       await journal.commit({
         type: "step.noted",
-        step: this.visit.path,
+        step: path,
         key,
-        value: journal.storeInput(recorded.value),
+        value: journal.encodeInput(recorded.value),
       });
     }
     await this.order.turn(id, false);
@@ -109,7 +121,8 @@ export class HandlerCalls {
     return this.call(name, input, async () => {
       const declared = this.target.toolbox?.tools ?? [];
       const tool = declared.find((candidate) => candidate.name === name);
-      if (tool) return { kind: "call", target: toolTarget(tool, this.calling(name)) };
+      if (tool) return planToolCall(this.run, tool, this.settingsFor(name));
+
       const hint =
         didYouMean(
           name,
@@ -117,14 +130,16 @@ export class HandlerCalls {
         ) || " Add it to the agent's tools.";
       throw new DefinitionError(
         `Agent "${this.target.agent.safeName}" has not declared the tool "${name}".${hint}`,
-        { code: "undeclared_tool" },
+        {
+          code: "undeclared_tool",
+        },
       );
     });
   }
 
   agent(name: string, input: unknown): Promise<unknown> {
-    this.run.callsAgent(name);
-    return this.call(name, input, () => this.run.planAgent(name, this.calling(name)));
+    this.position.onAgentCall?.(name);
+    return this.call(name, input, () => planAgentCall(this.run, name, this.settingsFor(name)));
   }
 
   model(input: unknown): Promise<unknown> {
@@ -139,60 +154,42 @@ export class HandlerCalls {
     } = this.target.agent;
     return this.call("model", input, async () => {
       if (agent.model ?? agent.objective)
-        return this.run.planAgent({ ...agent, tags: [] }, { ...this.calling("model"), spreadsInput: true });
-      throw new DefinitionError(`Agent "${agent.safeName}" has neither a model nor an objective to call.`, {
-        code: "invalid_option",
-      });
+        return planAgentCall(this.run, { ...agent, tags: [] }, this.settingsFor("model"));
+      throw invalidOption(`Agent "${agent.safeName}" has neither a model nor an objective to call.`);
     });
   }
 
-  /** Waits for the calls under way. Gives what has suspended the handler, if anything has, and else its own outcome. */
-  async end(outcome: Success | Stop): Promise<Success | Stop> {
+  /** Waits for the calls that are under way. It gives what has suspended the handler, if anything has, and otherwise `outcome`. */
+  async end(outcome: Success | NonSuccess): Promise<Success | NonSuccess> {
     this.ended = true;
     this.order.close();
     await Promise.allSettled(this.pending);
-    const stop = stopOf(this.run, this.stops);
-    const left = this.order.unasked.filter(isHandlersCall);
-    if (!stop && outcome.status === "succeeded" && left.length > 0) {
+
+    const { path } = this.execution;
+    const suspension = nonSuccessOf(this.position, this.suspensions);
+    const unused = this.order.unasked.filter(isHandlersCall);
+    if (!suspension && outcome.status === "succeeded" && unused.length > 0) {
       this.run.notice(
-        `The handler of ${this.visit.path} took another path than before, and did not use the answers to ${listOf(left, 3)}. ` +
+        `The handler of ${path} took another path than before, and did not use the answers to ${listOf(unused, 3)}. ` +
           "They stay in the run's journal. If it reads the time, a random number or the like, get that through context.record().",
-        this.visit.path,
+        path,
       );
     }
-    return stop ?? outcome;
+    return suspension ?? outcome;
   }
 
-  /** A call's credentials are no part of its id, so that a new key finds it again. The first release counted them. */
-  private stemOf(name: string, input: unknown): string {
-    const { history, secrets } = this.run.journal;
-    const stemFor = (counted: unknown): string =>
-      `${defaultId(String(name))}#${hashOf([name, counted]).replaceAll(/[-_]/g, "").slice(0, 8)}`;
-    const former = stemFor(input);
-    const path = `${this.visit.path}/${former}`;
-    const isKnown = history.hasSucceeded(path) || history.calls.hasAny(path) || history.hasNotes(path);
-    return isKnown ? former : stemFor(secrets.forKey(withoutCredentials(input)));
-  }
-
-  /** Numbers what is asked for more than once. */
-  private nextId(base: string): string {
-    const count = (this.counts.get(base) ?? 0) + 1;
-    this.counts.set(base, count);
-    const id = count === 1 ? base : `${base}-${count}`;
-    this.order.ask(id);
-    return id;
-  }
-
-  private async call(name: string, given: unknown, plan: () => Promise<Work>): Promise<unknown> {
+  private async call(name: string, given: unknown, plan: () => Promise<PlannedAction>): Promise<unknown> {
     if (this.ended) return never();
     const input = toData(given === undefined ? {} : given, `The input of ${name}`);
-    const id = this.nextId(this.stemOf(name, input));
-    const work = this.step(id, input, plan).then((outcome) => {
-      if (outcome.status === "paused" || outcome.status === "canceled") this.stops.push(outcome);
+    const id = this.nextId(this.baseIdOf(name, input));
+
+    const running = this.runCall(id, input, plan).then((outcome) => {
+      if (outcome.status === "paused" || outcome.status === "canceled") this.suspensions.push(outcome);
       return outcome;
     });
-    this.pending.add(work);
-    const outcome = await work.finally(() => this.pending.delete(work));
+    this.pending.add(running);
+    const outcome = await running.finally(() => this.pending.delete(running));
+
     if (outcome.status === "succeeded" || outcome.status === "failed")
       await this.order.turn(id, outcome.status === "failed");
     if (outcome.status === "succeeded") return toData(outcome.value, "The value");
@@ -203,26 +200,54 @@ export class HandlerCalls {
     return never();
   }
 
-  private async step(id: string, input: unknown, plan: () => Promise<Work>): Promise<Success | Stop> {
-    const { path } = this.visit;
+  private async runCall(
+    id: string,
+    input: unknown,
+    plan: () => Promise<PlannedAction>,
+  ): Promise<Success | NonSuccess> {
+    const { position, execution } = this;
     try {
-      if (path.split("/").length > MAX_DEPTH) {
+      if (execution.path.split("/").length > MAX_DEPTH)
         throw new DefinitionError(`Agents have called each other more than ${MAX_DEPTH} deep.`, {
           code: "too_large",
         });
-      }
-      // The handler may write to the same path again before the call reads the file.
-      const [kept] = await Promise.all([this.run.files.keep(input), this.visit.fix(this.target)]);
-      // The handler may catch a failure and go another way, which it must go again on a resume.
-      const own = isolated(this.run, path, this.run.tolerance ?? "until_retried");
-      return await runAlone(own, loneStep(id, await plan()), kept);
+
+      // The files are copied now, since the handler may write to the same path again before the call reads it.
+      const [kept] = await Promise.all([this.run.files.keep(input), execution.recordInputs(this.target)]);
+      // The handler may catch a failure and go another way, so a resume must give it the same failure.
+      const own = isolated(position, execution.path, position.failureHandling ?? "until_retried");
+      return await runStandalone(own, standaloneStep(id, await plan()), kept);
     } catch (error) {
-      return stopped(error);
+      return outcomeOfError(error);
     }
   }
 
-  private calling(name: string) {
-    const { allowEmpty } = this.target;
-    return { site: { label: `the call of ${name}` }, spreadsInput: true, ...(allowEmpty && { allowEmpty }) };
+  /** A call's credentials are no part of its id, so that the call is found again after a key has been replaced. */
+  private baseIdOf(name: string, input: unknown): string {
+    const { history, secrets } = this.run.journal;
+    const idWith = (hash: string): string =>
+      `${defaultId(String(name))}#${hash.replaceAll(/[-_]/g, "").slice(0, 8)}`;
+
+    const former = idWith(formerHandlerCallHash(name, input));
+    const path = `${this.execution.path}/${former}`;
+    const isStored = history.hasSucceeded(path) || history.calls.hasAny(path) || history.hasNotes(path);
+    return isStored ? former : idWith(hashOf([name, secrets.forKey(withoutCredentials(input))]));
+  }
+
+  /** Numbers the calls that ask for the same thing. */
+  private nextId(base: string): string {
+    const count = (this.counts.get(base) ?? 0) + 1;
+    this.counts.set(base, count);
+    const id = count === 1 ? base : `${base}-${count}`;
+    this.order.ask(id);
+    return id;
+  }
+
+  private settingsFor(name: string): CallSettings {
+    return {
+      location: { label: `the call of ${name}` },
+      spreadsInput: true,
+      allowEmpty: this.target.allowEmpty || undefined,
+    };
   }
 }

@@ -1,69 +1,70 @@
-import type { ToolContext } from "@replicate-agent/core";
-import { errorInfo, type Handler, type HandlerContext } from "@replicate-agent/core";
-import { stopped } from "../../calls/call.js";
+import type { Handler, HandlerContext, ToolContext } from "@replicate-agent/core";
+import { errorInfo } from "@replicate-agent/core";
+import type { NonSuccess } from "../../calls/outcome.js";
+import { outcomeOfError } from "../../calls/outcome.js";
 import { accept } from "../../calls/replies/accept.js";
-import { isThenable, Workspace } from "../../calls/workspace.js";
+import { withGrant } from "../../calls/scopes.js";
+import { Workspace } from "../../calls/workspace.js";
 import type { Target } from "../../compiler/target.js";
+import { untilAborted } from "../../values/abort.js";
 import { toData } from "../../values/data.js";
-import { withGrant } from "../nesting.js";
-import type { RunContext, Stop, Success } from "../position.js";
-import type { Visit } from "../step-execution.js";
+import type { Success } from "../outcomes.js";
+import type { Position } from "../position.js";
+import type { StepExecution } from "../step-execution.js";
 import { HandlerCalls } from "./handler-calls.js";
 
-/** A call that fails while the handler awaits another must not end the process, with its jobs in flight. */
-function handled<T>(call: Promise<T>): Promise<T> {
-  call.catch(() => {});
-  return call;
-}
-
-/** Runs an agent's own function. It ends only when the calls that it began have, so that none is lost. */
+/** Runs an agent's own function. It ends only when the calls that the function began have ended, so that none is lost. */
 export async function runHandler(
-  run: RunContext,
-  visit: Visit,
+  position: Position,
+  execution: StepExecution,
   target: Target,
   input: unknown,
-): Promise<Success | Stop> {
+): Promise<Success | NonSuccess> {
   const { agent } = target;
-  const signal = run.stops.interrupted;
-  let calls: HandlerCalls | undefined;
+  const { path } = execution;
+  const signal = position.cancellation.interrupted;
+  const location = { label: `agent "${agent.safeName}"`, origin: agent.origin };
+  const workspace = new Workspace(withGrant(position, location, agent.access ?? {}), input);
+
   const startedAt = performance.now();
   let suspend = (): void => {};
-  const called = (): HandlerCalls => {
-    calls ??= new HandlerCalls(run, visit, target, { input, startedAt, suspend: () => suspend() });
+  let calls: HandlerCalls | undefined;
+  const callsOf = (): HandlerCalls => {
+    calls ??= new HandlerCalls(position, execution, target, { input, startedAt, suspend: () => suspend() });
     return calls;
   };
-  const site = { label: `agent "${agent.safeName}"`, origin: agent.origin };
-  const workspace = new Workspace(run, () => withGrant(run, site, agent.access ?? {}).grants, input);
-  const context = workspace.context<Omit<HandlerContext, keyof ToolContext>>(visit.path, signal, {
-    callTool: (name, given) => handled(called().tool(name, given)),
-    callAgent: (name, given) => handled(called().agent(name, given)),
-    callModel: (given) => handled(called().model(given)),
+  const context = workspace.context<Omit<HandlerContext, keyof ToolContext>>(path, signal, {
+    callTool: (name, given) => markHandled(callsOf().tool(name, given)),
+    callAgent: (name, given) => markHandled(callsOf().agent(name, given)),
+    callModel: (given) => markHandled(callsOf().model(given)),
     record: <T>(name: string, make: () => T | Promise<T>) =>
-      handled(called().record(name, make)) as Promise<T>,
+      markHandled(callsOf().record(name, make)) as Promise<T>,
   });
-  const keep = (result: unknown): Promise<unknown> => workspace.keep(result, `The value of ${site.label}`);
 
-  let outcome: Success | Stop;
-  let stopWatching: (() => void) | undefined;
+  let outcome: Success | NonSuccess;
   try {
-    run.stops.throwIfInterrupted();
-    const value = await new Promise((resolve, reject) => {
+    signal.throwIfAborted();
+    const running = new Promise((resolve, reject) => {
       suspend = resolve as () => void;
-      // It gets a copy, so that it cannot change what other steps see.
+      // The function gets a copy, so that it cannot change what other steps see.
       const result = (agent.handler as Handler)(toData(input, "The input"), context);
-      if (!isThenable(result)) return resolve(keep(result));
-      result.then(keep).then(resolve, reject);
-      stopWatching = run.stops.onInterrupt(reject);
+      workspace.keep(result, `The value of ${location.label}`).then(resolve, reject);
     });
-    outcome = accept(target, value ?? null);
+    outcome = accept(target, (await untilAborted(running, signal)) ?? null);
   } catch (error) {
     outcome = signal.aborted
-      ? stopped(signal.reason)
+      ? outcomeOfError(signal.reason)
       : { status: "failed", error: errorInfo(error, "handler_error") };
   }
-  stopWatching?.();
-  // A handler that has made no call this time may have made some before.
-  if (calls || run.journal.history.hasNotes(visit.path)) outcome = await called().end(outcome);
+
+  // A handler that has made no call this time may have made some in an earlier pass.
+  if (calls || position.run.journal.history.hasNotes(path)) outcome = await callsOf().end(outcome);
   await workspace.close();
   return outcome;
+}
+
+/** A call that fails while the handler awaits another must not end the process as an unhandled rejection. */
+function markHandled<T>(call: Promise<T>): Promise<T> {
+  call.catch(() => {});
+  return call;
 }

@@ -1,6 +1,7 @@
 import { type Chat, type ChatReply, isRecord, type ToolRequest } from "@replicate-agent/core";
+import { isText } from "@replicate-agent/core/internal";
 import { jsonIn, nearJsonIn } from "../../values/schema/read-json.js";
-import { isText, textOf } from "../../values/text.js";
+import { textOf } from "../../values/text.js";
 
 // Tool calling for models that have only a prompt and a reply.
 

@@ -8,19 +8,25 @@ import {
   type ToolRequest,
   wireName,
 } from "@replicate-agent/core";
-import { askedIn } from "../../calls/cache.js";
+import { excerpt, listOf } from "@replicate-agent/core/internal";
+import type { NonSuccess } from "../../calls/outcome.js";
 import { acceptReply } from "../../calls/replies/accept.js";
 import { isChatReply } from "../../calls/replies/reply.js";
+import { requestChat } from "../../calls/request.js";
+import { withGrant } from "../../calls/scopes.js";
+import { digestOf } from "../../compiler/digest.js";
 import { textInput } from "../../compiler/inputs/bind-previous.js";
-import { loneStep } from "../../compiler/plan.js";
-import { bareAgent, type Target, targetFor, toolTarget } from "../../compiler/target.js";
-import { hashOf } from "../../values/hash.js";
+import { standaloneStep } from "../../compiler/plan.js";
+import { bareAgent, type Target, targetFor } from "../../compiler/target.js";
 import { parseJson, parseNearJson } from "../../values/schema/repair-json.js";
-import { excerpt, listOf, textOf } from "../../values/text.js";
-import { inside, withGrant } from "../nesting.js";
-import { stopOf } from "../outcomes.js";
-import { isolated, type RunContext, runAlone, type Stop, type Success } from "../position.js";
-import type { Visit } from "../step-execution.js";
+import { textOf } from "../../values/text.js";
+import type { Success } from "../outcomes.js";
+import { nonSuccessOf } from "../outcomes.js";
+import type { Position } from "../position.js";
+import { inside, isolated } from "../position.js";
+import { runStandalone } from "../run-step.js";
+import type { StepExecution } from "../step-execution.js";
+import { planToolCall } from "./plan-call.js";
 import { promptWithTools, readReply, repairReply } from "./text-protocol.js";
 
 type Inputs = Record<string, unknown>;
@@ -32,23 +38,28 @@ const MAX_CALLS_A_TURN = 32;
 
 /** Lets the model call its tools until it answers. Each turn and each tool call is a step of its own. */
 export async function runToolLoop(
-  around: RunContext,
-  visit: Visit,
+  around: Position,
+  execution: StepExecution,
   target: Target,
-  payload: Inputs,
-): Promise<Success | Stop> {
+  input: unknown,
+): Promise<Success | NonSuccess> {
+  const payload = input as Inputs;
   const { safeName, origin, access, maxIterations = DEFAULT_TURNS } = target.agent;
   const tools = target.toolbox?.tools ?? [];
-  const run = withGrant(inside(around, visit.path, target), { label: `agent "${safeName}"`, origin }, access);
+  const position = withGrant(
+    inside(around, execution.path, target),
+    { label: `agent "${safeName}"`, origin },
+    access,
+  );
   const specs = tools.map(({ name, description, inputSchema }) => ({
     name: wireName(name),
     description,
     parameters: inputSchema,
   }));
   const turns: ChatTurn[] = [];
-  await visit.fix(target);
+  await execution.recordInputs(target);
   for (let turn = 0; turn < maxIterations; turn += 1) {
-    const reply = await ask(run, `turn[${turn}]`, target, payload, { tools: specs, turns: [...turns] });
+    const reply = await ask(position, `turn[${turn}]`, target, payload, { tools: specs, turns: [...turns] });
     if ("error" in reply) return reply;
     if (reply.calls.length === 0) {
       const answer = acceptReply(target, { value: reply.text }, payload);
@@ -60,12 +71,12 @@ export async function runToolLoop(
     // With no turn left to read their results, the tools are not run.
     if (turn + 1 === maxIterations) break;
     // What the model was told of a failure must never change, or the turns after it would be bought again.
-    const own = isolated(run, `${visit.path}/turn[${turn}]`, "for_good");
+    const own = isolated(position, `${execution.path}/turn[${turn}]`, "for_good");
     const results = await Promise.all(
       reply.calls.map((request, index) => resultOf(own, tools, request, index)),
     );
-    const stop = stopOf(
-      run,
+    const stop = nonSuccessOf(
+      position,
       results.filter((result) => typeof result !== "string"),
     );
     if (stop) return stop;
@@ -81,13 +92,13 @@ export async function runToolLoop(
 
 /** One turn: by the provider's own tool calling, or else by a protocol in the prompt. */
 async function ask(
-  run: RunContext,
+  position: Position,
   id: string,
   target: Target,
   payload: Inputs,
   chat: Chat,
-): Promise<ChatReply | Stop> {
-  const { agent, model, site, estimatedCost, streaming, allowEmpty } = target;
+): Promise<ChatReply | NonSuccess> {
+  const { agent, model, location, estimatedCost, streaming, allowEmpty } = target;
   const native = model?.info.callsTools === true;
   const prompt = textInput({ schema: model?.info.inputSchema, preset: [] }) ?? "prompt";
   const task = payload[prompt];
@@ -100,12 +111,19 @@ async function ask(
     provider: agent.provider,
     price: agent.price,
   });
-  const turn = targetFor(plain, { site, estimatedCost, streaming, allowEmpty, spreadsInput: true });
-  const work = native
-    ? { ...turn, model, chat, repair: repairArguments, definition: turn.definition + hashOf(askedIn(chat)) }
-    : { ...turn, model, repair: repairReply };
+  const base = targetFor(
+    plain,
+    { location, estimatedCost, streaming, allowEmpty, spreadsInput: true },
+    { model },
+  );
+  const definition = [...base.definition, requestChat(chat) as Chat];
+  const turn: Target = native
+    ? { ...base, chat, repair: repairArguments, definition, digest: digestOf(definition) }
+    : { ...base, repair: repairReply };
+  const kind = position.run.runtime.kinds.agent;
+  const action = { kind, target: turn, callees: [turn], children: [], parameters: {}, links: [] };
   const input = native ? payload : { ...payload, [prompt]: promptWithTools(task, chat) };
-  const outcome = await runAlone(run, loneStep(id, { kind: "call", target: work }), input);
+  const outcome = await runStandalone(position, standaloneStep(id, action), input);
   if (outcome.status !== "succeeded") return outcome;
   const { value } = outcome;
   if (!native) return readReply(textOf(value));
@@ -123,11 +141,11 @@ function repairArguments(reply: unknown): unknown {
 
 /** What the model is told of one call. Its own mistakes and the tool's errors go back to it as text. */
 async function resultOf(
-  run: RunContext,
+  position: Position,
   tools: readonly ToolMetadata[],
   request: ToolRequest,
   index: number,
-): Promise<string | Stop> {
+): Promise<string | NonSuccess> {
   if (index >= MAX_CALLS_A_TURN) return `Error: only ${MAX_CALLS_A_TURN} tools may be called in one turn.`;
   if (request.name === "") return "Error: that was not valid JSON in the form that was asked for.";
   const tool = tools.find(({ name }) => wireName(name) === wireName(request.name));
@@ -138,8 +156,11 @@ async function resultOf(
     )}.`;
   const input = argumentsOf(request);
   if (!input) return "Error: the arguments must be one JSON object.";
-  const target = toolTarget(tool, { site: { label: `the call of ${tool.name}` }, spreadsInput: true });
-  const outcome = await runAlone(run, loneStep(`${tool.name}#${index + 1}`, { kind: "call", target }), input);
+  const action = planToolCall(position.run, tool, {
+    location: { label: `the call of ${tool.name}` },
+    spreadsInput: true,
+  });
+  const outcome = await runStandalone(position, standaloneStep(`${tool.name}#${index + 1}`, action), input);
   if (outcome.status !== "succeeded")
     return outcome.status === "failed" ? `Error: ${outcome.error.message}` : outcome;
   const text = textOf(outcome.value);

@@ -19,10 +19,13 @@ export function guarded<T>(name: string, listener: ((news: T) => void) | undefin
 
 /** Gives events to the listener, and each notice only once. */
 export function batchAnnouncer(listener: BatchOptions["onEvent"]): (event: BatchEvent) => void {
-  const told = new Set<string>();
+  const seenNotices = new Set<string>();
   const send = guarded("onEvent", listener);
   return (event) => {
-    if (event.type === "notice" && (told.size === MOST_NOTICES || told.size === told.add(event.message).size))
+    if (
+      event.type === "notice" &&
+      (seenNotices.size === MOST_NOTICES || seenNotices.size === seenNotices.add(event.message).size)
+    )
       return;
     send(event);
   };

@@ -1,16 +1,18 @@
 import { hash, randomBytes } from "node:crypto";
 import { dirname } from "node:path";
-import { hasCode } from "../../calls/cancellation.js";
 import { History } from "../../journal/history.js";
 import { Journal } from "../../journal/journal.js";
-import type { BatchEntry, JournalRecord, RunStatus } from "../../journal/records.js";
+import type { BatchEntry, JournalRecord } from "../../journal/records.js";
 import type { NewRun, RunHold, RunStore } from "../../journal/store.js";
+import { hasCode } from "../../values/errors.js";
 import { Secrets } from "../../values/secrets.js";
-import { releasingOnError } from "../execute.js";
+import type { RunStatus } from "../../workflow/running/result.js";
+import { releasingOnError } from "../open-run.js";
 import { badOut, outIsBusy, readMarker, writeMarker } from "./out/marker.js";
 import { Names } from "./out/names.js";
 import { KnownRows } from "./rows/known-rows.js";
 import type { Row, Sheet } from "./rows/sheet.js";
+import type { RowTask } from "./validate-rows.js";
 
 /** What may not change between the passes of a batch. */
 export interface Terms extends Pick<NewRun, "workflow" | "offline"> {
@@ -19,11 +21,13 @@ export interface Terms extends Pick<NewRun, "workflow" | "offline"> {
 }
 
 /** A batch's own journal. To hold it is to hold the batch. */
-export class Ledger {
+export class BatchJournal {
   readonly journal: Journal;
   readonly known: KnownRows = new KnownRows();
   /** The folder of every row that the batch has ever had, by identity. */
   readonly folders: ReadonlyMap<string, string> = this.known.folders;
+  /** The identity of the row that each edited row continues, by the edited row's identity. */
+  readonly continued: Map<string, string> = new Map();
   redos: Readonly<Record<string, string>> = {};
   private key: string | undefined;
   private readonly written = new Set<string>();
@@ -39,7 +43,10 @@ export class Ledger {
   }
 
   /** Takes hold of the batch in `out`, if there is one. */
-  static async find(store: RunStore, { out, workflow, offline, key }: Terms): Promise<Ledger | undefined> {
+  static async find(
+    store: RunStore,
+    { out, workflow, offline, key }: Terms,
+  ): Promise<BatchJournal | undefined> {
     const marker = await readMarker(out);
     if (!marker) return undefined;
     const stored = await store.get(marker.batch);
@@ -58,33 +65,38 @@ export class Ledger {
         ? refuse("is offline, and this one is real", "Stay offline")
         : refuse("is real, and this one is offline", "Run it for real");
     }
-    const ledger = await Ledger.hold(store, stored.id, out);
-    if (ledger.key === key) return ledger;
-    await ledger.release();
-    const way = ledger.key === undefined ? "content" : `the key "${ledger.key}"`;
+    const batchJournal = await BatchJournal.hold(store, stored.id, out);
+    if (batchJournal.key === key) return batchJournal;
+    await batchJournal.release();
+    const way = batchJournal.key === undefined ? "content" : `the key "${batchJournal.key}"`;
     throw refuse(`matches its rows by ${way}, and would otherwise buy them all again`, "Keep to that");
   }
 
-  static async hold(store: RunStore, id: string, out: string): Promise<Ledger> {
+  static async hold(store: RunStore, id: string, out: string): Promise<BatchJournal> {
     const hold = await store.hold(id).catch((error) => {
       throw hasCode(error, "run_held") ? outIsBusy(out) : error;
     });
-    return releasingOnError(hold, async () => new Ledger(id, out, hold, await store.records(id)));
+    return releasingOnError(hold, async () => new BatchJournal(id, out, hold, await store.records(id)));
   }
 
   static async begin(
     store: RunStore,
     { out, workflow, offline, key }: Terms,
     encoding: string,
-  ): Promise<Ledger> {
+  ): Promise<BatchJournal> {
     const id = randomBytes(8).toString("hex");
-    const ledger = new Ledger(id, out, await store.create({ id, workflow, offline, batch: id }), []);
+    const batchJournal = new BatchJournal(
+      id,
+      out,
+      await store.create({ id, workflow, offline, batch: id }),
+      [],
+    );
     try {
-      await ledger.commit({ type: "batch.opened", out, key, encoding });
-      await ledger.mark(store);
-      return ledger;
+      await batchJournal.commit({ type: "batch.opened", out, key, encoding });
+      await batchJournal.mark(store);
+      return batchJournal;
     } catch (error) {
-      await ledger.release();
+      await batchJournal.release();
       await store.remove(id);
       throw error;
     }
@@ -101,7 +113,11 @@ export class Ledger {
   }
 
   /** Begins a pass, and gives each new row a folder for good. */
-  async open({ rows, encoding }: Sheet, budget: number | undefined): Promise<void> {
+  async open(
+    { rows, encoding }: Sheet,
+    tasks: readonly RowTask[],
+    budget: number | undefined,
+  ): Promise<void> {
     const names = new Names(this.folders.values());
     const added = rows
       .filter(({ identity }) => !this.folders.has(identity))
@@ -114,10 +130,18 @@ export class Ledger {
     const aliases = rows.flatMap(({ alias, identity }) =>
       alias === undefined || this.known.aliases.get(alias) === identity ? [] : [[alias, identity] as const],
     );
-    await this.commit({ type: "batch.grew", rows: added, ...(aliases.length > 0 && { aliases }) });
+    const continued = tasks.flatMap(({ row: { identity }, continues }) =>
+      continues === undefined || this.continued.has(identity) ? [] : [[identity, continues] as const],
+    );
+    await this.commit({
+      type: "batch.grew",
+      rows: added,
+      ...(aliases.length > 0 && { aliases }),
+      ...(continued.length > 0 && { continued }),
+    });
   }
 
-  setRedos(redos: Ledger["redos"]): Promise<void> {
+  setRedos(redos: BatchJournal["redos"]): Promise<void> {
     return this.commit({ type: "batch.redoing", redos });
   }
 
@@ -141,6 +165,8 @@ export class Ledger {
   private apply(entry: BatchEntry | JournalRecord): void {
     this.known.apply(entry);
     if (entry.type === "batch.opened") this.key = entry.key;
+    else if (entry.type === "batch.grew")
+      for (const pair of entry.continued ?? []) this.continued.set(...pair);
     else if (entry.type === "batch.redoing") this.redos = entry.redos;
     else if (entry.type === "batch.wrote") this.written.add(entry.sha256);
   }

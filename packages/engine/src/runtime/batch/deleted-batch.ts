@@ -1,9 +1,10 @@
 import type { Plan } from "../../compiler/plan.js";
+import { resolvePlan } from "../../compiler/resolve.js";
 import { History } from "../../journal/history.js";
 import type { StoredRun } from "../../journal/store.js";
 import { isBatch } from "../../journal/store.js";
-import type { Services } from "../open-run.js";
-import { equipAndCheck } from "../prepare.js";
+import { checkRun } from "../check-run.js";
+import type { Services } from "../executor.js";
 import type { Terms } from "./batch-journal.js";
 import { KnownRows } from "./rows/known-rows.js";
 import { readSheet } from "./rows/read-sheet.js";
@@ -28,7 +29,10 @@ export async function findDeletedBatch(
     if (opened?.out !== terms.out || opened.key !== terms.key) continue;
     const known = new KnownRows(records);
     const { pins } = new History(records);
-    const checked = await equipAndCheck(services, planned, { cwd: process.cwd(), pins });
+    const checked = await checkRun(services, await resolvePlan(services, planned, pins), {
+      cwd: process.cwd(),
+      settings: {},
+    });
     const { rows } = await readSheet(options, checked, known, () => {});
     if (rows.some(({ identity }) => known.has(identity))) return id;
   }

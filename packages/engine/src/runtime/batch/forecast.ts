@@ -1,16 +1,19 @@
 import { isRecord } from "@replicate-agent/core";
-import { type Affected, affectedBy } from "../../compiler/changes.js";
-import { byPlace, outlineOf } from "../../compiler/outline.js";
-import { calleesOf, type Plan } from "../../compiler/plan.js";
-import { estimate, outputsAskedFor, pricingOf } from "../../compiler/pricing.js";
+import type { RunScope } from "../../calls/scopes.js";
+import type { DueCall } from "../../compiler/forecast.js";
+import { dueCalls } from "../../compiler/forecast.js";
+import { outlineAfter } from "../../compiler/format-1.js";
+import { pricingOf } from "../../compiler/pricing.js";
+import { calledAgentWasEdited } from "../../compiler/resolve.js";
 import type { Target } from "../../compiler/target.js";
-import type { RunContext } from "../../execution/position.js";
-import { filesUnchanged } from "../../execution/run-step.js";
 import type { History } from "../../journal/history.js";
-import { isWithin, withoutIndexes } from "../../journal/step-path.js";
+import { byStaticPath } from "../../journal/outline.js";
 import { decode } from "../../values/codec.js";
 import { hashOf } from "../../values/hash.js";
+import { filesUnchanged } from "../../values/local-file.js";
+import { estimate, outputsAskedFor } from "../../values/prices.js";
 import { revealedBy } from "../../values/secrets.js";
+import type { BatchPass } from "./validate-rows.js";
 
 export interface RowForecast {
   readonly nanos: number;
@@ -22,43 +25,39 @@ export interface RowState {
   readonly input: unknown;
   readonly history: History;
   readonly hasSucceeded: boolean;
-  /** The places that are about to be drawn anew. */
-  readonly redrawn: readonly string[];
-  readonly openFile: RunContext["openFile"];
+  /** The static paths of the steps that a redo is about to invalidate. */
+  readonly invalidated: readonly string[];
+  readonly openFile: RunScope["openFile"];
 }
 
-/** The calls that a row is expected to make. What is really replayed is decided by the run, from its keys. */
-export function callsDue(
-  plan: Plan,
-  { input, history, hasSucceeded, redrawn, openFile }: RowState,
-): Affected[] {
-  const [before, now] = [byPlace(history.outline), byPlace(outlineOf(plan))];
-  const done = new Map<string, number>();
-  const stale = [...redrawn];
-  for (const [path, { files }] of history.standing) {
-    const place = withoutIndexes(path);
-    done.set(place, (done.get(place) ?? 0) + 1);
-    if (!filesUnchanged({ openFile }, files)) stale.push(place);
+/** Gives the calls that a row is expected to make. */
+export async function callsDue(
+  { services, plan }: Pick<BatchPass, "services" | "plan">,
+  { input, history, hasSucceeded, invalidated, openFile }: RowState,
+): Promise<DueCall[]> {
+  const stale = new Set<string>();
+  for (const [path, result] of history.currentResults) {
+    if (!filesUnchanged(openFile, result.files) || (await calledAgentWasEdited(services, result)))
+      stale.add(path);
   }
-  for (const [place, { definition }] of now)
-    if (before.get(place)?.definition !== definition) stale.push(place);
-  const isUnfinished = (place: string, times: number): boolean =>
-    !hasSucceeded && !done.has(place.split("/")[0] as string) && (done.get(place) ?? 0) < times;
-  return affectedBy(plan, {
+  const steps = byStaticPath(outlineAfter(history.outlineSteps, plan));
+  const past = { history, hasSucceeded, steps, stale };
+  return dueCalls(plan, {
     input,
     keys: changedKeys(history, input),
     followsConditions: true,
-    touches: (place, times) => isWithin(place, stale) || isUnfinished(place, times),
+    invalidated,
+    past,
   });
 }
 
-/** Conditions are taken to hold, loops to reach their limits, and no fallback to be needed. */
-export function forecastOf(calls: readonly Affected[]): RowForecast {
+/** Prices these calls. It takes conditions to hold, loops to reach their limits, and no fallback to be needed. */
+export function forecastOf(calls: readonly DueCall[]): RowForecast {
   const forecast = { nanos: 0, unpriced: 0, openEnded: false };
-  for (const { work, times, openEnded } of calls) {
-    if (work.target.prefix === "fallback.") continue;
-    const callees = calleesOf(work);
-    const estimates = callees.filter(({ model }) => model).map(estimateOf);
+  for (const { action, times, openEnded } of calls) {
+    const { target, callees } = action;
+    if (target.prefix === "fallback.") continue;
+    const estimates = callees.filter(({ model }) => model).map(estimateOfTarget);
     const known = estimates.filter((nanos) => nanos !== undefined);
     forecast.nanos += times * Math.max(0, ...known);
     if (known.length < estimates.length) forecast.unpriced += times;
@@ -68,7 +67,7 @@ export function forecastOf(calls: readonly Affected[]): RowForecast {
   return forecast;
 }
 
-function estimateOf(target: Target): number | undefined {
+function estimateOfTarget(target: Target): number | undefined {
   const { agent, mapping, model } = target;
   const constants = mapping.inputs.flatMap((input) =>
     input.kind === "with" ? [[input.name, input.value]] : [],

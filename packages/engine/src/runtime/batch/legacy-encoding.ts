@@ -1,6 +1,6 @@
 import { badRows } from "@replicate-agent/core/internal";
 import type { RunStore } from "../../journal/store.js";
-import type { Ledger } from "./batch-journal.js";
+import type { BatchJournal } from "./batch-journal.js";
 import type { Sheet } from "./rows/sheet.js";
 
 const LETTERS = /\P{ASCII}+/gu;
@@ -9,15 +9,19 @@ const LETTERS = /\P{ASCII}+/gu;
  * A batch that recorded no encoding keeps Windows-1252 only if it really read its rows so. It may have begun with UTF-8,
  * and a file that has since been saved in any other encoding would then be bought garbled.
  */
-export async function assertBegunInEncoding(store: RunStore, ledger: Ledger, sheet: Sheet): Promise<void> {
-  if (ledger.known.encoding !== undefined || sheet.encoding === "utf-8") return;
+export async function assertBegunInEncoding(
+  store: RunStore,
+  batchJournal: BatchJournal,
+  sheet: Sheet,
+): Promise<void> {
+  if (batchJournal.known.encoding !== undefined || sheet.encoding === "utf-8") return;
   let doubtful: number | undefined;
   for (const row of sheet.rows) {
     const letters = JSON.stringify(sheet.inputOf(row)).match(LETTERS);
     if (!letters) continue;
     doubtful ??= row.line;
-    if (!ledger.known.has(row.identity)) continue;
-    const run = await store.get(ledger.runOf(row));
+    if (!batchJournal.known.has(row.identity)) continue;
+    const run = await store.get(batchJournal.runOf(row));
     if (!run) return;
     const inputs = (await store.records(run.id)).flatMap((record) =>
       record.type === "run.created" || record.type === "run.revised" ? [record.input] : [],

@@ -1,13 +1,13 @@
-import type { Cost, Spend } from "../../compiler/pricing.js";
-import { spendOf, toNanos, totalCost } from "../../compiler/pricing.js";
+import type { Cost, Spend } from "../../values/money.js";
+import { spendOf, toNanos, totalCost } from "../../values/money.js";
 import type { BatchProgress, Forecast, RowResult } from "./types.js";
-import type { Task } from "./validate-rows.js";
+import type { RowTask } from "./validate-rows.js";
 
 const NOTHING: Spend = { nanos: 0, unpriced: 0 };
 
 /** Keeps count of a pass. It holds no outputs, so it stays small. */
-export class Tally {
-  readonly results: Map<Task, RowResult> = new Map();
+export class ProgressCounter {
+  readonly results: Map<RowTask, RowResult> = new Map();
   readonly forecast: Forecast;
   due: number;
   private readonly counts = { succeeded: 0, failed: 0, paused: 0, canceled: 0, pending: 0 };
@@ -16,7 +16,7 @@ export class Tally {
   private total: Cost;
 
   constructor(
-    tasks: readonly Task[],
+    tasks: readonly RowTask[],
     private readonly before: ReadonlyMap<string, Spend>,
   ) {
     this.counts.pending = tasks.length;
@@ -47,7 +47,7 @@ export class Tally {
   }
 
   /** Gives what the row has cost in this pass, in nanodollars. */
-  add(task: Task, result: RowResult): number {
+  add(task: RowTask, result: RowResult): number {
     const { run = "", cost, status } = result;
     this.setCost(run, cost);
     this.results.set(task, result);

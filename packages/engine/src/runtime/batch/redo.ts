@@ -1,14 +1,14 @@
 import { randomUUID } from "node:crypto";
 import { didYouMean, InputError } from "@replicate-agent/core";
-import { affectedBy } from "../../compiler/changes.js";
-import { byPlace, outlineOf } from "../../compiler/outline.js";
-import type { Plan } from "../../compiler/plan.js";
+import { listOf } from "@replicate-agent/core/internal";
+import { dueCalls } from "../../compiler/forecast.js";
+import type { ResolvedPlan } from "../../compiler/plan.js";
 import type { History } from "../../journal/history.js";
-import type { RunRedrawn, StepOutline } from "../../journal/records.js";
-import { isWithin } from "../../journal/step-path.js";
+import type { StepOutline } from "../../journal/outline.js";
+import { byStaticPath } from "../../journal/outline.js";
+import type { RunInvalidated } from "../../journal/records.js";
 import { hashOf } from "../../values/hash.js";
-import { listOf } from "../../values/text.js";
-import type { Ledger } from "./batch-journal.js";
+import type { BatchJournal } from "./batch-journal.js";
 import type { Row } from "./rows/sheet.js";
 import type { BatchOptions } from "./types.js";
 
@@ -17,25 +17,25 @@ export class Redo {
   readonly id: string;
   readonly request: string;
   readonly isResumed: boolean;
-  private readonly place: string;
+  private readonly staticPath: string;
   private readonly only: ReadonlySet<string | undefined> | undefined;
 
   constructor(
-    private readonly plan: Plan,
+    private readonly plan: ResolvedPlan,
     step: string,
     only: BatchOptions["only"],
     rows: readonly Row[],
-    unfinished: Ledger["redos"],
+    unfinished: BatchJournal["redos"],
   ) {
-    this.place = placeOf(plan, step);
-    const { kind } = byPlace(outlineOf(plan)).get(this.place) as StepOutline;
+    this.staticPath = staticPathOf(plan, step);
+    const { kind } = byStaticPath(plan.outline).get(this.staticPath) as StepOutline;
     if (kind === "approval" || kind === "value")
       throw refusal(`Step "${step}" calls nothing, so it cannot be drawn anew.`);
     const keys = only?.map((key) => key.trim().normalize()).sort();
     const unknown = keys?.find((key) => !rows.some((row) => row.key === key));
     if (unknown !== undefined) throw refusal(`No row has the key "${unknown}".`);
     this.only = keys && new Set(keys);
-    this.request = hashOf([this.place, keys]);
+    this.request = hashOf([this.staticPath, keys]);
     this.isResumed = this.request in unfinished;
     this.id = unfinished[this.request] ?? randomUUID();
   }
@@ -45,24 +45,23 @@ export class Redo {
   }
 
   /** What to add to a row's journal, unless it is there already. */
-  recordFor(row: Row, input: unknown, history: History): RunRedrawn | undefined {
+  recordFor(row: Row, input: unknown, history: History): RunInvalidated | undefined {
     if (!this.covers(row) || history.redos.has(this.id)) return undefined;
-    const touches = (place: string): boolean => isWithin(place, [this.place]);
-    const calls = affectedBy(this.plan, { input, keys: new Set(), touches });
-    return { type: "run.redrawn", redo: this.id, steps: calls.map(({ place }) => place) };
+    const calls = dueCalls(this.plan, { input, invalidated: [this.staticPath] });
+    return { type: "run.redrawn", redo: this.id, steps: calls.map(({ staticPath }) => staticPath) };
   }
 }
 
 /** A step is named by its id, or by its place where called workflows share ids. */
-function placeOf(plan: Plan, step: string): string {
-  const places = [...byPlace(outlineOf(plan)).keys()];
-  if (places.includes(step)) return step;
-  const [place, ...others] = places.filter((each) => each.endsWith(`/${step}`));
+function staticPathOf(plan: ResolvedPlan, step: string): string {
+  const staticPaths = [...byStaticPath(plan.outline).keys()];
+  if (staticPaths.includes(step)) return step;
+  const [staticPath, ...others] = staticPaths.filter((each) => each.endsWith(`/${step}`));
   if (others.length > 0)
-    throw refusal(`Several steps are named "${step}". Name one of: ${listOf([place, ...others])}.`);
-  if (place !== undefined) return place;
+    throw refusal(`Several steps are named "${step}". Name one of: ${listOf([staticPath, ...others])}.`);
+  if (staticPath !== undefined) return staticPath;
   throw refusal(
-    `There is no step "${step}" to redo.${didYouMean(step, places) || ` The steps are: ${listOf(places)}.`}`,
+    `There is no step "${step}" to redo.${didYouMean(step, staticPaths) || ` The steps are: ${listOf(staticPaths)}.`}`,
   );
 }
 

@@ -1,15 +1,17 @@
 import { InputError, isRecord } from "@replicate-agent/core";
-import { affectedBy } from "../../compiler/changes.js";
+import { excerpt } from "@replicate-agent/core/internal";
+import { dueCalls } from "../../compiler/forecast.js";
 import { acceptRunInput } from "../../compiler/inputs/run-input.js";
 import type { History } from "../../journal/history.js";
 import { withoutIndexes } from "../../journal/step-path.js";
 import { decode } from "../../values/codec.js";
+import { isExpected } from "../../values/errors.js";
 import { hashOf } from "../../values/hash.js";
 import { revealedBy } from "../../values/secrets.js";
-import { excerpt, textOf } from "../../values/text.js";
-import { isExpected } from "../../workflow/source-location.js";
+import { textOf } from "../../values/text.js";
+import type { CheckedRow } from "./check-row.js";
 import type { Row } from "./rows/sheet.js";
-import type { CheckedRow, Pass } from "./validate-rows.js";
+import type { BatchPass } from "./validate-rows.js";
 
 const MOST_LISTED = 10;
 
@@ -18,7 +20,7 @@ const MOST_LISTED = 10;
  * bought again. A cell was not edited if the former reading of today's file gives what the row's run has stored.
  */
 export function rereadCells(
-  { plan, sheet }: Pick<Pass, "plan" | "sheet">,
+  { plan, sheet }: Pick<BatchPass, "plan" | "sheet">,
   row: Row,
   history: History,
   { input, secrets }: Pick<CheckedRow, "input" | "secrets">,
@@ -29,10 +31,10 @@ export function rereadCells(
   const stored = revealedBy(former, decode(history.created.input));
   if (!isRecord(former) || !isRecord(stored)) return undefined;
   const inFlight = history.calls.unsettled().map(({ intent }) => intent.step);
-  const begun = new Set([...history.standing.keys(), ...inFlight].map(withoutIndexes));
+  const begun = new Set([...history.currentResults.keys(), ...inFlight].map(withoutIndexes));
   const rebuys = (name: string): boolean =>
-    affectedBy(plan, { input, keys: new Set([name]), followsConditions: true, touches: () => false }).some(
-      ({ place }) => begun.has(place),
+    dueCalls(plan, { input, keys: new Set([name]), followsConditions: true }).some(({ staticPath }) =>
+      begun.has(staticPath),
     );
   const changes = Object.keys({ ...stored, ...input })
     .filter(
@@ -55,12 +57,12 @@ export function rereadRefusal(name: string, differences: readonly string[]): Inp
   const more = length > MOST_LISTED ? `\n  and ${length - MOST_LISTED} more` : "";
   return new InputError(
     `${name}: ${length === 1 ? "1 row reads" : `${length} rows read`} differently than when this batch paid for ${length === 1 ? "it" : "them"}, so no row was started.` +
-      `${listed.join("")}${more}\nTo buy again the steps that read these cells, add --buy-again. To keep their results, make the cells read as they did.`,
+      `${listed.join("")}${more}\nTo buy again the steps that read these cells, add --buy-again. To keep their results, make the cells read as they did, or remove those rows.`,
     { code: "rows_read_differently" },
   );
 }
 
-function acceptedIfValid(plan: Pass["plan"], cells: unknown): unknown {
+function acceptedIfValid(plan: BatchPass["plan"], cells: unknown): unknown {
   try {
     return acceptRunInput(plan, cells);
   } catch (error) {

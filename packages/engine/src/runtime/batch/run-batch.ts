@@ -2,27 +2,29 @@ import { resolve } from "node:path";
 import { compact, type ErrorInfo, InputError } from "@replicate-agent/core";
 import { plainName } from "@replicate-agent/core/internal";
 import type { Plan } from "../../compiler/plan.js";
-import { formatUsd, toNanos, toUsd } from "../../compiler/pricing.js";
-import type { RunStatus } from "../../journal/records.js";
-import { assertStoreFor, pinModels, type Services } from "../open-run.js";
-import { equipAndCheck } from "../prepare.js";
+import { resolvePlan } from "../../compiler/resolve.js";
+import { assertStoreFor, pinModels } from "../../execution/agents/plan-call.js";
+import { formatUsd, toNanos, toUsd } from "../../values/money.js";
+import type { RunStatus } from "../../workflow/running/result.js";
+import { checkRun } from "../check-run.js";
+import type { Services } from "../executor.js";
 import { batchAnnouncer, guarded } from "./announcer.js";
-import { Ledger } from "./batch-journal.js";
+import { BatchJournal } from "./batch-journal.js";
 import { findDeletedBatch } from "./deleted-batch.js";
 import { assertBegunInEncoding } from "./legacy-encoding.js";
 import { assertBatchOptions } from "./options.js";
 import { assertOurs, deliver } from "./out/deliver.js";
 import { badOut, readMarker } from "./out/marker.js";
 import { writeResults } from "./out/write-results.js";
-import { Tally } from "./progress.js";
+import { ProgressCounter } from "./progress.js";
 import { Redo } from "./redo.js";
-import { Admission, inTurnOrder } from "./row-limiter.js";
+import { inTurnOrder, RowLimiter } from "./row-limiter.js";
 import { KnownRows } from "./rows/known-rows.js";
 import { readSheet } from "./rows/read-sheet.js";
 import { Runner } from "./runner.js";
 import { spendingOf, withBudget } from "./spending.js";
 import type { BatchEvent, BatchOptions, BatchProgress, BatchResult, RowResult } from "./types.js";
-import { type Pass, survey, type Task } from "./validate-rows.js";
+import { type BatchPass, type RowTask, validateRows } from "./validate-rows.js";
 
 type Emit = (event: BatchEvent) => void;
 
@@ -41,36 +43,37 @@ export async function runBatch(services: Services, plan: Plan, given: BatchOptio
   assertStoreFor(services, plan.callees);
   if (given.new && (await readMarker(out)))
     throw badOut(`${out} holds a batch already. To start a new one, delete that folder or choose another.`);
-  let ledger = await Ledger.find(store, terms);
-  const deleted = ledger || given.new ? undefined : await findDeletedBatch(services, plan, terms, given);
-  if (deleted !== undefined) ledger = await Ledger.hold(store, deleted, out);
+  let batchJournal = await BatchJournal.find(store, terms);
+  const deleted =
+    batchJournal || given.new ? undefined : await findDeletedBatch(services, plan, terms, given);
+  if (deleted !== undefined) batchJournal = await BatchJournal.hold(store, deleted, out);
   let result: BatchResult | undefined;
   try {
     assertOurs(
       out,
       ["results.csv", "results.jsonl", ...(given.report ? (["report.html"] as const) : [])],
-      ledger,
+      batchJournal,
     );
-    if (ledger) await awaitRows(services, ledger, emit);
-    const options = { ...given, budget: given.budget ?? ledger?.journal.history.settings.budget };
-    const pass = await prepare(services, plan, ledger, options, emit);
-    const tasks = await survey(pass, ledger, options.buyAgain === true);
-    if (pass.redo?.isResumed === false && ledger)
-      await assertAffordable(services, ledger, tasks, options.budget);
-    ledger ??= await Ledger.begin(store, terms, pass.sheet.encoding);
+    if (batchJournal) await awaitRows(services, batchJournal, emit);
+    const options = { ...given, budget: given.budget ?? batchJournal?.journal.history.settings.budget };
+    const pass = await prepare(services, plan, batchJournal, options, emit);
+    const tasks = await validateRows(pass, batchJournal, options.buyAgain === true);
+    if (pass.redo?.isResumed === false && batchJournal)
+      await assertAffordable(services, batchJournal, tasks, options.budget);
+    batchJournal ??= await BatchJournal.begin(store, terms, pass.sheet.encoding);
     if (deleted !== undefined) {
-      await ledger.mark(store);
+      await batchJournal.mark(store);
       pass.notice(
         `${given.out} was deleted, so its batch is rebuilt from the state folder, and finished rows cost nothing. To buy them all again, add --new.`,
       );
     }
-    await begin(pass, ledger, options.budget);
-    result = await runTasks(pass, ledger, tasks, options, emit);
-    await writeResults(pass, ledger, tasks, result.rows);
-    if (options.report) await deliver(ledger, "report.html", [await options.report(result)]);
-    await closeRedos(pass, ledger, result);
+    await begin(pass, batchJournal, tasks, options.budget);
+    result = await runTasks(pass, batchJournal, tasks, options, emit);
+    await writeResults(pass, batchJournal, tasks, result.rows);
+    if (options.report) await deliver(batchJournal, "report.html", [await options.report(result)]);
+    await closeRedos(pass, batchJournal, result);
   } finally {
-    await ledger?.release(result?.status);
+    await batchJournal?.release(result?.status);
   }
   const { rows: _rows, ...summary } = result;
   emit({ type: "batch.finished", ...summary });
@@ -78,49 +81,59 @@ export async function runBatch(services: Services, plan: Plan, given: BatchOptio
 }
 
 /** Workers go on with the rows of a pass that has ended, and what those cost must be known before the next begins. */
-async function awaitRows({ store, cluster }: Services, ledger: Ledger, emit: Emit): Promise<void> {
-  if (!cluster) return;
+async function awaitRows(
+  { store, executor }: Services,
+  batchJournal: BatchJournal,
+  emit: Emit,
+): Promise<void> {
+  if (!executor.isRemote) return;
   const rows = (await store.list()).filter(
-    ({ id, batch, status }) => batch === ledger.id && id !== batch && status === "running",
+    ({ id, batch, status }) => batch === batchJournal.id && id !== batch && status === "running",
   );
   if (rows.length > 0)
     emit({ type: "notice", message: `Waiting for the rows that are still on the workers: ${rows.length}.` });
-  await Promise.all(rows.map(({ id }) => cluster.ended(id)));
+  await Promise.all(rows.map(({ id }) => executor.ended(id)));
 }
 
 /** Checks the workflow, which also tells what columns to look for, and reads the rows. */
 async function prepare(
   services: Services,
   planned: Plan,
-  ledger: Ledger | undefined,
+  batchJournal: BatchJournal | undefined,
   options: BatchOptions,
   emit: Emit,
-): Promise<Pass> {
+): Promise<BatchPass> {
   const notice = (message: string): void => emit({ type: "notice", message });
-  const pins = ledger?.journal.history.pins;
-  const { plan, inputSchema } = await equipAndCheck(services, planned, {
+  const pins = batchJournal?.journal.history.pins;
+  const plan = await resolvePlan(services, planned, pins);
+  const { inputSchema } = await checkRun(services, plan, {
     cwd: process.cwd(),
-    budget: options.budget,
-    pins,
+    settings: { budget: options.budget },
   });
-  const sheet = await readSheet(options, { plan, inputSchema }, ledger?.known ?? new KnownRows(), notice);
-  if (ledger && options.encoding === undefined) await assertBegunInEncoding(services.store, ledger, sheet);
+  const sheet = await readSheet(
+    options,
+    { plan, inputSchema },
+    batchJournal?.known ?? new KnownRows(),
+    notice,
+  );
+  if (batchJournal && options.encoding === undefined)
+    await assertBegunInEncoding(services.store, batchJournal, sheet);
   const redo =
     options.redo === undefined
       ? undefined
-      : new Redo(plan, options.redo, options.only, sheet.rows, ledger?.redos ?? {});
+      : new Redo(plan, options.redo, options.only, sheet.rows, batchJournal?.redos ?? {});
   return { services, plan, sheet, redo, notice };
 }
 
 /** A redo sets finished results aside, so it begins only if the budget can replace them. */
 async function assertAffordable(
   { store }: Services,
-  ledger: Ledger,
-  tasks: readonly Task[],
+  batchJournal: BatchJournal,
+  tasks: readonly RowTask[],
   budget: number | undefined,
 ): Promise<void> {
   if (budget === undefined) return;
-  const { forecast, cost } = new Tally(tasks, await spendingOf(store, ledger.id, false));
+  const { forecast, cost } = new ProgressCounter(tasks, await spendingOf(store, batchJournal.id, false));
   const needed = toNanos(cost.usd) + toNanos(forecast.usd);
   if (needed <= toNanos(budget)) return;
   throw new InputError(
@@ -133,23 +146,24 @@ async function assertAffordable(
 
 /** Puts on disk what a later pass must know, before any row begins. */
 async function begin(
-  { plan, sheet, redo, notice }: Pass,
-  ledger: Ledger,
+  { plan, sheet, redo, notice }: BatchPass,
+  batchJournal: BatchJournal,
+  tasks: readonly RowTask[],
   budget: number | undefined,
 ): Promise<void> {
-  pinModels(ledger.journal, plan.callees);
-  await ledger.open(sheet, budget);
-  if (redo) await ledger.setRedos({ ...ledger.redos, [redo.request]: redo.id });
+  pinModels(batchJournal.journal, plan.callees);
+  await batchJournal.open(sheet, tasks, budget);
+  if (redo) await batchJournal.setRedos({ ...batchJournal.redos, [redo.request]: redo.id });
   if (redo?.isResumed)
     notice("This redo was not finished, so it carries on, and keeps the rows that it has drawn.");
-  const absent = ledger.folders.size - sheet.rows.length;
+  const absent = batchJournal.folders.size - sheet.rows.length;
   if (absent > 0) notice(`Earlier rows that are not in ${sheet.name} now: ${absent}. Their work is kept.`);
 }
 
 async function runTasks(
-  pass: Pass,
-  ledger: Ledger,
-  tasks: readonly Task[],
+  pass: BatchPass,
+  batchJournal: BatchJournal,
+  tasks: readonly RowTask[],
   options: BatchOptions,
   emit: Emit,
 ): Promise<BatchResult> {
@@ -160,29 +174,29 @@ async function runTasks(
   } = pass.services;
   const { budget } = options;
   const workflow = pass.plan.workflow.name;
-  const spending = await spendingOf(store, ledger.id, budget !== undefined);
-  const services = { ...withBudget(pass.services, budget, spending), batchJournal: ledger.journal };
-  const tally = new Tally(tasks, spending);
-  const { forecast, cost } = tally;
+  const spending = await spendingOf(store, batchJournal.id, budget !== undefined);
+  const services = { ...withBudget(pass.services, budget, spending), batchJournal: batchJournal.journal };
+  const counter = new ProgressCounter(tasks, spending);
+  const { forecast, cost } = counter;
   emit({ type: "batch.started", workflow, offline, rows: tasks.length, forecast, cost, budget });
 
-  const admission = new Admission(slots.concurrency, toNanos(budget ?? Infinity) - toNanos(cost.usd));
+  const limiter = new RowLimiter(slots.concurrency, toNanos(budget ?? Infinity) - toNanos(cost.usd));
   const onCost = guarded("onCost", options.onCost);
-  const runner = new Runner({ ...pass, services }, ledger, options, (run, runCost) => {
-    tally.setCost(run, runCost);
-    onCost(tally.cost);
+  const runner = new Runner({ ...pass, services }, batchJournal, options, (run, runCost) => {
+    counter.setCost(run, runCost);
+    onCost(counter.cost);
   });
-  await runner.runAll(inTurnOrder(tasks, budget !== undefined), admission, (task, row) => {
-    const spent = tally.add(task, row);
-    if (row.status !== "pending") emit({ type: "row.finished", row, due: tally.due, ...tally.progress });
+  await runner.runAll(inTurnOrder(tasks, budget !== undefined), limiter, (task, row) => {
+    const spent = counter.add(task, row);
+    if (row.status !== "pending") emit({ type: "row.finished", row, due: counter.due, ...counter.progress });
     return spent;
   });
-  const { progress } = tally;
+  const { progress } = counter;
   const error = progress.counts.succeeded === tasks.length ? undefined : runner.stop;
-  const rows = tasks.map((task) => tally.results.get(task) as RowResult);
+  const rows = tasks.map((task) => counter.results.get(task) as RowResult);
   return compact({
     workflow,
-    out: ledger.out,
+    out: batchJournal.out,
     offline,
     status: statusOf(progress, error),
     error,
@@ -199,12 +213,12 @@ function statusOf({ counts }: BatchProgress, stop: ErrorInfo | undefined): RunSt
 
 /** A redo ends when its rows have all succeeded, or when a pass without one has run to its end. */
 async function closeRedos(
-  { redo, sheet }: Pass,
-  ledger: Ledger,
+  { redo, sheet }: BatchPass,
+  batchJournal: BatchJournal,
   { rows, error }: BatchResult,
 ): Promise<void> {
-  if (!redo) return error ? undefined : ledger.setRedos({});
-  const { [redo.request]: _finished, ...others } = ledger.redos;
+  if (!redo) return error ? undefined : batchJournal.setRedos({});
+  const { [redo.request]: _finished, ...others } = batchJournal.redos;
   if (sheet.rows.every((row, at) => !redo.covers(row) || rows[at]?.status === "succeeded"))
-    await ledger.setRedos(others);
+    await batchJournal.setRedos(others);
 }

@@ -1,57 +1,61 @@
-import { History } from "../../journal/history.js";
-import type { RunSettings } from "../../journal/records.js";
+import type { Journal } from "../../journal/journal.js";
+import type { RunCreated } from "../../journal/records.js";
 import { decode } from "../../values/codec.js";
 import { hashOf } from "../../values/hash.js";
-import { execute, releasingOnError } from "../execute.js";
-import { liveRun } from "../open-run.js";
-import type { InnerControls, RunResult } from "../types.js";
-import type { Ledger } from "./batch-journal.js";
-import type { Row } from "./rows/sheet.js";
-import { checkRow, type Pass } from "./validate-rows.js";
+import type { RunSettings } from "../../workflow/running/options.js";
+import type { RunResult } from "../../workflow/running/result.js";
+import { execute } from "../execute.js";
+import { openRun } from "../open-run.js";
+import type { InnerControls } from "../types.js";
+import type { BatchJournal } from "./batch-journal.js";
+import { checkRow } from "./check-row.js";
+import { inherit } from "./inherit.js";
+import type { BatchPass, RowTask } from "./validate-rows.js";
 
-/** Starts a row's run, or resumes it with the row as it is today. The error holds no secrets. */
+/** Starts a row's run, or resumes it with the row as it is today. The error that it gives holds no secrets. */
 export async function runRow(
-  pass: Pass,
-  ledger: Ledger,
-  row: Row,
+  pass: BatchPass,
+  batchJournal: BatchJournal,
+  task: RowTask,
   settings: RunSettings,
   controls: InnerControls,
 ): Promise<Pick<RunResult, "status" | "error">> {
   const { services, plan, sheet } = pass;
-  const { store, catalog } = services;
-  const id = ledger.runOf(row);
-  const stored = await store.get(id);
-  const hold = stored
-    ? await store.hold(id)
-    : await store.create({ id, workflow: plan.workflow.name, offline: catalog.offline, batch: ledger.id });
-  const { run, execution } = await releasingOnError(hold, async () => {
-    const history = new History(stored ? await store.records(id) : []);
-    const { created } = history;
-    const checked = await checkRow(pass, row, history, stored?.status === "succeeded");
-    const { redraw, blanks } = checked;
-    const cwd = process.cwd();
-    const live = liveRun(services, { ...checked, id, hold, history, settings, cwd }, controls);
-    const { journal } = live;
-    const input = await live.files.keep(checked.input);
-    const today = {
-      type: "run.created",
-      input: journal.storeInput(input),
-      cwd,
-      inputDir: sheet.dir,
-      ...(blanks.length > 0 && { blanks }),
-    } as const;
-    if (!created) journal.append(today);
-    else if (
-      hashOf([decode(created.input), created.cwd, created.inputDir, created.blanks ?? []]) !==
-      hashOf([decode(today.input), cwd, sheet.dir, blanks])
-    )
-      journal.append({ ...today, type: "run.revised" });
-    if (redraw) journal.append(redraw);
-    return {
-      run: live,
-      execution: { checked, input, checkpoints: undefined, resumed: created !== undefined },
-    };
+  const { row } = task;
+  const id = batchJournal.runOf(row);
+  const status = (await services.store.get(id))?.status;
+  const continues = task.continues && batchJournal.runOf({ identity: task.continues });
+
+  const open = await openRun(services, {
+    run: status
+      ? id
+      : { id, workflow: plan.workflow.name, offline: services.catalog.offline, batch: batchJournal.id },
+    controls,
+    check: (history, records) => checkRow(pass, row, { records, history, status, continues }, settings),
+    async prepare(run, checked) {
+      const { blanks, invalidation, inherited } = checked;
+      if (inherited.length > 0) await inherit(run, inherited);
+      const input = await run.files.keep(checked.input);
+      recordInput(run.journal, {
+        input: run.journal.encodeInput(input),
+        cwd: run.cwd,
+        inputDir: sheet.dir,
+        ...(blanks.length > 0 && { blanks }),
+      });
+      if (invalidation) run.journal.append(invalidation);
+      return input;
+    },
   });
-  const { status, error } = await execute(services, run, hold, execution, controls);
-  return { status, error: error && run.journal.storeError(error) };
+
+  const result = await execute(services, open, controls);
+  return { status: result.status, error: result.error && open.run.journal.encodeError(result.error) };
+}
+
+/** Journals the row's input, unless the journal already ends on the same one. */
+function recordInput(journal: Journal, today: Omit<RunCreated, "type">): void {
+  const digest = ({ input, cwd, inputDir, blanks = [] }: typeof today): string =>
+    hashOf([decode(input), cwd, inputDir, blanks]);
+  const { created } = journal.history;
+  if (!created) journal.append({ type: "run.created", ...today });
+  else if (digest(created) !== digest(today)) journal.append({ type: "run.revised", ...today });
 }

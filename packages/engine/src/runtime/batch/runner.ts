@@ -2,18 +2,17 @@ import { join } from "node:path";
 import { setImmediate, setTimeout } from "node:timers/promises";
 import { compact, type ErrorInfo, errorInfo, messageOf } from "@replicate-agent/core";
 import { BREAKER_RULE, OPEN_MS } from "../../calls/breakers.js";
-import { hasCode } from "../../calls/cancellation.js";
-import type { Cost } from "../../compiler/pricing.js";
 import { recordDelivery } from "../../journal/deliveries.js";
 import { showRun } from "../../journal/inspect.js";
-import type { RunSettings } from "../../journal/records.js";
-import type { RunControls } from "../types.js";
-import type { Ledger } from "./batch-journal.js";
+import { hasCode } from "../../values/errors.js";
+import type { Cost } from "../../values/money.js";
+import type { RunControls, RunSettings } from "../../workflow/running/options.js";
+import type { BatchJournal } from "./batch-journal.js";
 import { copyRowFiles } from "./out/row-files.js";
-import type { Admission } from "./row-limiter.js";
+import type { RowLimiter } from "./row-limiter.js";
 import { runRow } from "./run-row.js";
 import type { BatchOptions, RowResult } from "./types.js";
-import type { Pass, Task } from "./validate-rows.js";
+import type { BatchPass, RowTask } from "./validate-rows.js";
 
 /** Every other row would meet these too. */
 const STOPS_ALL = [
@@ -40,8 +39,8 @@ export class Runner {
   private readonly settings: RunSettings;
 
   constructor(
-    private readonly pass: Pass,
-    private readonly ledger: Ledger,
+    private readonly pass: BatchPass,
+    private readonly batchJournal: BatchJournal,
     { signal, detach, timeout, cache, context }: BatchOptions,
     private readonly onCost: (run: string, cost: Cost) => void,
   ) {
@@ -55,21 +54,21 @@ export class Runner {
 
   /** Every task gets a result, though the batch may stop first. `finish` gives what the row has spent. */
   async runAll(
-    tasks: readonly Task[],
-    admission: Admission,
-    finish: (task: Task, result: RowResult) => number,
+    tasks: readonly RowTask[],
+    limiter: RowLimiter,
+    finish: (task: RowTask, result: RowResult) => number,
   ): Promise<void> {
     const inFlight = new Set<Promise<void>>();
     let wake = (): void => {};
     for (const task of tasks) {
-      while (!admission.admits(task)) {
+      while (!limiter.admits(task)) {
         await new Promise<void>((resolve) => {
           wake = resolve;
         });
       }
-      admission.begin(task);
+      limiter.begin(task);
       const turn = this.resultOf(task).then((result) => {
-        admission.end(task, finish(task, result));
+        limiter.end(task, finish(task, result));
         inFlight.delete(turn);
         wake();
       });
@@ -90,11 +89,11 @@ export class Runner {
   }
 
   /** Never rejects: whatever goes wrong is that row's result. */
-  private async resultOf(task: Task): Promise<RowResult> {
+  private async resultOf(task: RowTask): Promise<RowResult> {
     const { store } = this.pass.services;
     const { row, was, isDue } = task;
-    const id = this.ledger.runOf(row);
-    const folder = this.ledger.folders.get(row.identity) as string;
+    const id = this.batchJournal.runOf(row);
+    const folder = this.batchJournal.folders.get(row.identity) as string;
     const untouched: Verdict = { status: isDue ? "pending" : "succeeded" };
     const verdict = this.stop ? untouched : await this.attempt(task);
     let result: RowResult = {
@@ -109,7 +108,7 @@ export class Runner {
       const run = await showRun(store, id);
       const cut = run.steps.filter((step) => step.truncated).map((step) => step.id);
       result = compact({ ...result, run: id, cost: run.cost, truncated: cut.length > 0 ? cut : undefined });
-      const { out } = this.ledger;
+      const { out } = this.batchJournal;
       const files = await copyRowFiles(run, out, `files/${folder}`);
       const copies = Object.entries(files).map(([sha256, path]) => [sha256, join(out, path)]);
       if (copies.length > 0) await recordDelivery(store, id, Object.fromEntries(copies));
@@ -124,11 +123,12 @@ export class Runner {
     }
   }
 
-  private async attempt({ row, isDue }: Task): Promise<Verdict> {
-    const { pass, ledger, settings } = this;
-    const controls = { ...this.controls, onCost: (cost: Cost) => this.onCost(ledger.runOf(row), cost) };
+  private async attempt(task: RowTask): Promise<Verdict> {
+    const { row, isDue } = task;
+    const { pass, batchJournal, settings } = this;
+    const controls = { ...this.controls, onCost: (cost: Cost) => this.onCost(batchJournal.runOf(row), cost) };
     for (;;) {
-      const { status, error }: Verdict = await runRow(pass, ledger, row, settings, controls).catch(
+      const { status, error }: Verdict = await runRow(pass, batchJournal, task, settings, controls).catch(
         (cause) => ({
           status: hasCode(cause, "run_held", "store_unwritable") ? "paused" : "failed",
           error: errorInfo(cause),
@@ -152,7 +152,7 @@ export class Runner {
     if (this.waits > BREAKER_WAITS) this.fault ??= error;
     notice(`A model has ${BREAKER_RULE}. The rows that need it wait.`);
     // A worker's breakers cannot be seen from here.
-    const until = services.cluster ? Date.now() + OPEN_MS : 0;
+    const until = services.executor.isRemote ? Date.now() + OPEN_MS : 0;
     while ((services.breakers.anyOpen || Date.now() < until) && !this.stop) await setTimeout(BREAKER_POLL_MS);
   }
 }

@@ -1,10 +1,11 @@
 import type { Dearest } from "../../calls/budget.js";
 import { SharedBudget } from "../../calls/budget.js";
-import type { Spend } from "../../compiler/pricing.js";
-import { spendOf, toNanos, totalCost } from "../../compiler/pricing.js";
 import { History } from "../../journal/history.js";
+import { ownOpenCalls } from "../../journal/open-calls.js";
 import type { RunStore } from "../../journal/store.js";
-import type { Services } from "../open-run.js";
+import type { Spend } from "../../values/money.js";
+import { spendOf, toNanos, totalCost } from "../../values/money.js";
+import type { Services } from "../executor.js";
 
 export interface Spent extends Spend {
   readonly dearest: Dearest;
@@ -28,9 +29,10 @@ export async function spendingOf(
   const spending = new Map<string, Spent>();
   for (const { id } of rows) {
     const totals = settled.get(id);
-    const calls = totals ? undefined : new History(await store.records(id)).calls;
+    const history = totals ? undefined : new History(await store.records(id));
+    const calls = history?.calls;
     spending.set(id, {
-      ...spendOf(calls?.cost() ?? totalCost(totals ?? [])),
+      ...spendOf(history?.calls.cost(await ownOpenCalls(store, id, history)) ?? totalCost(totals ?? [])),
       dearest: [...(calls?.dearest ?? [])],
     });
   }
@@ -45,7 +47,7 @@ export function withBudget(
   if (usd === undefined) return services;
   const total = new SharedBudget(toNanos(usd), "The batch's budget");
   for (const [run, { nanos, dearest }] of spending) total.join(run, nanos, dearest);
-  return { ...services, totals: [total, ...services.totals] };
+  return { ...services, sharedBudgets: [total, ...services.sharedBudgets] };
 }
 
 /** A row that is resumed or approved on its own still spends from its batch's budget. */

@@ -1,7 +1,7 @@
 import type { ErrorInfo } from "@replicate-agent/core";
-import type { Cost } from "../../compiler/pricing.js";
-import type { RunStatus } from "../../journal/records.js";
-import type { RunControls } from "../types.js";
+import type { Cost } from "../../values/money.js";
+import type { RunControls } from "../../workflow/running/options.js";
+import type { RunStatus } from "../../workflow/running/result.js";
 
 export interface BatchOptions
   extends Pick<RunControls, "timeout" | "cache" | "context" | "signal" | "detach"> {

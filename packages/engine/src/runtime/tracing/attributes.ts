@@ -2,14 +2,15 @@
 
 import type { Attributes } from "@opentelemetry/api";
 import { type ErrorInfo, isRecord } from "@replicate-agent/core";
+import { excerpt } from "@replicate-agent/core/internal";
 import type { PlannedStep } from "../../compiler/plan.js";
-import { type Cost, toUsd } from "../../compiler/pricing.js";
-import type { RunContext } from "../../execution/position.js";
 import type { CallState } from "../../journal/call-history.js";
 import type { CallIntended } from "../../journal/records.js";
 import { Mask } from "../../values/mask.js";
+import type { Cost } from "../../values/money.js";
+import { toUsd } from "../../values/money.js";
 import { withoutHashes } from "../../values/secrets.js";
-import { excerpt, textOf } from "../../values/text.js";
+import { textOf } from "../../values/text.js";
 
 export interface Description {
   readonly name: string;
@@ -26,23 +27,24 @@ export function describeRun(run: string, workflow: string): Description {
 }
 
 export function describeStep(
-  { id: run, prefix }: RunContext,
-  { id, works: [work] }: PlannedStep,
+  run: string,
+  path: string,
+  { id, actions: [{ kind, target }] }: PlannedStep,
 ): Description {
-  const place = { "replicate_agent.run.id": run, "replicate_agent.step.path": prefix + id };
-  const { agent, tool } = work.target;
+  const common = { "replicate_agent.run.id": run, "replicate_agent.step.path": path };
+  const { agent, tool } = target;
   const name = agent.safeName;
   if (tool)
     return operation("execute_tool", name, {
-      ...place,
+      ...common,
       "gen_ai.tool.name": name,
       "gen_ai.tool.type": "function",
     });
-  if (work.kind === "workflow")
-    return operation("invoke_workflow", name, { ...place, "gen_ai.workflow.name": name });
-  if (work.kind !== "call") return { name: `${work.kind} ${id}`, attributes: place };
+  if (kind.name === "workflow")
+    return operation("invoke_workflow", name, { ...common, "gen_ai.workflow.name": name });
+  if (kind.name !== "call") return { name: `${kind.name} ${id}`, attributes: common };
   return operation("invoke_agent", name, {
-    ...place,
+    ...common,
     "gen_ai.agent.name": name,
     "gen_ai.provider.name": agent.model ? agent.provider : "replicate-agent",
     "gen_ai.request.model": agent.model,

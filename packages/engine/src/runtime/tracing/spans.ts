@@ -9,7 +9,8 @@ import {
   trace,
 } from "@opentelemetry/api";
 import { errorInfo } from "@replicate-agent/core";
-import type { RunResult } from "../types.js";
+import type { TraceParent, Tracer } from "../../calls/tracer.js";
+import type { RunResult } from "../../workflow/running/result.js";
 import {
   callAttributes,
   type Description,
@@ -18,38 +19,44 @@ import {
   describeStep,
   endAttributes,
 } from "./attributes.js";
-import type { TraceParent, Tracing } from "./tracing.js";
 
 /** A child of whatever span is active where the run is started. */
 export function runSpan(
   run: string,
   workflow: string,
-  work: (tracing: Tracing) => Promise<RunResult>,
+  work: (tracer: Tracer) => Promise<RunResult>,
 ): Promise<RunResult> {
   return inSpan(context.active(), describeRun(run, workflow), SpanKind.INTERNAL, async (span, inner) => {
-    const result = await work(tracingIn(inner));
+    const result = await work(tracerIn(inner));
     mark(span, endAttributes(result));
     return result;
   });
 }
 
-export function under(parent: TraceParent): Tracing {
-  return tracingIn(trace.setSpanContext(ROOT_CONTEXT, { ...parent, isRemote: true }));
+export function under(parent: TraceParent): Tracer {
+  return tracerIn(trace.setSpanContext(ROOT_CONTEXT, { ...parent, isRemote: true }));
 }
 
-function tracingIn(outer: Context): Tracing {
+function tracerIn(outer: Context): Tracer {
   return {
     get parent() {
       const { traceId = "", spanId = "", traceFlags = 0 } = trace.getSpanContext(outer) ?? {};
       return { traceId, spanId, traceFlags };
     },
-    step: (run, step, work) =>
-      inSpan(outer, describeStep(run, step), SpanKind.INTERNAL, async (span, inner) => {
-        const outcome = await work(tracingIn(inner));
-        const replayed = run.journal.visited?.get(run.prefix + step.id) || undefined;
-        mark(span, { ...endAttributes(outcome), "replicate_agent.replayed": replayed });
+    step(run, path, step, work) {
+      // A step that holds others may begin in one process and end in another, which no span can.
+      if (run.coordinator.isShared && step.actions.some(({ children }) => children.length > 0))
+        return work(tracerIn(outer));
+
+      return inSpan(outer, describeStep(run.id, path, step), SpanKind.INTERNAL, async (span, inner) => {
+        const outcome = await work(tracerIn(inner));
+        mark(span, {
+          ...endAttributes(outcome),
+          "replicate_agent.replayed": run.visitedSteps.get(path) || undefined,
+        });
         return outcome;
-      }),
+      });
+    },
     call: ({ history }, intent, work) =>
       inSpan(outer, describeCall(intent), SpanKind.CLIENT, async (span) => {
         try {

@@ -7,7 +7,8 @@ import {
   isRecord,
   type JsonSchema,
 } from "@replicate-agent/core";
-import { describeValue, excerpt, isFileList, listOf } from "../text.js";
+import { excerpt, listOf } from "@replicate-agent/core/internal";
+import { describeValue, isFileList } from "../text.js";
 import { allows, describeSchema, isFileInput, itemsOf, propertyOf, takesFiles, typesOf } from "./shape.js";
 import { referencedBy, violation } from "./validate.js";
 

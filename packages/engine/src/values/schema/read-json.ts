@@ -1,5 +1,6 @@
 import { type JsonSchema, ReplicateAgentError } from "@replicate-agent/core";
-import { excerpt, textOf } from "../text.js";
+import { excerpt } from "@replicate-agent/core/internal";
+import { textOf } from "../text.js";
 import { forValidation } from "./conform.js";
 import { closedSpans, endsInsideJson, parseJson, parseNearJson } from "./repair-json.js";
 import { violation } from "./validate.js";

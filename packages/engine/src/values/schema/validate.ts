@@ -1,6 +1,6 @@
 import { type OutputUnit, type Schema, Validator } from "@cfworker/json-schema";
 import { DefinitionError, isPlainObject, type JsonSchema, messageOf } from "@replicate-agent/core";
-import { excerpt } from "../text.js";
+import { excerpt } from "@replicate-agent/core/internal";
 
 const validators = new WeakMap<JsonSchema, Validator>();
 const MAIN_KEYWORDS =
@@ -24,8 +24,8 @@ function reasonFor(first: OutputUnit, errors: readonly OutputUnit[]): string {
     ({ instanceLocation, keyword }) => instanceLocation === first.instanceLocation && !WRAPPER.test(keyword),
   );
   const hasChoices = causes.some(({ keyword }) => keyword === "enum" || keyword === "const");
-  const told = WRAPPER.test(first.keyword) && hasChoices ? causes : [first];
-  return [...new Set(told.map(({ error }) => error.replace(/^Instance /, "it ")))].join(" ");
+  const seenNotices = WRAPPER.test(first.keyword) && hasChoices ? causes : [first];
+  return [...new Set(seenNotices.map(({ error }) => error.replace(/^Instance /, "it ")))].join(" ");
 }
 
 /** Finds, before anything is spent, the mistakes that would make a schema throw or refuse every value. */

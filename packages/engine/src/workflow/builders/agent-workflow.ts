@@ -5,19 +5,23 @@ import {
   type JsonSchema,
   type Origin,
 } from "@replicate-agent/core";
-import { defaultRuntime } from "../../runtime/default-runtime.js";
-import type { RunOptions, RunResult } from "../../runtime/types.js";
 import { AcyclicGraph } from "../acyclic.js";
-import type { ActionDeclaration, StepDeclaration, StepOptions } from "../declaration.js";
+import type { ActionDeclaration, StepDeclaration, StepLike, StepOptions } from "../declaration.js";
 import { defineEdge, defineSteps } from "../define-steps.js";
 import type { Edge, Step } from "../graph.js";
-import { at, describeSite, edgeSite, stepSite } from "../source-location.js";
+import { bindings } from "../kind.js";
+import type { RunOptions } from "../running/options.js";
+import type { RunResult } from "../running/result.js";
+import { at, describeLocation, edgeLocation, stepLocation } from "../source-location.js";
 import { StepIds } from "../step-ids.js";
 import { executionLevels } from "../topology.js";
 import { defineHeader, type Workflow, type WorkflowHeader } from "./header.js";
 
 export type AgentNode = Omit<StepOptions, "id"> &
-  ({ readonly modelId: string; readonly agent?: never } | (ActionDeclaration & { readonly modelId?: never }));
+  (
+    | { readonly modelId: string; readonly agent?: never }
+    | (ActionDeclaration<readonly StepLike[]> & { readonly modelId?: never })
+  );
 
 /** A workflow as a directed acyclic graph. Each node starts as soon as its own parents have settled. */
 export class AgentWorkflow implements Workflow {
@@ -49,7 +53,7 @@ export class AgentWorkflow implements Workflow {
   addAgent(id: string, { modelId, ...node }: AgentNode): this {
     if (modelId !== undefined && node.agent !== undefined) {
       throw new DefinitionError(
-        `${describeSite(stepSite({ id, origin: node.origin }))} has both a model and an agent.`,
+        `${describeLocation(stepLocation({ id, origin: node.origin }))} has both a model and an agent.`,
         {
           code: "invalid_option",
         },
@@ -65,7 +69,7 @@ export class AgentWorkflow implements Workflow {
   /** @throws CycleDetectedError, and leaves the workflow as it was. */
   addEdge(given: Edge): this {
     const edge = defineEdge(given);
-    const site = edgeSite(edge);
+    const location = edgeLocation(edge);
     for (const end of ["from", "to"] as const) {
       if (this.#graph.has(edge[end])) continue;
       const hint = didYouMean(
@@ -73,16 +77,18 @@ export class AgentWorkflow implements Workflow {
         this.#steps.map(({ id }) => id),
       );
       throw new DefinitionError(
-        `${describeSite(site, end)}: this workflow has no agent "${edge[end]}".${hint}`,
+        `${describeLocation(location, end)}: this workflow has no agent "${edge[end]}".${hint}`,
         {
           code: "unknown_step",
         },
       );
     }
     if (this.#graph.hasEdge(edge.from, edge.to)) {
-      throw new DefinitionError(`${describeSite(site)} is declared twice.`, { code: "duplicate_edge" });
+      throw new DefinitionError(`${describeLocation(location)} is declared twice.`, {
+        code: "duplicate_edge",
+      });
     }
-    at(site, "from", () => this.#graph.connect(edge.from, edge.to));
+    at(location, "from", () => this.#graph.connect(edge.from, edge.to));
     this.#edges.push(edge);
     return this;
   }
@@ -93,6 +99,6 @@ export class AgentWorkflow implements Workflow {
   }
 
   run(input?: unknown, options?: RunOptions): Promise<RunResult> {
-    return defaultRuntime().run(this, input, options);
+    return bindings().run(this, input, options);
   }
 }

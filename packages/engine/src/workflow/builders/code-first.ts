@@ -7,18 +7,16 @@ import {
   rules,
   type ToolMetadata,
 } from "@replicate-agent/core";
+import type { ActionDeclaration, GroupSettings } from "../declaration.js";
 import {
   declarationOf,
-  type FlatAction,
-  type ForeachAction,
-  type LoopAction,
   type Only,
-  type ParallelAction,
   type StepDeclaration,
   type StepLike,
   type StepOptions,
 } from "../declaration.js";
-import type { GroupSettings, StepCallback, WorkflowDefinition } from "../graph.js";
+import type { StepCallback, WorkflowDefinition } from "../graph.js";
+import { mapNestedSteps } from "../kind.js";
 import type { Workflow, WorkflowHeader } from "./header.js";
 import { sequence } from "./sequence.js";
 
@@ -42,13 +40,7 @@ interface CodeOptions extends Omit<StepOptions, "condition" | "transform"> {
 export type WorkflowStep = Callee | CodeStep;
 
 type CodeStep = CodeOptions &
-  (
-    | ({ readonly agent: Callee } & Only<"agent">)
-    | FlatAction
-    | ParallelAction<WorkflowStep>
-    | ForeachAction<WorkflowStep>
-    | LoopAction<WorkflowStep>
-  );
+  (({ readonly agent: Callee } & Only<"agent">) | ActionDeclaration<readonly WorkflowStep[]>);
 
 /** A sequence written in code. It needs no name, and is not registered. */
 export function workflow(steps: readonly WorkflowStep[], header: Partial<WorkflowHeader> = {}): Workflow {
@@ -58,7 +50,7 @@ export function workflow(steps: readonly WorkflowStep[], header: Partial<Workflo
 /** Runs steps at once on the same input. A step that fails gives `null`, and the group fails only if all do. */
 export function parallel(
   steps: readonly WorkflowStep[],
-  options: Partial<GroupSettings> & { readonly id?: string } = {},
+  options: GroupSettings & { readonly id?: string } = {},
 ): Group {
   assertOptions("parallel()", options, { id: rules.any, errorPolicy: rules.any, maxConcurrency: rules.any });
   const declaration = {
@@ -87,19 +79,14 @@ function fromCode(step: WorkflowStep): StepDeclaration {
       code: "unknown_key",
     });
   }
-  const { when, transform, agent, parallel: members, steps, loop, ...rest } = step as CodeStep;
+  const { when, transform, agent, ...rest } = step as CodeStep;
   const callback = (given: StepCallback | string | undefined) =>
     typeof given === "function" ? { onResult: given } : given;
-  const nested = compact({
-    parallel: members && declarationsOf(members, "parallel"),
-    steps: steps && declarationsOf(steps, "foreach"),
-    loop: loop && { ...loop, steps: declarationsOf(loop.steps, "loop") },
-  });
+  const options = mapNestedSteps(rest, (steps) => steps.map(fromCode));
   const callbacks = compact({ condition: callback(when), transform: callback(transform) });
   return {
     ...(agent !== undefined && toDeclaration(agent)),
-    ...rest,
-    ...nested,
+    ...options,
     ...callbacks,
   } as StepDeclaration;
 }

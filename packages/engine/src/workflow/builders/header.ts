@@ -9,10 +9,11 @@ import {
   type Schema,
   toJsonSchema,
 } from "@replicate-agent/core";
-import type { RunOptions, RunResult } from "../../runtime/types.js";
 import { compileExpression } from "../expressions.js";
 import type { WorkflowDefinition } from "../graph.js";
-import { at, describeSite } from "../source-location.js";
+import type { RunOptions } from "../running/options.js";
+import type { RunResult } from "../running/result.js";
+import { at, describeLocation } from "../source-location.js";
 
 /** What a workflow says of itself, apart from its steps. */
 export interface WorkflowHeader {
@@ -34,10 +35,10 @@ export interface Workflow extends WorkflowDefinition {
 
 export function defineHeader(header: WorkflowHeader): Omit<WorkflowDefinition, "shape" | "steps" | "edges"> {
   const { name, inputSchema, output, origin } = header;
-  const site = { label: `workflow "${name}"`, origin };
-  at(site, "name", () => assertName("workflow", name));
-  assertAccess(describeSite(site, "access"), header);
-  assertOptions(site.label, header, {
+  const location = { label: `workflow "${name}"`, origin };
+  at(location, "name", () => assertName("workflow", name));
+  assertAccess(describeLocation(location, "access"), header);
+  assertOptions(location.label, header, {
     name: rules.text,
     description: rules.text,
     inputSchema: rules.any,
@@ -45,9 +46,9 @@ export function defineHeader(header: WorkflowHeader): Omit<WorkflowDefinition, "
     access: rules.object,
     origin: rules.object,
   });
-  if (output !== undefined) at(site, "output", () => compileExpression(output));
+  if (output !== undefined) at(location, "output", () => compileExpression(output));
   return compact({
     ...header,
-    inputSchema: inputSchema && toJsonSchema(inputSchema, `${site.label}: inputSchema`),
+    inputSchema: inputSchema && toJsonSchema(inputSchema, `${location.label}: inputSchema`),
   });
 }

@@ -9,10 +9,18 @@ import { type AgentNode, AgentWorkflow } from "../builders/agent-workflow.js";
 import type { Workflow, WorkflowHeader } from "../builders/header.js";
 import { sequence } from "../builders/sequence.js";
 import type { StepDeclaration } from "../declaration.js";
+import { mapNestedSteps } from "../kind.js";
 import type { McpServerSettings } from "../mcp-servers.js";
 import { at } from "../source-location.js";
 import { type Path, SourceFile } from "./document.js";
-import { type CatalogFile, catalogFile, type DagFile, dagFile, type StepFields } from "./format.js";
+import {
+  type CatalogFile,
+  camelKeys,
+  catalogFile,
+  type DagFile,
+  dagFile,
+  type StepFields,
+} from "./format.js";
 import { parseFile } from "./parse.js";
 
 export interface Definitions {
@@ -58,7 +66,8 @@ export function readDefinitions(name: string, text: string): Definitions {
 }
 
 function readCatalog(source: SourceFile, file: CatalogFile): Definitions {
-  const agents = (file.agents ?? []).map(({ id, streaming, price, ...fields }, index) => {
+  const agents = (file.agents ?? []).map((written, index) => {
+    const { id, streaming, price, ...fields }: typeof written & { streaming?: boolean } = written;
     const origin = source.origin(["agents", index]);
     const definition = {
       ...camelKeys(fields),
@@ -106,21 +115,8 @@ function declarations(source: SourceFile, path: Path, steps: unknown): StepDecla
 }
 
 function declaration(source: SourceFile, path: Path, fields: StepFields): StepDeclaration {
-  const { fallback, parallel, steps, loop } = fields;
-  return camelKeys({
-    ...fields,
-    fallback: isPlainObject(fallback) ? camelKeys(fallback) : fallback,
-    parallel: parallel && declarations(source, [...path, "parallel"], parallel),
-    steps: steps && declarations(source, [...path, "steps"], steps),
-    loop: isPlainObject(loop)
-      ? camelKeys({ ...loop, steps: declarations(source, [...path, "loop", "steps"], loop.steps) })
-      : undefined,
-    origin: source.origin(path),
-  });
-}
-
-/** YAML's snake_case as TypeScript's camelCase, at the top level only: deeper keys are the user's own. */
-function camelKeys<T extends object = object>(fields: object): T {
-  const camel = (key: string): string => key.replaceAll(/_(.)/g, (_, letter: string) => letter.toUpperCase());
-  return Object.fromEntries(Object.entries(fields).map(([key, value]) => [camel(key), value])) as T;
+  const declared = mapNestedSteps(camelKeys<StepDeclaration>(fields), (steps, inner) =>
+    declarations(source, [...path, ...inner], steps),
+  );
+  return { ...declared, origin: source.origin(path) };
 }

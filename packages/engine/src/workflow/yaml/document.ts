@@ -1,4 +1,5 @@
 import { DefinitionError, messageOf, type Origin } from "@replicate-agent/core";
+import { excerpt } from "@replicate-agent/core/internal";
 import {
   Composer,
   CST,
@@ -13,7 +14,6 @@ import {
   type Node,
   Parser,
 } from "yaml";
-import { excerpt } from "../../values/text.js";
 import { findCutText } from "./cut-text.js";
 
 export const YAML_LIMITS = { depth: 100, aliases: 1000, expandedNodes: 2_000_000, tokens: 500_000 } as const;

@@ -1,6 +1,10 @@
 import { MAX_SECONDS, OUTPUT_TYPES } from "@replicate-agent/core";
 import * as z from "zod";
-import { ERROR_POLICIES, OPTIMIZE } from "../graph.js";
+import { CALL_OPTIONS, EDGE_OPTIONS, STEP_OPTIONS } from "../common-options.js";
+import { FALLBACK_KINDS } from "../declaration.js";
+import { optionsOfKinds } from "../kind.js";
+import type { Options, OptionType, ScalarForm } from "../options.js";
+import { camelCase, snakeCase } from "../options.js";
 
 // The descriptions are what editors show, through the JSON Schema that is generated from this file.
 
@@ -13,39 +17,58 @@ const expression = z.union([z.string(), z.number(), z.boolean()]).transform(Stri
 const option = <T extends z.ZodType>(schema: T, description: string) =>
   schema.optional().describe(description);
 
-const timeout = option(
-  z.number().positive().max(MAX_SECONDS),
-  "Seconds for one attempt, after which it is canceled.",
-);
-const estimated_cost = option(amount, "US dollars a call.");
-const output_schema = option(values, "A JSON Schema that the answer must fit.");
-const allow_empty = option(z.boolean(), "true accepts any empty answer from the model. Default false.");
-const streaming = option(z.boolean(), "false turns live tokens off.");
-
-const call = {
-  agent: option(z.string(), "Calls a registered agent, or a model such as owner/name."),
-  tool: option(z.string(), "Calls a registered tool."),
-  workflow: option(z.string(), "Runs another workflow."),
-  route: option(
-    z.strictObject({ tags: names.min(1), optimize: z.enum(OPTIMIZE).optional() }),
-    "Calls the agent that the router picks among those with all these tags.",
-  ),
-  value: option(expression, "Computes a value, for free."),
-  input_map: option(z.record(z.string(), expression), "An expression for each input."),
-  with: option(values, "A constant or a ${{ template }} for each input."),
-  output_schema,
-  allow_empty,
-  retries: option(z.int().min(0), "Further attempts after a failure. Default 0."),
-  retry_delay: option(amount.max(MAX_SECONDS), "Seconds between attempts. Default 1."),
-  timeout,
-  estimated_cost,
-  cache: option(z.boolean(), "Whether to reuse an earlier run's answer to the same call."),
+const SCALARS: Record<ScalarForm, z.ZodType> = {
+  text: z.string(),
+  flag: z.boolean(),
+  count: z.int().min(0),
+  positive: z.int().min(1),
+  amount,
+  delay: amount.max(MAX_SECONDS),
+  timeout: z.number().positive().max(MAX_SECONDS),
+  object: values,
+  schema: values,
+  id: z.string(),
+  expression,
+  template: z.string(),
+  condition: expression,
+  transform: z.string(),
+  agent: z.string(),
+  tool: z.string(),
+  workflow: z.string(),
 };
 
-const passage = {
-  condition: option(expression, "An expression, or the name of a registered condition."),
-  transform: option(z.string(), "The name of a registered transform."),
-};
+function formatOf(type: OptionType): z.ZodType {
+  switch (type.form) {
+    case "choice":
+      return z.enum(type.choices);
+    case "steps":
+      return steps;
+    case "list":
+      return z.array(formatOf(type.of)).min(1);
+    case "map":
+      return z.record(z.string(), formatOf(type.of));
+    case "fields":
+      return z.strictObject(shapeOf(type.fields)).transform(camelKeys);
+    case "either":
+      return z.union(type.of.map(formatOf));
+    default:
+      return SCALARS[type.form];
+  }
+}
+
+/** The YAML keys for these options. A step's own keys are all optional, since its kind is not known yet. */
+function shapeOf(options: Options, keepsRequired: boolean = true): Record<string, z.ZodType> {
+  const entries = Object.entries(options).map(([key, given]) => {
+    const format = given.required && keepsRequired ? formatOf(given) : formatOf(given).optional();
+    return [snakeCase(key), given.description ? format.describe(given.description) : format];
+  });
+  return Object.fromEntries(entries);
+}
+
+/** Turns YAML's snake_case into TypeScript's camelCase, at the top level only, since deeper keys are the user's own. */
+export function camelKeys<T extends object = object>(fields: object): T {
+  return Object.fromEntries(Object.entries(fields).map(([key, value]) => [camelCase(key), value])) as T;
+}
 
 /** A step as it is written, before its kind is known. */
 export type StepFields = { readonly [key: string]: unknown };
@@ -53,34 +76,17 @@ export type StepFields = { readonly [key: string]: unknown };
 const steps: z.ZodType<StepFields[]> = z.lazy(() => z.array(step).min(1));
 
 const step = z.strictObject({
-  id: option(z.string(), "The step's name in expressions. Default: its target's."),
-  ...call,
-  ...passage,
+  ...shapeOf({ ...STEP_OPTIONS, ...optionsOfKinds(), ...CALL_OPTIONS }, false),
   fallback: option(
-    z.union([z.string(), z.strictObject(call)]),
+    z.union([
+      z.string(),
+      formatOf({ form: "fields", fields: { ...optionsOfKinds(FALLBACK_KINDS), ...CALL_OPTIONS } }),
+    ]),
     "An agent, a model or a step to try if this one fails.",
   ),
-  streaming,
-  approval: option(z.string(), "Waits for a person, who is shown this message."),
-  choose: option(expression, "With approval: a list from which the person picks."),
-  parallel: option(steps, "Runs these steps at once."),
-  foreach: option(expression, "Runs the steps beside it for each item of this list."),
-  steps: option(steps, "With foreach: what to do with each item."),
-  error_policy: option(
-    z.enum(ERROR_POLICIES),
-    "With collect_errors, a member that fails gives None. Default fail_fast.",
-  ),
-  max_concurrency: option(z.int().min(1), "The most members of a group to run at once."),
-  loop: option(
-    z.strictObject({
-      steps,
-      until: option(expression, "Ends the loop. Tested after each round."),
-      max_iterations: option(z.int().min(1), "The most rounds. Default 3."),
-      best: option(expression, "Scores a round. Later steps see the highest."),
-    }),
-    "Repeats steps.",
-  ),
 });
+
+const { timeout, estimatedCost, outputSchema, allowEmpty } = CALL_OPTIONS;
 
 const access = option(
   z.strictObject({ network: names.optional(), read: names.optional(), write: names.optional() }),
@@ -101,8 +107,7 @@ const agent = z.strictObject({
   provider: option(z.string(), "Default: replicate."),
   description: z.string().optional(),
   tags: option(names, "What route and objective pick by."),
-  streaming,
-  estimated_cost,
+  ...shapeOf({ streaming: STEP_OPTIONS.streaming, estimatedCost, timeout, outputSchema, allowEmpty }),
   avg_latency_ms: option(amount, "How long a call usually takes."),
   price: option(
     z.strictObject({
@@ -114,13 +119,10 @@ const agent = z.strictObject({
     }),
     "US dollars, applied to the usage that is reported.",
   ),
-  timeout,
   input_schema: option(values, "A JSON Schema for what the agent is given."),
   defaults: option(values, "Inputs that are sent unless a step sets them."),
   system_prompt: z.string().optional(),
   output_type: option(z.enum(OUTPUT_TYPES), "What the model gives, for offline placeholders and the check."),
-  output_schema,
-  allow_empty,
   objective: option(z.string(), "A tag by which the router picks a model, in place of model."),
   tools: option(names, "The tools that the model may call."),
   skills: option(names, "Folders under skills/ that the model may load."),
@@ -168,7 +170,7 @@ export const dagFile = z.strictObject({
   $schema: z.string().optional(),
   ...header,
   agents: z.array(node).min(1),
-  edges: z.array(z.strictObject({ from: z.string(), to: z.string(), ...passage })).optional(),
+  edges: z.array(z.strictObject({ from: z.string(), to: z.string(), ...shapeOf(EDGE_OPTIONS) })).optional(),
 });
 
 export type CatalogFile = z.output<typeof catalogFile>;

@@ -21,7 +21,7 @@ import {
   type McpServerSettings,
 } from "../mcp-servers.js";
 import { defaultWorkflowRegistry, type WorkflowRegistry } from "../registry.js";
-import { at, describeSite } from "../source-location.js";
+import { at, describeLocation } from "../source-location.js";
 import type { Definitions, ProviderSettings } from "./definitions.js";
 
 export interface LoadOptions {
@@ -88,8 +88,8 @@ async function makeProvider(
       `pass loadWorkflowsFile() a factory for it, as { providers: { "${type}": openaiCompatible } }.`,
     );
   } catch (cause) {
-    const site = describeSite({ label: `provider "${settings.name}"`, origin });
-    throw new DefinitionError(`${site}: ${messageOf(cause)}`, { code: "invalid_provider", cause });
+    const location = describeLocation({ label: `provider "${settings.name}"`, origin });
+    throw new DefinitionError(`${location}: ${messageOf(cause)}`, { code: "invalid_provider", cause });
   }
 }
 
@@ -105,8 +105,8 @@ async function makeServer(
     const server = await mcpServer(command ? { ...settings, cwd: dirname(resolve(origin.file)) } : settings);
     return { name, origin, tools: () => server.tools(), close: () => server.close() };
   } catch (cause) {
-    const site = describeSite({ label: `MCP server "${name}"`, origin });
-    throw new DefinitionError(`${site}: ${messageOf(cause)}`, { code: "invalid_server", cause });
+    const location = describeLocation({ label: `MCP server "${name}"`, origin });
+    throw new DefinitionError(`${location}: ${messageOf(cause)}`, { code: "invalid_server", cause });
   }
 }
 
@@ -131,13 +131,16 @@ function assertFree(
     if (!entry.origin || resolve(entry.origin.file) !== file) trial.add(name, entry);
   }
   for (const { name, origin } of added) {
-    const site = { label: `${kind} "${name}"`, origin };
+    const location = { label: `${kind} "${name}"`, origin };
     const other = trial.get(name)?.origin;
     if (other) {
-      throw new DefinitionError(`${describeSite(site)} is already defined at ${other.file}:${other.line}.`, {
-        code: `duplicate_${kind.toLowerCase().replace(" ", "_")}`,
-      });
+      throw new DefinitionError(
+        `${describeLocation(location)} is already defined at ${other.file}:${other.line}.`,
+        {
+          code: `duplicate_${kind.toLowerCase().replace(" ", "_")}`,
+        },
+      );
     }
-    at(site, "", () => trial.add(name, { origin }));
+    at(location, "", () => trial.add(name, { origin }));
   }
 }

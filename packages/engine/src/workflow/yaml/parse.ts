@@ -1,6 +1,7 @@
 import { didYouMean, isPlainObject } from "@replicate-agent/core";
+import { excerpt, listOf } from "@replicate-agent/core/internal";
 import * as z from "zod";
-import { describeValue, excerpt, listOf } from "../../values/text.js";
+import { describeValue } from "../../values/text.js";
 import type { Path, SourceFile } from "./document.js";
 
 type Issue = z.core.$ZodIssue;

@@ -2,31 +2,35 @@ import { lstatSync } from "node:fs";
 import { rename } from "node:fs/promises";
 import { join } from "node:path";
 import { writeWhole } from "../../../values/disk.js";
-import type { Ledger } from "../batch-journal.js";
+import type { BatchJournal } from "../batch-journal.js";
 import { badOut } from "./marker.js";
 import { hashOfFile } from "./row-files.js";
 
 export type ResultsFile = "results.csv" | "results.jsonl" | "report.html";
 
 /** Refuses to go on if one of these files is there, and is not as the batch left it. */
-export function assertOurs(out: string, names: readonly ResultsFile[], ledger: Ledger | undefined): void {
+export function assertOurs(
+  out: string,
+  names: readonly ResultsFile[],
+  batchJournal: BatchJournal | undefined,
+): void {
   for (const path of names.map((name) => join(out, name))) {
-    if (lstatSync(path, { throwIfNoEntry: false }) && !ledger?.wrote(hashOfFile(path)))
+    if (lstatSync(path, { throwIfNoEntry: false }) && !batchJournal?.wrote(hashOfFile(path)))
       throw badOut(`${path} is not as this batch wrote it, and would be overwritten. Move or rename it.`);
   }
 }
 
 /** The file appears whole or not at all, and the ledger knows it before it does. */
 export async function deliver(
-  ledger: Ledger,
+  batchJournal: BatchJournal,
   name: ResultsFile,
   content: AsyncIterable<string> | readonly string[],
 ): Promise<void> {
-  const path = join(ledger.out, name);
+  const path = join(batchJournal.out, name);
   const publish = async (partial: string): Promise<void> => {
-    await ledger.noteWritten(hashOfFile(partial));
-    assertOurs(ledger.out, [name], ledger);
+    await batchJournal.noteWritten(hashOfFile(partial));
+    assertOurs(batchJournal.out, [name], batchJournal);
     await rename(partial, path);
   };
-  await writeWhole(path, content, { writer: ledger.id, publish });
+  await writeWhole(path, content, { writer: batchJournal.id, publish });
 }

@@ -1,6 +1,6 @@
 import { isFile, isRecord, mapLeaves } from "@replicate-agent/core";
 import { csvLines, jsonLines, MAX_COLUMNS } from "@replicate-agent/tables";
-import type { Cost } from "../../../compiler/pricing.js";
+import type { Cost } from "../../../values/money.js";
 import { withoutHashes } from "../../../values/secrets.js";
 import { textOf } from "../../../values/text.js";
 import type { RowResult } from "../types.js";

@@ -1,28 +1,29 @@
+import { StoreError } from "@replicate-agent/core";
 import type { RunStore } from "../../../journal/store.js";
 import { decode } from "../../../values/codec.js";
 import { Mask } from "../../../values/mask.js";
-import type { Ledger } from "../batch-journal.js";
+import type { BatchJournal } from "../batch-journal.js";
 import type { RowResult } from "../types.js";
-import type { Pass, Task } from "../validate-rows.js";
+import type { BatchPass, RowTask } from "../validate-rows.js";
 import { deliver } from "./deliver.js";
 import type { ResultLine } from "./results.js";
 
 /** Writes both results files. Outputs are read back from the store one at a time. */
 export async function writeResults(
-  { services: { store }, sheet }: Pass,
-  ledger: Ledger,
-  tasks: readonly Task[],
+  { services: { store }, sheet }: BatchPass,
+  batchJournal: BatchJournal,
+  tasks: readonly RowTask[],
   rows: readonly RowResult[],
 ): Promise<void> {
   // The module imports `@replicate-agent/tables`, which a program that runs no batch must not load.
   const { resultsAsCsv, resultsAsJsonLines } = await import("./results.js");
   async function* lines(): AsyncIterable<ResultLine> {
     for (const [at, row] of rows.entries())
-      yield { ...row, cells: (tasks[at] as Task).shown, output: await outputOf(store, row) };
+      yield { ...row, cells: (tasks[at] as RowTask).shown, output: await outputOf(store, row) };
   }
-  await deliver(ledger, "results.jsonl", resultsAsJsonLines(sheet.columns, lines));
+  await deliver(batchJournal, "results.jsonl", resultsAsJsonLines(sheet.columns, lines));
   const hasTruncated = rows.some((row) => row.truncated);
-  await deliver(ledger, "results.csv", resultsAsCsv(sheet.columns, lines, hasTruncated));
+  await deliver(batchJournal, "results.csv", resultsAsCsv(sheet.columns, lines, hasTruncated));
 }
 
 async function outputOf(store: RunStore, { run, status }: RowResult): Promise<unknown> {
@@ -32,5 +33,6 @@ async function outputOf(store: RunStore, { run, status }: RowResult): Promise<un
   const mask = new Mask();
   for (const record of records) if (record.type === "step.succeeded") mask.apply(record.value);
   const end = records.findLast((record) => record.type === "run.finished");
-  return mask.apply(decode(end?.output ?? null, store.filesDir));
+  if (!end) throw new StoreError(`The store has lost the output of run ${run}.`, { code: "store_damaged" });
+  return mask.apply(decode(end.output ?? null, store.filesDir));
 }

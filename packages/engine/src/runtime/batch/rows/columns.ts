@@ -1,8 +1,7 @@
 import type { JsonSchema } from "@replicate-agent/core";
-import { badRows, plainName } from "@replicate-agent/core/internal";
+import { badRows, listOf, plainName } from "@replicate-agent/core/internal";
 import type { ReadOptions, Table } from "@replicate-agent/tables";
 import { distance } from "fastest-levenshtein";
-import { listOf } from "../../../values/text.js";
 
 /** Refuses a name that several columns share, if anything reads it, since either column could be the one meant. */
 export function assertUnambiguous(

@@ -1,8 +1,8 @@
 import { didYouMean } from "@replicate-agent/core";
-import { badRows, isBlank, plainName } from "@replicate-agent/core/internal";
+import { badRows, isBlank, listOf, plainName } from "@replicate-agent/core/internal";
 import type { Table, TableRow } from "@replicate-agent/tables";
 import { hashOf } from "../../../values/hash.js";
-import { listOf, textOf } from "../../../values/text.js";
+import { textOf } from "../../../values/text.js";
 
 export interface IdentifiedRow extends TableRow {
   /** The identity is stored in the journal, and is the same for the same row in every pass. */

@@ -1,13 +1,12 @@
 import { dirname, resolve } from "node:path";
 import type { JsonSchema } from "@replicate-agent/core";
-import { badRows, plainName } from "@replicate-agent/core/internal";
+import { badRows, isText, plainName } from "@replicate-agent/core/internal";
 import type { ColumnType, ReadOptions, Table } from "@replicate-agent/tables";
-import { affectedBy } from "../../../compiler/changes.js";
+import { dueCalls } from "../../../compiler/forecast.js";
 import { isUrlInput } from "../../../compiler/inputs/url-inputs.js";
 import type { Plan } from "../../../compiler/plan.js";
+import { isExpected } from "../../../values/errors.js";
 import { takesFiles, typesOf } from "../../../values/schema/shape.js";
-import { isText } from "../../../values/text.js";
-import { isExpected } from "../../../workflow/source-location.js";
 import type { BatchOptions } from "../types.js";
 import { assertUnambiguous, findMisspelling, hasNoExpectedColumn, missingHeaderMessage } from "./columns.js";
 import type { KnownRows } from "./known-rows.js";
@@ -76,7 +75,7 @@ function reachesCall(plan: Plan, schema: JsonSchema, { columns }: Table, column:
   const names = [...columns, ...Object.keys(schema.properties ?? {})];
   const input = Object.fromEntries(names.map((name) => [name, ""]));
   const keys = new Set(columns.filter((other) => plainName(other) === plainName(column)));
-  return affectedBy(plan, { input, keys, followsConditions: true, touches: () => false }).length > 0;
+  return dueCalls(plan, { input, keys, followsConditions: true }).length > 0;
 }
 
 /** Reads the file the previous way. If that fails, no row can have run that way, so the error is ignored. */

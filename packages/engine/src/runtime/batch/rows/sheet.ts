@@ -1,9 +1,9 @@
 import type { JsonSchema } from "@replicate-agent/core";
-import { badRows, isBlank, plainName } from "@replicate-agent/core/internal";
+import { badRows, isBlank, isText, plainName } from "@replicate-agent/core/internal";
 import type { Table, TableRow } from "@replicate-agent/tables";
 import { isCredential, isSecretInput } from "../../../values/credential-names.js";
 import { allows, propertyOf } from "../../../values/schema/shape.js";
-import { isText, textOf } from "../../../values/text.js";
+import { textOf } from "../../../values/text.js";
 import { distinctNames } from "./columns.js";
 import { type IdentifiedRow, identifyByContent, identifyByKey } from "./identities.js";
 import type { KnownRows } from "./known-rows.js";

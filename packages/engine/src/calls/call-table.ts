@@ -1,0 +1,94 @@
+import type { CallState } from "../journal/call-history.js";
+import { declaredCaller, isEdited } from "../journal/outline.js";
+import type { CallKey } from "../journal/records.js";
+import { readCache } from "./cache.js";
+import type { Reply } from "./replies/reply.js";
+import { replyIn } from "./replies/reply.js";
+import type { RunScope } from "./scopes.js";
+
+/** A call that a step is about to make. */
+export interface CallQuery {
+  readonly step: string;
+  /** The hash of the request, and then any other that the same request may be stored under. */
+  readonly requests: readonly [string, ...string[]];
+  readonly usesCache: boolean;
+  readonly isChat: boolean;
+  /** Whether the step would accept this reply. An earlier answer that it would refuse is not reused. */
+  accepts(reply: Reply): boolean;
+}
+
+export type CallLookup =
+  /** A call in this run's journal, which has succeeded or is still open. */
+  | { readonly found: "call"; readonly call: CallState }
+  | { readonly found: "cached"; readonly key: CallKey; readonly reply: Reply }
+  /** The call has to be made, under this key. */
+  | { readonly found: "nothing"; readonly key: CallKey };
+
+/**
+ * The table of calls. It finds a call by its request and its occurrence, in widening scopes: first this run's earlier
+ * passes, which include the run that it continues, and then the whole store if the cache is on.
+ */
+export class CallTable {
+  /** For each request, the lowest occurrence that this pass has not handed out. */
+  private readonly nextOccurrence = new Map<string, number>();
+
+  async find(run: RunScope, query: CallQuery): Promise<CallLookup> {
+    const { step, requests, usesCache } = query;
+    const call = await this.findEarlier(run, query);
+    if (call) return { found: "call", call };
+
+    const key = await this.keyFor(run, query);
+    for (const request of usesCache && !run.journal.history.isInvalidated(step) ? requests : []) {
+      const reply = await readCache(run, { ...key, request }, query.isChat);
+      if (reply && query.accepts(reply)) return { found: "cached", key, reply };
+    }
+    return { found: "nothing", key };
+  }
+
+  /**
+   * A step first looks among its own calls, latest first. It may then take a call of a step that has been removed or
+   * edited, as when ids have shifted. It never takes the call of an unchanged step, whose answer that step still has.
+   */
+  private async findEarlier(
+    run: RunScope,
+    { step, requests, accepts }: CallQuery,
+  ): Promise<CallState | undefined> {
+    const { journal, coordinator, attendedCalls } = run;
+    const { calls, outlineSteps } = journal.history;
+    const isReleased = (call: CallState): boolean => {
+      const now = declaredCaller(outlineSteps, call.intent.step);
+      const then = declaredCaller(call.outlineSteps, call.intent.step);
+      return !now || (then !== undefined && isEdited(then, now, "definition"));
+    };
+
+    const earlier = requests.flatMap((request) => calls.earlierWith(request));
+    const own = earlier.filter(({ intent }) => intent.step === step).reverse();
+    for (const call of [...own, ...earlier.filter(isReleased)]) {
+      const { intent, end } = call;
+      const isUsable =
+        end?.status === "succeeded" ? accepts(replyIn(journal, end)) : !attendedCalls.has(intent.call);
+      if (isUsable && (await coordinator.tryClaim(intent.call, step))) return call;
+    }
+    return undefined;
+  }
+
+  /** Numbers the steps that make the same request, and gives a step the same number in every pass. */
+  private async keyFor(
+    { journal, coordinator }: RunScope,
+    { step, requests: [request], usesCache }: CallQuery,
+  ): Promise<CallKey> {
+    const { occurrences } = journal.history.calls;
+    const nextFree = (): number => {
+      let occurrence = this.nextOccurrence.get(request) ?? 0;
+      while (occurrences.isUsed({ request, occurrence })) occurrence += 1;
+      this.nextOccurrence.set(request, occurrence + 1);
+      return occurrence;
+    };
+
+    let key = { request, occurrence: occurrences.of(step, request) ?? nextFree() };
+    // Another process may have given the same number to another step, and both would then get one cached answer.
+    while (usesCache && !(await coordinator.tryClaim(JSON.stringify(key), step)))
+      key = { request, occurrence: nextFree() };
+    return key;
+  }
+}

@@ -1,0 +1,33 @@
+import { checkTarget } from "../../../compiler/check/check-target.js";
+import { previewOf } from "../../../compiler/check/context.js";
+import { sampleOutput } from "../../../compiler/check/samples.js";
+import type { ForecastResult, ForecastStep } from "../../../compiler/forecast.js";
+import type { CompiledKind } from "../../../compiler/kind.js";
+import type { PlannedAction } from "../../../compiler/plan.js";
+import { withoutIndexes } from "../../../journal/step-path.js";
+import { attemptTarget } from "../../agents/attempt-target.js";
+import type { RunnableKind } from "../../kind.js";
+
+/** How a step that calls one agent or one tool is checked, forecast and run. */
+export const ONE_CALL: Pick<CompiledKind, "name" | "check" | "forecast"> & RunnableKind = {
+  name: "call",
+
+  check({ target }, _path, scope, context) {
+    checkTarget(target, scope, context);
+    return target.unavailable ? undefined : previewOf(sampleOutput(target));
+  },
+
+  forecast: forecastCall,
+
+  run: ({ target }, attempt) => attemptTarget(target, attempt),
+};
+
+export function forecastCall(
+  action: PlannedAction,
+  { path, scope, inputChanged, isDue }: ForecastStep,
+): ForecastResult {
+  const { due, times, openEnded } = scope;
+  const changed = isDue || inputChanged;
+  if (changed) due.push({ staticPath: withoutIndexes(path), action, times, openEnded });
+  return { changed };
+}

@@ -1,0 +1,48 @@
+// What a package needs in order to run the engine's steps in other processes, as `@replicate-agent/temporal` does.
+// It is not for programs that only use the engine, and it may change in any release.
+
+export { isText, listOf } from "@replicate-agent/core/internal";
+export { validAnswer } from "./calls/approvals.js";
+export {
+  type Budget,
+  type BudgetSnapshot,
+  both,
+  estimateOf,
+  overBudget,
+  type Reservation,
+  RUN_BUDGET,
+} from "./calls/budget.js";
+export type { Coordinator } from "./calls/coordinator.js";
+export type { RunScope, RuntimeScope } from "./calls/scopes.js";
+export type { TraceParent, Tracer } from "./calls/tracer.js";
+export { type Definition, definitionOfStep, digestOf } from "./compiler/digest.js";
+export { type ExpressionScope, startScope } from "./compiler/expression-scope.js";
+export type { Plan, PlannedGraph, ResolvedPlan } from "./compiler/plan.js";
+export type { Registries } from "./compiler/planner.js";
+export { resolvePlan } from "./compiler/resolve.js";
+export type { Target } from "./compiler/target.js";
+export { isNonSuccess, type StepOutcome } from "./execution/outcomes.js";
+export { type GraphRun, type Position, rootPosition } from "./execution/position.js";
+export { changesCost } from "./journal/call-history.js";
+export { History } from "./journal/history.js";
+export { Journal } from "./journal/journal.js";
+export { costsOf } from "./journal/memory-store.js";
+export { requestIn } from "./journal/questions.js";
+export type { ApprovalAnswered, ApprovalRequested, RunCreated } from "./journal/records.js";
+export { announcer, noticeGiver } from "./runtime/announcer.js";
+export { recordOfAnswer } from "./runtime/answers.js";
+export { cancelRun } from "./runtime/cancel.js";
+export { draftLoneCall } from "./runtime/check-run.js";
+export { Checkpoints } from "./runtime/checkpoints.js";
+export { runToCompletion } from "./runtime/completion.js";
+export { type AttachRequest, announceStart, type Pass } from "./runtime/executor.js";
+export { createRunScope } from "./runtime/open-run.js";
+export { servicesFor } from "./runtime/services.js";
+export { tracerUnder } from "./runtime/tracing/tracing.js";
+export { onAbort, sleep } from "./values/abort.js";
+export { decode } from "./values/codec.js";
+export { toData } from "./values/data.js";
+export { inputPaths } from "./values/input-paths.js";
+export { type Settlement, toNanos } from "./values/money.js";
+export { Secrets } from "./values/secrets.js";
+export type { RunEventBody } from "./workflow/running/events.js";

@@ -1,0 +1,59 @@
+import type { Link } from "../workflow/graph.js";
+import { withoutIndexes } from "./step-path.js";
+
+/** A step of the workflow, with as much of it as is needed to draw it and to tell whether it has been edited. */
+export interface StepOutline {
+  readonly id: string;
+  /** `call`, `foreach` and so on. */
+  readonly kind: string;
+  /** The model, agent, tool or workflow that it calls, or else its kind. */
+  readonly label: string;
+  readonly parents: readonly string[];
+  /** A digest of what it calls and of how its input is made. */
+  readonly definition: string;
+  /** A digest of the options of its kind, if it has any. */
+  readonly parameters?: string | undefined;
+  /** A digest of its conditions, if it has any. */
+  readonly conditions?: string | undefined;
+  /** The one digest that format 1 gave this same step, if the run was begun in that format. */
+  readonly formerDigest?: string | undefined;
+  readonly steps?: readonly StepOutline[] | undefined;
+  /** The ways back and forth between the steps inside it. */
+  readonly links?: readonly Link[] | undefined;
+}
+
+/** Whether this part of a step differs between two outlines. A step that the earlier one lacks counts as edited. */
+export function isEdited(
+  earlier: StepOutline | undefined,
+  later: StepOutline,
+  part: "definition" | "parameters" | "conditions",
+): boolean {
+  return !earlier || (earlier.definition !== later.formerDigest && earlier[part] !== later[part]);
+}
+
+/** Gives every step at any depth by its static path, such as `scenes/picture`. */
+export function byStaticPath(outline: readonly StepOutline[], prefix: string = ""): Map<string, StepOutline> {
+  return new Map(
+    outline.flatMap((step) => [
+      [prefix + step.id, step],
+      ...byStaticPath(step.steps ?? [], `${prefix}${step.id}/`),
+    ]),
+  );
+}
+
+/**
+ * Finds the declared step that made the call at `path`. The calls of a handler or of a tool-calling loop are in no
+ * outline, so the search ends at the first step that holds no declared steps.
+ */
+export function declaredCaller(
+  steps: ReadonlyMap<string, StepOutline>,
+  path: string,
+): StepOutline | undefined {
+  let staticPath = "";
+  for (const id of withoutIndexes(path).split("/")) {
+    const step = steps.get(staticPath + id);
+    if (!step?.steps) return step;
+    staticPath += `${id}/`;
+  }
+  return undefined;
+}

@@ -1,0 +1,57 @@
+export interface Cost {
+  /** The calls that have a price, in US dollars. A call in flight counts as what it has reserved. */
+  readonly usd: number;
+  /** How many calls have none. They are not free, and are not in `usd`. */
+  readonly unpriced: number;
+  /** How many of the calls have not ended. Absent if all have. */
+  readonly inFlight?: number;
+}
+
+/** A cost in nanodollars, so that it can be added up exactly. */
+export interface Spend {
+  readonly nanos: number;
+  readonly unpriced: number;
+  readonly inFlight?: number;
+}
+
+/** Money is counted in whole nanodollars, so that sums are exact. */
+export function toNanos(usd: number): number {
+  return Math.round(usd * 1e9);
+}
+
+export function toUsd(nanos: number): number {
+  return nanos / 1e9;
+}
+
+export function totalCost(spends: Iterable<Spend>): Cost {
+  let [nanos, unpriced, inFlight] = [0, 0, 0];
+  for (const spend of spends) {
+    nanos += spend.nanos;
+    unpriced += spend.unpriced;
+    inFlight += spend.inFlight ?? 0;
+  }
+  return { usd: toUsd(nanos), unpriced, ...(inFlight > 0 && { inFlight }) };
+}
+
+export function spendOf({ usd, ...counts }: Cost): Spend {
+  return { nanos: toNanos(usd), ...counts };
+}
+
+/** What a call turned out to cost. */
+export interface Settlement {
+  readonly nanos: number;
+  /** Later calls of its model should expect to cost as much. */
+  readonly measured: boolean;
+}
+
+const USD = { style: "currency", currency: "USD", minimumFractionDigits: 2 } as const;
+let formats: Record<"ordinary" | "tiny", Intl.NumberFormat> | undefined;
+
+/** Writes an amount such as `$0.04` or `$0.0025`. An amount above zero is never rounded to zero. */
+export function formatUsd(usd: number): string {
+  formats ??= {
+    ordinary: new Intl.NumberFormat("en-US", { ...USD, maximumFractionDigits: 4 }),
+    tiny: new Intl.NumberFormat("en-US", { ...USD, maximumFractionDigits: 9 }),
+  };
+  return formats[usd < 0.0001 ? "tiny" : "ordinary"].format(usd);
+}

@@ -1,0 +1,90 @@
+import type { JsonSchema, Price, Usage } from "@replicate-agent/core";
+import { hashOf } from "./hash.js";
+import type { Spend } from "./money.js";
+import { toNanos } from "./money.js";
+import { propertyOf } from "./schema/shape.js";
+
+export interface Pricing {
+  readonly price?: Price;
+  readonly estimatedCost?: number;
+  /** The seconds of video or sound that the call asks for, which stand in if the provider reports none. */
+  readonly outputSeconds?: number;
+  /** The model gives a list, and its input does not say of how many. */
+  readonly uncounted?: boolean;
+}
+
+/** The names by which models take the number of outputs to make. */
+export const OUTPUT_COUNTS: readonly string[] = [
+  "num_outputs",
+  "number_of_images",
+  "num_images",
+  "num_samples",
+  "max_images",
+];
+
+/** Whether the cost depends on what a call uses, which is known only when it has ended. */
+export function isMetered({ price = {}, uncounted }: Pricing): boolean {
+  const { perOutput: _fixed, ...rates } = price;
+  return uncounted === true || Object.values(rates).some((rate) => rate > 0);
+}
+
+export function outputsAskedFor(
+  input: Readonly<Record<string, unknown>>,
+  schema: JsonSchema | undefined,
+): number {
+  const counts = OUTPUT_COUNTS.map((name) => input[name] ?? propertyOf(schema, name)?.default);
+  return (
+    (counts.find((count) => Number.isInteger(count) && (count as number) > 0) as number | undefined) ?? 1
+  );
+}
+
+/** What to reserve for a call. Where there are two figures it takes the higher, so that a budget holds. */
+export function estimate(
+  { price = {}, estimatedCost, outputSeconds }: Pricing,
+  outputs: number,
+): number | undefined {
+  const { perOutput, perOutputSecond = 0 } = price;
+  if ([estimatedCost, perOutput, outputSeconds].every((figure) => figure === undefined)) return undefined;
+  const askedFor =
+    toNanos(perOutput ?? 0) * outputs + Math.round(toNanos(perOutputSecond) * (outputSeconds ?? 0));
+  return Math.max(toNanos(estimatedCost ?? 0), askedFor);
+}
+
+/** The price applied to the usage, or `undefined` if there is no price or a priced quantity went unreported. */
+export function priceOf({ price = {}, outputSeconds }: Pricing, usage: Usage): number | undefined {
+  const terms = [
+    [price.perOutput, usage.outputs, 1],
+    [price.perSecond, usage.seconds, 1],
+    [price.perOutputSecond, usage.outputSeconds ?? outputSeconds, 1],
+    [price.perMillionInputTokens, usage.inputTokens, 1e6],
+    [price.perMillionOutputTokens, usage.outputTokens, 1e6],
+  ] as const;
+  const amounts = terms.flatMap(([rate, used, per]) =>
+    rate === undefined ? [] : [Math.round((toNanos(rate) * (used ?? Number.NaN)) / per)],
+  );
+  return amounts.length > 0 && amounts.every(Number.isFinite)
+    ? amounts.reduce((sum, amount) => sum + amount)
+    : undefined;
+}
+
+/** Names the calls that a budget expects to cost the same: those of one model, at one price, for one length of output. */
+export function costClassOf({
+  model,
+  pricing,
+}: {
+  readonly model: string;
+  readonly pricing: Pricing;
+}): string {
+  return `${model} ${hashOf([pricing.price, pricing.outputSeconds])}`;
+}
+
+/** What a call adds to its run's cost until it has ended. */
+export function reservedBy({
+  pricing,
+  reserved,
+}: {
+  readonly pricing: Pricing;
+  readonly reserved: number;
+}): Spend {
+  return { nanos: reserved, unpriced: estimate(pricing, 1) === undefined ? 1 : 0, inFlight: 1 };
+}

@@ -1,0 +1,49 @@
+import type { ErrorInfo } from "@replicate-agent/core";
+import type { KindName } from "../declaration.js";
+import type { ApprovalRequest } from "./approval.js";
+import type { RunResult } from "./result.js";
+
+/** Where a value came from when it was not made just now. */
+export type Reuse = "journal" | "cache" | "checkpoint";
+
+/** `step` is a path, such as `scenes[2]/picture`. */
+export type StepEvent = { readonly step: string } & (
+  | { readonly type: "step.started"; readonly kind: ReportedKind; readonly agent: string }
+  | { readonly type: "step.routed"; readonly agent: string; readonly reason: string }
+  | ({ readonly type: "approval.requested" } & ApprovalRequest)
+  /** Text as it arrives, for show. The step's value is in `step.succeeded`. */
+  | { readonly type: "step.chunk"; readonly text: string }
+  /** An attempt failed, and `agent` is tried next. */
+  | { readonly type: "step.retrying"; readonly agent: string; readonly error: ErrorInfo }
+  | {
+      readonly type: "step.succeeded";
+      readonly kind: ReportedKind;
+      readonly value: unknown;
+      readonly text: string;
+      readonly durationMs: number;
+      /** With `journal` and `checkpoint` there was no `step.started`. */
+      readonly reused?: Reuse;
+    }
+  | { readonly type: "step.skipped"; readonly reason: string }
+  | { readonly type: "step.failed" | "step.paused" | "step.canceled"; readonly error: ErrorInfo }
+);
+
+export type RunEventBody =
+  | {
+      readonly type: "run.started";
+      readonly workflow: string;
+      readonly input: unknown;
+      readonly steps: readonly string[];
+      readonly offline: boolean;
+      readonly resumed: boolean;
+    }
+  | StepEvent
+  /** A warning from the check, or something that the user should know. Each is given once a run. */
+  | { readonly type: "notice"; readonly message: string; readonly step?: string }
+  | ({ readonly type: "run.finished" } & RunResult);
+
+/** Secret inputs never appear in an event. */
+export type RunEvent = RunEventBody & { readonly run: string };
+
+/** A step's kind as events and outlines give it. A step that calls an agent or a tool is a `call`. */
+export type ReportedKind = Exclude<KindName, "agent" | "tool"> | "call";

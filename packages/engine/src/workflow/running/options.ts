@@ -1,0 +1,49 @@
+import type { Json } from "@replicate-agent/core";
+import type { Asker } from "./approval.js";
+import type { RunEvent } from "./events.js";
+
+/** The options that a resume inherits unless it sets its own. */
+export interface RunSettings {
+  /** US dollars for the whole run, across its resumes. */
+  readonly budget?: number;
+  /** Seconds for one attempt at any model call, after which its job is canceled. */
+  readonly timeout?: number;
+  /** Whether to reuse earlier runs' answers to the same calls. */
+  readonly cache?: boolean;
+  /** Where to write `<workflow>_step_<n>.json` after each step of a sequence. */
+  readonly checkpointDir?: string;
+  /** The only folders in which the run's input may name files. Unset, it may name any. Constants are not affected. */
+  readonly allowDirs?: readonly string[];
+  /** The caller's own notes, kept with the run. */
+  readonly context?: Json;
+}
+
+export interface RunControls extends RunSettings {
+  /** Cancels the run and its jobs in flight. */
+  readonly signal?: AbortSignal;
+  /** Pauses the run at once and leaves its jobs running, for a resume to reattach to. */
+  readonly detach?: AbortSignal;
+  /** Starts nothing new, and pauses the run once its jobs in flight have been collected. */
+  readonly drain?: AbortSignal;
+  readonly onEvent?: (event: RunEvent) => void;
+  /** Asks a person there and then. Without it, an approval or a confirmation pauses the run. */
+  readonly onApproval?: Asker;
+}
+
+/** A command that a person may run again, as the CLI's are. */
+export interface Command {
+  /** What tells it from other commands with the same target, input and working folder, such as its definitions files. */
+  readonly key: Json;
+  /** Starts a new run, even if the last one is unfinished. */
+  readonly new?: boolean | undefined;
+}
+
+export interface CallControls extends RunControls {
+  /** Carries on the run that the same command left unfinished, if there is one. Without it, every run is new. */
+  readonly command?: Command;
+}
+
+export interface RunOptions extends CallControls {
+  /** Restores the steps before this one, counted from 0, from `checkpointDir`, and runs the rest anew. */
+  readonly resumeFrom?: number;
+}

@@ -1,0 +1,63 @@
+import type { RunResult } from "@replicate-agent/engine";
+import { InputError } from "@replicate-agent/engine";
+import type { AttachRequest, RuntimeScope } from "@replicate-agent/engine/internal";
+import {
+  announcer,
+  decode,
+  History,
+  noticeGiver,
+  recordOfAnswer,
+  Secrets,
+} from "@replicate-agent/engine/internal";
+import type { SubmittedPass } from "../log-entries.js";
+import { followPass } from "./follow.js";
+import type { Passes } from "./passes.js";
+
+/** These settings cannot change while a pass is under way. */
+const FIXED = ["budget", "timeout", "cache"] as const;
+
+/** Follows a run that the workers are still working on, and gives them the reply. It gives nothing if they have let it go. */
+export async function attachToRun(
+  runtime: RuntimeScope,
+  passes: Passes,
+  id: string,
+  { overrides, controls, reply }: AttachRequest,
+): Promise<RunResult | undefined> {
+  const { store } = runtime;
+  if (!(await passes.has(id))) return undefined;
+
+  const history = new History(await store.records(id));
+  const changed = FIXED.find(
+    (name) => overrides[name] !== undefined && overrides[name] !== history.settings[name],
+  );
+  if (changed) {
+    throw new InputError(
+      `Run ${id} is still running, so its ${changed} cannot change. Wait for it to stop, or cancel it.`,
+      {
+        code: "run_held",
+      },
+    );
+  }
+  if (reply && !(await passes.answer(id, recordOfAnswer(history, id, reply)))) return undefined;
+
+  const secrets = new Secrets();
+  const emit = controls.onEvent && announcer(id, secrets, controls.onEvent);
+  const began = ({ workflow, input, steps, offline }: SubmittedPass): void =>
+    emit?.({
+      type: "run.started",
+      workflow,
+      input: decode(input, store.filesDir),
+      steps,
+      offline,
+      resumed: true,
+    });
+
+  const result = await followPass(
+    runtime,
+    passes,
+    { id, secrets, emit, notice: noticeGiver(emit), began },
+    controls,
+  );
+  emit?.({ type: "run.finished", ...result });
+  return result;
+}

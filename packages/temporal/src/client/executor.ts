@@ -1,0 +1,14 @@
+import type { Executor } from "@replicate-agent/engine";
+import { attachToRun } from "./attach.js";
+import type { Passes } from "./passes.js";
+import { submitPass } from "./submit.js";
+
+/** Has the steps of runs carried out by Temporal's workers. */
+export function temporalExecutor(passes: Passes): Executor {
+  return {
+    isRemote: true,
+    execute: (pass) => submitPass(passes, pass),
+    attach: (runtime, id, request) => attachToRun(runtime, passes, id, request),
+    ended: (id) => passes.ended(id),
+  };
+}

@@ -1,0 +1,122 @@
+import type { ErrorInfo, JournalRecord, Json, RunControls, RunResult } from "@replicate-agent/engine";
+import { DefinitionError, messageOf, showRun } from "@replicate-agent/engine";
+import type {
+  ApprovalRequested,
+  RunEventBody,
+  RunScope,
+  RuntimeScope,
+  StepOutcome,
+} from "@replicate-agent/engine/internal";
+import {
+  type Checkpoints,
+  cancelRun,
+  decode,
+  onAbort,
+  requestIn,
+  type Secrets,
+  validAnswer,
+} from "@replicate-agent/engine/internal";
+import type { SubmittedPass } from "../log-entries.js";
+import { isJournalRecord, type LogEntry, type NodeEnded, TOP_STAGE } from "../log-entries.js";
+import type { Passes } from "./passes.js";
+
+export interface Follower extends Pick<RunScope, "id" | "emit" | "notice"> {
+  readonly secrets: Secrets;
+  /** They are on this machine, and so are written only while it follows. */
+  readonly checkpoints?: Checkpoints | undefined;
+  began?(pass: SubmittedPass): void;
+  /** Hears each record that the workers add to the journal. */
+  recorded?(record: JournalRecord): void;
+}
+
+const CANCELED: ErrorInfo = { code: "canceled", message: "The run was canceled.", retryable: false };
+const LEFT: ErrorInfo = {
+  code: "detached",
+  message: "This process has stopped following the run, which goes on on the workers.",
+  retryable: false,
+};
+
+/** Passes on what the workers report, and to them what the caller says, until the pass ends or the caller detaches. */
+export async function followPass(
+  runtime: RuntimeScope,
+  passes: Passes,
+  { id, secrets, emit, notice, began, recorded, checkpoints }: Follower,
+  { signal, detach, drain, onApproval }: RunControls,
+): Promise<RunResult> {
+  const { store } = runtime;
+  const load = <T>(json: Json): T => decode(json, store.filesDir) as T;
+  const leaving = new AbortController();
+  const warn = (error: unknown): void => notice(`The workers were not told: ${messageOf(error)}`);
+  const ask = async (record: ApprovalRequested): Promise<void> => {
+    const { step, key } = record;
+    const request = requestIn(record, store.filesDir);
+    try {
+      const answer = await onApproval?.(request, { signal: leaving.signal });
+      if (answer) {
+        await passes.answer(id, { type: "approval.answered", step, key, ...validAnswer(answer, request) });
+        return;
+      }
+    } catch (error) {
+      if (!leaving.signal.aborted) notice(`The question of ${step} is left open: ${messageOf(error)}`);
+    }
+    await passes.answer(id, { type: "pass.declined", step });
+  };
+
+  let writing = Promise.resolve();
+  const writeCheckpoint = ({ stage, position: index, isHeld, outcome }: NodeEnded): void => {
+    if (!checkpoints || isHeld || stage !== TOP_STAGE) return;
+    writing = writing
+      .then(() => checkpoints.write(id, index, load<StepOutcome>(outcome), secrets))
+      .catch((error) => notice(messageOf(error)));
+  };
+
+  let result: RunResult | undefined;
+  let hasEntered = false;
+  let isCanceled = false;
+  const hear = (entries: readonly LogEntry[]): void => {
+    const answered = new Set(
+      entries.map((entry) => entry.type === "approval.answered" && entry.key + entry.step),
+    );
+    for (const entry of entries) {
+      if (isJournalRecord(entry)) recorded?.(entry);
+      if (entry.type === "pass.began") began?.(entry.pass);
+      else if (entry.type === "pass.entered") hasEntered = true;
+      else if (entry.type === "pass.left") writeCheckpoint(entry);
+      else if (entry.type === "pass.canceled") isCanceled = true;
+      else if (entry.type === "pass.again") result = undefined;
+      else if (entry.type === "pass.ended") result = secrets.reveal(load<RunResult>(entry.result));
+      else if (entry.type === "approval.requested" && onApproval && !answered.has(entry.key + entry.step))
+        ask(entry).catch(warn);
+      else if (entry.type === "pass.event") {
+        const event = load<RunEventBody>(entry.event);
+        if (event.type === "notice") notice(event.message, event.step);
+        else emit?.(event);
+      }
+    }
+  };
+
+  const watching = [
+    signal && onAbort(signal, () => void store.requestCancel(id).catch(warn)),
+    detach && onAbort(detach, () => leaving.abort()),
+    drain && onAbort(drain, () => void passes.answer(id, { type: "pass.drained" }).catch(warn)),
+  ];
+  let refusal: ErrorInfo | undefined;
+  try {
+    refusal = await passes.follow(id, hear, leaving.signal);
+  } finally {
+    for (const stop of watching) stop?.();
+    leaving.abort();
+    await writing;
+  }
+  if (result) return result;
+  // To cancel jobs takes no definitions, so what the workers would not do is done here.
+  if (refusal && isCanceled)
+    await cancelRun(runtime, id, (event) => event.type === "notice" && notice(event.message));
+  else if (refusal?.code === "worker_refused" && !hasEntered)
+    throw new DefinitionError(refusal.message, refusal);
+  const [status, error] =
+    refusal && isCanceled ? (["canceled", CANCELED] as const) : (["paused", refusal ?? LEFT] as const);
+  const { cost, offline, outline } = await showRun(store, id);
+  const output = { id: outline.at(-1)?.id ?? "", status, value: null, text: "", error };
+  return { id, status, output, steps: [], skipped: [], stoppedEarly: false, error, cost, offline };
+}

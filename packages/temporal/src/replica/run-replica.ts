@@ -1,0 +1,148 @@
+import { ReplicateAgentError } from "@replicate-agent/engine";
+import type { GraphRun, StepOutcome } from "@replicate-agent/engine/internal";
+import { isNonSuccess } from "@replicate-agent/engine/internal";
+import type { Verdict } from "@replicate-agent/engine/scheduler";
+import type { Address, GraphShape } from "../workflows/schedule-remotely.js";
+import { nodeId, stageId } from "../workflows/schedule-remotely.js";
+import type { SharedRun } from "./shared-run.js";
+import type { WaitingGraph } from "./suspended-node.js";
+import { SuspendedNode } from "./suspended-node.js";
+
+/**
+ * One worker's copy of a pass. To run a node, it runs the engine's own code from the top of the workflow down to that
+ * node. On the way, a graph that is closed takes its outcomes from the log. The graph that holds the node is left
+ * suspended, so that its other nodes are found at once.
+ */
+export class RunReplica {
+  private readonly top = new Map<number, SuspendedNode>();
+
+  constructor(readonly shared: SharedRun) {}
+
+  /** Runs a node until it ends, or comes to a graph that is not closed. If it is asked again, it does nothing twice. */
+  async advance(address: Address): Promise<Verdict | GraphShape> {
+    const { shared } = this;
+    const { progress } = shared;
+    const node = nodeId(address);
+    const end = progress.endOf(node);
+    if (end) return end.isHeld ? "held" : "settled";
+    if (progress.hasEnded) return "settled";
+
+    const around = await this.around(address);
+    const index = address.at(-1)?.[1] ?? 0;
+    if (progress.entered.has(node)) await shared.settleLost();
+    else if (around?.graph.position.cancellation.halted.aborted) return "halt";
+
+    const waiting = await this.runNode(address, around);
+    shared.run.cancellation.detached.throwIfAborted();
+    if (waiting) return this.shapeOf(address, waiting);
+    if (!around) return "settled";
+
+    around.nodes.delete(index);
+    const outcome = around.graph.outcomes[index] as StepOutcome;
+    shared.endNode(stageId(address.slice(0, -1), around.key), index, outcome);
+    return isNonSuccess(outcome) ? "held" : "settled";
+  }
+
+  /** Gives the graph that a node is in, with all its outcomes so far. */
+  private async around(address: Address): Promise<WaitingGraph | undefined> {
+    const [key] = address.at(-1) ?? [];
+    if (key === undefined) return undefined;
+
+    const above = address.slice(0, -1);
+    const waiting = await this.runNode(above, await this.around(above));
+    if (waiting?.key !== key)
+      throw new ReplicateAgentError("The workflow took another way on this worker than on the one before.", {
+        code: "diverged",
+      });
+    waiting.loaded = this.load(stageId(above, key), waiting.graph, waiting.loaded);
+    return waiting;
+  }
+
+  /** Runs a node past its graphs that are closed, and gives the graph that it then waits for, if any. */
+  private async runNode(
+    address: Address,
+    around: WaitingGraph | undefined,
+  ): Promise<WaitingGraph | undefined> {
+    const { progress, retriesElsewhere } = this.shared;
+    const nodes = around?.nodes ?? this.top;
+    const index = address.at(-1)?.[1] ?? 0;
+    const isClosed = (waiting: WaitingGraph | undefined): waiting is WaitingGraph =>
+      waiting !== undefined && progress.closed.has(stageId(address, waiting.key));
+
+    let node = nodes.get(index);
+    // Going on might repeat a retry that another worker has made. A node that starts afresh skips it, as a resume does.
+    if (!node || (around && isClosed(node.waitingFor) && node.retriesAtStart !== retriesElsewhere)) {
+      node = this.begin(address, around?.graph);
+      nodes.set(index, node);
+    }
+    for (;;) {
+      const waiting = await node.nextStop;
+      if (!isClosed(waiting)) return waiting;
+      (waiting as WaitingGraph).resume();
+    }
+  }
+
+  private begin(address: Address, around: GraphRun | undefined): SuspendedNode {
+    const { shared } = this;
+    const node = nodeId(address);
+    const index = address.at(-1)?.[1] as number;
+    const isItem = around !== undefined && stepsPerItem(around) !== undefined;
+    const isRepeat = shared.progress.entered.has(node);
+    if (!isItem && !isRepeat) shared.append({ type: "pass.entered", node });
+
+    const path =
+      around && "steps" in around.nodes ? around.position.prefix + around.nodes.steps[index]?.id : "";
+    if (isRepeat) shared.repeatedSteps.add(path);
+    else shared.repeatedSteps.delete(path);
+
+    return new SuspendedNode(shared.retriesElsewhere, (suspend) => {
+      const scheduleGraph = async (graph: GraphRun): Promise<void> => {
+        // The name of its cancellation scope tells a step's attempts apart, and the prefix tells a loop's rounds apart.
+        const key = isItem || !around ? "" : `${graph.position.cancellation.name} ${graph.position.prefix}`;
+        await this.fill(stageId(address, key), graph, (await suspend(key, graph)).loaded);
+        if (!around) shared.gatherNotes();
+      };
+      const position = { ...(around?.position ?? shared.root), scheduleGraph };
+      return around ? around.runNode(position, index) : shared.runWorkflow(position);
+    });
+  }
+
+  /** Gives a closed graph its outcomes. An item has no entry of its own in the log, and is worked out from those of its steps. */
+  private async fill(id: string, graph: GraphRun, loaded: number): Promise<void> {
+    this.load(id, graph, loaded);
+    if (stepsPerItem(graph) === undefined) return;
+
+    for (const index of graph.topology.keys()) {
+      const steps = `${id}:${index}/`;
+      const scheduleGraph = (inner: GraphRun): Promise<void> => this.fill(steps, inner, 0);
+      if (this.shared.progress.endsIn(steps).length > 0)
+        await graph.runNode({ ...graph.position, scheduleGraph }, index);
+    }
+  }
+
+  private load(id: string, { outcomes }: GraphRun, from: number): number {
+    const ends = this.shared.progress.endsIn(id);
+    for (const { position, outcome } of ends.slice(from))
+      outcomes[position] ??= this.shared.run.journal.decode(outcome) as StepOutcome;
+    return ends.length;
+  }
+
+  private shapeOf(address: Address, { key, graph }: WaitingGraph): GraphShape {
+    const { topology, limit } = graph;
+    const chain = stepsPerItem(graph);
+    const nodes = topology.some(({ parents }) => parents.length > 0)
+      ? topology.map(({ parents }) => parents)
+      : topology.length;
+    return {
+      key,
+      nodes,
+      limit,
+      chain,
+      known: this.shared.progress.known(stageId(address, key), topology.length, chain),
+    };
+  }
+}
+
+function stepsPerItem({ nodes }: GraphRun): number | undefined {
+  return "stepsPerItem" in nodes ? nodes.stepsPerItem : undefined;
+}

@@ -1,0 +1,233 @@
+import type {
+  ApprovalRequest,
+  Asker,
+  FileValue,
+  JournalRecord,
+  Json,
+  RunEvent,
+  RunResult,
+} from "@replicate-agent/engine";
+import { hasJobs } from "@replicate-agent/engine";
+import type {
+  Coordinator,
+  ExpressionScope,
+  Position,
+  ResolvedPlan,
+  RunCreated,
+  RunScope,
+  RuntimeScope,
+  StepOutcome,
+  Tracer,
+} from "@replicate-agent/engine/internal";
+import {
+  both,
+  createRunScope,
+  type History,
+  inputPaths,
+  isNonSuccess,
+  Journal,
+  RUN_BUDGET,
+  rootPosition,
+  runToCompletion,
+  type Secrets,
+  sleep,
+  startScope,
+  toData,
+  toNanos,
+} from "@replicate-agent/engine/internal";
+import type { LogEntry, PassEntry, Purse, SubmittedPass } from "../log-entries.js";
+import { isJournalRecord } from "../log-entries.js";
+import type { LogClient } from "./log-client.js";
+import { Progress } from "./progress.js";
+
+/** The person may have gone without a word. After this long the run pauses, and can be approved like any other. */
+const ASKING_MS = 10 * 60_000;
+const ASKING_POLL_MS = 300;
+/** An outcome or an event wraps values that may be nested as deep as the limit allows. */
+const WRAPPING = -8;
+
+export interface PassSetup {
+  readonly id: string;
+  /** Unlike the pass's id, this changes when the pass begins again. */
+  readonly key: string;
+  readonly pass: SubmittedPass;
+  readonly plan: ResolvedPlan;
+  /** The run's history as the pass found it. */
+  readonly history: History;
+  readonly secrets: Secrets;
+  readonly tracer: Tracer | undefined;
+}
+
+/** A run's scope on one worker. It tells the other workers all that it does, and learns what they do. */
+export class SharedRun {
+  readonly run: RunScope;
+  readonly root: Position;
+  readonly progress: Progress = new Progress();
+  /** The run's own budget, if it has one. */
+  readonly purse: Purse | undefined;
+  /** The paths of the steps that are being run again here, and whose start the listener has already heard of. */
+  readonly repeatedSteps: Set<string> = new Set();
+  retriesElsewhere = 0;
+  result: RunResult | undefined;
+
+  private readonly plan: ResolvedPlan;
+  private readonly around: ExpressionScope;
+  private readonly purses: readonly Purse[];
+  private readonly secretsShared: Set<string>;
+
+  constructor(
+    runtime: RuntimeScope,
+    private readonly log: LogClient,
+    { id, key, pass, plan, history, secrets, tracer }: PassSetup,
+  ) {
+    const { settings, calls } = history;
+    const { cwd, inputDir = cwd, blanks } = history.created as RunCreated;
+    const writer = { append: (record: JournalRecord) => this.send(record), sync: () => log.sync() };
+    const journal = new Journal(writer, history, secrets, runtime.store.filesDir);
+
+    const openedFiles = new Map<string, FileValue>();
+    const controls = { onEvent: this.share, onApproval: pass.asks ? this.ask : undefined };
+    const local = createRunScope(
+      runtime,
+      id,
+      journal,
+      { settings, cwd, openedFiles, seenNotices: new Set() },
+      controls,
+    );
+    for (const [path, copy] of journal.decode(pass.files) as [string, FileValue][])
+      openedFiles.set(path, copy);
+    for (const [name, value] of Object.entries(journal.decode(pass.variables) ?? {}))
+      secrets.setVariable(name, value);
+    local.cancellation.share((names) => this.send({ type: "pass.halted", names }));
+    this.secretsShared = new Set(secrets.texts);
+
+    const before = { brought: toNanos(calls.cost().usd), dearest: [...calls.dearest] };
+    this.purse =
+      settings.budget === undefined
+        ? undefined
+        : { key, label: RUN_BUDGET, limit: toNanos(settings.budget), ...before };
+    this.purses = this.purse ? [this.purse, ...pass.purses] : pass.purses;
+    const budgets = this.purses.map((purse) => log.budget(purse));
+    const budget = budgets.length > 0 ? budgets.reduce((inner, outer) => both(inner, outer)) : local.budget;
+
+    const coordinator: Coordinator = {
+      isShared: true,
+      admitStart: (provider, window) =>
+        hasJobs(provider) || provider.startsPerMinute !== undefined
+          ? log.admitStart(provider, window.notBefore - Date.now())
+          : local.coordinator.admitStart(provider, window),
+      tryClaim: (claimed, step) => runtime.store.claim(`${key} ${claimed}`, `${key} ${claimed} ${step}`),
+    };
+    this.run = { ...local, budget, coordinator };
+    this.root = rootPosition(this.run, tracer);
+
+    const sharedPaths = new Map(journal.decode(pass.paths) as [string, string][]);
+    const localPath = inputPaths(inputDir, settings.allowDirs);
+    const input = journal.decode(pass.input);
+    secrets.remember(input);
+    this.plan = plan;
+    this.around = startScope(
+      input,
+      (text) => sharedPaths.get(text) ?? localPath(text),
+      secrets.variable,
+      blanks,
+    );
+  }
+
+  /** Takes in an entry that another process has made. */
+  learn(entry: LogEntry): void {
+    const { journal, cancellation } = this.run;
+    if (isJournalRecord(entry)) {
+      if (entry.type === "step.retrying") this.retriesElsewhere += 1;
+      journal.history.apply(entry);
+    } else if (entry.type === "pass.secrets") journal.secrets.add(entry.texts);
+    else if (entry.type === "pass.halted") cancellation.haltAt(entry.names);
+    else if (entry.type === "pass.canceled") cancellation.cancel();
+    else if (entry.type === "pass.drained") cancellation.drain();
+    else {
+      if (entry.type === "pass.ended") this.result = journal.decode(entry.result) as RunResult;
+      this.progress.apply(entry);
+    }
+  }
+
+  append(entry: PassEntry): void {
+    this.progress.apply(entry);
+    this.send(entry);
+  }
+
+  /** Logs a node's outcome, with what this worker has noted since its last one. */
+  endNode(stage: string, position: number, outcome: StepOutcome): void {
+    const { journal, approvals, visitedSteps, attendedCalls } = this.run;
+    const visited = [...visitedSteps];
+    visitedSteps.clear();
+    this.append({
+      type: "pass.left",
+      stage,
+      position,
+      isHeld: isNonSuccess(outcome),
+      outcome: this.encode(outcome),
+      visited,
+      waiting: this.encode(approvals.waiting.splice(0)),
+      reattached: [...attendedCalls].filter((call) => journal.history.calls.open.has(call)),
+    });
+  }
+
+  /** Brings together what every worker has noted, for the end of the pass. */
+  gatherNotes(): void {
+    const { journal, approvals, visitedSteps, attendedCalls } = this.run;
+    for (const { visited, waiting, reattached } of this.progress.ends) {
+      for (const [step, wasReplayed] of visited)
+        visitedSteps.set(step, wasReplayed || visitedSteps.get(step) === true);
+      approvals.waiting.push(...(journal.decode(waiting) as ApprovalRequest[]));
+      for (const call of reattached) attendedCalls.add(call);
+    }
+  }
+
+  async runWorkflow(position: Position): Promise<void> {
+    this.result = await runToCompletion(position, this.plan, this.around);
+    this.append({ type: "pass.ended", result: this.encode(this.result) });
+  }
+
+  /** Settles the reservations of ended calls, since a worker may have been lost between a call's end and its settlement. */
+  async settleLost(): Promise<void> {
+    const { calls } = this.run.journal.history;
+    const ended = calls.unsettled().filter(({ end }) => end);
+    await Promise.all(
+      this.purses.flatMap((purse) =>
+        ended.map(({ intent }) => this.log.settle(purse, intent, calls.settlementOf(intent))),
+      ),
+    );
+  }
+
+  private readonly share = ({ run: _run, ...event }: RunEvent): void => {
+    if (event.type === "step.started" && this.repeatedSteps.delete(event.step)) return;
+    this.send({ type: "pass.event", event: this.encode(event) });
+  };
+
+  private readonly ask: Asker = async ({ step }, { signal }) => {
+    const { history } = this.run.journal;
+    const key = history.questions.get(step)?.key ?? "";
+    await this.log.sync();
+    for (const until = Date.now() + ASKING_MS; Date.now() < until; await this.log.catchUp()) {
+      const answer = history.answer(step, key);
+      if (answer || this.progress.declined.delete(step)) return answer;
+      await sleep(ASKING_POLL_MS, signal);
+    }
+    return undefined;
+  };
+
+  private encode(value: unknown): Json {
+    return this.run.journal.encode(toData(value, "The value", WRAPPING));
+  }
+
+  /** Once this worker is leaving the run, only the records of what it has paid for are still true. */
+  private send(entry: LogEntry): void {
+    const { journal, cancellation } = this.run;
+    if (cancellation.detached.aborted && !entry.type.startsWith("call.")) return;
+
+    const texts = journal.secrets.texts.filter((text) => !this.secretsShared.has(text));
+    for (const text of texts) this.secretsShared.add(text);
+    if (texts.length > 0) this.log.append({ type: "pass.secrets", texts });
+    this.log.append(entry);
+  }
+}
