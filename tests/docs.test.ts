@@ -152,6 +152,7 @@ describe.each(inFolder("examples").filter((path) => /\.(yaml|ts)$/.test(path)))(
     const llama = sampleModels().find(({ name }) => name === "meta-llama-3.1-405b-instruct");
     const json = JSON.stringify({
       score: 0.5,
+      verdict: "publish",
       advice: "Shorter.",
       scenes: Array(2).fill({ picture: "A fox", motion: "It runs" }),
     });

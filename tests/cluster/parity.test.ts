@@ -39,6 +39,12 @@ const DEFINITIONS = `
   flow("inner", "next", items(["next"]));
   flow("fallen", items([{ agent: "even", fallback: { workflow: "inner" } }]), { parallel: ["broken"], fallback: "echo" });
   flow("waiting", items([{ approval: "Fine?", condition: "item > 2" }, "next"]));
+  const desk = (maxVisits) => ({ maxVisits, states: {
+    up: { steps: [{ id: "up", agent: "next" }], next: [{ to: "aside", condition: (n) => n % 3 === 0 }, { to: "up", condition: "output < 5" }] },
+    aside: { steps: [{ parallel: ["echo", "next"] }, { value: "max(output.values())" }], next: "up" },
+  } });
+  flow("states", items([desk(9)]), { id: "after", value: "output" });
+  flow("outvisited", desk(2));
   const dag = new AgentWorkflow({ name: "dag" });
   for (const id of ["a", "b", "c", "d"]) dag.addAgent(id, { agent: "next" });
   dag.addAgent("join", { value: "[output, steps.a.output, steps.d.status]" });
@@ -56,6 +62,8 @@ const NAMES = [
   "retried",
   "fallen",
   "waiting",
+  "states",
+  "outvisited",
   "dag",
 ];
 

@@ -14,8 +14,8 @@ export default defineConfig({
           include: [
             "packages/engine/test/{code-first,constructs,dag,reruns,router,sequence}.test.ts",
             "tests/durability/{creates,money,reuse,waiting}.test.ts",
-            "tests/library/{inputs,replicate,tools}.test.ts",
-            "tests/batch/library.test.ts",
+            "tests/library/{inputs,replicate,states,tools}.test.ts",
+            "tests/batch/{edits,library}.test.ts",
           ],
 
           setupFiles: "tests/cluster/support/on-workers.ts",

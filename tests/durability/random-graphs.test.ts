@@ -65,6 +65,25 @@ function randomWorkflow(random) {
             ...(chance(0.5) && { best: "len(str(output))" }),
           },
         }),
+        states: () => {
+          // The count of visits makes each visit's prompts differ, and ends the step after three.
+          const [there, back] = [`${id}there`, `${id}back`];
+          const visits = `((steps.${there}.output or 0) + (steps.${back}.output or 0))`;
+          const state = (counter) => [
+            { id: counter, value: `(steps.${counter}.output or 0) + 1` },
+            ...inner(` v\${{ ${visits} }}`),
+          ];
+          return {
+            maxVisits: chance(0.9) ? 3 : 2,
+            states: {
+              there: {
+                steps: state(there),
+                next: [{ to: "back", condition: `${visits} < 3 and len(str(output)) % 3 > 0` }],
+              },
+              back: { steps: state(back), next: "there" },
+            },
+          };
+        },
         ...(where === "" && { workflow: () => ({ workflow: sequence(`sub${count++}`, inner()) }) }),
       }),
     };

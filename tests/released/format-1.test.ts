@@ -131,6 +131,26 @@ describe("a batch of format 1", () => {
     expect(opened.bought()).toEqual([{ model: "painter", prompt }, framing(`new(${prompt})`)]);
   });
 
+  it("forecasts only what its failed row lacks, though its steps have other digests today", async () => {
+    const { cli } = await open();
+    const pass = () =>
+      cli(
+        "workflows",
+        "batch",
+        "poster",
+        "--input",
+        "rows/workbook.xlsx",
+        "--key",
+        "sku",
+        "--out",
+        "out/workbook",
+      );
+    const forecast = async () =>
+      (await pass()).events().find(({ type }) => type === "batch.started").forecast;
+    expect(await forecast()).toMatchObject({ rows: 1, usd: 0.12 });
+    expect(await forecast()).toMatchObject({ rows: 0, usd: 0 });
+  });
+
   it("stops before it buys a finished row whose cell now reads differently", async () => {
     const opened = await open();
     const styled = '<c t="inlineStr" s="1"><is><t>ink</t></is></c>';

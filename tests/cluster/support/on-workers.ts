@@ -18,10 +18,11 @@ Runtime.install({
 /** The tests that are of the embedded runtime alone, by why. */
 const EMBEDDED_ONLY = {
   "a detached run goes on on the workers":
-    /job that its changed definition|leaves jobs going when detached|reattach a call still in flight/,
+    /job that its changed definition|leaves jobs going when detached|reattach a call still in flight|earlier row left in flight/,
   "slots, breakers and the router are each worker's own":
     /within the runtime's concurrency|opens after five failures|stops the batch if the model stays down|whose breaker is open|keeps that in the store/,
-  "it is given another store than Temporal's": /store chosen on purpose|when the store fails from sync/,
+  "it is given another store than Temporal's":
+    /store chosen on purpose|when the store fails from sync|rows on the default store/,
   "it replaces the timers that Temporal's SDK needs": /told of a cold start|count only silence/,
   "it needs a workflow that is not registered": /refuses the other mode, another workflow/,
   "workers take identical calls in no fixed order": /keeps identical calls apart/,

@@ -118,7 +118,8 @@ export class History {
         this.currentResults.delete(record.step);
         this.conclude(record.step);
         if (record.tolerance) this.handledFailures.set(record.step, record);
-        else this.reopen(record.step);
+        // A step that only ran out of visits is to go on where it stopped, so what happened inside it still holds.
+        else if (record.error.code !== "max_visits") this.reopen(record.step);
         break;
       case "step.retrying":
         this.reopen(record.step);

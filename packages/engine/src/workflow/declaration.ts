@@ -40,6 +40,18 @@ export interface KindOptions<Steps> {
       readonly best?: string;
     };
   };
+  states: {
+    /** The states by name. The first is the start. */
+    readonly states: { readonly [name: string]: State<Steps> };
+    /** The most visits to all states together. A step that needs more fails. Default 25. */
+    readonly maxVisits?: number;
+  };
+}
+
+export interface State<Steps> {
+  readonly steps: Steps;
+  /** The state to visit next, or a list of transitions, of which the first that holds is taken. If none is, the step ends. */
+  readonly next?: string | readonly { readonly to: string; readonly condition?: Condition }[];
 }
 
 export type KindName = keyof KindOptions<never>;

@@ -6,6 +6,7 @@ import { foreachKind } from "./foreach.js";
 import { loopKind } from "./loop.js";
 import { parallelKind } from "./parallel.js";
 import { routeKind } from "./route.js";
+import { statesKind } from "./states.js";
 import { toolKind } from "./tool.js";
 import { valueKind } from "./value.js";
 import { workflowKind } from "./workflow.js";
@@ -21,4 +22,5 @@ export const STEP_KINDS: { readonly [Kind in KindName]: StepKind<Kind> } = {
   parallel: parallelKind,
   foreach: foreachKind,
   loop: loopKind,
+  states: statesKind,
 };
