@@ -117,6 +117,24 @@ it("resumes a failed run without buying its first step again", async () => {
   expect(standIn.predictions).toHaveLength(3);
 });
 
+it("resumes a failed run when its call is repeated, until the run is given up", async () => {
+  const flaky = textModel("acme/flaky", {
+    reply: (_, { index }) => (index < 2 ? Promise.reject(new Error("Out of memory")) : "done"),
+  });
+  const { standIn, connect } = await project(
+    { "flows.yaml": `workflows: [{ name: two, steps: [{ agent: ${WRITER} }, { agent: acme/flaky }] }]` },
+    { models: [flaky] },
+  );
+  const { call } = await connect(ONE_CLIENT);
+  const { id } = (await call("two", TEA)).structuredContent;
+  expect((await call("two", TEA)).structuredContent).toMatchObject({ id, status: "failed" });
+  expect(standIn.predictions).toHaveLength(3);
+
+  await call("runs_cancel", { id });
+  const fresh = (await call("two", TEA)).structuredContent;
+  expect([fresh.id === id, fresh.status, standIn.predictions.length]).toEqual([false, "succeeded", 5]);
+});
+
 it("keeps all calls within one budget", async () => {
   const { standIn, connect } = await project({
     "flows.yaml": `agents: [{ id: writer, model: ${WRITER}, estimated_cost: 0.4 }, { id: unpriced, model: ${PAINTER} }]`,

@@ -156,9 +156,13 @@ export class Runs {
       tracked.execution?.drain();
   }
 
-  /** Notes that a client has received the run's final result, so that an identical call now starts a new run. */
-  async markDelivered(tracked: TrackedRun, requirements: ResumeRequirements): Promise<void> {
-    await this.undelivered.remove(tracked.call, tracked.id as string).catch(this.warn);
+  /** Notes that a client has received the run's final result. An identical call now starts a new run, unless this one `mayBeRetried`. */
+  async markDelivered(
+    tracked: TrackedRun,
+    requirements: ResumeRequirements,
+    mayBeRetried: boolean,
+  ): Promise<void> {
+    if (!mayBeRetried) await this.undelivered.remove(tracked.call, tracked.id as string).catch(this.warn);
     // The reply advises a resume, and a resume needs the secrets that only `tracked.input` still has.
     if (!requirements.secrets) this.trackedRuns.delete(tracked);
   }

@@ -86,8 +86,11 @@ export class ToolCallHandler {
     }
     const requirements = await resumeRequirementsOf(this.service.store, outcome);
     const reply = await replyFor(outcome, requirements, this.service.commandFor);
+    // A client that repeats a failed call wants it to succeed, so the run stays that call's until it is given up.
+    const mayBeRetried =
+      outcome.status === "failed" && outcome.error?.code !== "rejected_by_person" && !canceling;
     if (FINAL_STATUSES.includes(outcome.status) && !this.requestSignal.aborted)
-      await this.runs.markDelivered(tracked, requirements);
+      await this.runs.markDelivered(tracked, requirements, mayBeRetried);
     return canceling && outcome.status === "canceled" ? { ...reply, isError: false } : reply;
   }
 

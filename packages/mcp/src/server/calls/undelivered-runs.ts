@@ -4,7 +4,7 @@ import type { RunStore } from "@replicate-agent/engine";
 const MAX_AGE_MS = 24 * 60 * 60 * 1000;
 
 /**
- * Lists, for each distinct call, the runs whose final result no client has received. The lists are kept in the store's
+ * Lists, for each distinct call, the runs that failed or whose result no client has received. The lists are kept in the store's
  * cache, so they outlive the process and are pruned with the runs.
  */
 export class UndeliveredRuns {

@@ -55,7 +55,7 @@ function nextStep(
     return { message, next: "runs_resume" };
   }
   if (status === "failed") {
-    const message = `Run ${id} failed${reason}\nTo try again without paying twice for what succeeded, ${resume}. If the arguments were at fault, make a new call with others.`;
+    const message = `Run ${id} failed${reason}\nTo try again without paying twice for what succeeded, ${resume}. If the arguments were at fault, make a new call with others. The same call again resumes this run, unless you first give it up with runs_cancel.`;
     return { message, next: "runs_resume" };
   }
   const commands = SETTLED_BY.get(error?.code ?? "")?.map((flags) => `${commandFor("resume", id)} ${flags}`);
