@@ -437,3 +437,21 @@ it("gives labelled placeholders offline, with a forecast of the cost", async () 
   ]);
   expect([cost, flagged, standIn.requests]).toEqual([{ usd: 0.09, unpriced: 1 }, true, []]);
 });
+
+it("refuses a misspelt optional input before it pays for the default, unless a step reads that key", async () => {
+  const { runtime, standIn } = await world();
+  const inputSchema = {
+    type: "object",
+    properties: { topic: { type: "string" }, style: { type: "string", default: "ink" } },
+  };
+  const using = (prompt) =>
+    new WorkflowBuilder("styled").inputSchema(inputSchema).then(WRITER, { with: { prompt } }).build();
+  const input = { topic: "tea", stlye: "oil" };
+
+  await expect(runtime.run(using("${{ topic }} ${{ style }}"), input)).rejects.toThrow(
+    'no input "stlye". Did you mean "style"?',
+  );
+  expect(standIn.predictions).toEqual([]);
+  expect((await runtime.run(using("${{ topic }} ${{ stlye }}"), input)).status).toBe("succeeded");
+  expect((await runtime.run(using("${{ topic }}"), { topic: "tea", note: "x" })).status).toBe("succeeded");
+});

@@ -1,5 +1,5 @@
 import { rules } from "@replicate-agent/core";
-import { acceptRunInput } from "../compiler/inputs/run-input.js";
+import { acceptRunInput, assertNoMisspeltInput } from "../compiler/inputs/run-input.js";
 import { resolvePlan } from "../compiler/resolve.js";
 import { resolveAgent } from "../compiler/target.js";
 import type { LoneCall } from "../journal/records.js";
@@ -67,6 +67,7 @@ export function createRuntime(options: RuntimeOptions = {}): Runtime {
       const draft = services.plans.get(workflow);
       const given = input === undefined ? {} : { input: acceptRunInput(draft, input) };
       const plan = await resolvePlan(services, draft);
+      assertNoMisspeltInput(plan, input, given.input);
       const { warnings, inputSchema } = await checkRun(services, plan, {
         ...given,
         settings: { budget },

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { acceptRunInput } from "../compiler/inputs/run-input.js";
+import { acceptRunInput, assertNoMisspeltInput } from "../compiler/inputs/run-input.js";
 import type { Plan } from "../compiler/plan.js";
 import { resolvePlan } from "../compiler/resolve.js";
 import { assertStoreFor } from "../execution/agents/plan-call.js";
@@ -40,6 +40,7 @@ export async function startRun(
 
   assertStoreFor(services, draft.callees);
   const plan = await resolvePlan(services, draft, restore?.previous?.pins);
+  assertNoMisspeltInput(plan, given, input);
   const checked = await checkRun(services, plan, {
     input,
     cwd,

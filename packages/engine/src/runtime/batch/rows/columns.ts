@@ -1,7 +1,7 @@
 import type { JsonSchema } from "@replicate-agent/core";
 import { badRows, listOf, plainName } from "@replicate-agent/core/internal";
 import type { ReadOptions, Table } from "@replicate-agent/tables";
-import { distance } from "fastest-levenshtein";
+import { isTypo } from "../../../values/typos.js";
 
 /** Refuses a name that several columns share, if anything reads it, since either column could be the one meant. */
 export function assertUnambiguous(
@@ -61,19 +61,4 @@ export function hasNoExpectedColumn(
 export function missingHeaderMessage({ required = [], properties = {} }: JsonSchema): string {
   const inputs = required.length > 0 ? required : Object.keys(properties);
   return `this line names none of the workflow's inputs, so the file seems to have no header. Start it with a line of column names, such as: ${listOf(inputs)}.`;
-}
-
-/**
- * This test is stricter than the suggestions in other messages, because a match refuses the file. It does not take
- * `note` for `mode`, or `image_2` for `image_1`.
- */
-function isTypo(column: string, input: string): boolean {
-  const [typed, meant] = [column, input].map((name) => plainName(name).replaceAll("_", "")) as [
-    string,
-    string,
-  ];
-  if (typed === meant) return true;
-  if (meant.length < 4 || typed.replaceAll(/\d/g, "") === meant.replaceAll(/\d/g, "")) return false;
-  const isShuffled = [...typed].sort().join("") === [...meant].sort().join("");
-  return distance(typed, meant) <= (isShuffled || meant.length >= 8 ? 2 : 1);
 }
