@@ -26,7 +26,7 @@ export interface SubmittedPass {
   readonly paths: Json;
   /** The models that the run's batch has pinned. */
   readonly pins: readonly (readonly [name: string, model: string])[];
-  readonly purses: readonly Purse[];
+  readonly purses: readonly BudgetSpec[];
   /** The most steps to have on workers at once. */
   readonly lanes: number;
   /** Whether a person is there to be asked. */
@@ -64,7 +64,7 @@ export interface NodeEnded {
 }
 
 /** The id of the stage of a workflow's own steps. */
-export const TOP_STAGE: string = "/";
+export const TOP_GRAPH_ID: string = "/";
 
 export type LogEntry = JournalRecord | PassEntry;
 
@@ -73,7 +73,7 @@ export function isJournalRecord(entry: LogEntry): entry is JournalRecord {
 }
 
 /** A budget that workers keep together. Amounts are nanodollars. */
-export interface Purse {
+export interface BudgetSpec {
   readonly key: string;
   readonly label: string;
   readonly limit: number;
@@ -84,4 +84,4 @@ export interface Purse {
 }
 
 /** A person's answer to a question, the news that they have left it open, or the order to start nothing new. */
-export type ClusterAnswer = ApprovalAnswered | Extract<PassEntry, { type: "pass.declined" | "pass.drained" }>;
+export type PassSignal = ApprovalAnswered | Extract<PassEntry, { type: "pass.declined" | "pass.drained" }>;

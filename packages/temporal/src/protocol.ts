@@ -10,16 +10,16 @@ import type { Address, GraphShape } from "./workflows/schedule-remotely.js";
 export type PackedEntry = LogEntry | { readonly type: "large" | "secret"; readonly file: string };
 
 /** A run's log is a list of these. Its older part is in the shared folder, and its tail in the workflow. */
-export interface Batch {
+export interface LogChunk {
   /** The session that made it, if one did. */
   readonly by?: string;
   readonly entries: readonly PackedEntry[];
 }
 
-export interface Tail {
+export interface LogTail {
   /** The index in the log of the first of these batches. */
   readonly from: number;
-  readonly batches: readonly Batch[];
+  readonly batches: readonly LogChunk[];
 }
 
 export interface RunStart {
@@ -38,12 +38,12 @@ export interface RunEnd {
 }
 
 /** One try at one node. */
-export interface Task extends Pick<RunStart, "run" | "start"> {
+export interface NodeTask extends Pick<RunStart, "run" | "start"> {
   readonly ticket: number;
   readonly address: Address;
 }
 
-export interface Ending extends RunEnd {
+export interface PassEnding extends RunEnd {
   /** The steps that wait for a person. */
   readonly waiting: readonly string[];
   /** The key of the purse of the run's own budget. */
@@ -51,18 +51,18 @@ export interface Ending extends RunEnd {
 }
 
 /** A worker's path of the shared folder, and the id that tells that folder from others. */
-export interface Whereabouts {
+export interface FolderLocation {
   readonly dir: string;
   readonly id: string;
 }
 
 export interface Activities {
   advance(
-    task: Task,
-  ): Promise<{ readonly reply: Verdict | GraphShape; readonly ending?: Ending | undefined }>;
+    task: NodeTask,
+  ): Promise<{ readonly reply: Verdict | GraphShape; readonly ending?: PassEnding | undefined }>;
   /** Moves a part of the log to the shared folder. With an ending, the run is then at rest. */
-  archive(run: string, tail: Tail, ending?: Ending): Promise<void>;
-  whereFilesAre(): Promise<Whereabouts>;
+  archive(run: string, tail: LogTail, ending?: PassEnding): Promise<void>;
+  whereFilesAre(): Promise<FolderLocation>;
 }
 
 /** A session is one worker's copy of one pass. This is how it adds to the log, reads it, and shows that it lives. */
@@ -81,10 +81,10 @@ export interface Exchange {
 }
 
 /** `null` if the session has been taken for dead, and its work given to another. Nothing of it was logged. */
-export type Exchanged = (Tail & { readonly refused: readonly number[] }) | null;
+export type ExchangeReply = (LogTail & { readonly refused: readonly number[] }) | null;
 
 /** One step of one run has one reservation at a time. Amounts are nanodollars. */
-export interface PurseChange {
+export interface BudgetChange {
   readonly action: "reserve" | "reopen" | "settle";
   readonly holder: string;
   readonly call: string;
@@ -98,7 +98,7 @@ export interface PurseChange {
 }
 
 /** `nanos` is what the call has to reserve, and `used` what was spent or reserved before it. */
-export interface PurseReply {
+export interface BudgetReply {
   readonly verdict: "reserve" | "measuring" | "full" | "refuse";
   readonly nanos: number;
   readonly used: number;

@@ -11,23 +11,23 @@ import {
 } from "@replicate-agent/engine/internal";
 import type { SubmittedPass } from "../log-entries.js";
 import { followPass } from "./follow.js";
-import type { Passes } from "./passes.js";
+import type { PassClient } from "./pass-client.js";
 
 /** These settings cannot change while a pass is under way. */
-const FIXED = ["budget", "timeout", "cache"] as const;
+const FIXED_SETTINGS = ["budget", "timeout", "cache"] as const;
 
 /** Follows a run that the workers are still working on, and gives them the reply. It gives nothing if they have let it go. */
 export async function attachToRun(
   runtime: RuntimeScope,
-  passes: Passes,
+  passes: PassClient,
   id: string,
   { overrides, controls, reply }: AttachRequest,
 ): Promise<RunResult | undefined> {
   const { store } = runtime;
-  if (!(await passes.has(id))) return undefined;
+  if (!(await passes.isRunning(id))) return undefined;
 
   const history = new History(await store.records(id));
-  const changed = FIXED.find(
+  const changed = FIXED_SETTINGS.find(
     (name) => overrides[name] !== undefined && overrides[name] !== history.settings[name],
   );
   if (changed) {

@@ -8,12 +8,12 @@ import {
 } from "@replicate-agent/engine";
 import { SharedFolder } from "../folder/shared-folder.js";
 import { temporalExecutor } from "./executor.js";
-import { Passes } from "./passes.js";
+import { findWorkersFolder } from "./folder-location.js";
+import { PassClient } from "./pass-client.js";
 import { Server, type TemporalOptions } from "./server.js";
 import { TemporalStore } from "./store.js";
-import { askWhereFilesAre } from "./whereabouts.js";
 
-const ANSWER_MS = 15_000;
+const REPLY_TIMEOUT_MS = 15_000;
 
 export interface ConnectOptions extends TemporalOptions {
   /** Where this machine has the folder that the workers share. Default: where they have it, which a worker is asked. */
@@ -30,7 +30,7 @@ export async function connectTemporal({
   const server = await Server.connect(options);
   try {
     const folder = await SharedFolder.open(files ?? (await workersFolder(server)), false);
-    const passes = new Passes(server, folder);
+    const passes = new PassClient(server, folder);
     return { store: new TemporalStore(server, folder, passes), cluster: temporalExecutor(passes) };
   } catch (error) {
     await server.close();
@@ -56,7 +56,7 @@ export async function createTemporalRuntime({
 }
 
 async function workersFolder(server: Server): Promise<string> {
-  const found = await askWhereFilesAre(server, ANSWER_MS);
+  const found = await findWorkersFolder(server, REPLY_TIMEOUT_MS);
   if (found) return found.dir;
   throw new StoreError(
     `No worker answered on the task queue "${server.taskQueue}". Start one with replicate-agent-worker. ` +

@@ -1,10 +1,10 @@
 import type { Executor } from "@replicate-agent/engine";
 import { attachToRun } from "./attach.js";
-import type { Passes } from "./passes.js";
+import type { PassClient } from "./pass-client.js";
 import { submitPass } from "./submit.js";
 
 /** Has the steps of runs carried out by Temporal's workers. */
-export function temporalExecutor(passes: Passes): Executor {
+export function temporalExecutor(passes: PassClient): Executor {
   return {
     isRemote: true,
     execute: (pass) => submitPass(passes, pass),

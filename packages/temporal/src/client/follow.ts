@@ -17,8 +17,8 @@ import {
   validAnswer,
 } from "@replicate-agent/engine/internal";
 import type { SubmittedPass } from "../log-entries.js";
-import { isJournalRecord, type LogEntry, type NodeEnded, TOP_STAGE } from "../log-entries.js";
-import type { Passes } from "./passes.js";
+import { isJournalRecord, type LogEntry, type NodeEnded, TOP_GRAPH_ID } from "../log-entries.js";
+import type { PassClient } from "./pass-client.js";
 
 export interface Follower extends Pick<RunScope, "id" | "emit" | "notice"> {
   readonly secrets: Secrets;
@@ -30,7 +30,7 @@ export interface Follower extends Pick<RunScope, "id" | "emit" | "notice"> {
 }
 
 const CANCELED: ErrorInfo = { code: "canceled", message: "The run was canceled.", retryable: false };
-const LEFT: ErrorInfo = {
+const DETACHED: ErrorInfo = {
   code: "detached",
   message: "This process has stopped following the run, which goes on on the workers.",
   retryable: false,
@@ -39,32 +39,32 @@ const LEFT: ErrorInfo = {
 /** Passes on what the workers report, and to them what the caller says, until the pass ends or the caller detaches. */
 export async function followPass(
   runtime: RuntimeScope,
-  passes: Passes,
+  passes: PassClient,
   { id, secrets, emit, notice, began, recorded, checkpoints }: Follower,
   { signal, detach, drain, onApproval }: RunControls,
 ): Promise<RunResult> {
   const { store } = runtime;
   const load = <T>(json: Json): T => decode(json, store.filesDir) as T;
-  const leaving = new AbortController();
+  const following = new AbortController();
   const warn = (error: unknown): void => notice(`The workers were not told: ${messageOf(error)}`);
   const ask = async (record: ApprovalRequested): Promise<void> => {
     const { step, key } = record;
     const request = requestIn(record, store.filesDir);
     try {
-      const answer = await onApproval?.(request, { signal: leaving.signal });
+      const answer = await onApproval?.(request, { signal: following.signal });
       if (answer) {
         await passes.answer(id, { type: "approval.answered", step, key, ...validAnswer(answer, request) });
         return;
       }
     } catch (error) {
-      if (!leaving.signal.aborted) notice(`The question of ${step} is left open: ${messageOf(error)}`);
+      if (!following.signal.aborted) notice(`The question of ${step} is left open: ${messageOf(error)}`);
     }
     await passes.answer(id, { type: "pass.declined", step });
   };
 
   let writing = Promise.resolve();
-  const writeCheckpoint = ({ stage, position: index, isHeld, outcome }: NodeEnded): void => {
-    if (!checkpoints || isHeld || stage !== TOP_STAGE) return;
+  const writeCheckpoint = ({ stage: graphId, position: index, isHeld, outcome }: NodeEnded): void => {
+    if (!checkpoints || isHeld || graphId !== TOP_GRAPH_ID) return;
     writing = writing
       .then(() => checkpoints.write(id, index, load<StepOutcome>(outcome), secrets))
       .catch((error) => notice(messageOf(error)));
@@ -73,9 +73,9 @@ export async function followPass(
   let result: RunResult | undefined;
   let hasEntered = false;
   let isCanceled = false;
-  const hear = (entries: readonly LogEntry[]): void => {
+  const onEntries = (entries: readonly LogEntry[]): void => {
     const answered = new Set(
-      entries.map((entry) => entry.type === "approval.answered" && entry.key + entry.step),
+      entries.filter((entry) => entry.type === "approval.answered").map(({ key, step }) => key + step),
     );
     for (const entry of entries) {
       if (isJournalRecord(entry)) recorded?.(entry);
@@ -95,27 +95,29 @@ export async function followPass(
     }
   };
 
-  const watching = [
+  const stopListeners = [
     signal && onAbort(signal, () => void store.requestCancel(id).catch(warn)),
-    detach && onAbort(detach, () => leaving.abort()),
+    detach && onAbort(detach, () => following.abort()),
     drain && onAbort(drain, () => void passes.answer(id, { type: "pass.drained" }).catch(warn)),
   ];
   let refusal: ErrorInfo | undefined;
   try {
-    refusal = await passes.follow(id, hear, leaving.signal);
+    refusal = await passes.follow(id, onEntries, following.signal);
   } finally {
-    for (const stop of watching) stop?.();
-    leaving.abort();
+    for (const stop of stopListeners) stop?.();
+    following.abort();
     await writing;
   }
   if (result) return result;
   // To cancel jobs takes no definitions, so what the workers would not do is done here.
   if (refusal && isCanceled)
-    await cancelRun(runtime, id, (event) => event.type === "notice" && notice(event.message));
+    await cancelRun(runtime, id, (event) => {
+      if (event.type === "notice") notice(event.message);
+    });
   else if (refusal?.code === "worker_refused" && !hasEntered)
     throw new DefinitionError(refusal.message, refusal);
-  const [status, error] =
-    refusal && isCanceled ? (["canceled", CANCELED] as const) : (["paused", refusal ?? LEFT] as const);
+  const status: RunResult["status"] = refusal && isCanceled ? "canceled" : "paused";
+  const error = status === "canceled" ? CANCELED : (refusal ?? DETACHED);
   const { cost, offline, outline } = await showRun(store, id);
   const output = { id: outline.at(-1)?.id ?? "", status, value: null, text: "", error };
   return { id, status, output, steps: [], skipped: [], stoppedEarly: false, error, cost, offline };

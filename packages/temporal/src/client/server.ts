@@ -28,10 +28,10 @@ const RULES: Record<keyof TemporalOptions, OptionRule> = {
 };
 
 /** As with a provider, this long without an answer ends the wait. */
-export const PATIENCE_MS: number = 10 * 60_000;
-const REQUEST_MS = 15_000;
+export const RETRY_TIMEOUT_MS: number = 10 * 60_000;
+const REQUEST_TIMEOUT_MS = 15_000;
 /** gRPC's codes for a request that is wrong, or that its sender may not make. */
-const HOPELESS = [3, 7, 12, 16];
+const PERMANENT_GRPC_CODES = [3, 7, 12, 16];
 
 type ConnectionOptions = ReturnType<typeof loadClientConnectConfig>["connectionOptions"];
 
@@ -67,21 +67,21 @@ export class Server {
   }
 
   /** Repeats a request, which must be safe to repeat, until it is answered. A workflow that is not found is an answer. */
-  async ask<T>(
-    request: (client: Client) => Promise<T>,
-    patienceMs: number = PATIENCE_MS,
+  async request<T>(
+    call: (client: Client) => Promise<T>,
+    timeoutMs: number = RETRY_TIMEOUT_MS,
     signal?: AbortSignal,
   ): Promise<T> {
     const { client } = this;
-    const until = Date.now() + patienceMs;
+    const deadline = Date.now() + timeoutMs;
     for (let pause = 20; ; pause = Math.min(2 * pause, 1000)) {
       try {
         const send = (): Promise<T> =>
-          client.withDeadline(Date.now() + Math.min(REQUEST_MS, patienceMs), () => request(client));
+          client.withDeadline(Date.now() + Math.min(REQUEST_TIMEOUT_MS, timeoutMs), () => call(client));
         return await this.unlessAborted(signal, send);
       } catch (error) {
         if (error instanceof WorkflowNotFoundError) throw error;
-        if (this.isClosed || signal?.aborted || Date.now() >= until || isHopeless(error))
+        if (this.isClosed || signal?.aborted || Date.now() >= deadline || isPermanent(error))
           throw this.failure(error);
         await setTimeout(pause);
       }
@@ -89,29 +89,29 @@ export class Server {
   }
 
   /** Sends an update to a workflow that keeps something for all workers, starting it if need be. */
-  tell<T>(kind: keyof typeof WORKFLOWS, key: string, update: string, request: unknown): Promise<T> {
+  updateEntity<T>(kind: keyof typeof WORKFLOWS, key: string, update: string, argument: unknown): Promise<T> {
     const options = {
       workflowId: workflowId(kind, key),
       taskQueue: this.taskQueue,
       workflowIdConflictPolicy: "USE_EXISTING",
     } as const;
-    return this.ask(({ workflow }) =>
+    return this.request(({ workflow }) =>
       workflow.executeUpdateWithStart<() => Promise<void>, T, [unknown]>(update, {
-        args: [request],
+        args: [argument],
         startWorkflowOperation: new WithStartWorkflowOperation(kind, options),
       }),
     );
   }
 
   /** The SDK never takes its listener off a signal, so each request gets one of its own. */
-  async unlessAborted<T>(signal: AbortSignal | undefined, request: () => Promise<T>): Promise<T> {
-    if (!signal) return request();
+  async unlessAborted<T>(signal: AbortSignal | undefined, call: () => Promise<T>): Promise<T> {
+    if (!signal) return call();
     signal.throwIfAborted();
     const own = new AbortController();
     // Waiting for a result is one long poll after another.
     setMaxListeners(0, own.signal);
     const stopWatching = onAbort(signal, () => own.abort());
-    return this.client.withAbortSignal(own.signal, request).finally(stopWatching);
+    return this.client.withAbortSignal(own.signal, call).finally(stopWatching);
   }
 
   failure(cause: unknown): StoreError {
@@ -126,19 +126,19 @@ export class Server {
 }
 
 /** What `request` gives, or nothing if its workflow is not there. */
-export function ifThere<T>(request: Promise<T>): Promise<T | undefined> {
-  return request.catch((error) => {
+export function ifFound<T>(call: Promise<T>): Promise<T | undefined> {
+  return call.catch((error) => {
     if (error instanceof WorkflowNotFoundError) return undefined;
     throw error;
   });
 }
 
-function isHopeless(error: unknown): boolean {
+function isPermanent(error: unknown): boolean {
   if (!(error instanceof Error)) return false;
   return (
     error.name === "NamespaceNotFoundError" ||
-    (isGrpcServiceError(error) && HOPELESS.includes(error.code)) ||
-    isHopeless(error.cause)
+    (isGrpcServiceError(error) && PERMANENT_GRPC_CODES.includes(error.code)) ||
+    isPermanent(error.cause)
   );
 }
 

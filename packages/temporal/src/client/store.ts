@@ -14,51 +14,51 @@ import PQueue from "p-queue";
 import { createJson, readJson, remove, replaceJson } from "../folder/disk.js";
 import type { RunFolder } from "../folder/run-folder.js";
 import { SharedFolder } from "../folder/shared-folder.js";
-import type { Passes } from "./passes.js";
+import type { PassClient } from "./pass-client.js";
 import type { Server } from "./server.js";
 
 /** Runs at rest are read from the shared folder, and the latest records of the others from Temporal. */
 export class TemporalStore implements RunStore {
   readonly filesDir: string;
-  private readonly learning = new Map<string, Json>();
+  private readonly routerStats = new Map<string, Json>();
   private readonly held = new Map<string, RunHold>();
   private readonly reading = new PQueue({ concurrency: 16 });
 
   constructor(
     private readonly server: Server,
     private readonly folder: SharedFolder,
-    private readonly passes: Passes,
+    private readonly passes: PassClient,
   ) {
     this.filesDir = folder.filesDir;
   }
 
   async create(run: NewRun): Promise<RunHold> {
     const folder = this.folder.run(run.id);
-    const letGo = await folder.lease.take();
-    if (letGo && (await createJson(folder.path("run.json"), { ...run, createdAt: Date.now() })))
-      return this.holdOn(folder, 0, letGo);
-    await letGo?.();
+    const releaseLease = await folder.lease.take();
+    if (releaseLease && (await createJson(folder.path("run.json"), { ...run, createdAt: Date.now() })))
+      return this.createHold(folder, 0, releaseLease);
+    await releaseLease?.();
     throw runIsHeld(run.id);
   }
 
   async hold(id: string): Promise<RunHold> {
     const folder = this.folder.run(id);
     if (!(await folder.head())) throw unknownRun(id);
-    const letGo = await folder.lease.take();
-    if (!letGo) throw runIsHeld(id);
+    const releaseLease = await folder.lease.take();
+    if (!releaseLease) throw runIsHeld(id);
     try {
-      if (await this.passes.has(id)) {
+      if (await this.passes.isRunning(id)) {
         // A run comes to rest a moment before its workflow ends.
-        if (!(await folder.rest())) throw runIsHeld(id);
+        if (!(await folder.stopSummary())) throw runIsHeld(id);
         await this.passes.ended(id);
       }
       // A workflow that was terminated, or lost, has not handed in the end of its log.
       await folder.write(await folder.copied());
-      await folder.forgetSecrets();
+      await folder.removeSecrets();
       await remove(folder.path("cancel"));
-      return this.holdOn(folder, await folder.length(), letGo);
+      return this.createHold(folder, await folder.length(), releaseLease);
     } catch (error) {
-      await letGo();
+      await releaseLease();
       throw error;
     }
   }
@@ -70,8 +70,8 @@ export class TemporalStore implements RunStore {
     if (!head) return undefined;
     // In the order in which a run goes through them, so that none is missed.
     const isRunning =
-      (await folder.lease.isHeld()) || (!(await folder.rest()) && (await this.passes.has(id)));
-    const { status = "interrupted", updatedAt = head.createdAt } = (await folder.rest()) ?? {};
+      (await folder.lease.isHeld()) || (!(await folder.stopSummary()) && (await this.passes.isRunning(id)));
+    const { status = "interrupted", updatedAt = head.createdAt } = (await folder.stopSummary()) ?? {};
     return { ...head, status: isRunning ? "running" : status, updatedAt };
   }
 
@@ -85,15 +85,17 @@ export class TemporalStore implements RunStore {
     const folder = this.folder.run(id);
     const hold = this.held.get(id);
     await hold?.sync();
-    if (hold || (await folder.rest())) return folder.records();
-    const tail = (await this.passes.has(id)) && (await this.passes.tail(id, await folder.length()));
-    return folder.records(tail || (await folder.copied()));
+    if (hold || (await folder.stopSummary())) return folder.records();
+    const tail = (await this.passes.isRunning(id))
+      ? await this.passes.tail(id, await folder.length())
+      : undefined;
+    return folder.records(tail ?? (await folder.copied()));
   }
 
   async costs(): Promise<CostTotal[]> {
     const costs = await this.forEachRun(async (id) => {
       await this.held.get(id)?.sync();
-      return (await this.folder.run(id).rest())?.costs ?? costsOf(id, await this.records(id));
+      return (await this.folder.run(id).stopSummary())?.costs ?? costsOf(id, await this.records(id));
     });
     return costs.flat();
   }
@@ -127,11 +129,11 @@ export class TemporalStore implements RunStore {
 
   /** Each worker's router learns for itself. */
   async learnt(key: string): Promise<Json | undefined> {
-    return this.learning.get(key);
+    return this.routerStats.get(key);
   }
 
   async learn(key: string, update: (learnt: Json | undefined) => Json): Promise<void> {
-    this.learning.set(key, update(this.learning.get(key)));
+    this.routerStats.set(key, update(this.routerStats.get(key)));
   }
 
   async close(): Promise<void> {
@@ -140,7 +142,7 @@ export class TemporalStore implements RunStore {
   }
 
   /** If the lease is lost after all, the other holder's file stands where this one's would go, and the sync fails. */
-  private holdOn(folder: RunFolder, length: number, letGo: () => Promise<void>): RunHold {
+  private createHold(folder: RunFolder, length: number, releaseLease: () => Promise<void>): RunHold {
     const waiting: JournalRecord[] = [];
     const writing = new PQueue({ concurrency: 1 });
     let from = length;
@@ -148,7 +150,7 @@ export class TemporalStore implements RunStore {
       writing.add(async () => {
         const entries = [...waiting];
         if (entries.length === 0) return;
-        await folder.wake();
+        await folder.clearStopSummary();
         if (!(await folder.write({ from, batches: [{ entries }] }))) throw runIsHeld(folder.id);
         from += 1;
         waiting.splice(0, entries.length);
@@ -161,9 +163,9 @@ export class TemporalStore implements RunStore {
         this.held.delete(folder.id);
         try {
           await sync();
-          if (status) await folder.comeToRest(status);
+          if (status) await folder.markStopped(status);
         } finally {
-          await letGo();
+          await releaseLease();
         }
       },
     };

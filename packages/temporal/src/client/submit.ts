@@ -6,14 +6,14 @@ import { announceStart, changesCost, inputPaths, isText } from "@replicate-agent
 import { digestsOf } from "../digests.js";
 import type { SubmittedPass } from "../log-entries.js";
 import { followPass } from "./follow.js";
-import type { Passes } from "./passes.js";
+import type { PassClient } from "./pass-client.js";
 
 /** This is well under the number of pending activities that stalls a Temporal workflow. */
-const MOST_CONCURRENT_STEPS = 1000;
+const MAX_CONCURRENT_STEPS = 1000;
 const SAMPLED = 1;
 
 /** Gives a held run to the workers, releases it, and follows them. From then on the run does not need this process. */
-export async function submitPass(passes: Passes, pass: Pass): Promise<RunResult> {
+export async function submitPass(passes: PassClient, pass: Pass): Promise<RunResult> {
   const { run, hold, checked, answer, controls } = pass;
   const { id, emit, notice, runtime } = run;
   const { secrets, history } = run.journal;
@@ -77,10 +77,10 @@ async function describePass({
     paths: journal.encode(openedFiles.size > 0 ? findLeaves(input, isText).flatMap(withPath) : []),
     pins: [...(batchJournal?.history.pins ?? [])],
     purses: sharedBudgets.map((budget) => {
-      const { id: key, used: brought, ...rest } = budget.snapshot();
-      return { key, brought, ...rest };
+      const { id: key, used, ...rest } = budget.snapshot();
+      return { key, brought: used, ...rest };
     }),
-    lanes: Math.min(slots.concurrency, MOST_CONCURRENT_STEPS),
+    lanes: Math.min(slots.concurrency, MAX_CONCURRENT_STEPS),
     asks: controls.onApproval !== undefined,
     // If this process makes no spans, those of the workers still belong to one trace.
     parent: tracer?.parent ?? { traceId: id, spanId: id.slice(0, 16), traceFlags: SAMPLED },

@@ -19,7 +19,7 @@ const syncedFolders = new Set<string>();
 const sweptAt = new Map<string, number>();
 
 export async function readJson<T>(path: string): Promise<T | undefined> {
-  const text = await unless("ENOENT", path, readFile(path, "utf8"));
+  const text = await ignoringCode("ENOENT", path, readFile(path, "utf8"));
   try {
     return text === undefined ? undefined : JSON.parse(text);
   } catch (cause) {
@@ -28,7 +28,7 @@ export async function readJson<T>(path: string): Promise<T | undefined> {
 }
 
 export async function namesIn(dir: string): Promise<string[]> {
-  return ((await unless("ENOENT", dir, readdir(dir))) ?? []).filter((name) => !name.endsWith(".part"));
+  return ((await ignoringCode("ENOENT", dir, readdir(dir))) ?? []).filter((name) => !name.endsWith(".part"));
 }
 
 /** Writes over any file that is there. */
@@ -43,7 +43,7 @@ export function createJson(path: string, value: unknown): Promise<boolean> {
 
 export async function remove(path: string): Promise<void> {
   const removing = rm(path, { recursive: true }).then(() => syncFolder(dirname(path)));
-  await unless("ENOENT", path, removing);
+  await ignoringCode("ENOENT", path, removing);
 }
 
 export function damaged(path: string, problem: string, cause?: unknown): StoreError {
@@ -54,7 +54,11 @@ export function damaged(path: string, problem: string, cause?: unknown): StoreEr
 }
 
 /** What `operation` gives, or nothing if it fails with this code. */
-export async function unless<T>(code: string, path: string, operation: Promise<T>): Promise<T | undefined> {
+export async function ignoringCode<T>(
+  code: string,
+  path: string,
+  operation: Promise<T>,
+): Promise<T | undefined> {
   try {
     return await operation;
   } catch (cause) {
@@ -71,18 +75,14 @@ async function write(path: string, value: unknown, place: typeof rename): Promis
     let isPlaced: boolean;
     try {
       await writeFile(partial, JSON.stringify(value), { mode: 0o600, flush: true });
-      isPlaced =
-        (await unless(
-          "EEXIST",
-          path,
-          place(partial, path).then(() => true),
-        )) ?? false;
+      const placing = place(partial, path).then(() => true);
+      isPlaced = (await ignoringCode("EEXIST", path, placing)) ?? false;
     } finally {
       await rm(partial, { force: true });
     }
     // The caller also relies on a file that was there already, and its writer may have died before this step.
     // If the folder has been removed since, there is nothing left to sync.
-    await unless("ENOENT", path, syncFolder(dir));
+    await ignoringCode("ENOENT", path, syncFolder(dir));
     return isPlaced;
   };
   return attempt().catch((cause) => {
@@ -98,8 +98,11 @@ async function prepareFolder(dir: string): Promise<void> {
   }
   const firstMade = await mkdir(dir, { recursive: true, mode: 0o700 });
   // A folder that was removed and made again has a new name to sync.
-  if (firstMade)
-    for (const folder of syncedFolders) if (folder.startsWith(firstMade)) syncedFolders.delete(folder);
+  if (firstMade) {
+    for (const folder of syncedFolders) {
+      if (folder.startsWith(firstMade)) syncedFolders.delete(folder);
+    }
+  }
   await syncAncestors(dir);
   if (Date.now() - (sweptAt.get(dir) ?? 0) < ABANDONED_MS) return;
   sweptAt.set(dir, Date.now());
@@ -128,7 +131,7 @@ async function syncFolder(dir: string): Promise<void> {
 async function removeAbandoned(dir: string): Promise<void> {
   for (const name of (await readdir(dir)).filter((name) => PARTIAL_FILE.test(name))) {
     const path = join(dir, name);
-    const found = await unless("ENOENT", path, stat(path));
+    const found = await ignoringCode("ENOENT", path, stat(path));
     if (found && Date.now() - found.mtimeMs > ABANDONED_MS) await rm(path, { force: true });
   }
 }

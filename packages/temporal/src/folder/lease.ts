@@ -1,7 +1,7 @@
 import { stat, utimes } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { createJson, namesIn, remove, unless } from "./disk.js";
+import { createJson, ignoringCode, namesIn, remove } from "./disk.js";
 
 const RENEW_MS = 500;
 const STALE_MS = 6000;
@@ -49,7 +49,7 @@ export class Lease {
   }
 
   private async touchedAt(number: number): Promise<number | undefined> {
-    return (await unless("ENOENT", this.dir, stat(this.path(number))))?.mtimeMs;
+    return (await ignoringCode("ENOENT", this.dir, stat(this.path(number))))?.mtimeMs;
   }
 
   private path(number: number): string {

@@ -4,15 +4,15 @@ import type { CostTotal, JournalRecord, NewRun, RunStatus } from "@replicate-age
 import { costsOf } from "@replicate-agent/engine/internal";
 import type { LogEntry } from "../log-entries.js";
 import { isJournalRecord } from "../log-entries.js";
-import type { Batch, PackedEntry, Tail } from "../protocol.js";
+import type { LogChunk, LogTail, PackedEntry } from "../protocol.js";
 import { createJson, damaged, namesIn, readJson, remove, replaceJson } from "./disk.js";
 import { Lease } from "./lease.js";
 
 /** A longer entry travels by reference. */
-const MOST_CHARACTERS = 8000;
+const MAX_INLINE_CHARACTERS = 8000;
 
 /** How a run stood when it last came to rest. A run that is under way, or was cut short, has none. */
-export interface Rest {
+export interface StopSummary {
   readonly status: RunStatus;
   readonly updatedAt: number;
   readonly costs: readonly CostTotal[];
@@ -37,22 +37,26 @@ export class RunFolder {
     return readJson(this.path("run.json"));
   }
 
-  rest(): Promise<Rest | undefined> {
+  stopSummary(): Promise<StopSummary | undefined> {
     return readJson(this.path("rest.json"));
   }
 
-  async comeToRest(status: RunStatus): Promise<void> {
-    const rest: Rest = { status, updatedAt: Date.now(), costs: costsOf(this.id, await this.records()) };
-    await this.forgetSecrets();
-    await replaceJson(this.path("rest.json"), rest);
+  async markStopped(status: RunStatus): Promise<void> {
+    const stopSummary: StopSummary = {
+      status,
+      updatedAt: Date.now(),
+      costs: costsOf(this.id, await this.records()),
+    };
+    await this.removeSecrets();
+    await replaceJson(this.path("rest.json"), stopSummary);
     await remove(this.path("copies"));
   }
 
-  wake(): Promise<void> {
+  clearStopSummary(): Promise<void> {
     return remove(this.path("rest.json"));
   }
 
-  forgetSecrets(): Promise<void> {
+  removeSecrets(): Promise<void> {
     return remove(this.path("secret"));
   }
 
@@ -63,8 +67,8 @@ export class RunFolder {
   }
 
   /** False if another process has written there first. */
-  async write({ from, batches }: Tail): Promise<boolean> {
-    return batches.length === 0 || createJson(this.path("log", `${from}.json`), batches);
+  async write({ from, batches: chunks }: LogTail): Promise<boolean> {
+    return chunks.length === 0 || createJson(this.path("log", `${from}.json`), chunks);
   }
 
   /** Keeps the records of a batch that is so far only in Temporal, in case its history is lost before it is archived. */
@@ -76,47 +80,47 @@ export class RunFolder {
   }
 
   /** What the copies have of the log beyond this folder's part. */
-  async copied(): Promise<Tail> {
+  async copied(): Promise<LogTail> {
     const from = await this.length();
     const indexes = new Set(await this.numbersIn("copies"));
     const end = ([...indexes].at(-1) ?? -1) + 1;
-    const batches: Batch[] = [];
+    const chunks: LogChunk[] = [];
     for (let index = from; index < end; index += 1) {
-      const entries =
-        indexes.has(index) && (await readJson<PackedEntry[]>(this.path("copies", `${index}.json`)));
-      batches.push({ entries: entries || [] });
+      const path = this.path("copies", `${index}.json`);
+      const entries = indexes.has(index) ? await readJson<PackedEntry[]>(path) : undefined;
+      chunks.push({ entries: entries ?? [] });
     }
-    return { from, batches };
+    return { from, batches: chunks };
   }
 
   /** The batches after the first `has`: those that are here, up to the tail, and then the tail's. A session's own are left empty. */
-  async read(has: number, tail?: Tail, session?: string): Promise<LogEntry[][]> {
+  async read(chunksRead: number, tail?: LogTail, participantId?: string): Promise<LogEntry[][]> {
     const end = tail?.from ?? Infinity;
-    const batches: Batch[] = [];
-    const starts = has < end ? await this.numbersIn("log") : [];
+    const chunks: LogChunk[] = [];
+    const starts = chunksRead < end ? await this.numbersIn("log") : [];
     for (const [index, start] of starts.entries()) {
-      if (start >= end || (starts[index + 1] ?? Infinity) <= has) continue;
-      if (start > has + batches.length) break;
-      for (const batch of (await this.segment(start)).slice(Math.max(0, has - start), end - start))
-        batches.push(batch);
+      if (start >= end || (starts[index + 1] ?? Infinity) <= chunksRead) continue;
+      if (start > chunksRead + chunks.length) break;
+      for (const chunk of (await this.segment(start)).slice(Math.max(0, chunksRead - start), end - start))
+        chunks.push(chunk);
     }
-    if (has + batches.length < (tail?.from ?? starts.at(-1) ?? 0))
+    if (chunksRead + chunks.length < (tail?.from ?? starts.at(-1) ?? 0))
       throw damaged(this.path("log"), "lacks a part");
     const unpacked: LogEntry[][] = [];
-    for (const { by, entries } of [...batches, ...(tail?.batches ?? [])]) {
-      const others = session && by === session ? [] : entries;
+    for (const { by, entries } of [...chunks, ...(tail?.batches ?? [])]) {
+      const others = participantId && by === participantId ? [] : entries;
       unpacked.push((await Promise.all(others.map((entry) => this.unpack(entry)))).flat());
     }
     return unpacked;
   }
 
-  async records(tail?: Tail): Promise<JournalRecord[]> {
+  async records(tail?: LogTail): Promise<JournalRecord[]> {
     return (await this.read(0, tail)).flat().filter(isJournalRecord);
   }
 
   async pack(entry: LogEntry): Promise<PackedEntry> {
     const isSecret = entry.type === "pass.secrets";
-    if (!isSecret && JSON.stringify(entry).length <= MOST_CHARACTERS) return entry;
+    if (!isSecret && JSON.stringify(entry).length <= MAX_INLINE_CHARACTERS) return entry;
     const packed = { type: isSecret ? "secret" : "large", file: `${randomUUID()}.json` } as const;
     await createJson(this.path(packed.type, packed.file), entry);
     return packed;
@@ -139,7 +143,7 @@ export class RunFolder {
       .sort((a, b) => a - b);
   }
 
-  private async segment(start: number): Promise<Batch[]> {
-    return (await readJson<Batch[]>(this.path("log", `${start}.json`))) ?? [];
+  private async segment(start: number): Promise<LogChunk[]> {
+    return (await readJson<LogChunk[]>(this.path("log", `${start}.json`))) ?? [];
   }
 }

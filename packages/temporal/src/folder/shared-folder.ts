@@ -22,9 +22,9 @@ export class SharedFolder {
   }
 
   /** Only a worker makes the folder, so that a submitter that lacks it is told so. */
-  static async open(dir: string, makes: boolean): Promise<SharedFolder> {
+  static async open(dir: string, create: boolean): Promise<SharedFolder> {
     const path = resolve(dir, FORMAT_FILE);
-    if (makes) await createJson(path, { format: FORMAT, id: randomUUID() });
+    if (create) await createJson(path, { format: FORMAT, id: randomUUID() });
     const found = await readJson<{ format: number; id: string }>(path);
     if (!found) {
       throw new StoreError(

@@ -1,6 +1,6 @@
 import type { Provider } from "@replicate-agent/engine";
 import type { Budget, Reservation, Settlement } from "@replicate-agent/engine/internal";
-import type { LogEntry, Purse } from "../log-entries.js";
+import type { BudgetSpec, LogEntry } from "../log-entries.js";
 
 /** How one worker's replica of a pass reaches the run's log, and the budgets and rate limits that all workers share. */
 export interface LogClient {
@@ -12,7 +12,7 @@ export interface LogClient {
   catchUp(): Promise<void>;
   /** Tells all workers to start nothing for `holdMs`. It then counts a start and gives 0, or gives how long to wait. */
   admitStart(provider: Provider, holdMs: number): Promise<number>;
-  budget(purse: Purse): Budget;
+  budget(budget: BudgetSpec): Budget;
   /** Ends a reservation that a lost worker may have left open. */
-  settle(purse: Purse, call: Reservation, settlement: Settlement): Promise<void>;
+  settle(budget: BudgetSpec, call: Reservation, settlement: Settlement): Promise<void>;
 }

@@ -69,7 +69,7 @@ export class ClusterWorker {
       secrets,
       tracer,
     });
-    for (const entry of entries.slice(start)) shared.learn(entry);
+    for (const entry of entries.slice(start)) shared.receive(entry);
     return new RunReplica(shared);
   }
 

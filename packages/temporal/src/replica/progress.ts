@@ -8,7 +8,7 @@ export class Progress {
   /** Every node that has ended, in order. */
   readonly ends: NodeEnded[] = [];
   hasEnded = false;
-  private readonly byStage = new Map<string, NodeEnded[]>();
+  private readonly byGraph = new Map<string, NodeEnded[]>();
   private readonly byNode = new Map<string, NodeEnded>();
 
   apply(entry: PassEntry): void {
@@ -19,7 +19,9 @@ export class Progress {
     else if (entry.type === "pass.left") {
       this.ends.push(entry);
       this.byNode.set(`${entry.stage}:${entry.position}`, entry);
-      if (!this.byStage.get(entry.stage)?.push(entry)) this.byStage.set(entry.stage, [entry]);
+      const graphEnds = this.byGraph.get(entry.stage) ?? [];
+      graphEnds.push(entry);
+      this.byGraph.set(entry.stage, graphEnds);
     }
   }
 
@@ -27,15 +29,19 @@ export class Progress {
     return this.byNode.get(node);
   }
 
-  endsIn(stage: string): readonly NodeEnded[] {
-    return this.byStage.get(stage) ?? [];
+  endsIn(graphId: string): readonly NodeEnded[] {
+    return this.byGraph.get(graphId) ?? [];
   }
 
   /** As `StageShape.known` has it. An item is done when its chain is, or is held. */
-  known(stage: string, size: number, chain: number | undefined): string {
+  known(graphId: string, size: number, chain: number | undefined): string {
     const letterAt = (index: number): string => {
-      const node = `${stage}:${index}`;
-      if (chain === undefined) return this.byNode.has(node) ? (this.endOf(node)?.isHeld ? "h" : "s") : " ";
+      const node = `${graphId}:${index}`;
+      if (chain === undefined) {
+        const end = this.endOf(node);
+        if (!end) return " ";
+        return end.isHeld ? "h" : "s";
+      }
       const steps = this.endsIn(`${node}/`);
       return steps.length === chain || steps.at(-1)?.isHeld ? "s" : " ";
     };

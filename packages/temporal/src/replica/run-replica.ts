@@ -3,7 +3,7 @@ import type { GraphRun, StepOutcome } from "@replicate-agent/engine/internal";
 import { isNonSuccess } from "@replicate-agent/engine/internal";
 import type { Verdict } from "@replicate-agent/engine/scheduler";
 import type { Address, GraphShape } from "../workflows/schedule-remotely.js";
-import { nodeId, stageId } from "../workflows/schedule-remotely.js";
+import { graphRunId, nodeId } from "../workflows/schedule-remotely.js";
 import type { SharedRun } from "./shared-run.js";
 import type { WaitingGraph } from "./suspended-node.js";
 import { SuspendedNode } from "./suspended-node.js";
@@ -27,52 +27,52 @@ export class RunReplica {
     if (end) return end.isHeld ? "held" : "settled";
     if (progress.hasEnded) return "settled";
 
-    const around = await this.around(address);
+    const enclosing = await this.enclosingGraph(address);
     const index = address.at(-1)?.[1] ?? 0;
-    if (progress.entered.has(node)) await shared.settleLost();
-    else if (around?.graph.position.cancellation.halted.aborted) return "halt";
+    if (progress.entered.has(node)) await shared.settleEndedCalls();
+    else if (enclosing?.graph.position.cancellation.halted.aborted) return "halt";
 
-    const waiting = await this.runNode(address, around);
+    const waiting = await this.runNode(address, enclosing);
     shared.run.cancellation.detached.throwIfAborted();
     if (waiting) return this.shapeOf(address, waiting);
-    if (!around) return "settled";
+    if (!enclosing) return "settled";
 
-    around.nodes.delete(index);
-    const outcome = around.graph.outcomes[index] as StepOutcome;
-    shared.endNode(stageId(address.slice(0, -1), around.key), index, outcome);
+    enclosing.nodes.delete(index);
+    const outcome = enclosing.graph.outcomes[index] as StepOutcome;
+    shared.endNode(graphRunId(address.slice(0, -1), enclosing.key), index, outcome);
     return isNonSuccess(outcome) ? "held" : "settled";
   }
 
   /** Gives the graph that a node is in, with all its outcomes so far. */
-  private async around(address: Address): Promise<WaitingGraph | undefined> {
+  private async enclosingGraph(address: Address): Promise<WaitingGraph | undefined> {
     const [key] = address.at(-1) ?? [];
     if (key === undefined) return undefined;
 
-    const above = address.slice(0, -1);
-    const waiting = await this.runNode(above, await this.around(above));
+    const parent = address.slice(0, -1);
+    const waiting = await this.runNode(parent, await this.enclosingGraph(parent));
     if (waiting?.key !== key)
       throw new ReplicateAgentError("The workflow took another way on this worker than on the one before.", {
         code: "diverged",
       });
-    waiting.loaded = this.load(stageId(above, key), waiting.graph, waiting.loaded);
+    waiting.loaded = this.load(graphRunId(parent, key), waiting.graph, waiting.loaded);
     return waiting;
   }
 
   /** Runs a node past its graphs that are closed, and gives the graph that it then waits for, if any. */
   private async runNode(
     address: Address,
-    around: WaitingGraph | undefined,
+    enclosing: WaitingGraph | undefined,
   ): Promise<WaitingGraph | undefined> {
     const { progress, retriesElsewhere } = this.shared;
-    const nodes = around?.nodes ?? this.top;
+    const nodes = enclosing?.nodes ?? this.top;
     const index = address.at(-1)?.[1] ?? 0;
     const isClosed = (waiting: WaitingGraph | undefined): waiting is WaitingGraph =>
-      waiting !== undefined && progress.closed.has(stageId(address, waiting.key));
+      waiting !== undefined && progress.closed.has(graphRunId(address, waiting.key));
 
     let node = nodes.get(index);
     // Going on might repeat a retry that another worker has made. A node that starts afresh skips it, as a resume does.
-    if (!node || (around && isClosed(node.waitingFor) && node.retriesAtStart !== retriesElsewhere)) {
-      node = this.begin(address, around?.graph);
+    if (!node || (enclosing && isClosed(node.waitingFor) && node.retriesAtStart !== retriesElsewhere)) {
+      node = this.begin(address, enclosing?.graph);
       nodes.set(index, node);
     }
     for (;;) {
@@ -82,28 +82,31 @@ export class RunReplica {
     }
   }
 
-  private begin(address: Address, around: GraphRun | undefined): SuspendedNode {
+  private begin(address: Address, enclosing: GraphRun | undefined): SuspendedNode {
     const { shared } = this;
     const node = nodeId(address);
     const index = address.at(-1)?.[1] as number;
-    const isItem = around !== undefined && stepsPerItem(around) !== undefined;
+    const isItem = enclosing !== undefined && stepsPerItem(enclosing) !== undefined;
     const isRepeat = shared.progress.entered.has(node);
     if (!isItem && !isRepeat) shared.append({ type: "pass.entered", node });
 
     const path =
-      around && "steps" in around.nodes ? around.position.prefix + around.nodes.steps[index]?.id : "";
+      enclosing && "steps" in enclosing.nodes
+        ? enclosing.position.prefix + enclosing.nodes.steps[index]?.id
+        : "";
     if (isRepeat) shared.repeatedSteps.add(path);
     else shared.repeatedSteps.delete(path);
 
     return new SuspendedNode(shared.retriesElsewhere, (suspend) => {
       const scheduleGraph = async (graph: GraphRun): Promise<void> => {
         // The name of its cancellation scope tells a step's attempts apart, and the prefix tells a loop's rounds apart.
-        const key = isItem || !around ? "" : `${graph.position.cancellation.name} ${graph.position.prefix}`;
-        await this.fill(stageId(address, key), graph, (await suspend(key, graph)).loaded);
-        if (!around) shared.gatherNotes();
+        const key =
+          isItem || !enclosing ? "" : `${graph.position.cancellation.name} ${graph.position.prefix}`;
+        await this.fill(graphRunId(address, key), graph, (await suspend(key, graph)).loaded);
+        if (!enclosing) shared.mergeWorkerState();
       };
-      const position = { ...(around?.position ?? shared.root), scheduleGraph };
-      return around ? around.runNode(position, index) : shared.runWorkflow(position);
+      const position = { ...(enclosing?.position ?? shared.root), scheduleGraph };
+      return enclosing ? enclosing.runNode(position, index) : shared.runWorkflow(position);
     });
   }
 
@@ -138,7 +141,7 @@ export class RunReplica {
       nodes,
       limit,
       chain,
-      known: this.shared.progress.known(stageId(address, key), topology.length, chain),
+      known: this.shared.progress.known(graphRunId(address, key), topology.length, chain),
     };
   }
 }

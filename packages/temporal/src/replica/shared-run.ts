@@ -35,16 +35,16 @@ import {
   toData,
   toNanos,
 } from "@replicate-agent/engine/internal";
-import type { LogEntry, PassEntry, Purse, SubmittedPass } from "../log-entries.js";
+import type { BudgetSpec, LogEntry, PassEntry, SubmittedPass } from "../log-entries.js";
 import { isJournalRecord } from "../log-entries.js";
 import type { LogClient } from "./log-client.js";
 import { Progress } from "./progress.js";
 
 /** The person may have gone without a word. After this long the run pauses, and can be approved like any other. */
-const ASKING_MS = 10 * 60_000;
-const ASKING_POLL_MS = 300;
+const APPROVAL_TIMEOUT_MS = 10 * 60_000;
+const APPROVAL_POLL_MS = 300;
 /** An outcome or an event wraps values that may be nested as deep as the limit allows. */
-const WRAPPING = -8;
+const WRAPPER_DEPTH = -8;
 
 export interface PassSetup {
   readonly id: string;
@@ -64,15 +64,15 @@ export class SharedRun {
   readonly root: Position;
   readonly progress: Progress = new Progress();
   /** The run's own budget, if it has one. */
-  readonly purse: Purse | undefined;
+  readonly budgetSpec: BudgetSpec | undefined;
   /** The paths of the steps that are being run again here, and whose start the listener has already heard of. */
   readonly repeatedSteps: Set<string> = new Set();
   retriesElsewhere = 0;
   result: RunResult | undefined;
 
   private readonly plan: ResolvedPlan;
-  private readonly around: ExpressionScope;
-  private readonly purses: readonly Purse[];
+  private readonly expressionScope: ExpressionScope;
+  private readonly budgetSpecs: readonly BudgetSpec[];
   private readonly secretsShared: Set<string>;
 
   constructor(
@@ -86,7 +86,7 @@ export class SharedRun {
     const journal = new Journal(writer, history, secrets, runtime.store.filesDir);
 
     const openedFiles = new Map<string, FileValue>();
-    const controls = { onEvent: this.share, onApproval: pass.asks ? this.ask : undefined };
+    const controls = { onEvent: this.publishEvent, onApproval: pass.asks ? this.ask : undefined };
     const local = createRunScope(
       runtime,
       id,
@@ -101,13 +101,13 @@ export class SharedRun {
     local.cancellation.share((names) => this.send({ type: "pass.halted", names }));
     this.secretsShared = new Set(secrets.texts);
 
-    const before = { brought: toNanos(calls.cost().usd), dearest: [...calls.dearest] };
-    this.purse =
+    const initialSpend = { brought: toNanos(calls.cost().usd), dearest: [...calls.dearest] };
+    this.budgetSpec =
       settings.budget === undefined
         ? undefined
-        : { key, label: RUN_BUDGET, limit: toNanos(settings.budget), ...before };
-    this.purses = this.purse ? [this.purse, ...pass.purses] : pass.purses;
-    const budgets = this.purses.map((purse) => log.budget(purse));
+        : { key, label: RUN_BUDGET, limit: toNanos(settings.budget), ...initialSpend };
+    this.budgetSpecs = this.budgetSpec ? [this.budgetSpec, ...pass.purses] : pass.purses;
+    const budgets = this.budgetSpecs.map((budgetSpec) => log.budget(budgetSpec));
     const budget = budgets.length > 0 ? budgets.reduce((inner, outer) => both(inner, outer)) : local.budget;
 
     const coordinator: Coordinator = {
@@ -126,7 +126,7 @@ export class SharedRun {
     const input = journal.decode(pass.input);
     secrets.remember(input);
     this.plan = plan;
-    this.around = startScope(
+    this.expressionScope = startScope(
       input,
       (text) => sharedPaths.get(text) ?? localPath(text),
       secrets.variable,
@@ -135,7 +135,7 @@ export class SharedRun {
   }
 
   /** Takes in an entry that another process has made. */
-  learn(entry: LogEntry): void {
+  receive(entry: LogEntry): void {
     const { journal, cancellation } = this.run;
     if (isJournalRecord(entry)) {
       if (entry.type === "step.retrying") this.retriesElsewhere += 1;
@@ -156,14 +156,14 @@ export class SharedRun {
   }
 
   /** Logs a node's outcome, with what this worker has noted since its last one. */
-  endNode(stage: string, position: number, outcome: StepOutcome): void {
+  endNode(graphId: string, index: number, outcome: StepOutcome): void {
     const { journal, approvals, visitedSteps, attendedCalls } = this.run;
     const visited = [...visitedSteps];
     visitedSteps.clear();
     this.append({
       type: "pass.left",
-      stage,
-      position,
+      stage: graphId,
+      position: index,
       isHeld: isNonSuccess(outcome),
       outcome: this.encode(outcome),
       visited,
@@ -173,7 +173,7 @@ export class SharedRun {
   }
 
   /** Brings together what every worker has noted, for the end of the pass. */
-  gatherNotes(): void {
+  mergeWorkerState(): void {
     const { journal, approvals, visitedSteps, attendedCalls } = this.run;
     for (const { visited, waiting, reattached } of this.progress.ends) {
       for (const [step, wasReplayed] of visited)
@@ -184,22 +184,22 @@ export class SharedRun {
   }
 
   async runWorkflow(position: Position): Promise<void> {
-    this.result = await runToCompletion(position, this.plan, this.around);
+    this.result = await runToCompletion(position, this.plan, this.expressionScope);
     this.append({ type: "pass.ended", result: this.encode(this.result) });
   }
 
   /** Settles the reservations of ended calls, since a worker may have been lost between a call's end and its settlement. */
-  async settleLost(): Promise<void> {
+  async settleEndedCalls(): Promise<void> {
     const { calls } = this.run.journal.history;
     const ended = calls.unsettled().filter(({ end }) => end);
     await Promise.all(
-      this.purses.flatMap((purse) =>
-        ended.map(({ intent }) => this.log.settle(purse, intent, calls.settlementOf(intent))),
+      this.budgetSpecs.flatMap((budgetSpec) =>
+        ended.map(({ intent }) => this.log.settle(budgetSpec, intent, calls.settlementOf(intent))),
       ),
     );
   }
 
-  private readonly share = ({ run: _run, ...event }: RunEvent): void => {
+  private readonly publishEvent = ({ run: _run, ...event }: RunEvent): void => {
     if (event.type === "step.started" && this.repeatedSteps.delete(event.step)) return;
     this.send({ type: "pass.event", event: this.encode(event) });
   };
@@ -208,16 +208,18 @@ export class SharedRun {
     const { history } = this.run.journal;
     const key = history.questions.get(step)?.key ?? "";
     await this.log.sync();
-    for (const until = Date.now() + ASKING_MS; Date.now() < until; await this.log.catchUp()) {
+    const deadline = Date.now() + APPROVAL_TIMEOUT_MS;
+    while (Date.now() < deadline) {
       const answer = history.answer(step, key);
       if (answer || this.progress.declined.delete(step)) return answer;
-      await sleep(ASKING_POLL_MS, signal);
+      await sleep(APPROVAL_POLL_MS, signal);
+      await this.log.catchUp();
     }
     return undefined;
   };
 
   private encode(value: unknown): Json {
-    return this.run.journal.encode(toData(value, "The value", WRAPPING));
+    return this.run.journal.encode(toData(value, "The value", WRAPPER_DEPTH));
   }
 
   /** Once this worker is leaving the run, only the records of what it has paid for are still true. */

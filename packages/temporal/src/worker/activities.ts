@@ -1,45 +1,52 @@
 import { ApplicationFailure, Context } from "@temporalio/activity";
 import type { SharedFolder } from "../folder/shared-folder.js";
-import type { Activities, Task } from "../protocol.js";
-import { leftForAnother, Session, type Tools } from "./session.js";
+import type { Activities, NodeTask } from "../protocol.js";
+import { nodeReleasedFailure, PassParticipant, type WorkerServices } from "./pass-participant.js";
 
-const BEAT_MS = 1000;
+const HEARTBEAT_MS = 1000;
 /** A mirror that is dropped has to be made again from the whole log. */
 const IDLE_MS = 60_000;
 
-export function activitiesOf(tools: Tools, folder: SharedFolder): Activities {
-  const sessions = new Map<string, { readonly session: Session; readonly idle: NodeJS.Timeout }>();
-  const sessionFor = ({ run, start }: Task, key: string): Session => {
-    const known = sessions.get(key);
-    if (known && !known.session.isSpent) return known.session;
-    clearTimeout(known?.idle);
-    const session = new Session(tools, folder.run(run), start);
-    sessions.set(key, {
-      session,
-      idle: setTimeout(() => session.busy === 0 && sessions.delete(key), IDLE_MS).unref(),
+export function createActivities(services: WorkerServices, folder: SharedFolder): Activities {
+  const participants = new Map<
+    string,
+    { readonly participant: PassParticipant; readonly idleTimer: NodeJS.Timeout }
+  >();
+  const participantFor = ({ run, start }: NodeTask, key: string): PassParticipant => {
+    const cached = participants.get(key);
+    if (cached && !cached.participant.isRetired) return cached.participant;
+    clearTimeout(cached?.idleTimer);
+    const participant = new PassParticipant(services, folder.run(run), start);
+    participants.set(key, {
+      participant,
+      idleTimer: setTimeout(() => {
+        if (participant.activeNodes === 0) participants.delete(key);
+      }, IDLE_MS).unref(),
     });
-    return session;
+    return participant;
   };
 
   return {
     async advance(task) {
       const key = `${task.run} ${task.start}`;
-      const session = sessionFor(task, key);
-      session.busy += 1;
-      const stopBeating = beat(session);
+      const participant = participantFor(task, key);
+      participant.activeNodes += 1;
+      const stopHeartbeat = startHeartbeat(participant);
       try {
-        return await session.advance(task);
+        return await participant.advance(task);
       } catch (error) {
-        if (error instanceof ApplicationFailure || !session.link.isFenced) throw error;
-        throw leftForAnother();
+        if (error instanceof ApplicationFailure || !participant.log.isFenced) throw error;
+        throw nodeReleasedFailure();
       } finally {
-        stopBeating();
-        session.busy -= 1;
-        const kept = sessions.get(key);
-        if (kept?.session === session && session.isSpent) {
-          clearTimeout(kept.idle);
-          sessions.delete(key);
-        } else kept?.idle.refresh();
+        stopHeartbeat();
+        participant.activeNodes -= 1;
+        const cached = participants.get(key);
+        if (cached?.participant === participant && participant.isRetired) {
+          clearTimeout(cached.idleTimer);
+          participants.delete(key);
+        } else {
+          cached?.idleTimer.refresh();
+        }
       }
     },
 
@@ -49,8 +56,8 @@ export function activitiesOf(tools: Tools, folder: SharedFolder): Activities {
       // If it is there already, an earlier try wrote it.
       await runFolder.write(tail);
       if (!ending) return;
-      await runFolder.comeToRest(ending.status);
-      if (ending.purse) await tools.keepers.close(ending.purse);
+      await runFolder.markStopped(ending.status);
+      if (ending.purse) await services.entities.closeBudget(ending.purse);
     },
 
     whereFilesAre: async () => ({ dir: folder.dir, id: folder.id }),
@@ -61,18 +68,18 @@ export function activitiesOf(tools: Tools, folder: SharedFolder): Activities {
  * Shows that the worker lives: to Temporal while the activity stands, and to the workflow itself once it does not.
  * Returns what stops that.
  */
-function beat(session: Session): () => void {
+function startHeartbeat(participant: PassParticipant): () => void {
   const activity = Context.current();
   const { cancellationSignal } = activity;
-  const tell = (): void => {
+  const heartbeat = (): void => {
     if (!cancellationSignal.aborted) activity.heartbeat();
-    else if (activity.cancellationDetails?.workerShutdown) session.leave();
-    else session.link.showLife();
+    else if (activity.cancellationDetails?.workerShutdown) participant.detach();
+    else participant.log.keepAlive();
   };
-  const timer = setInterval(tell, BEAT_MS);
-  cancellationSignal.addEventListener("abort", tell);
+  const timer = setInterval(heartbeat, HEARTBEAT_MS);
+  cancellationSignal.addEventListener("abort", heartbeat);
   return () => {
     clearInterval(timer);
-    cancellationSignal.removeEventListener("abort", tell);
+    cancellationSignal.removeEventListener("abort", heartbeat);
   };
 }

@@ -7,15 +7,15 @@ import {
   Worker,
   type WorkflowBundle,
 } from "@temporalio/worker";
-import { Passes } from "../client/passes.js";
+import { findWorkersFolder } from "../client/folder-location.js";
+import { PassClient } from "../client/pass-client.js";
 import { Server, type TemporalOptions } from "../client/server.js";
 import { TemporalStore } from "../client/store.js";
-import { askWhereFilesAre } from "../client/whereabouts.js";
 import { SharedFolder } from "../folder/shared-folder.js";
 import type { ClusterWorkerOptions } from "../replica/open-replica.js";
 import { ClusterWorker } from "../replica/open-replica.js";
-import { activitiesOf } from "./activities.js";
-import { Keepers } from "./keepers.js";
+import { createActivities } from "./activities.js";
+import { EntityClient } from "./entity-client.js";
 
 export interface WorkerOptions extends TemporalOptions, Omit<ClusterWorkerOptions, "store"> {
   /** The folder that all workers and submitters share. It is made if need be. */
@@ -32,9 +32,9 @@ export interface RunningWorker {
 }
 
 /** Steps that wait for a person or for other steps take no call's slot, so there is room for more of them. */
-const STEPS_A_SLOT = 4;
+const STEPS_PER_CALL_SLOT = 4;
 
-const ANSWER_MS = 3000;
+const REPLY_TIMEOUT_MS = 3000;
 /** `TASK_QUEUE_TYPE_WORKFLOW`. */
 const WORKFLOW_TASKS = 1;
 
@@ -65,7 +65,7 @@ export async function startWorker({
     await assertSameFolder(server, folder);
     const engine = new ClusterWorker({
       ...options,
-      store: new TemporalStore(server, folder, new Passes(server, folder)),
+      store: new TemporalStore(server, folder, new PassClient(server, folder)),
     });
     bundle ??= bundleWorkflowCode({
       workflowsPath: fileURLToPath(new URL("workflows.js", import.meta.url)),
@@ -81,21 +81,28 @@ export async function startWorker({
     });
     const steps = await Worker.create({
       ...queue,
-      activities: activitiesOf({ server, engine, keepers: new Keepers(server) }, folder),
-      maxConcurrentActivityTaskExecutions: Math.max(100, STEPS_A_SLOT * (options.concurrency ?? 0)),
+      activities: createActivities({ server, engine, entities: new EntityClient(server) }, folder),
+      maxConcurrentActivityTaskExecutions: Math.max(100, STEPS_PER_CALL_SLOT * (options.concurrency ?? 0)),
       maxHeartbeatThrottleInterval: "1s",
       shutdownGraceTime: Math.max(1, drain * 1000),
     });
-    const halt = (worker: Worker): void => void (worker.getState() === "RUNNING" && worker.shutdown());
-    const runs = [steps.run().finally(() => halt(workflows)), workflows.run().finally(() => halt(steps))];
+    const shutDown = (worker: Worker): void => {
+      if (worker.getState() === "RUNNING") worker.shutdown();
+    };
+    const runs = [
+      steps.run().finally(() => shutDown(workflows)),
+      workflows.run().finally(() => shutDown(steps)),
+    ];
     const done = Promise.allSettled(runs)
       .then(close)
-      .then(async () => void (await Promise.all(runs)));
+      .then(async () => {
+        await Promise.all(runs);
+      });
     return {
       taskQueue: server.taskQueue,
       done,
       stop() {
-        halt(steps);
+        shutDown(steps);
         return done;
       },
     };
@@ -109,11 +116,11 @@ export async function startWorker({
 async function assertSameFolder(server: Server, folder: SharedFolder): Promise<void> {
   const { client, taskQueue: name } = server;
   const request = { namespace: client.options.namespace, taskQueue: { name }, taskQueueType: WORKFLOW_TASKS };
-  const { pollers } = await server.ask(
+  const { pollers } = await server.request(
     ({ workflowService }) => workflowService.describeTaskQueue(request),
-    ANSWER_MS,
+    REPLY_TIMEOUT_MS,
   );
-  const theirs = pollers.length > 0 ? await askWhereFilesAre(server, ANSWER_MS) : undefined;
+  const theirs = pollers.length > 0 ? await findWorkersFolder(server, REPLY_TIMEOUT_MS) : undefined;
   if (!theirs || theirs.id === folder.id) return;
   throw new InputError(
     `${folder.dir} is not the folder that the other workers on "${name}" share, which they have at ${theirs.dir}.`,

@@ -9,17 +9,17 @@ import {
   proxyActivities,
   sleep,
 } from "@temporalio/workflow";
-import { type Activities, type Ending, FAILURES, type RunStart } from "../protocol.js";
-import type { Log } from "./log.js";
+import { type Activities, FAILURES, type PassEnding, type RunStart } from "../protocol.js";
+import type { FencingTokens } from "./fencing-tokens.js";
 import type { Address, GraphShape, Workers } from "./schedule-remotely.js";
 import { nodeId } from "./schedule-remotely.js";
-import type { Tickets } from "./tickets.js";
+import type { UnarchivedLog } from "./unarchived-log.js";
 
 /** A node that takes down this many workers will take down the next. */
-const MOST_LOSSES = 5;
+const MAX_WORKER_LOSSES = 5;
 /** How long to look for a worker that accepts the run, before any has, and afterwards. */
-const REFUSED_AT_FIRST_MS = 4000;
-const REFUSED_LATER_MS = 120_000;
+const SHORT_REFUSAL_TIMEOUT_MS = 4000;
+const LONG_REFUSAL_TIMEOUT_MS = 120_000;
 
 // The workflow tries again itself, since it must first know that no other worker has the node.
 const activities = proxyActivities<Activities>({
@@ -32,40 +32,40 @@ const activities = proxyActivities<Activities>({
 
 /** Gives the scheduler's nodes to activities, a bounded number at a time. */
 export class Dispatcher implements Workers {
-  readonly lanes: number;
-  ending: Ending | undefined;
+  readonly concurrency: number;
+  ending: PassEnding | undefined;
   /** Once it is set, nothing more is given out. */
   refusal: ErrorInfo | undefined;
   private readonly scopes = new Set<CancellationScope>();
   private readonly queue: (() => void)[] = [];
-  private busy = 0;
+  private activeNodes = 0;
   isCanceled = false;
-  private hasTold = false;
+  private hasNotified = false;
 
   constructor(
     private readonly pass: RunStart,
-    private readonly log: Log,
-    private readonly tickets: Tickets,
+    private readonly log: UnarchivedLog,
+    private readonly tokens: FencingTokens,
     public wasAccepted: boolean,
   ) {
-    this.lanes = pass.lanes;
+    this.concurrency = pass.lanes;
   }
 
   async advance(address: Address): Promise<Verdict | GraphShape> {
-    if (this.busy < this.lanes) this.busy += 1;
+    if (this.activeNodes < this.concurrency) this.activeNodes += 1;
     else await new Promise<void>((resolve) => this.queue.push(resolve));
     try {
-      return await this.persist(address);
+      return await this.advanceWithRetries(address);
     } finally {
       const next = this.queue.shift();
       if (next) next();
-      else this.busy -= 1;
+      else this.activeNodes -= 1;
     }
   }
 
-  async close(stage: string): Promise<void> {
-    await this.tickets.vacate((node) => node.startsWith(`${stage}:`));
-    this.log.add({ entries: [{ type: "pass.closed", stage }] });
+  async close(graphId: string): Promise<void> {
+    await this.tokens.waitForRelease((node) => node.startsWith(`${graphId}:`));
+    this.log.add({ entries: [{ type: "pass.closed", stage: graphId }] });
   }
 
   /** Logs the cancellation, and makes every worker read it now. To cancel its activity does that, and leaves it its ticket. */
@@ -75,42 +75,44 @@ export class Dispatcher implements Workers {
     for (const scope of this.scopes) scope.cancel();
   }
 
-  private async persist(address: Address): Promise<Verdict | GraphShape> {
+  private async advanceWithRetries(address: Address): Promise<Verdict | GraphShape> {
     const node = nodeId(address);
     let losses = 0;
     let refusedSince: number | undefined;
     for (;;) {
-      if (!(await this.tickets.vacate((other) => other === node))) losses += 1;
-      if (losses >= MOST_LOSSES)
+      if (!(await this.tokens.waitForRelease((other) => other === node))) losses += 1;
+      if (losses >= MAX_WORKER_LOSSES)
         this.giveUp(
           "workers_lost",
-          `${MOST_LOSSES} workers in a row failed, or stopped answering, on one step.`,
+          `${MAX_WORKER_LOSSES} workers in a row failed, or stopped answering, on one step.`,
         );
       if (this.refusal) throw ApplicationFailure.nonRetryable(this.refusal.message);
       try {
-        return await this.attempt(address, this.tickets.issue(node));
+        return await this.attempt(address, this.tokens.issue(node));
       } catch (error) {
         const cause = error instanceof ActivityFailure ? error.cause : error;
         if (isCancellation(error) || !(cause instanceof ApplicationFailure) || cause.type === FAILURES.left)
           continue;
         refusedSince ??= Date.now();
         const waited = Date.now() - refusedSince;
-        const isPatient = this.wasAccepted && !this.isCanceled;
-        if (isPatient && waited >= REFUSED_AT_FIRST_MS)
-          this.tell(`Waiting for a worker that can go on. ${cause.message}`);
-        if (waited >= (isPatient ? REFUSED_LATER_MS : REFUSED_AT_FIRST_MS))
+        const waitsLong = this.wasAccepted && !this.isCanceled;
+        if (waitsLong && waited >= SHORT_REFUSAL_TIMEOUT_MS)
+          this.notifyOnce(`Waiting for a worker that can go on. ${cause.message}`);
+        if (waited >= (waitsLong ? LONG_REFUSAL_TIMEOUT_MS : SHORT_REFUSAL_TIMEOUT_MS))
           this.giveUp(cause.type === FAILURES.refused ? FAILURES.refused : "worker_failed", cause.message);
         else await sleep(Math.min(1 + waited / 10, 3000));
       }
     }
   }
 
-  private async attempt(address: Address, ticket: number): Promise<Verdict | GraphShape> {
+  private async attempt(address: Address, token: number): Promise<Verdict | GraphShape> {
     const { run, start } = this.pass;
     const scope = new CancellationScope();
     this.scopes.add(scope);
     try {
-      const { reply, ending } = await scope.run(() => activities.advance({ run, start, ticket, address }));
+      const { reply, ending } = await scope.run(() =>
+        activities.advance({ run, start, ticket: token, address }),
+      );
       this.wasAccepted = true;
       this.ending ??= ending;
       return reply;
@@ -119,10 +121,10 @@ export class Dispatcher implements Workers {
     }
   }
 
-  private tell(message: string): void {
-    if (!this.hasTold)
+  private notifyOnce(message: string): void {
+    if (!this.hasNotified)
       this.log.add({ entries: [{ type: "pass.event", event: { type: "notice", message } }] });
-    this.hasTold = true;
+    this.hasNotified = true;
   }
 
   private giveUp(code: string, message: string): void {

@@ -1,7 +1,7 @@
 import { proxyActivities } from "@temporalio/workflow";
-import type { Activities, Whereabouts } from "../protocol.js";
+import type { Activities, FolderLocation } from "../protocol.js";
 
 /** Where the workers have the shared folder. */
-export function files(): Promise<Whereabouts> {
+export function files(): Promise<FolderLocation> {
   return proxyActivities<Activities>({ startToCloseTimeout: "3s" }).whereFilesAre();
 }

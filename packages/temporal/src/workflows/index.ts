@@ -1,6 +1,6 @@
 // This folder runs in Temporal's sandbox. Of the engine it may import the scheduler, and types.
 
-export { account } from "./account.js";
+export { purse } from "./budget.js";
 export { files } from "./files.js";
-export { purse } from "./purse.js";
+export { account } from "./rate-limit.js";
 export { run } from "./run.js";

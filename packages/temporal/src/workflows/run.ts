@@ -9,28 +9,28 @@ import {
   setHandler,
   workflowInfo,
 } from "@temporalio/workflow";
-import type { ClusterAnswer } from "../log-entries.js";
+import type { PassSignal } from "../log-entries.js";
 import {
-  type Ending,
   type Exchange,
-  type Exchanged,
+  type ExchangeReply,
+  type LogTail,
   MESSAGES,
+  type PassEnding,
   type RunEnd,
   type RunStart,
-  type Tail,
 } from "../protocol.js";
 import { Dispatcher } from "./dispatcher.js";
-import { Log } from "./log.js";
+import { type FencingState, FencingTokens } from "./fencing-tokens.js";
 import { scheduleRemotely } from "./schedule-remotely.js";
-import { Tickets, type TicketsState } from "./tickets.js";
+import { UnarchivedLog } from "./unarchived-log.js";
 
 /** Temporal allows 51,200 events and 2,000 updates, and an update takes two events or more. */
-const MOST_EVENTS = 3000;
+const MAX_HISTORY_EVENTS = 3000;
 
 /** What one execution hands to the next. The scheduler finds its place again from the log. */
-interface Carried {
-  readonly tail: Tail;
-  readonly tickets?: TicketsState;
+interface ContinuedState {
+  readonly tail: LogTail;
+  readonly tickets?: FencingState;
   /** The steps that a person has answered during the pass. */
   readonly answered?: readonly string[];
   readonly wasAccepted?: boolean;
@@ -39,29 +39,32 @@ interface Carried {
 /** One pass of a run: the engine's scheduler, with the log that its workers share. */
 export async function run(
   pass: RunStart,
-  carried: Carried = { tail: { from: pass.start, batches: [] } },
+  continued: ContinuedState = { tail: { from: pass.start, batches: [] } },
 ): Promise<RunEnd> {
-  const log = new Log(pass.run, carried.tail);
-  const tickets = new Tickets(carried.tickets);
-  const answered = new Set(carried.answered);
-  const dispatcher = new Dispatcher(pass, log, tickets, carried.wasAccepted ?? false);
+  const log = new UnarchivedLog(pass.run, continued.tail);
+  const tokens = new FencingTokens(continued.tickets);
+  const answered = new Set(continued.answered);
+  const dispatcher = new Dispatcher(pass, log, tokens, continued.wasAccepted ?? false);
   if (pass.isCanceled) dispatcher.cancel();
   CancellationScope.current().cancelRequested.catch(() => dispatcher.cancel());
 
-  setHandler(defineQuery<Tail, [number]>(MESSAGES.tail), (has) => log.after(has));
-  setHandler(defineSignal<[ClusterAnswer]>(MESSAGES.answer), (answer) => {
+  setHandler(defineQuery<LogTail, [number]>(MESSAGES.tail), (chunksRead) => log.after(chunksRead));
+  setHandler(defineSignal<[PassSignal]>(MESSAGES.answer), (answer) => {
     if (answer.type === "approval.answered") answered.add(answer.step);
     log.add({ entries: [answer.type === "approval.answered" ? { ...answer, at: Date.now() } : answer] });
   });
-  setHandler(defineUpdate<Exchanged, [Exchange]>(MESSAGES.exchange), (exchange) => {
-    const { session, entries, arriving, has } = exchange;
-    const heard = exchange.start === pass.start ? tickets.hear(exchange) : "fenced";
-    if (heard === "fenced") return null;
-    if (heard === "new" && entries.length > 0) log.add({ by: session, entries });
-    return { ...log.after(has, session), refused: arriving.filter((ticket) => !tickets.has(ticket)) };
+  setHandler(defineUpdate<ExchangeReply, [Exchange]>(MESSAGES.exchange), (exchange) => {
+    const { session: participantId, entries, arriving, has: chunksRead } = exchange;
+    const status = exchange.start === pass.start ? tokens.recordExchange(exchange) : "fenced";
+    if (status === "fenced") return null;
+    if (status === "new" && entries.length > 0) log.add({ by: participantId, entries });
+    return {
+      ...log.after(chunksRead, participantId),
+      refused: arriving.filter((token) => !tokens.has(token)),
+    };
   });
 
-  const carryOn = async (next: () => Parameters<typeof run>): Promise<never> => {
+  const archiveAndContinue = async (next: () => Parameters<typeof run>): Promise<never> => {
     do await log.archive();
     while (log.isFull);
     await condition(allHandlersFinished);
@@ -70,13 +73,13 @@ export async function run(
 
   // A cancellation is news for the workers, who still have jobs to cancel and an ending to record.
   return CancellationScope.nonCancellable(async () => {
-    const ending = await scheduleUntilLong(dispatcher, log, tickets);
+    const ending = await scheduleUntilHistoryIsLong(dispatcher, log, tokens);
     if (!ending) {
-      return carryOn(() => [
+      return archiveAndContinue(() => [
         { ...pass, isCanceled: dispatcher.isCanceled },
         {
           tail: log.after(0),
-          tickets: tickets.state,
+          tickets: tokens.state,
           answered: [...answered],
           wasAccepted: dispatcher.wasAccepted,
         },
@@ -86,7 +89,7 @@ export async function run(
       log.add({ entries: [{ type: "pass.again" }] });
       const start = log.length;
       answered.clear();
-      return carryOn(() => [
+      return archiveAndContinue(() => [
         { ...pass, start, isCanceled: dispatcher.isCanceled },
         { tail: log.after(0), answered: [...answered], wasAccepted: true },
       ]);
@@ -98,14 +101,14 @@ export async function run(
 }
 
 /** Gives the pass's ending, or nothing once the history is long enough to continue as new. */
-async function scheduleUntilLong(
+async function scheduleUntilHistoryIsLong(
   dispatcher: Dispatcher,
-  log: Log,
-  tickets: Tickets,
-): Promise<Ending | undefined> {
+  log: UnarchivedLog,
+  tokens: FencingTokens,
+): Promise<PassEnding | undefined> {
   let isOver = false;
   const end = async (): Promise<void> => {
-    await tickets.vacate(() => true);
+    await tokens.waitForRelease(() => true);
     isOver = true;
   };
   void scheduleRemotely(dispatcher).then(end, (error) => {
@@ -113,7 +116,7 @@ async function scheduleUntilLong(
     return end();
   });
   const isLong = (): boolean =>
-    workflowInfo().historyLength > MOST_EVENTS || workflowInfo().continueAsNewSuggested;
+    workflowInfo().historyLength > MAX_HISTORY_EVENTS || workflowInfo().continueAsNewSuggested;
   for (;;) {
     await condition(() => isOver || isLong() || log.isFull);
     if (isOver) return dispatcher.ending ?? { status: "paused", waiting: [], refusal: dispatcher.refusal };

@@ -2,7 +2,7 @@ import type { Topology, Verdict } from "@replicate-agent/engine/scheduler";
 import { schedule } from "@replicate-agent/engine/scheduler";
 
 /** The way from the whole run, which is `[]`, to one node: at each level, a stage and a position in it. */
-export type Address = readonly (readonly [stage: string, index: number])[];
+export type Address = readonly (readonly [graphKey: string, index: number])[];
 
 /** A stage without its values. */
 export interface GraphShape {
@@ -20,18 +20,18 @@ export interface GraphShape {
 /** The processes that hold a run's values. */
 export interface Workers {
   /** The most nodes that they work on at once. */
-  readonly lanes: number;
+  readonly concurrency: number;
   /** Runs a node until it ends, or comes to a stage that is not closed. */
   advance(address: Address): Promise<Verdict | GraphShape>;
   /** No more of this stage's nodes will run. */
-  close(stage: string): Promise<void>;
+  close(graphId: string): Promise<void>;
 }
 
 export function nodeId(address: Address): string {
-  return address.map(([stage, index]) => `/${stage}:${index}`).join("");
+  return address.map(([key, index]) => `/${key}:${index}`).join("");
 }
 
-export function stageId(address: Address, key: string): string {
+export function graphRunId(address: Address, key: string): string {
   return `${nodeId(address)}/${key}`;
 }
 
@@ -42,13 +42,14 @@ export async function scheduleRemotely(workers: Workers, address: Address = []):
     if (typeof reply === "string") return reply;
     const { key, nodes, chain, known, limit = Infinity } = reply;
     const runNode = async (index: number): Promise<Verdict> => {
-      if (known[index] === "s" || known[index] === "h") return known[index] === "s" ? "settled" : "held";
+      if (known[index] === "s") return "settled";
+      if (known[index] === "h") return "held";
       const node: Address = [...address, [key, index]];
       return chain === undefined ? scheduleRemotely(workers, node) : scheduleItem(workers, node, chain);
     };
     // Items that have begun are finished first, so that few are ever half done.
-    await schedule(topologyOf(nodes), runNode, Math.min(limit, workers.lanes));
-    await workers.close(stageId(address, key));
+    await schedule(topologyOf(nodes), runNode, Math.min(limit, workers.concurrency));
+    await workers.close(graphRunId(address, key));
   }
 }
 

@@ -1,16 +1,19 @@
 import { randomUUID } from "node:crypto";
 import { WorkflowFailedError } from "@temporalio/client";
-import { type Whereabouts, WORKFLOWS, workflowId } from "../protocol.js";
+import { type FolderLocation, WORKFLOWS, workflowId } from "../protocol.js";
 import type { Server } from "./server.js";
 
 /** Asks the workers where they have the shared folder. Gives nothing if none answers in time. */
-export async function askWhereFilesAre(server: Server, withinMs: number): Promise<Whereabouts | undefined> {
+export async function findWorkersFolder(
+  server: Server,
+  timeoutMs: number,
+): Promise<FolderLocation | undefined> {
   const { client, taskQueue } = server;
   try {
     const options = {
       workflowId: workflowId("files", randomUUID()),
       taskQueue,
-      workflowExecutionTimeout: withinMs,
+      workflowExecutionTimeout: timeoutMs,
     };
     return await client.workflow.execute(WORKFLOWS.files, options);
   } catch (cause) {

@@ -1,10 +1,10 @@
 import { admitCall } from "@replicate-agent/engine/scheduler";
-import { MESSAGES, type PurseChange, type PurseReply } from "../protocol.js";
-import { keep } from "./keeper.js";
+import { type BudgetChange, type BudgetReply, MESSAGES } from "../protocol.js";
+import { runEntity } from "./entity.js";
 
 const IDLE_MS = 30 * 86_400_000;
 
-interface Purse {
+interface BudgetState {
   brought: number;
   /** Spent or reserved since. */
   added: number;
@@ -17,21 +17,21 @@ interface Purse {
 }
 
 /** Keeps the calls of all workers within one budget. Any change may be asked for twice. */
-export function purse(state: Purse = { brought: 0, added: 0, open: {} }): Promise<void> {
+export function purse(state: BudgetState = { brought: 0, added: 0, open: {} }): Promise<void> {
   const { open } = state;
-  const dearest = new Map(state.dearest);
+  const highestCosts = new Map(state.dearest);
   const close = (holder: string, spent: number): void => {
     state.added += spent - (open[holder]?.nanos ?? 0);
     delete open[holder];
   };
 
-  const reserve = (change: PurseChange): PurseReply => {
+  const reserve = (change: BudgetChange): BudgetReply => {
     const { holder, call, limit, costClass } = change;
     // What the step still holds was reserved by a worker that was lost before it made the call.
     close(holder, 0);
     const used = state.brought + state.added;
     const { verdict, nanos } = admitCall(
-      { limit, used, open: Object.values(open), dearest: dearest.get(costClass) },
+      { limit, used, open: Object.values(open), dearest: highestCosts.get(costClass) },
       change,
     );
     if (verdict === "reserve") {
@@ -41,11 +41,13 @@ export function purse(state: Purse = { brought: 0, added: 0, open: {} }): Promis
     return { verdict, nanos, used };
   };
 
-  return keep(state, IDLE_MS, MESSAGES.change, (change: PurseChange): PurseReply | undefined => {
+  return runEntity(state, IDLE_MS, MESSAGES.change, (change: BudgetChange): BudgetReply | undefined => {
     const { action, holder, call, nanos, costClass, measured } = change;
     state.brought = Math.max(state.brought, change.brought);
-    if (measured !== undefined)
-      state.dearest = [...dearest.set(costClass, Math.max(measured, dearest.get(costClass) ?? 0))];
+    if (measured !== undefined) {
+      highestCosts.set(costClass, Math.max(measured, highestCosts.get(costClass) ?? 0));
+      state.dearest = [...highestCosts];
+    }
     if (action === "reopen") open[holder] ??= { call, nanos, costClass };
     else if (action === "settle" && open[holder]?.call === call) close(holder, nanos);
     return action === "reserve" ? reserve(change) : undefined;

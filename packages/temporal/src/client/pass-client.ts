@@ -8,16 +8,16 @@ import {
   type WorkflowHandle,
 } from "@temporalio/client";
 import type { SharedFolder } from "../folder/shared-folder.js";
-import type { ClusterAnswer, LogEntry, SubmittedPass } from "../log-entries.js";
-import { MESSAGES, type RunEnd, type RunStart, type Tail, WORKFLOWS, workflowId } from "../protocol.js";
-import { ifThere, PATIENCE_MS, type Server } from "./server.js";
+import type { LogEntry, PassSignal, SubmittedPass } from "../log-entries.js";
+import { type LogTail, MESSAGES, type RunEnd, type RunStart, WORKFLOWS, workflowId } from "../protocol.js";
+import { ifFound, RETRY_TIMEOUT_MS, type Server } from "./server.js";
 
 /** For what a person is waiting on. */
-const PROMPT_MS = 20_000;
+const INTERACTIVE_TIMEOUT_MS = 20_000;
 const POLL_MS = 100;
 /** Each poll is work for a worker, so many runs that are followed at once are each polled less often. */
-const POLL_MS_A_FOLLOWER = 50;
-const UNHEARD_MS = 5000;
+const POLL_MS_PER_FOLLOWER = 50;
+const POLL_TIMEOUT_MS = 5000;
 
 interface PassOpening {
   readonly secrets: readonly string[];
@@ -26,7 +26,7 @@ interface PassOpening {
 }
 
 /** Each pass of a run is a workflow, whose id is the run's. Temporal lets only one with an id run at a time. */
-export class Passes {
+export class PassClient {
   private followers = 0;
 
   constructor(
@@ -68,7 +68,7 @@ export class Passes {
    */
   async follow(
     run: string,
-    hear: (entries: readonly LogEntry[]) => void,
+    onEntries: (entries: readonly LogEntry[]) => void,
     signal: AbortSignal,
   ): Promise<ErrorInfo | undefined> {
     const folder = this.folder.run(run);
@@ -76,26 +76,28 @@ export class Passes {
     const until = AbortSignal.any([signal, over.signal]);
     const ending = this.endOf(run, until).finally(() => over.abort());
     ending.catch(() => {});
-    let has = 0;
-    const read = async (tail: Tail | undefined): Promise<void> => {
-      const batches = await folder.read(has, tail);
-      const entries = batches.flat();
-      hear(has > 0 ? entries : entries.slice(entries.findLastIndex(({ type }) => type === "pass.began")));
-      has += batches.length;
+    let chunksRead = 0;
+    const read = async (tail: LogTail | undefined): Promise<void> => {
+      const chunks = await folder.read(chunksRead, tail);
+      const entries = chunks.flat();
+      onEntries(
+        chunksRead > 0 ? entries : entries.slice(entries.findLastIndex(({ type }) => type === "pass.began")),
+      );
+      chunksRead += chunks.length;
     };
     this.followers += 1;
     try {
       await read(undefined);
       while (!until.aborted) {
-        await setTimeout(Math.max(POLL_MS, this.followers * POLL_MS_A_FOLLOWER), null, {
+        await setTimeout(Math.max(POLL_MS, this.followers * POLL_MS_PER_FOLLOWER), null, {
           signal: until,
         }).catch(() => {});
         const tail = until.aborted
           ? undefined
-          : await this.tail(run, has, UNHEARD_MS, until).catch(() => undefined);
+          : await this.tail(run, chunksRead, POLL_TIMEOUT_MS, until).catch(() => undefined);
         if (tail) await read(tail);
         else if (!until.aborted)
-          hear([{ type: "pass.event", event: { type: "notice", message: this.waitingNotice() } }]);
+          onEntries([{ type: "pass.event", event: { type: "notice", message: this.waitingNotice() } }]);
       }
       if (signal.aborted) return undefined;
       const { refusal } = await ending;
@@ -108,8 +110,8 @@ export class Passes {
   }
 
   /** Whether workers have the run now. */
-  async has(run: string): Promise<boolean> {
-    const status = (await this.ask(run, (handle) => handle.describe()))?.status.name;
+  async isRunning(run: string): Promise<boolean> {
+    const status = (await this.requestIfFound(run, (handle) => handle.describe()))?.status.name;
     return status === "RUNNING" || status === "CONTINUED_AS_NEW";
   }
 
@@ -118,27 +120,28 @@ export class Passes {
   }
 
   /** Gives false if no pass is under way. */
-  async answer(run: string, answer: ClusterAnswer): Promise<boolean> {
-    return (
-      (await this.ask(run, (handle) => handle.signal(MESSAGES.answer, answer).then(() => true))) ?? false
+  async answer(run: string, answer: PassSignal): Promise<boolean> {
+    const wasSent = await this.requestIfFound(run, (handle) =>
+      handle.signal(MESSAGES.answer, answer).then(() => true),
     );
+    return wasSent ?? false;
   }
 
   async cancel(run: string): Promise<void> {
-    await this.ask(run, (handle) => handle.cancel());
+    await this.requestIfFound(run, (handle) => handle.cancel());
   }
 
   /** Needs a worker, which has the workflow's state. */
   tail(
     run: string,
-    has: number,
-    patienceMs: number = PROMPT_MS,
+    chunksRead: number,
+    timeoutMs: number = INTERACTIVE_TIMEOUT_MS,
     signal?: AbortSignal,
-  ): Promise<Tail | undefined> {
-    return ifThere(
-      this.server.ask(
-        (client) => handleOf(client, run).query<Tail, [number]>(MESSAGES.tail, has),
-        patienceMs,
+  ): Promise<LogTail | undefined> {
+    return ifFound(
+      this.server.request(
+        (client) => handleOf(client, run).query<LogTail, [number]>(MESSAGES.tail, chunksRead),
+        timeoutMs,
         signal,
       ),
     );
@@ -152,17 +155,24 @@ export class Passes {
         return await this.server.unlessAborted(signal, result);
       } catch (error) {
         if (error instanceof WorkflowFailedError)
-          return cutShort("The run's workflow was ended in Temporal.");
+          return workflowLost("The run's workflow was ended in Temporal.");
         signal?.throwIfAborted();
         // A wait has no deadline, so a request that has one tells whether the server is gone for good.
-        const described = this.server.ask((again) => handleOf(again, run).describe(), PATIENCE_MS, signal);
-        if (!(await ifThere(described))) return cutShort("Temporal no longer has the run's workflow.");
+        const described = this.server.request(
+          (again) => handleOf(again, run).describe(),
+          RETRY_TIMEOUT_MS,
+          signal,
+        );
+        if (!(await ifFound(described))) return workflowLost("Temporal no longer has the run's workflow.");
       }
     }
   }
 
-  private ask<T>(run: string, request: (handle: WorkflowHandle) => Promise<T>): Promise<T | undefined> {
-    return ifThere(this.server.ask((client) => request(handleOf(client, run)), PROMPT_MS));
+  private requestIfFound<T>(
+    run: string,
+    request: (handle: WorkflowHandle) => Promise<T>,
+  ): Promise<T | undefined> {
+    return ifFound(this.server.request((client) => request(handleOf(client, run)), INTERACTIVE_TIMEOUT_MS));
   }
 
   private waitingNotice(): string {
@@ -174,7 +184,7 @@ export function handleOf(client: Client, run: string): WorkflowHandle {
   return client.workflow.getHandle(workflowId("run", run));
 }
 
-function cutShort(how: string): Pick<RunEnd, "refusal"> {
+function workflowLost(how: string): Pick<RunEnd, "refusal"> {
   const message = `${how} Its jobs may still be running. A resume reattaches and pays nothing again.`;
   return { refusal: { code: "workflow_lost", message, retryable: true } };
 }

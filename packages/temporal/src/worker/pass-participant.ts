@@ -3,92 +3,97 @@ import { ApplicationFailure } from "@temporalio/activity";
 import type { Server } from "../client/server.js";
 import type { RunFolder } from "../folder/run-folder.js";
 import type { LogEntry } from "../log-entries.js";
-import { type Activities, FAILURES, type Task } from "../protocol.js";
+import { type Activities, FAILURES, type NodeTask } from "../protocol.js";
 import type { LogClient } from "../replica/log-client.js";
 import type { ClusterWorker } from "../replica/open-replica.js";
 import type { RunReplica } from "../replica/run-replica.js";
-import type { Keepers } from "./keepers.js";
-import { LogLink } from "./log-link.js";
+import type { EntityClient } from "./entity-client.js";
+import { LogConnection } from "./log-connection.js";
 
-export interface Tools {
+export interface WorkerServices {
   readonly server: Server;
   readonly engine: ClusterWorker;
-  readonly keepers: Keepers;
+  readonly entities: EntityClient;
 }
 
 /** One worker's part in one pass: the engine's mirror, and its link to the workflow. */
-export class Session {
+export class PassParticipant {
   /** How many nodes it is working on. */
-  busy = 0;
+  activeNodes = 0;
   /** Once it is set, the mirror may know what the log does not, and new nodes need a new session. */
-  isSpent = false;
-  readonly link: LogLink;
-  private readonly unlearnt: LogEntry[] = [];
+  isRetired = false;
+  readonly log: LogConnection;
+  private readonly pendingEntries: LogEntry[] = [];
   private opening: Promise<RunReplica> | undefined;
   private replica: RunReplica | undefined;
 
   constructor(
-    private readonly tools: Tools,
+    private readonly services: WorkerServices,
     private readonly folder: RunFolder,
     start: number,
   ) {
-    this.link = new LogLink(tools.server, folder, start, {
-      learn: (entry) => (this.replica ? this.replica.shared.learn(entry) : void this.unlearnt.push(entry)),
-      broke: () => this.leave(),
+    this.log = new LogConnection(services.server, folder, start, {
+      onEntry: (entry) => {
+        if (this.replica) this.replica.shared.receive(entry);
+        else this.pendingEntries.push(entry);
+      },
+      onFailure: () => this.detach(),
     });
   }
 
-  async advance({ ticket, address }: Task): ReturnType<Activities["advance"]> {
+  async advance({ ticket: token, address }: NodeTask): ReturnType<Activities["advance"]> {
     if (!this.opening && !(await this.folder.head())) {
       const message = `The workers refuse the run: it is not in ${this.folder.path("..")}. They and the submitter must share one folder.`;
       throw ApplicationFailure.nonRetryable(message, FAILURES.refused);
     }
-    if (!(await this.link.begin(ticket))) throw leftForAnother();
+    if (!(await this.log.acquire(token))) throw nodeReleasedFailure();
     try {
       this.opening ??= this.open();
       const replica = await this.opening;
       const reply = await replica.advance(address);
-      const { result, purse } = replica.shared;
+      const { result, budgetSpec: budget } = replica.shared;
       if (!result) return { reply };
-      this.isSpent = true;
+      this.isRetired = true;
       const waiting = result.approvals?.map(({ step }) => step) ?? [];
-      return { reply, ending: { status: result.status, waiting, purse: purse?.key } };
+      return { reply, ending: { status: result.status, waiting, purse: budget?.key } };
     } catch (error) {
-      this.leave();
+      this.detach();
       const code = ReplicateAgentError.isInstance(error) ? error.code : undefined;
-      throw code === "detached" ? leftForAnother() : ApplicationFailure.nonRetryable(messageOf(error), code);
+      throw code === "detached"
+        ? nodeReleasedFailure()
+        : ApplicationFailure.nonRetryable(messageOf(error), code);
     } finally {
-      await this.link.end(ticket);
+      await this.log.release(token);
     }
   }
 
   /** Stops waiting for jobs, and leaves them running for the next worker. */
-  leave(): void {
-    this.isSpent = true;
+  detach(): void {
+    this.isRetired = true;
     this.replica?.shared.run.cancellation.detach();
   }
 
   private async open(): Promise<RunReplica> {
-    const { engine, keepers } = this.tools;
+    const { engine, entities } = this.services;
     const { id } = this.folder;
-    const link: LogClient = {
-      append: (entry) => this.link.append(entry),
-      sync: () => this.link.sync(),
-      catchUp: () => this.link.catchUp(),
-      admitStart: (provider, holdMs) => keepers.admitStart(provider, holdMs),
-      budget: (purse) => keepers.allowance(id, purse),
-      settle: (purse, call, settlement) => keepers.settle(id, purse, call, settlement),
+    const client: LogClient = {
+      append: (entry) => this.log.append(entry),
+      sync: () => this.log.sync(),
+      catchUp: () => this.log.catchUp(),
+      admitStart: (provider, holdMs) => entities.admitStart(provider, holdMs),
+      budget: (budget) => entities.budget(id, budget),
+      settle: (budget, call, settlement) => entities.settle(id, budget, call, settlement),
     };
-    const replica = await engine.open(id, this.unlearnt.splice(0), link);
-    for (const entry of this.unlearnt.splice(0)) replica.shared.learn(entry);
+    const replica = await engine.open(id, this.pendingEntries.splice(0), client);
+    for (const entry of this.pendingEntries.splice(0)) replica.shared.receive(entry);
     this.replica = replica;
-    if (this.isSpent) this.leave();
+    if (this.isRetired) this.detach();
     return replica;
   }
 }
 
 /** Benign, so that it is not logged as a fault. */
-export function leftForAnother(): ApplicationFailure {
+export function nodeReleasedFailure(): ApplicationFailure {
   const message = "The node is left for another try.";
   return ApplicationFailure.create({ message, type: FAILURES.left, nonRetryable: true, category: "BENIGN" });
 }

@@ -8,14 +8,14 @@ import {
 } from "@temporalio/workflow";
 import { MESSAGES } from "../protocol.js";
 
-const UPDATES_AN_EXECUTION = 500;
+const MAX_UPDATES_PER_EXECUTION = 500;
 
 /** The body of a workflow that only answers one kind of update from its `state`, until it is closed or left idle. */
-export async function keep<Request>(
+export async function runEntity<Request>(
   state: unknown,
   idleMs: number,
   update: string,
-  answer: (request: Request) => unknown,
+  handle: (request: Request) => unknown,
 ): Promise<void> {
   let updates = 0;
   let isClosed = false;
@@ -24,13 +24,13 @@ export async function keep<Request>(
   });
   setHandler(defineUpdate<unknown, [Request]>(update), (request) => {
     updates += 1;
-    return answer(request);
+    return handle(request);
   });
   let seen: number;
   do {
     seen = updates;
-    await condition(() => isClosed || updates >= UPDATES_AN_EXECUTION, idleMs);
+    await condition(() => isClosed || updates >= MAX_UPDATES_PER_EXECUTION, idleMs);
     await condition(allHandlersFinished);
-    if (!isClosed && updates >= UPDATES_AN_EXECUTION) await continueAsNew(state);
+    if (!isClosed && updates >= MAX_UPDATES_PER_EXECUTION) await continueAsNew(state);
   } while (!isClosed && updates > seen);
 }

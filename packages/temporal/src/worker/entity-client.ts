@@ -1,0 +1,84 @@
+import type { Provider } from "@replicate-agent/engine";
+import type { Budget, Reservation, Settlement } from "@replicate-agent/engine/internal";
+import { estimateOf, overBudget, sleep } from "@replicate-agent/engine/internal";
+import { ifFound, type Server } from "../client/server.js";
+import type { BudgetSpec } from "../log-entries.js";
+import { type BudgetChange, type BudgetReply, MESSAGES, type StartRequest, workflowId } from "../protocol.js";
+
+const POLL_MS = 500;
+/** Longer than the call ahead can take. The reservation of a run that was terminated never settles. */
+const MAX_WAIT_MS = 60 * 60_000;
+
+/** A worker's way to the workflows that keep budgets and rate limits for all workers. */
+export class EntityClient {
+  /** Temporal takes ten updates of a workflow at once, so a worker sends one at a time. */
+  private readonly lastUpdates = new Map<string, Promise<unknown>>();
+
+  constructor(private readonly server: Server) {}
+
+  admitStart({ name, startsPerMinute }: Provider, holdMs: number): Promise<number> {
+    const request: StartRequest = { perMinute: startsPerMinute, holdMs };
+    return this.server.updateEntity("account", `${this.server.taskQueue}/${name}`, MESSAGES.admit, request);
+  }
+
+  budget(run: string, budget: BudgetSpec): Budget {
+    const settlerOf = (call: Reservation) => (settlement: Settlement) =>
+      this.settle(run, budget, call, settlement);
+    return {
+      limited: true,
+      reserve: async (call, signal) => {
+        const deadline = Date.now() + MAX_WAIT_MS;
+        for (;;) {
+          const { verdict, nanos, used } = await this.change("reserve", run, budget, call);
+          if (verdict === "reserve") return { nanos, settle: settlerOf(call) };
+          if (verdict === "refuse" || Date.now() > deadline) throw overBudget(budget, used, nanos);
+          await sleep(POLL_MS, signal);
+        }
+      },
+      reopen: (call) => {
+        this.change("reopen", run, budget, call).catch(() => {});
+        return settlerOf(call);
+      },
+    };
+  }
+
+  /** If Temporal cannot be told, the reservation stands, and the call's result must not be lost over it. */
+  async settle(run: string, budget: BudgetSpec, call: Reservation, settlement: Settlement): Promise<void> {
+    await this.change("settle", run, budget, call, settlement).catch(() => {});
+  }
+
+  async closeBudget(key: string): Promise<void> {
+    await ifFound(
+      this.server.request(({ workflow }) =>
+        workflow.getHandle(workflowId("purse", key)).signal(MESSAGES.close),
+      ),
+    );
+  }
+
+  private change(
+    action: BudgetChange["action"],
+    run: string,
+    { key, limit, brought, dearest }: BudgetSpec,
+    reservation: Reservation,
+    settlement?: Settlement,
+  ): Promise<BudgetReply> {
+    const { step, call, reserved } = reservation;
+    const estimate = estimateOf(reservation);
+    const change: BudgetChange = {
+      ...estimate,
+      action,
+      holder: `${run} ${step}`,
+      call,
+      limit,
+      brought,
+      nanos: settlement?.nanos ?? reserved,
+      measured: settlement?.measured ? settlement.nanos : new Map(dearest).get(estimate.costClass),
+    };
+    const send = (): Promise<BudgetReply> => this.server.updateEntity("purse", key, MESSAGES.change, change);
+    const update = (this.lastUpdates.get(key) ?? Promise.resolve()).then(send, send).finally(() => {
+      if (this.lastUpdates.get(key) === update) this.lastUpdates.delete(key);
+    });
+    this.lastUpdates.set(key, update);
+    return update;
+  }
+}
