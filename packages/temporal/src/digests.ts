@@ -3,13 +3,17 @@ import { mapLeaves } from "@replicate-agent/engine";
 import type { Definition, Plan, PlannedGraph, Registries, Target } from "@replicate-agent/engine/internal";
 import { definitionOfStep, digestOf } from "@replicate-agent/engine/internal";
 
-// A submitter and its workers must define a run alike. Besides what decides an answer, that includes the settings
-// that decide what is spent, such as retries and prices. Where things are written is left out.
+// A submitter and its workers must have the same definitions for a run. The digests cover what decides an answer, and
+// also the settings that decide what is spent, such as retries and prices. They leave out where a definition is
+// written.
 
 /** Two digests of a definition: one without the source of its functions, and one with it. */
 export type Digests = readonly [withoutFunctions: string, whole: string];
 
-/** Gives the digests of the workflow, and of each agent and tool that it can reach, by the name that an error gives each. */
+/**
+ * Returns the digests of the workflow, and of each agent and tool that it can reach. Each key is the label by which
+ * an error message names that definition.
+ */
 export function digestsOf(plan: Plan, { agents, tools }: Registries): Record<string, Digests> {
   const { name, inputSchema, output, access } = plan.workflow;
   const digests = {
@@ -47,7 +51,7 @@ function definitionOfGraph({ steps }: PlannedGraph): unknown {
   ]);
 }
 
-/** An agent counts here by its name alone, so that an error can say whether it is the workflow or the agent that differs. */
+/** Describes an agent by its name alone, so that an error can say whether the workflow or the agent differs. */
 function describeTarget(target: Target): Definition {
   const {
     agent,

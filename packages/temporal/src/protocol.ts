@@ -1,44 +1,54 @@
-// What clients, workflows and activities say to each other. Temporal stores all of it, and replays it to later
-// versions of the workflows.
+// The messages between clients, workflows and activities. Temporal stores them and replays them to later versions of
+// the workflows, so their field names are a released format and must not be renamed.
 
 import type { ErrorInfo, RunStatus } from "@replicate-agent/engine";
 import type { Verdict } from "@replicate-agent/engine/scheduler";
 import type { LogEntry } from "./log-entries.js";
 import type { Address, GraphShape } from "./workflows/schedule-remotely.js";
 
-/** An entry that is too large, or too secret, for Temporal's history is a file in the run's folder. */
+/**
+ * A log entry, or a reference to a file in the run's folder for an entry that is secret or too large for Temporal's
+ * history.
+ */
 export type PackedEntry = LogEntry | { readonly type: "large" | "secret"; readonly file: string };
 
-/** A run's log is a list of these. Its older part is in the shared folder, and its tail in the workflow. */
+/**
+ * Entries that were added to the log together. A run's log is a list of chunks: the older chunks are in the shared
+ * folder, and the latest are in the run's workflow.
+ */
 export interface LogChunk {
-  /** The session that made it, if one did. */
+  /** The id of the `PassParticipant` that wrote the chunk. It is absent if a client or the workflow wrote the chunk. */
   readonly by?: string;
   readonly entries: readonly PackedEntry[];
 }
 
+/** A consecutive part of a run's log. */
 export interface LogTail {
-  /** The index in the log of the first of these batches. */
+  /** The index in the log of the first chunk. */
   readonly from: number;
+  /** The chunks of the log, in order. They have nothing to do with a batch of rows. */
   readonly batches: readonly LogChunk[];
 }
 
 export interface RunStart {
   readonly run: string;
-  /** The length of the log when the pass began, which tells it from the run's other passes. */
+  /** The length of the log when the pass began. It identifies the pass among the run's passes. */
   readonly start: number;
+  /** The concurrency limit: the most nodes that may run on workers at once. */
   readonly lanes: number;
   readonly isCanceled: boolean;
 }
 
-/** What a run's workflow gives. */
+/** The result of a run's workflow. */
 export interface RunEnd {
   readonly status: RunStatus;
-  /** Why the workers gave the run up, if they did. */
+  /** The reason why the workers gave up on the run, if they did. */
   readonly refusal?: ErrorInfo | undefined;
 }
 
-/** One try at one node. */
+/** The input of the `advance` activity, which is one attempt at one node. */
 export interface NodeTask extends Pick<RunStart, "run" | "start"> {
+  /** The fencing token that entitles this attempt to work on the node. */
   readonly ticket: number;
   readonly address: Address;
 }
@@ -46,11 +56,11 @@ export interface NodeTask extends Pick<RunStart, "run" | "start"> {
 export interface PassEnding extends RunEnd {
   /** The steps that wait for a person. */
   readonly waiting: readonly string[];
-  /** The key of the purse of the run's own budget. */
+  /** The key of the run's own budget, if the run has one. That budget's workflow is closed when the pass ends. */
   readonly purse?: string | undefined;
 }
 
-/** A worker's path of the shared folder, and the id that tells that folder from others. */
+/** The path of the shared folder on a worker, and the id that distinguishes that folder from others. */
 export interface FolderLocation {
   readonly dir: string;
   readonly id: string;
@@ -60,44 +70,57 @@ export interface Activities {
   advance(
     task: NodeTask,
   ): Promise<{ readonly reply: Verdict | GraphShape; readonly ending?: PassEnding | undefined }>;
-  /** Moves a part of the log to the shared folder. With an ending, the run is then at rest. */
+  /** Writes a part of the log to the shared folder. If an ending is given, it also marks the run as stopped. */
   archive(run: string, tail: LogTail, ending?: PassEnding): Promise<void>;
   whereFilesAre(): Promise<FolderLocation>;
 }
 
-/** A session is one worker's copy of one pass. This is how it adds to the log, reads it, and shows that it lives. */
+/** The update by which a `PassParticipant` appends to the log, reads the log, and shows that its worker is alive. */
 export interface Exchange {
+  /** The id of the participant. */
   readonly session: string;
   readonly start: number;
-  /** Counts the session's exchanges, so that a repeat of one changes nothing. */
+  /**
+   * The sequence number of this exchange among the participant's exchanges, which makes a repeated exchange harmless.
+   */
   readonly number: number;
-  /** How much of the log it has. */
+  /** How many chunks of the log the participant has already read. */
   readonly has: number;
   readonly entries: readonly PackedEntry[];
-  /** Tickets that it asks to begin, that it is working on, and that it has finished with. */
+  /** The fencing tokens that the participant asks to start working under. */
   readonly arriving: readonly number[];
+  /** The fencing tokens that the participant is working under. */
   readonly working: readonly number[];
+  /** The fencing tokens that the participant releases. */
   readonly done: readonly number[];
 }
 
-/** `null` if the session has been taken for dead, and its work given to another. Nothing of it was logged. */
+/**
+ * The chunks that the participant has not read, and the arriving tokens that are no longer valid. The reply is `null`
+ * if the participant was presumed dead and its work was reassigned. In that case none of its entries were logged.
+ */
 export type ExchangeReply = (LogTail & { readonly refused: readonly number[] }) | null;
 
-/** One step of one run has one reservation at a time. Amounts are nanodollars. */
+/** An update to a shared budget. Amounts are in nanodollars. */
 export interface BudgetChange {
   readonly action: "reserve" | "reopen" | "settle";
+  /** The run id and step path. One step of one run has at most one reservation at a time. */
   readonly holder: string;
   readonly call: string;
   readonly nanos: number;
   readonly limit: number;
+  /** The initial spend: what was spent or reserved before the workers began to count. */
   readonly brought: number;
   readonly costClass: string;
   readonly metered: boolean;
-  /** A cost that has been measured for that class, before the workers began to count or by this settlement. */
+  /** A cost that was measured for the cost class, either before the workers began to count or by this settlement. */
   readonly measured?: number | undefined;
 }
 
-/** `nanos` is what the call has to reserve, and `used` what was spent or reserved before it. */
+/**
+ * The reply to a reservation. `nanos` is the amount that the call must reserve, and `used` is what was already spent
+ * or reserved.
+ */
 export interface BudgetReply {
   readonly verdict: "reserve" | "measuring" | "full" | "refuse";
   readonly nanos: number;
@@ -109,6 +132,10 @@ export interface StartRequest {
   readonly holdMs: number;
 }
 
+/**
+ * The workflow types. `purse` keeps a shared budget, `account` keeps a provider's rate limit, and `files` finds the
+ * shared folder.
+ */
 export const WORKFLOWS = { run: "run", purse: "purse", account: "account", files: "files" } as const;
 export const MESSAGES = {
   exchange: "exchange",
@@ -119,7 +146,7 @@ export const MESSAGES = {
   admit: "admit",
 } as const;
 
-/** The types of failure by which an activity says that another worker should have the node. */
+/** The failure types by which an activity says that another worker should take the node. */
 export const FAILURES = { refused: "worker_refused", left: "worker_left" } as const;
 
 export function workflowId(kind: keyof typeof WORKFLOWS, key: string): string {

@@ -16,7 +16,10 @@ import type { PassClient } from "./pass-client.js";
 /** These settings cannot change while a pass is under way. */
 const FIXED_SETTINGS = ["budget", "timeout", "cache"] as const;
 
-/** Follows a run that the workers are still working on, and gives them the reply. It gives nothing if they have let it go. */
+/**
+ * Follows a run that the workers are still working on, and sends them the reply, if there is one. Returns `undefined`
+ * if the workers no longer have the run.
+ */
 export async function attachToRun(
   runtime: RuntimeScope,
   passes: PassClient,

@@ -16,13 +16,13 @@ import { TemporalStore } from "./store.js";
 const REPLY_TIMEOUT_MS = 15_000;
 
 export interface ConnectOptions extends TemporalOptions {
-  /** Where this machine has the folder that the workers share. Default: where they have it, which a worker is asked. */
+  /** The path on this machine of the folder that the workers share. By default, a worker is asked for its own path. */
   readonly files?: string | undefined;
 }
 
 export interface TemporalRuntimeOptions extends ConnectOptions, Omit<RuntimeOptions, "store" | "cluster"> {}
 
-/** What `createRuntime` needs to have its runs made by workers. Closing the store closes the connection. */
+/** Returns the options that make `createRuntime` send its runs to workers. Closing the store closes the connection. */
 export async function connectTemporal({
   files,
   ...options
@@ -38,7 +38,10 @@ export async function connectTemporal({
   }
 }
 
-/** A runtime that checks runs here, and has workers make them. End with `runtime.store.close()`. */
+/**
+ * Creates a runtime that checks runs in this process and executes them on workers. Call `runtime.store.close()` when
+ * you are done.
+ */
 export async function createTemporalRuntime({
   address,
   namespace,

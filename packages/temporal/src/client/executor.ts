@@ -3,7 +3,7 @@ import { attachToRun } from "./attach.js";
 import type { PassClient } from "./pass-client.js";
 import { submitPass } from "./submit.js";
 
-/** Has the steps of runs carried out by Temporal's workers. */
+/** Creates the executor that runs steps on Temporal workers. */
 export function temporalExecutor(passes: PassClient): Executor {
   return {
     isRemote: true,

@@ -3,7 +3,7 @@ import { WorkflowFailedError } from "@temporalio/client";
 import { type FolderLocation, WORKFLOWS, workflowId } from "../protocol.js";
 import type { Server } from "./server.js";
 
-/** Asks the workers where they have the shared folder. Gives nothing if none answers in time. */
+/** Asks the workers where they have the shared folder. Returns `undefined` if no worker answers in time. */
 export async function findWorkersFolder(
   server: Server,
   timeoutMs: number,

@@ -22,10 +22,10 @@ import type { PassClient } from "./pass-client.js";
 
 export interface Follower extends Pick<RunScope, "id" | "emit" | "notice"> {
   readonly secrets: Secrets;
-  /** They are on this machine, and so are written only while it follows. */
+  /** Checkpoint files are on this machine, so they are written only while this process follows the run. */
   readonly checkpoints?: Checkpoints | undefined;
   began?(pass: SubmittedPass): void;
-  /** Hears each record that the workers add to the journal. */
+  /** Is called with each record that the workers add to the journal. */
   recorded?(record: JournalRecord): void;
 }
 
@@ -36,7 +36,10 @@ const DETACHED: ErrorInfo = {
   retryable: false,
 };
 
-/** Passes on what the workers report, and to them what the caller says, until the pass ends or the caller detaches. */
+/**
+ * Relays the workers' events to the caller, and the caller's answers and signals to the workers, until the pass ends
+ * or the caller detaches.
+ */
 export async function followPass(
   runtime: RuntimeScope,
   passes: PassClient,
@@ -109,7 +112,7 @@ export async function followPass(
     await writing;
   }
   if (result) return result;
-  // To cancel jobs takes no definitions, so what the workers would not do is done here.
+  // Canceling jobs needs no definitions, so this process cancels them if the workers refused the run.
   if (refusal && isCanceled)
     await cancelRun(runtime, id, (event) => {
       if (event.type === "notice") notice(event.message);

@@ -12,10 +12,10 @@ import type { LogEntry, PassSignal, SubmittedPass } from "../log-entries.js";
 import { type LogTail, MESSAGES, type RunEnd, type RunStart, WORKFLOWS, workflowId } from "../protocol.js";
 import { ifFound, RETRY_TIMEOUT_MS, type Server } from "./server.js";
 
-/** For what a person is waiting on. */
+/** The timeout for requests that a person is waiting on. */
 const INTERACTIVE_TIMEOUT_MS = 20_000;
 const POLL_MS = 100;
-/** Each poll is work for a worker, so many runs that are followed at once are each polled less often. */
+/** Each poll is work for a worker, so the interval grows with the number of runs that are being followed. */
 const POLL_MS_PER_FOLLOWER = 50;
 const POLL_TIMEOUT_MS = 5000;
 
@@ -25,7 +25,10 @@ interface PassOpening {
   readonly isCanceled: boolean;
 }
 
-/** Each pass of a run is a workflow, whose id is the run's. Temporal lets only one with an id run at a time. */
+/**
+ * Starts, follows and signals passes. Each pass is a workflow whose id comes from the run's id. Temporal runs only
+ * one workflow with a given id at a time, so a run never has two passes at once.
+ */
 export class PassClient {
   private followers = 0;
 
@@ -34,7 +37,7 @@ export class PassClient {
     private readonly folder: SharedFolder,
   ) {}
 
-  /** Hands over a run that the caller holds and has synced. */
+  /** Hands a run to the workers. The caller must hold the run, and must have synced its journal. */
   async begin(run: string, pass: SubmittedPass, { secrets, answer, isCanceled }: PassOpening): Promise<void> {
     const folder = this.folder.run(run);
     const opening: LogEntry[] = [{ type: "pass.began", pass }];
@@ -49,7 +52,8 @@ export class PassClient {
       args: [start],
       memo: { workflow: pass.workflow },
     };
-    // Not repeated here: the SDK repeats it under one request id, whereas a new one could start a finished pass again.
+    // The start is not retried here. The SDK retries it under one request id, whereas a new request could start a
+    // finished pass again.
     const { workflow } = this.server.client;
     const started = answer
       ? workflow.signalWithStart(WORKFLOWS.run, { ...options, signal: MESSAGES.answer, signalArgs: [answer] })
@@ -63,8 +67,8 @@ export class PassClient {
   }
 
   /**
-   * Gives `hear` the log from the start of the run's latest pass, and resolves when the workers have let the run go or
-   * the signal aborts. If the workers gave the run up, it gives their reason.
+   * Calls `onEntries` with the log from the start of the run's latest pass, until the run's workflow ends or the
+   * signal aborts. If the workers gave up on the run, it returns their reason.
    */
   async follow(
     run: string,
@@ -109,7 +113,7 @@ export class PassClient {
     }
   }
 
-  /** Whether workers have the run now. */
+  /** Says whether the run's workflow is running now. */
   async isRunning(run: string): Promise<boolean> {
     const status = (await this.requestIfFound(run, (handle) => handle.describe()))?.status.name;
     return status === "RUNNING" || status === "CONTINUED_AS_NEW";
@@ -119,7 +123,7 @@ export class PassClient {
     await this.endOf(run);
   }
 
-  /** Gives false if no pass is under way. */
+  /** Signals the running pass. Returns false if no pass is running. */
   async answer(run: string, answer: PassSignal): Promise<boolean> {
     const wasSent = await this.requestIfFound(run, (handle) =>
       handle.signal(MESSAGES.answer, answer).then(() => true),
@@ -131,7 +135,10 @@ export class PassClient {
     await this.requestIfFound(run, (handle) => handle.cancel());
   }
 
-  /** Needs a worker, which has the workflow's state. */
+  /**
+   * Queries the workflow for the latest chunks of the log. A worker must be running, because only a worker has the
+   * workflow's state.
+   */
   tail(
     run: string,
     chunksRead: number,
@@ -157,7 +164,8 @@ export class PassClient {
         if (error instanceof WorkflowFailedError)
           return workflowLost("The run's workflow was ended in Temporal.");
         signal?.throwIfAborted();
-        // A wait has no deadline, so a request that has one tells whether the server is gone for good.
+        // The wait for a result has no deadline, so a request with a deadline is used to find out whether the server
+        // is gone for good.
         const described = this.server.request(
           (again) => handleOf(again, run).describe(),
           RETRY_TIMEOUT_MS,

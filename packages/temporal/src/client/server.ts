@@ -27,15 +27,15 @@ const RULES: Record<keyof TemporalOptions, OptionRule> = {
   taskQueue: rules.text,
 };
 
-/** As with a provider, this long without an answer ends the wait. */
+/** How long a request is retried without an answer. A provider is given the same time. */
 export const RETRY_TIMEOUT_MS: number = 10 * 60_000;
 const REQUEST_TIMEOUT_MS = 15_000;
-/** gRPC's codes for a request that is wrong, or that its sender may not make. */
+/** gRPC's codes for a request that is invalid or not allowed, which no retry can fix. */
 const PERMANENT_GRPC_CODES = [3, 7, 12, 16];
 
 type ConnectionOptions = ReturnType<typeof loadClientConnectConfig>["connectionOptions"];
 
-/** A connection to Temporal, whose requests outlast a restart of the server. */
+/** A connection to Temporal that retries its requests, so that they survive a restart of the server. */
 export class Server {
   private isClosed = false;
 
@@ -66,7 +66,10 @@ export class Server {
     }
   }
 
-  /** Repeats a request, which must be safe to repeat, until it is answered. A workflow that is not found is an answer. */
+  /**
+   * Retries a request until it is answered or `timeoutMs` has passed, so the request must be safe to repeat. A
+   * `WorkflowNotFoundError` counts as an answer, and is thrown at once.
+   */
   async request<T>(
     call: (client: Client) => Promise<T>,
     timeoutMs: number = RETRY_TIMEOUT_MS,
@@ -88,7 +91,7 @@ export class Server {
     }
   }
 
-  /** Sends an update to a workflow that keeps something for all workers, starting it if need be. */
+  /** Sends an update to an entity workflow, and starts that workflow if it is not running. */
   updateEntity<T>(kind: keyof typeof WORKFLOWS, key: string, update: string, argument: unknown): Promise<T> {
     const options = {
       workflowId: workflowId(kind, key),
@@ -103,12 +106,15 @@ export class Server {
     );
   }
 
-  /** The SDK never takes its listener off a signal, so each request gets one of its own. */
+  /**
+   * Makes a request that `signal` can abort. The SDK never removes its listener from a signal, so each request gets a
+   * signal of its own.
+   */
   async unlessAborted<T>(signal: AbortSignal | undefined, call: () => Promise<T>): Promise<T> {
     if (!signal) return call();
     signal.throwIfAborted();
     const own = new AbortController();
-    // Waiting for a result is one long poll after another.
+    // Waiting for a result is a series of long polls, and each poll adds a listener.
     setMaxListeners(0, own.signal);
     const stopWatching = onAbort(signal, () => own.abort());
     return this.client.withAbortSignal(own.signal, call).finally(stopWatching);
@@ -125,7 +131,7 @@ export class Server {
   }
 }
 
-/** What `request` gives, or nothing if its workflow is not there. */
+/** Returns the result of `request`, or `undefined` if its workflow does not exist. */
 export function ifFound<T>(call: Promise<T>): Promise<T | undefined> {
   return call.catch((error) => {
     if (error instanceof WorkflowNotFoundError) return undefined;

@@ -17,7 +17,10 @@ import { SharedFolder } from "../folder/shared-folder.js";
 import type { PassClient } from "./pass-client.js";
 import type { Server } from "./server.js";
 
-/** Runs at rest are read from the shared folder, and the latest records of the others from Temporal. */
+/**
+ * The store of a cluster. It reads stopped runs from the shared folder, and asks Temporal for the latest records of
+ * running ones.
+ */
 export class TemporalStore implements RunStore {
   readonly filesDir: string;
   private readonly routerStats = new Map<string, Json>();
@@ -48,11 +51,12 @@ export class TemporalStore implements RunStore {
     if (!releaseLease) throw runIsHeld(id);
     try {
       if (await this.passes.isRunning(id)) {
-        // A run comes to rest a moment before its workflow ends.
+        // A run is marked as stopped a moment before its workflow ends.
         if (!(await folder.stopSummary())) throw runIsHeld(id);
         await this.passes.ended(id);
       }
-      // A workflow that was terminated, or lost, has not handed in the end of its log.
+      // A workflow that was terminated or lost has not archived the end of its log, so that part is restored from the
+      // copies.
       await folder.write(await folder.copied());
       await folder.removeSecrets();
       await remove(folder.path("cancel"));
@@ -68,7 +72,8 @@ export class TemporalStore implements RunStore {
     const folder = this.folder.run(id);
     const head = await folder.head();
     if (!head) return undefined;
-    // In the order in which a run goes through them, so that none is missed.
+    // A run has a lease, then a workflow, then a stop summary. They are checked in that order, so that a run is not
+    // missed as it moves from one to the next.
     const isRunning =
       (await folder.lease.isHeld()) || (!(await folder.stopSummary()) && (await this.passes.isRunning(id)));
     const { status = "interrupted", updatedAt = head.createdAt } = (await folder.stopSummary()) ?? {};
@@ -127,7 +132,7 @@ export class TemporalStore implements RunStore {
     return this.folder.cache(key, run, value);
   }
 
-  /** Each worker's router learns for itself. */
+  /** Router statistics are kept in memory, so each worker has its own. */
   async learnt(key: string): Promise<Json | undefined> {
     return this.routerStats.get(key);
   }
@@ -141,7 +146,10 @@ export class TemporalStore implements RunStore {
     await this.server.close();
   }
 
-  /** If the lease is lost after all, the other holder's file stands where this one's would go, and the sync fails. */
+  /**
+   * Creates the hold on a run. If the lease is lost to another process, that process's log file takes the index that
+   * this hold would write, so the sync fails.
+   */
   private createHold(folder: RunFolder, length: number, releaseLease: () => Promise<void>): RunHold {
     const waiting: JournalRecord[] = [];
     const writing = new PQueue({ concurrency: 1 });

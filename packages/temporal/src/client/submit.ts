@@ -12,7 +12,10 @@ import type { PassClient } from "./pass-client.js";
 const MAX_CONCURRENT_STEPS = 1000;
 const SAMPLED = 1;
 
-/** Gives a held run to the workers, releases it, and follows them. From then on the run does not need this process. */
+/**
+ * Hands a held run to the workers, releases the hold, and follows the pass. Once it is handed over, the run no longer
+ * needs this process.
+ */
 export async function submitPass(passes: PassClient, pass: Pass): Promise<RunResult> {
   const { run, hold, checked, answer, controls } = pass;
   const { id, emit, notice, runtime } = run;

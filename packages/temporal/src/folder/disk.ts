@@ -9,7 +9,10 @@ import { messageOf, StoreError } from "@replicate-agent/engine";
 const PARTIAL_FILE = /\.[\da-f-]{36}\.part$/;
 /** A partial file may be another machine's write in progress, so it is kept for far longer than a write takes. */
 const ABANDONED_MS = 3_600_000;
-/** What a folder gives that cannot be synced: on Windows, on some file systems, or without the right to read it. */
+/**
+ * The error codes for a folder that cannot be synced: on Windows, on some file systems, or without the right to read
+ * it.
+ */
 const CANNOT_SYNC = new Set(["EACCES", "EBADF", "EINVAL", "EISDIR", "ENOTSUP", "EPERM", "EROFS"]);
 const MAX_REMEMBERED_FOLDERS = 2000;
 
@@ -31,12 +34,12 @@ export async function namesIn(dir: string): Promise<string[]> {
   return ((await ignoringCode("ENOENT", dir, readdir(dir))) ?? []).filter((name) => !name.endsWith(".part"));
 }
 
-/** Writes over any file that is there. */
+/** Writes the file, replacing any file that is already there. */
 export async function replaceJson(path: string, value: unknown): Promise<void> {
   await write(path, value, rename);
 }
 
-/** False if there is a file already. */
+/** Writes the file unless it already exists. Returns false if it does. */
 export function createJson(path: string, value: unknown): Promise<boolean> {
   return write(path, value, link);
 }
@@ -53,7 +56,10 @@ export function damaged(path: string, problem: string, cause?: unknown): StoreEr
   });
 }
 
-/** What `operation` gives, or nothing if it fails with this code. */
+/**
+ * Returns the result of `operation`, or `undefined` if it fails with this error code. Any other failure becomes a
+ * `StoreError`.
+ */
 export async function ignoringCode<T>(
   code: string,
   path: string,
@@ -90,7 +96,7 @@ async function write(path: string, value: unknown, place: typeof rename): Promis
   });
 }
 
-/** Makes the folder so that it survives a power cut, and clears it of what killed writers left. */
+/** Creates the folder so that it survives a power cut, and removes the partial files that killed writers left in it. */
 async function prepareFolder(dir: string): Promise<void> {
   if (syncedFolders.size + sweptAt.size > MAX_REMEMBERED_FOLDERS) {
     syncedFolders.clear();

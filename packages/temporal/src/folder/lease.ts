@@ -7,8 +7,8 @@ const RENEW_MS = 500;
 const STALE_MS = 6000;
 
 /**
- * The right of one submitter to prepare a run, or to keep a batch. Its holder keeps touching a numbered file, and
- * one that has stopped is replaced by whoever makes the next number.
+ * The exclusive right of one submitter to prepare a run or to run a batch. The holder keeps touching a numbered file.
+ * If the holder stops, the lease passes to the process that creates the file with the next number.
  */
 export class Lease {
   constructor(private readonly dir: string) {}
@@ -18,12 +18,13 @@ export class Lease {
     return Date.now() - ((await this.touchedAt(latest)) ?? 0) < STALE_MS;
   }
 
-  /** Gives what lets it go, or nothing if a live holder has it. */
+  /** Takes the lease and returns a function that releases it. Returns `undefined` if a live holder has the lease. */
   async take(): Promise<(() => Promise<void>) | undefined> {
     const earlier = await this.numbers();
     const latest = Math.max(0, ...earlier);
     const touchedAt = await this.touchedAt(latest);
-    // It watches for a change, since the holder's clock may not agree with this one.
+    // Watch for a change in the file's time instead of checking its age, because the holder's clock may differ from
+    // this machine's.
     for (let waited = 0; touchedAt !== undefined && waited < STALE_MS; waited += 100) {
       await setTimeout(100);
       const now = await this.touchedAt(latest);
@@ -32,7 +33,7 @@ export class Lease {
     }
     const path = this.path(latest + 1);
     if (!(await createJson(path, null))) return undefined;
-    // A taker that was killed at this point has left more than one.
+    // There can be several earlier files, if a process was killed at this point while it took the lease.
     for (const number of earlier) await remove(this.path(number));
     const timer = setInterval(
       () => void utimes(path, new Date(), new Date()).catch(() => {}),

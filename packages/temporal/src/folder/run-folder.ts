@@ -8,17 +8,23 @@ import type { LogChunk, LogTail, PackedEntry } from "../protocol.js";
 import { createJson, damaged, namesIn, readJson, remove, replaceJson } from "./disk.js";
 import { Lease } from "./lease.js";
 
-/** A longer entry travels by reference. */
+/** A longer entry is written to a file, and the log holds a reference to that file. */
 const MAX_INLINE_CHARACTERS = 8000;
 
-/** How a run stood when it last came to rest. A run that is under way, or was cut short, has none. */
+/**
+ * The state of a run when it last stopped, as stored in `rest.json`. A run that is running or was interrupted has no
+ * summary.
+ */
 export interface StopSummary {
   readonly status: RunStatus;
   readonly updatedAt: number;
   readonly costs: readonly CostTotal[];
 }
 
-/** One run in the shared folder. Its log is in files that never change, each named by the index of its first batch. */
+/**
+ * One run in the shared folder. Its log is kept in files that never change, each named after the index of its first
+ * chunk.
+ */
 export class RunFolder {
   readonly lease: Lease;
 
@@ -60,18 +66,21 @@ export class RunFolder {
     return remove(this.path("secret"));
   }
 
-  /** How many batches are here. */
+  /** Returns how many chunks of the log are in the folder. */
   async length(): Promise<number> {
     const last = (await this.numbersIn("log")).at(-1);
     return last === undefined ? 0 : last + (await this.segment(last)).length;
   }
 
-  /** False if another process has written there first. */
+  /** Writes chunks to the log. Returns false if another process has already written at that index. */
   async write({ from, batches: chunks }: LogTail): Promise<boolean> {
     return chunks.length === 0 || createJson(this.path("log", `${from}.json`), chunks);
   }
 
-  /** Keeps the records of a batch that is so far only in Temporal, in case its history is lost before it is archived. */
+  /**
+   * Copies the journal records of a chunk that is so far only in Temporal, in case Temporal's history is lost before
+   * the chunk is archived.
+   */
   async copy(index: number, entries: readonly PackedEntry[]): Promise<void> {
     const kept = entries.filter((entry) =>
       "file" in entry ? entry.type === "large" : isJournalRecord(entry),
@@ -79,7 +88,7 @@ export class RunFolder {
     if (kept.length > 0) await createJson(this.path("copies", `${index}.json`), kept);
   }
 
-  /** What the copies have of the log beyond this folder's part. */
+  /** Returns the chunks after the archived part of the log, as far as they can be rebuilt from the copies. */
   async copied(): Promise<LogTail> {
     const from = await this.length();
     const indexes = new Set(await this.numbersIn("copies"));
@@ -93,7 +102,10 @@ export class RunFolder {
     return { from, batches: chunks };
   }
 
-  /** The batches after the first `has`: those that are here, up to the tail, and then the tail's. A session's own are left empty. */
+  /**
+   * Returns the chunks that follow the first `chunksRead`: the archived chunks up to the start of `tail`, and then
+   * the chunks of `tail`. The given participant's own chunks are returned empty.
+   */
   async read(chunksRead: number, tail?: LogTail, participantId?: string): Promise<LogEntry[][]> {
     const end = tail?.from ?? Infinity;
     const chunks: LogChunk[] = [];
@@ -126,7 +138,10 @@ export class RunFolder {
     return packed;
   }
 
-  /** Secrets are gone once their pass has ended. */
+  /**
+   * Reads an entry that may be in a file. A missing secret is not an error, because secrets are removed when their
+   * pass ends.
+   */
   private async unpack(entry: PackedEntry): Promise<LogEntry[]> {
     if (!("file" in entry)) return [entry];
     const path = this.path(entry.type, entry.file);

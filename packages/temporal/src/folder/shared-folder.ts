@@ -5,7 +5,7 @@ import PQueue from "p-queue";
 import { createJson, namesIn, readJson, remove, replaceJson } from "./disk.js";
 import { RunFolder } from "./run-folder.js";
 
-/** Covers this layout and the log's entries. */
+/** The version of the folder's layout and of the log's entries. */
 const FORMAT = 1;
 const FORMAT_FILE = "shared-folder.json";
 
@@ -21,7 +21,10 @@ export class SharedFolder {
     this.filesDir = join(dir, "files");
   }
 
-  /** Only a worker makes the folder, so that a submitter that lacks it is told so. */
+  /**
+   * Opens the folder. Only a worker sets `create`, so that a submitter that lacks the folder gets an error instead of
+   * an empty folder.
+   */
   static async open(dir: string, create: boolean): Promise<SharedFolder> {
     const path = resolve(dir, FORMAT_FILE);
     if (create) await createJson(path, { format: FORMAT, id: randomUUID() });
@@ -41,7 +44,7 @@ export class SharedFolder {
     );
   }
 
-  /** An id that could name another folder is no run's. */
+  /** Says whether a string can be a run's id. A string that could name a path outside the run's folder cannot. */
   static isId(id: string): boolean {
     return /^[\w-]{1,100}$/.test(id);
   }
@@ -65,7 +68,10 @@ export class SharedFolder {
     await remove(run.path());
   }
 
-  /** A job is the call's whose name is in its file. A call's own file says which job it last asked for. */
+  /**
+   * Claims a job for a call, and returns whether the call owns the job. A job's file names the call that owns it, and
+   * a call's file names the job that the call last tried to claim.
+   */
   claim(job: string, call: string): Promise<boolean> {
     return this.claiming.add(async () => {
       const asked = await readJson<string>(this.pathOf("calls", call));
@@ -79,7 +85,7 @@ export class SharedFolder {
     return readJson(this.pathOf("jobs", job));
   }
 
-  /** The value is kept with its run, and goes when that does. */
+  /** Stores the value in its run's folder, so that the value is removed with the run. */
   async cache(key: string, run: string, value: Json): Promise<void> {
     await replaceJson(this.run(run).path("cache", nameOf(key)), value);
     await replaceJson(this.pathOf("cache", key), run);

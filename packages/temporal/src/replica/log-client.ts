@@ -4,13 +4,19 @@ import type { BudgetSpec, LogEntry } from "../log-entries.js";
 
 /** How one worker's replica of a pass reaches the run's log, and the budgets and rate limits that all workers share. */
 export interface LogClient {
-  /** It never throws. The entry is logged soon, and in order. */
+  /** Queues an entry, which is logged soon and in order. It never throws. */
   append(entry: LogEntry): void;
-  /** Resolves when all that was appended is logged, and all that the other workers had logged by then has been read. */
+  /**
+   * Resolves when every appended entry is logged, and every entry that other workers had logged by then has been
+   * read.
+   */
   sync(): Promise<void>;
   /** Reads what the other workers have logged. */
   catchUp(): Promise<void>;
-  /** Tells all workers to start nothing for `holdMs`. It then counts a start and gives 0, or gives how long to wait. */
+  /**
+   * Asks for a turn to start a call, after making all workers hold their starts for `holdMs`. Returns 0 if the start
+   * was counted, or else the milliseconds to wait before asking again.
+   */
   admitStart(provider: Provider, holdMs: number): Promise<number>;
   budget(budget: BudgetSpec): Budget;
   /** Ends a reservation that a lost worker may have left open. */

@@ -91,7 +91,10 @@ export class ClusterWorker {
   }
 }
 
-/** Where functions cannot be compared with the submitter's, the other workers must have the functions of the first. */
+/**
+ * Checks this worker's definitions against the submitter's. If the two use different loaders, their functions cannot
+ * be compared, and each worker's functions must instead match those of the first worker that joined the pass.
+ */
 async function assertSameDefinitions(
   store: RunStore,
   pass: SubmittedPass,

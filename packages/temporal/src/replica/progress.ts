@@ -1,6 +1,6 @@
 import type { NodeEnded, PassEntry } from "../log-entries.js";
 
-/** How far a pass has come, from the entries that one worker has made or learnt. */
+/** How far a pass has come, according to the entries that one worker has written or read. */
 export class Progress {
   readonly entered: Set<string> = new Set();
   readonly closed: Set<string> = new Set();
@@ -33,7 +33,10 @@ export class Progress {
     return this.byGraph.get(graphId) ?? [];
   }
 
-  /** As `StageShape.known` has it. An item is done when its chain is, or is held. */
+  /**
+   * Returns the value of `GraphShape.known`. An item counts as settled when all of its steps have ended, or one of
+   * them is held.
+   */
   known(graphId: string, size: number, chain: number | undefined): string {
     const letterAt = (index: number): string => {
       const node = `${graphId}:${index}`;

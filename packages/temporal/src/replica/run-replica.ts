@@ -18,7 +18,10 @@ export class RunReplica {
 
   constructor(readonly shared: SharedRun) {}
 
-  /** Runs a node until it ends, or comes to a graph that is not closed. If it is asked again, it does nothing twice. */
+  /**
+   * Runs a node until it ends, or until it reaches a graph that is not closed. Calling it again for the same node
+   * repeats no work.
+   */
   async advance(address: Address): Promise<Verdict | GraphShape> {
     const { shared } = this;
     const { progress } = shared;
@@ -43,7 +46,7 @@ export class RunReplica {
     return isNonSuccess(outcome) ? "held" : "settled";
   }
 
-  /** Gives the graph that a node is in, with all its outcomes so far. */
+  /** Returns the graph that contains a node, with all of the graph's outcomes so far. */
   private async enclosingGraph(address: Address): Promise<WaitingGraph | undefined> {
     const [key] = address.at(-1) ?? [];
     if (key === undefined) return undefined;
@@ -58,7 +61,7 @@ export class RunReplica {
     return waiting;
   }
 
-  /** Runs a node past its graphs that are closed, and gives the graph that it then waits for, if any. */
+  /** Runs a node past its closed graphs, and returns the graph that the node then waits for, if any. */
   private async runNode(
     address: Address,
     enclosing: WaitingGraph | undefined,
@@ -70,7 +73,8 @@ export class RunReplica {
       waiting !== undefined && progress.closed.has(graphRunId(address, waiting.key));
 
     let node = nodes.get(index);
-    // Going on might repeat a retry that another worker has made. A node that starts afresh skips it, as a resume does.
+    // Resuming the suspended node might repeat a retry that another worker has already made. A node that starts
+    // afresh skips that retry, as a resumed run does.
     if (!node || (enclosing && isClosed(node.waitingFor) && node.retriesAtStart !== retriesElsewhere)) {
       node = this.begin(address, enclosing?.graph);
       nodes.set(index, node);
@@ -99,7 +103,8 @@ export class RunReplica {
 
     return new SuspendedNode(shared.retriesElsewhere, (suspend) => {
       const scheduleGraph = async (graph: GraphRun): Promise<void> => {
-        // The name of its cancellation scope tells a step's attempts apart, and the prefix tells a loop's rounds apart.
+        // The name of the graph's cancellation scope tells a step's attempts apart, and the prefix tells a loop's
+        // rounds apart.
         const key =
           isItem || !enclosing ? "" : `${graph.position.cancellation.name} ${graph.position.prefix}`;
         await this.fill(graphRunId(address, key), graph, (await suspend(key, graph)).loaded);
@@ -110,7 +115,10 @@ export class RunReplica {
     });
   }
 
-  /** Gives a closed graph its outcomes. An item has no entry of its own in the log, and is worked out from those of its steps. */
+  /**
+   * Fills in the outcomes of a closed graph. An item has no log entry of its own, so its outcome is worked out from
+   * the entries of its steps.
+   */
   private async fill(id: string, graph: GraphRun, loaded: number): Promise<void> {
     this.load(id, graph, loaded);
     if (stepsPerItem(graph) === undefined) return;

@@ -40,25 +40,34 @@ import { isJournalRecord } from "../log-entries.js";
 import type { LogClient } from "./log-client.js";
 import { Progress } from "./progress.js";
 
-/** The person may have gone without a word. After this long the run pauses, and can be approved like any other. */
+/**
+ * How long to wait for an answer, since the person may have left. After this time the run pauses, and can be approved
+ * like any paused run.
+ */
 const APPROVAL_TIMEOUT_MS = 10 * 60_000;
 const APPROVAL_POLL_MS = 300;
-/** An outcome or an event wraps values that may be nested as deep as the limit allows. */
+/**
+ * The depth at which to start counting nesting. It is negative because an outcome or an event wraps values that may
+ * already be nested as deep as the limit allows.
+ */
 const WRAPPER_DEPTH = -8;
 
 export interface PassSetup {
   readonly id: string;
-  /** Unlike the pass's id, this changes when the pass begins again. */
+  /** Identifies this try at the pass. Unlike the pass's id, the key changes after a `pass.again` entry. */
   readonly key: string;
   readonly pass: SubmittedPass;
   readonly plan: ResolvedPlan;
-  /** The run's history as the pass found it. */
+  /** The run's history at the start of the pass. */
   readonly history: History;
   readonly secrets: Secrets;
   readonly tracer: Tracer | undefined;
 }
 
-/** A run's scope on one worker. It tells the other workers all that it does, and learns what they do. */
+/**
+ * A run's scope on one worker. It logs everything that this worker does, and applies what the other workers have
+ * logged.
+ */
 export class SharedRun {
   readonly run: RunScope;
   readonly root: Position;
@@ -134,7 +143,7 @@ export class SharedRun {
     );
   }
 
-  /** Takes in an entry that another process has made. */
+  /** Applies an entry that another process has written. */
   receive(entry: LogEntry): void {
     const { journal, cancellation } = this.run;
     if (isJournalRecord(entry)) {
@@ -155,7 +164,10 @@ export class SharedRun {
     this.send(entry);
   }
 
-  /** Logs a node's outcome, with what this worker has noted since its last one. */
+  /**
+   * Logs a node's outcome, with the visited steps, open approvals and attended calls that this worker has gathered
+   * since it last ended a node.
+   */
   endNode(graphId: string, index: number, outcome: StepOutcome): void {
     const { journal, approvals, visitedSteps, attendedCalls } = this.run;
     const visited = [...visitedSteps];
@@ -172,7 +184,10 @@ export class SharedRun {
     });
   }
 
-  /** Brings together what every worker has noted, for the end of the pass. */
+  /**
+   * Merges every worker's visited steps, open approvals and attended calls into this scope, for the result of the
+   * pass.
+   */
   mergeWorkerState(): void {
     const { journal, approvals, visitedSteps, attendedCalls } = this.run;
     for (const { visited, waiting, reattached } of this.progress.ends) {
@@ -222,7 +237,10 @@ export class SharedRun {
     return this.run.journal.encode(toData(value, "The value", WRAPPER_DEPTH));
   }
 
-  /** Once this worker is leaving the run, only the records of what it has paid for are still true. */
+  /**
+   * Logs an entry, preceded by any secrets that the other workers lack. Once this worker has detached from the run,
+   * it logs only call records, because only the records of paid work are still true.
+   */
   private send(entry: LogEntry): void {
     const { journal, cancellation } = this.run;
     if (cancellation.detached.aborted && !entry.type.startsWith("call.")) return;

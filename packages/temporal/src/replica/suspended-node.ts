@@ -1,6 +1,6 @@
 import type { GraphRun } from "@replicate-agent/engine/internal";
 
-/** A graph that a node has come to, and whose own nodes the run's workflow is to schedule. */
+/** A graph that a node has reached, and whose nodes the run's workflow must schedule. */
 export interface WaitingGraph {
   readonly key: string;
   readonly graph: GraphRun;

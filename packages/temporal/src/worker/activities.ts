@@ -4,7 +4,7 @@ import type { Activities, NodeTask } from "../protocol.js";
 import { nodeReleasedFailure, PassParticipant, type WorkerServices } from "./pass-participant.js";
 
 const HEARTBEAT_MS = 1000;
-/** A mirror that is dropped has to be made again from the whole log. */
+/** How long an idle participant is kept. Once it is dropped, its `RunReplica` must be rebuilt from the whole log. */
 const IDLE_MS = 60_000;
 
 export function createActivities(services: WorkerServices, folder: SharedFolder): Activities {
@@ -53,7 +53,7 @@ export function createActivities(services: WorkerServices, folder: SharedFolder)
     async archive(run, tail, ending) {
       const runFolder = folder.run(run);
       if (!(await runFolder.head())) throw new Error(`Run ${run} is not in this worker's folder.`);
-      // If it is there already, an earlier try wrote it.
+      // If the file already exists, an earlier attempt of this activity wrote it.
       await runFolder.write(tail);
       if (!ending) return;
       await runFolder.markStopped(ending.status);
@@ -65,8 +65,8 @@ export function createActivities(services: WorkerServices, folder: SharedFolder)
 }
 
 /**
- * Shows that the worker lives: to Temporal while the activity stands, and to the workflow itself once it does not.
- * Returns what stops that.
+ * Shows that the worker is alive: by heartbeats to Temporal while the activity lasts, and by exchanges with the
+ * workflow once the activity has been canceled. Returns a function that stops the heartbeat.
  */
 function startHeartbeat(participant: PassParticipant): () => void {
   const activity = Context.current();

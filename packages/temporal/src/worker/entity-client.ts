@@ -6,12 +6,18 @@ import type { BudgetSpec } from "../log-entries.js";
 import { type BudgetChange, type BudgetReply, MESSAGES, type StartRequest, workflowId } from "../protocol.js";
 
 const POLL_MS = 500;
-/** Longer than the call ahead can take. The reservation of a run that was terminated never settles. */
+/**
+ * The longest wait for room in a budget, which is longer than an earlier call can take. The limit is needed because
+ * the reservation of a terminated run is never settled.
+ */
 const MAX_WAIT_MS = 60 * 60_000;
 
-/** A worker's way to the workflows that keep budgets and rate limits for all workers. */
+/** A worker's client for the entity workflows that keep budgets and rate limits for all workers. */
 export class EntityClient {
-  /** Temporal takes ten updates of a workflow at once, so a worker sends one at a time. */
+  /**
+   * The latest update to each budget. Temporal allows a workflow only ten updates in flight, so a worker sends one at
+   * a time.
+   */
   private readonly lastUpdates = new Map<string, Promise<unknown>>();
 
   constructor(private readonly server: Server) {}
@@ -42,7 +48,10 @@ export class EntityClient {
     };
   }
 
-  /** If Temporal cannot be told, the reservation stands, and the call's result must not be lost over it. */
+  /**
+   * Never rejects. If Temporal cannot be reached, the reservation stays open, because the call's result must not be
+   * lost over a failed settlement.
+   */
   async settle(run: string, budget: BudgetSpec, call: Reservation, settlement: Settlement): Promise<void> {
     await this.change("settle", run, budget, call, settlement).catch(() => {});
   }

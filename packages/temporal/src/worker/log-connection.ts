@@ -7,16 +7,21 @@ import type { RunFolder } from "../folder/run-folder.js";
 import type { LogEntry } from "../log-entries.js";
 import { type Exchange, type ExchangeReply, type LogTail, MESSAGES, type PackedEntry } from "../protocol.js";
 
-/** How long an entry that nothing depends on, such as streamed text, may wait for others. */
+/**
+ * How long an entry that nothing depends on, such as streamed text, may wait to be sent together with later entries.
+ */
 const LINGER_MS = 250;
 const KEEP_ALIVE_MS = 1500;
 const MAX_EXCHANGE_CHARACTERS = 60_000;
 
-/** One session's exchanges with its run's workflow, one at a time. Those who ask meanwhile share the next. */
+/**
+ * Sends one participant's exchanges to the run's workflow, one at a time. Callers that ask for a sync while an
+ * exchange is in flight share the next exchange.
+ */
 export class LogConnection {
-  /** The workflow has ended, or has given this session's nodes to others. */
+  /** Whether the workflow has ended, or has reassigned this participant's nodes. */
   isFenced = false;
-  /** Set once nothing more can be logged. */
+  /** The error that broke the connection. Once it is set, nothing more can be logged. */
   private failure: Error | undefined;
   private lastKeepAliveAt = 0;
   private readonly participantId = randomUUID();
@@ -37,7 +42,7 @@ export class LogConnection {
     private readonly listener: { onEntry(entry: LogEntry): void; onFailure(): void },
   ) {}
 
-  /** False if the ticket is no longer good. */
+  /** Starts working under a fencing token. Returns false if the token is no longer valid. */
   async acquire(token: number): Promise<boolean> {
     this.arriving.add(token);
     await this.sync();
@@ -63,14 +68,17 @@ export class LogConnection {
     return this.nextSync;
   }
 
-  /** However many nodes ask, it syncs only now and then. */
+  /**
+   * Shows the workflow that this worker is alive. It syncs at most once per `KEEP_ALIVE_MS`, however many nodes call
+   * it.
+   */
   keepAlive(): void {
     if (Date.now() - this.lastKeepAliveAt < KEEP_ALIVE_MS) return;
     this.lastKeepAliveAt = Date.now();
     this.sync().catch(() => {});
   }
 
-  /** Unlike a sync, it adds nothing to the workflow's history. */
+  /** Reads new entries with a query, which, unlike a sync, adds nothing to the workflow's history. */
   catchUp(): Promise<void> {
     return this.enqueue(async () => {
       const { id } = this.folder;
@@ -143,7 +151,7 @@ export class LogConnection {
     );
     this.isFenced = !reply;
     if (!reply) throw new Error("It has ended, or gone to another worker.");
-    // If it is not there, it has been archived already.
+    // If the reply lacks this participant's chunk, the chunk has already been archived and needs no copy.
     const ownIndex = reply.batches.findIndex(({ by }) => by === this.participantId);
     if (ownIndex >= 0) await this.folder.copy(reply.from + ownIndex, entries);
     for (const token of arriving) {

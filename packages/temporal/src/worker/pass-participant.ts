@@ -16,13 +16,19 @@ export interface WorkerServices {
   readonly entities: EntityClient;
 }
 
-/** One worker's part in one pass: the engine's mirror, and its link to the workflow. */
+/**
+ * One worker's part in one pass: a `RunReplica`, and the connection through which the replica reaches the run's log.
+ */
 export class PassParticipant {
-  /** How many nodes it is working on. */
+  /** How many nodes the participant is working on. */
   activeNodes = 0;
-  /** Once it is set, the mirror may know what the log does not, and new nodes need a new session. */
+  /**
+   * Whether new nodes need a new participant, because the pass has ended or the replica may hold state that the log
+   * lacks.
+   */
   isRetired = false;
   readonly log: LogConnection;
+  /** The entries that were read before the replica was open. */
   private readonly pendingEntries: LogEntry[] = [];
   private opening: Promise<RunReplica> | undefined;
   private replica: RunReplica | undefined;
@@ -92,7 +98,10 @@ export class PassParticipant {
   }
 }
 
-/** Benign, so that it is not logged as a fault. */
+/**
+ * Creates the failure that hands a node back to the workflow. It is marked as benign so that Temporal does not log it
+ * as a fault.
+ */
 export function nodeReleasedFailure(): ApplicationFailure {
   const message = "The node is left for another try.";
   return ApplicationFailure.create({ message, type: FAILURES.left, nonRetryable: true, category: "BENIGN" });

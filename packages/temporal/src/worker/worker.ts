@@ -18,9 +18,12 @@ import { createActivities } from "./activities.js";
 import { EntityClient } from "./entity-client.js";
 
 export interface WorkerOptions extends TemporalOptions, Omit<ClusterWorkerOptions, "store"> {
-  /** The folder that all workers and submitters share. It is made if need be. */
+  /** The folder that all workers and submitters share. It is created if it does not exist. */
   readonly files: string;
-  /** Seconds that steps under way get to finish when the worker stops. Their jobs then go on, for another. Default 20. */
+  /**
+   * How many seconds running steps get to finish when the worker stops. After that their jobs keep running, and
+   * another worker reattaches to them. Default 20.
+   */
   readonly drain?: number | undefined;
 }
 
@@ -31,16 +34,21 @@ export interface RunningWorker {
   stop(): Promise<void>;
 }
 
-/** Steps that wait for a person or for other steps take no call's slot, so there is room for more of them. */
+/**
+ * A step that waits for a person or for other steps uses no call slot, so a worker accepts more steps than it has
+ * slots.
+ */
 const STEPS_PER_CALL_SLOT = 4;
 
 const REPLY_TIMEOUT_MS = 3000;
-/** `TASK_QUEUE_TYPE_WORKFLOW`. */
+/** The value of `TASK_QUEUE_TYPE_WORKFLOW` in Temporal's API. */
 const WORKFLOW_TASKS = 1;
 
 let bundle: Promise<WorkflowBundle> | undefined;
 
-/** Runs the steps of any submitter whose definitions are those that this process has registered. */
+/**
+ * Starts a worker, which runs steps for any submitter whose definitions match those that this process has registered.
+ */
 export async function startWorker({
   address,
   namespace,
@@ -73,7 +81,8 @@ export async function startWorker({
     });
     connection = await NativeConnection.connect(server.connectionOptions);
     const queue = { connection, namespace: server.client.options.namespace, taskQueue: server.taskQueue };
-    // Two, since steps that are finishing still need the workflows to take their records.
+    // Workflows and activities have separate Temporal workers, because steps that finish during a shutdown still need
+    // the workflows to log their records.
     const workflows = await Worker.create({
       ...queue,
       workflowBundle: await bundle,
@@ -112,7 +121,10 @@ export async function startWorker({
   }
 }
 
-/** With two folders on one task queue, a submitter would find its runs only some of the time. */
+/**
+ * Refuses a folder that is not the other workers' folder. With two folders on one task queue, a submitter would find
+ * its runs only some of the time.
+ */
 async function assertSameFolder(server: Server, folder: SharedFolder): Promise<void> {
   const { client, taskQueue: name } = server;
   const request = { namespace: client.options.namespace, taskQueue: { name }, taskQueueType: WORKFLOW_TASKS };

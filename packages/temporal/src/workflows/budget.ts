@@ -4,10 +4,13 @@ import { runEntity } from "./entity.js";
 
 const IDLE_MS = 30 * 86_400_000;
 
+/** The state that is carried over when the workflow continues as new. Its field names are a released format. */
 interface BudgetState {
+  /** The initial spend: what was spent or reserved before the workers began to count. */
   brought: number;
-  /** Spent or reserved since. */
+  /** What the workers have spent or reserved on top of the initial spend. */
   added: number;
+  /** The open reservations, by holder. */
   readonly open: Record<
     string,
     { readonly call: string; readonly nanos: number; readonly costClass: string }
@@ -16,7 +19,10 @@ interface BudgetState {
   dearest?: (readonly [costClass: string, nanos: number])[];
 }
 
-/** Keeps the calls of all workers within one budget. Any change may be asked for twice. */
+/**
+ * The entity workflow that keeps all workers' calls within one budget. It is safe to send any change twice. The
+ * function's name is the stored workflow type.
+ */
 export function purse(state: BudgetState = { brought: 0, added: 0, open: {} }): Promise<void> {
   const { open } = state;
   const highestCosts = new Map(state.dearest);
@@ -27,7 +33,7 @@ export function purse(state: BudgetState = { brought: 0, added: 0, open: {} }): 
 
   const reserve = (change: BudgetChange): BudgetReply => {
     const { holder, call, limit, costClass } = change;
-    // What the step still holds was reserved by a worker that was lost before it made the call.
+    // If the step still has a reservation, a worker made it and was lost before making the call.
     close(holder, 0);
     const used = state.brought + state.added;
     const { verdict, nanos } = admitCall(

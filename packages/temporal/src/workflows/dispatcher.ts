@@ -15,13 +15,15 @@ import type { Address, GraphShape, Workers } from "./schedule-remotely.js";
 import { nodeId } from "./schedule-remotely.js";
 import type { UnarchivedLog } from "./unarchived-log.js";
 
-/** A node that takes down this many workers will take down the next. */
+/** After a node has lost this many workers, it is assumed to crash any worker, and the run is given up. */
 const MAX_WORKER_LOSSES = 5;
-/** How long to look for a worker that accepts the run, before any has, and afterwards. */
+/** How long to look for a worker that accepts the run, if no worker has accepted it yet or the run is canceled. */
 const SHORT_REFUSAL_TIMEOUT_MS = 4000;
+/** How long to look for a worker that accepts the run, once some worker has accepted it. */
 const LONG_REFUSAL_TIMEOUT_MS = 120_000;
 
-// The workflow tries again itself, since it must first know that no other worker has the node.
+// Temporal's own retries are off. The workflow retries a node itself, because it must first know that no other worker
+// still has the node.
 const activities = proxyActivities<Activities>({
   startToCloseTimeout: "30 days",
   heartbeatTimeout: "8s",
@@ -30,11 +32,11 @@ const activities = proxyActivities<Activities>({
   allowEagerDispatch: false,
 });
 
-/** Gives the scheduler's nodes to activities, a bounded number at a time. */
+/** Runs the scheduler's nodes as activities, a bounded number at a time. */
 export class Dispatcher implements Workers {
   readonly concurrency: number;
   ending: PassEnding | undefined;
-  /** Once it is set, nothing more is given out. */
+  /** The reason why the run was given up. Once it is set, no more activities are started. */
   refusal: ErrorInfo | undefined;
   private readonly scopes = new Set<CancellationScope>();
   private readonly queue: (() => void)[] = [];
@@ -68,7 +70,10 @@ export class Dispatcher implements Workers {
     this.log.add({ entries: [{ type: "pass.closed", stage: graphId }] });
   }
 
-  /** Logs the cancellation, and makes every worker read it now. To cancel its activity does that, and leaves it its ticket. */
+  /**
+   * Logs the cancellation and cancels the running activities, which makes their workers read the log at once. A
+   * worker keeps its fencing token when its activity is canceled.
+   */
   cancel(): void {
     if (!this.isCanceled) this.log.add({ entries: [{ type: "pass.canceled" }] });
     this.isCanceled = true;

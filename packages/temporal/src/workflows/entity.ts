@@ -10,7 +10,10 @@ import { MESSAGES } from "../protocol.js";
 
 const MAX_UPDATES_PER_EXECUTION = 500;
 
-/** The body of a workflow that only answers one kind of update from its `state`, until it is closed or left idle. */
+/**
+ * Runs an entity workflow: a long-lived workflow that holds `state` and answers one kind of update, until it is
+ * closed or has been idle for `idleMs`. It continues as new with `state` to keep its history short.
+ */
 export async function runEntity<Request>(
   state: unknown,
   idleMs: number,

@@ -3,25 +3,30 @@ import type { Exchange } from "../protocol.js";
 
 /** How long a worker that has lost its activity may be silent before its node goes to another. */
 const SILENCE_TIMEOUT_MS = 8000;
-/** A timer that fires this late shows that the server or this workflow's worker was away, and nobody could be heard. */
+/**
+ * A timer that fires this late shows that the server or this workflow's worker was down. No worker could report
+ * during that time, so the wait starts again.
+ */
 const LATE_TIMER_MS = 2000;
 
+/** The state that is carried over when the workflow continues as new. Its field names are a released format. */
 export interface FencingState {
   readonly next: number;
-  /** The tickets that a worker is working on, each with its node. */
+  /** The tokens that workers are working under, each with its node. */
   readonly working: readonly (readonly [ticket: number, node: string])[];
-  /** The number of each session's last exchange. */
+  /** The sequence number of each participant's last exchange, by participant id. */
   readonly sessions: Record<string, number>;
 }
 
 /**
- * Makes sure that one worker at a time has a node. A ticket outlives its activity, which ends when the server was
- * away too long or the workflow continues as new, so that neither cuts a paid call short.
+ * Issues fencing tokens, which ensure that only one worker at a time has a node. An activity ends when the server has
+ * been down too long or the workflow continues as new. A token outlives its activity, so that neither event cuts a
+ * paid call short.
  */
 export class FencingTokens {
   private next: number;
   private readonly lastSequenceNumbers: Record<string, number>;
-  /** `heardAt` is unset until a worker has begun it. */
+  /** The valid tokens. `lastSeenAt` is unset until a worker has started working under the token. */
   private readonly open = new Map<number, { readonly node: string; lastSeenAt?: number }>();
 
   constructor(
@@ -48,7 +53,10 @@ export class FencingTokens {
     return this.open.has(token);
   }
 
-  /** Whether an exchange is to be logged, is a repeat of one that was, or comes from a session that was given up. */
+  /**
+   * Applies an exchange to the tokens. Returns `new` if its entries are to be logged, `repeat` if they already were,
+   * and `fenced` if the participant uses a token that has been revoked.
+   */
   recordExchange({
     session: participantId,
     number,
@@ -67,7 +75,10 @@ export class FencingTokens {
     return "new";
   }
 
-  /** Waits until no worker has a node that `isMeant`. False if one fell silent. Call it only for nodes with no activity. */
+  /**
+   * Waits until no worker has any of the matching nodes. Returns false if a worker fell silent and its token was
+   * revoked. Call it only for nodes that have no running activity.
+   */
   async waitForRelease(matches: (node: string) => boolean): Promise<boolean> {
     const tokens = [...this.open].flatMap(([token, { node }]) => (matches(node) ? [token] : []));
     return (await Promise.all(tokens.map((token) => this.waitForToken(token)))).every(Boolean);

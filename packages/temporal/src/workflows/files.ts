@@ -1,7 +1,7 @@
 import { proxyActivities } from "@temporalio/workflow";
 import type { Activities, FolderLocation } from "../protocol.js";
 
-/** Where the workers have the shared folder. */
+/** The workflow that asks a worker where it has the shared folder. */
 export function files(): Promise<FolderLocation> {
   return proxyActivities<Activities>({ startToCloseTimeout: "3s" }).whereFilesAre();
 }

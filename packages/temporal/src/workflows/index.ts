@@ -1,4 +1,5 @@
-// This folder runs in Temporal's sandbox. Of the engine it may import the scheduler, and types.
+// This folder runs in Temporal's sandbox. From the engine it may import only the scheduler and types. The exported
+// names are the workflow types that Temporal stores, and must not change.
 
 export { purse } from "./budget.js";
 export { files } from "./files.js";

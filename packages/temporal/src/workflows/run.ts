@@ -24,19 +24,27 @@ import { type FencingState, FencingTokens } from "./fencing-tokens.js";
 import { scheduleRemotely } from "./schedule-remotely.js";
 import { UnarchivedLog } from "./unarchived-log.js";
 
-/** Temporal allows 51,200 events and 2,000 updates, and an update takes two events or more. */
+/**
+ * The history length at which the workflow continues as new. Temporal allows 51,200 events and 2,000 updates, and an
+ * update takes at least two events.
+ */
 const MAX_HISTORY_EVENTS = 3000;
 
-/** What one execution hands to the next. The scheduler finds its place again from the log. */
+/**
+ * The state that is carried over when the workflow continues as new. The scheduler's progress is not included,
+ * because it is recovered from the log.
+ */
 interface ContinuedState {
   readonly tail: LogTail;
+  /** The state of the fencing tokens. */
   readonly tickets?: FencingState;
   /** The steps that a person has answered during the pass. */
   readonly answered?: readonly string[];
+  /** Whether any worker has accepted the run. */
   readonly wasAccepted?: boolean;
 }
 
-/** One pass of a run: the engine's scheduler, with the log that its workers share. */
+/** The workflow for one pass of a run. It runs the engine's scheduler, and keeps the log that the workers share. */
 export async function run(
   pass: RunStart,
   continued: ContinuedState = { tail: { from: pass.start, batches: [] } },
@@ -71,7 +79,8 @@ export async function run(
     return continueAsNew<typeof run>(...next());
   };
 
-  // A cancellation is news for the workers, who still have jobs to cancel and an ending to record.
+  // A cancellation must not stop this workflow, because the workers still have jobs to cancel and an ending to
+  // record.
   return CancellationScope.nonCancellable(async () => {
     const ending = await scheduleUntilHistoryIsLong(dispatcher, log, tokens);
     if (!ending) {
@@ -100,7 +109,7 @@ export async function run(
   });
 }
 
-/** Gives the pass's ending, or nothing once the history is long enough to continue as new. */
+/** Returns the ending of the pass, or `undefined` once the history is long enough to continue as new. */
 async function scheduleUntilHistoryIsLong(
   dispatcher: Dispatcher,
   log: UnarchivedLog,

@@ -1,29 +1,32 @@
 import type { Topology, Verdict } from "@replicate-agent/engine/scheduler";
 import { schedule } from "@replicate-agent/engine/scheduler";
 
-/** The way from the whole run, which is `[]`, to one node: at each level, a stage and a position in it. */
+/**
+ * The path from the whole run, which is `[]`, to one node. Each level is the key of a graph run and a node's index in
+ * that graph. A graph run is one execution of a graph, such as one round of a loop.
+ */
 export type Address = readonly (readonly [graphKey: string, index: number])[];
 
-/** A stage without its values. */
+/** What the workflow needs to schedule a graph run: its structure, without any values. */
 export interface GraphShape {
-  /** Tells it from the other stages of its node, such as a loop's other rounds. */
+  /** Distinguishes this graph run from the others of the same node, such as a loop's other rounds. */
   readonly key: string;
-  /** Each node's parents, or, where they have none, how many nodes there are. */
+  /** The parents of each node, or just the number of nodes if no node has a parent. */
   readonly nodes: readonly (readonly number[])[] | number;
   readonly limit?: number | undefined;
-  /** Set if each node is a chain of this many steps, in a stage whose key is empty. */
+  /** If it is set, each node is a chain of this many steps, which form a graph run with an empty key. */
   readonly chain?: number | undefined;
-  /** A letter for each position: `s` if it has settled, `h` if it is held, and a space if it is still to run. */
+  /** One letter for each node: `s` if the node has settled, `h` if it is held, and a space if it has yet to run. */
   readonly known: string;
 }
 
 /** The processes that hold a run's values. */
 export interface Workers {
-  /** The most nodes that they work on at once. */
+  /** The most nodes that the workers run at once. */
   readonly concurrency: number;
-  /** Runs a node until it ends, or comes to a stage that is not closed. */
+  /** Runs a node until it ends, or until it reaches a graph run that is not closed. */
   advance(address: Address): Promise<Verdict | GraphShape>;
-  /** No more of this stage's nodes will run. */
+  /** Records that no more nodes of this graph run will run. */
   close(graphId: string): Promise<void>;
 }
 
@@ -35,7 +38,7 @@ export function graphRunId(address: Address, key: string): string {
   return `${nodeId(address)}/${key}`;
 }
 
-/** Takes a node to its end, and schedules each stage that it comes to on the way. */
+/** Runs a node to its end, and schedules each graph run that the node reaches on the way. */
 export async function scheduleRemotely(workers: Workers, address: Address = []): Promise<Verdict> {
   for (;;) {
     const reply = await workers.advance(address);
@@ -47,7 +50,7 @@ export async function scheduleRemotely(workers: Workers, address: Address = []):
       const node: Address = [...address, [key, index]];
       return chain === undefined ? scheduleRemotely(workers, node) : scheduleItem(workers, node, chain);
     };
-    // Items that have begun are finished first, so that few are ever half done.
+    // The limit makes started items finish before new items start, so that few items are ever half done.
     await schedule(topologyOf(nodes), runNode, Math.min(limit, workers.concurrency));
     await workers.close(graphRunId(address, key));
   }
@@ -61,7 +64,7 @@ async function scheduleItem(workers: Workers, item: Address, steps: number): Pro
     isHalted ||= verdict === "halt";
     return verdict;
   });
-  // A failure only holds the steps after it, so a halt has come from outside the item.
+  // A failed step only holds back the steps after it, so a halt must have come from outside the item.
   return isHalted ? "halt" : "settled";
 }
 

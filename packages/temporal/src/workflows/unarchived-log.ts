@@ -1,7 +1,7 @@
 import { proxyActivities } from "@temporalio/workflow";
 import type { Activities, LogChunk, LogTail, PassEnding } from "../protocol.js";
 
-/** A payload may have 2 MB, and a character takes up to three bytes. */
+/** Temporal limits a payload to 2 MB, and a character takes up to three bytes. */
 const MAX_PAYLOAD_CHARACTERS = 300_000;
 
 const { archive } = proxyActivities<Activities>({
@@ -40,7 +40,10 @@ export class UnarchivedLog {
     this.size += size;
   }
 
-  /** What comes after the first `has` batches, as far as it is here. A session's own are left empty. */
+  /**
+   * Returns the unarchived chunks that follow the first `chunksRead` chunks of the log. The given participant's own
+   * chunks are returned empty, because the participant already has their entries.
+   */
   after(chunksRead: number, participantId?: string): LogTail {
     const from = Math.max(chunksRead, this.from);
     const chunks = this.chunks.slice(from - this.from);
@@ -52,7 +55,7 @@ export class UnarchivedLog {
     };
   }
 
-  /** Moves as much as one payload takes to the shared folder. The ending goes only with the last of it. */
+  /** Moves as many chunks as fit in one payload to the shared folder. The ending is sent only with the last chunks. */
   async archive(ending?: PassEnding): Promise<void> {
     let count = 0;
     let size = 0;
