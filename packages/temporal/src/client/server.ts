@@ -71,7 +71,7 @@ export class Server {
    * `WorkflowNotFoundError` counts as an answer, and is thrown at once.
    */
   async request<T>(
-    call: (client: Client) => Promise<T>,
+    operation: (client: Client) => Promise<T>,
     timeoutMs: number = RETRY_TIMEOUT_MS,
     signal?: AbortSignal,
   ): Promise<T> {
@@ -80,7 +80,7 @@ export class Server {
     for (let pause = 20; ; pause = Math.min(2 * pause, 1000)) {
       try {
         const send = (): Promise<T> =>
-          client.withDeadline(Date.now() + Math.min(REQUEST_TIMEOUT_MS, timeoutMs), () => call(client));
+          client.withDeadline(Date.now() + Math.min(REQUEST_TIMEOUT_MS, timeoutMs), () => operation(client));
         return await this.unlessAborted(signal, send);
       } catch (error) {
         if (error instanceof WorkflowNotFoundError) throw error;
@@ -110,14 +110,14 @@ export class Server {
    * Makes a request that `signal` can abort. The SDK never removes its listener from a signal, so each request gets a
    * signal of its own.
    */
-  async unlessAborted<T>(signal: AbortSignal | undefined, call: () => Promise<T>): Promise<T> {
-    if (!signal) return call();
+  async unlessAborted<T>(signal: AbortSignal | undefined, operation: () => Promise<T>): Promise<T> {
+    if (!signal) return operation();
     signal.throwIfAborted();
     const own = new AbortController();
     // Waiting for a result is a series of long polls, and each poll adds a listener.
     setMaxListeners(0, own.signal);
     const stopWatching = onAbort(signal, () => own.abort());
-    return this.client.withAbortSignal(own.signal, call).finally(stopWatching);
+    return this.client.withAbortSignal(own.signal, operation).finally(stopWatching);
   }
 
   failure(cause: unknown): StoreError {
@@ -131,9 +131,9 @@ export class Server {
   }
 }
 
-/** Returns the result of `request`, or `undefined` if its workflow does not exist. */
-export function ifFound<T>(call: Promise<T>): Promise<T | undefined> {
-  return call.catch((error) => {
+/** Returns the result of `operation`, or `undefined` if its workflow does not exist. */
+export function ifFound<T>(operation: Promise<T>): Promise<T | undefined> {
+  return operation.catch((error) => {
     if (error instanceof WorkflowNotFoundError) return undefined;
     throw error;
   });

@@ -18,7 +18,7 @@ export interface LogClient {
    * was counted, or else the milliseconds to wait before asking again.
    */
   admitStart(provider: Provider, holdMs: number): Promise<number>;
-  budget(budget: BudgetSpec): Budget;
+  budget(spec: BudgetSpec): Budget;
   /** Ends a reservation that a lost worker may have left open. */
-  settle(budget: BudgetSpec, call: Reservation, settlement: Settlement): Promise<void>;
+  settle(spec: BudgetSpec, call: Reservation, settlement: Settlement): Promise<void>;
 }

@@ -116,7 +116,7 @@ export class SharedRun {
         ? undefined
         : { key, label: RUN_BUDGET, limit: toNanos(settings.budget), ...initialSpend };
     this.budgetSpecs = this.budgetSpec ? [this.budgetSpec, ...pass.purses] : pass.purses;
-    const budgets = this.budgetSpecs.map((budgetSpec) => log.budget(budgetSpec));
+    const budgets = this.budgetSpecs.map((spec) => log.budget(spec));
     const budget = budgets.length > 0 ? budgets.reduce((inner, outer) => both(inner, outer)) : local.budget;
 
     const coordinator: Coordinator = {
@@ -208,8 +208,8 @@ export class SharedRun {
     const { calls } = this.run.journal.history;
     const ended = calls.unsettled().filter(({ end }) => end);
     await Promise.all(
-      this.budgetSpecs.flatMap((budgetSpec) =>
-        ended.map(({ intent }) => this.log.settle(budgetSpec, intent, calls.settlementOf(intent))),
+      this.budgetSpecs.flatMap((spec) =>
+        ended.map(({ intent }) => this.log.settle(spec, intent, calls.settlementOf(intent))),
       ),
     );
   }

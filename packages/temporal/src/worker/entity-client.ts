@@ -27,22 +27,22 @@ export class EntityClient {
     return this.server.updateEntity("account", `${this.server.taskQueue}/${name}`, MESSAGES.admit, request);
   }
 
-  budget(run: string, budget: BudgetSpec): Budget {
+  budget(run: string, spec: BudgetSpec): Budget {
     const settlerOf = (call: Reservation) => (settlement: Settlement) =>
-      this.settle(run, budget, call, settlement);
+      this.settle(run, spec, call, settlement);
     return {
       limited: true,
       reserve: async (call, signal) => {
         const deadline = Date.now() + MAX_WAIT_MS;
         for (;;) {
-          const { verdict, nanos, used } = await this.change("reserve", run, budget, call);
+          const { verdict, nanos, used } = await this.change("reserve", run, spec, call);
           if (verdict === "reserve") return { nanos, settle: settlerOf(call) };
-          if (verdict === "refuse" || Date.now() > deadline) throw overBudget(budget, used, nanos);
+          if (verdict === "refuse" || Date.now() > deadline) throw overBudget(spec, used, nanos);
           await sleep(POLL_MS, signal);
         }
       },
       reopen: (call) => {
-        this.change("reopen", run, budget, call).catch(() => {});
+        this.change("reopen", run, spec, call).catch(() => {});
         return settlerOf(call);
       },
     };
@@ -52,8 +52,8 @@ export class EntityClient {
    * Never rejects. If Temporal cannot be reached, the reservation stays open, because the call's result must not be
    * lost over a failed settlement.
    */
-  async settle(run: string, budget: BudgetSpec, call: Reservation, settlement: Settlement): Promise<void> {
-    await this.change("settle", run, budget, call, settlement).catch(() => {});
+  async settle(run: string, spec: BudgetSpec, call: Reservation, settlement: Settlement): Promise<void> {
+    await this.change("settle", run, spec, call, settlement).catch(() => {});
   }
 
   async closeBudget(key: string): Promise<void> {

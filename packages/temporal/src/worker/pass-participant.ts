@@ -57,11 +57,11 @@ export class PassParticipant {
       this.opening ??= this.open();
       const replica = await this.opening;
       const reply = await replica.advance(address);
-      const { result, budgetSpec: budget } = replica.shared;
+      const { result, budgetSpec } = replica.shared;
       if (!result) return { reply };
       this.isRetired = true;
       const waiting = result.approvals?.map(({ step }) => step) ?? [];
-      return { reply, ending: { status: result.status, waiting, purse: budget?.key } };
+      return { reply, ending: { status: result.status, waiting, purse: budgetSpec?.key } };
     } catch (error) {
       this.detach();
       const code = ReplicateAgentError.isInstance(error) ? error.code : undefined;
@@ -87,8 +87,8 @@ export class PassParticipant {
       sync: () => this.log.sync(),
       catchUp: () => this.log.catchUp(),
       admitStart: (provider, holdMs) => entities.admitStart(provider, holdMs),
-      budget: (budget) => entities.budget(id, budget),
-      settle: (budget, call, settlement) => entities.settle(id, budget, call, settlement),
+      budget: (spec) => entities.budget(id, spec),
+      settle: (spec, call, settlement) => entities.settle(id, spec, call, settlement),
     };
     const replica = await engine.open(id, this.pendingEntries.splice(0), client);
     for (const entry of this.pendingEntries.splice(0)) replica.shared.receive(entry);
