@@ -8,21 +8,21 @@ import {
 } from "@replicate-agent/engine";
 import { SharedFolder } from "../folder/shared-folder.js";
 import { temporalExecutor } from "./executor.js";
-import { Passes } from "./passes.js";
+import { findWorkersFolder } from "./folder-location.js";
+import { PassClient } from "./pass-client.js";
 import { Server, type TemporalOptions } from "./server.js";
 import { TemporalStore } from "./store.js";
-import { askWhereFilesAre } from "./whereabouts.js";
 
-const ANSWER_MS = 15_000;
+const REPLY_TIMEOUT_MS = 15_000;
 
 export interface ConnectOptions extends TemporalOptions {
-  /** Where this machine has the folder that the workers share. Default: where they have it, which a worker is asked. */
+  /** The path on this machine of the folder that the workers share. By default, a worker is asked for its own path. */
   readonly files?: string | undefined;
 }
 
 export interface TemporalRuntimeOptions extends ConnectOptions, Omit<RuntimeOptions, "store" | "cluster"> {}
 
-/** What `createRuntime` needs to have its runs made by workers. Closing the store closes the connection. */
+/** Returns the options that make `createRuntime` send its runs to workers. Closing the store closes the connection. */
 export async function connectTemporal({
   files,
   ...options
@@ -30,7 +30,7 @@ export async function connectTemporal({
   const server = await Server.connect(options);
   try {
     const folder = await SharedFolder.open(files ?? (await workersFolder(server)), false);
-    const passes = new Passes(server, folder);
+    const passes = new PassClient(server, folder);
     return { store: new TemporalStore(server, folder, passes), cluster: temporalExecutor(passes) };
   } catch (error) {
     await server.close();
@@ -38,7 +38,10 @@ export async function connectTemporal({
   }
 }
 
-/** A runtime that checks runs here, and has workers make them. End with `runtime.store.close()`. */
+/**
+ * Creates a runtime that checks runs in this process and executes them on workers. Call `runtime.store.close()` when
+ * you are done.
+ */
 export async function createTemporalRuntime({
   address,
   namespace,
@@ -56,7 +59,7 @@ export async function createTemporalRuntime({
 }
 
 async function workersFolder(server: Server): Promise<string> {
-  const found = await askWhereFilesAre(server, ANSWER_MS);
+  const found = await findWorkersFolder(server, REPLY_TIMEOUT_MS);
   if (found) return found.dir;
   throw new StoreError(
     `No worker answered on the task queue "${server.taskQueue}". Start one with replicate-agent-worker. ` +

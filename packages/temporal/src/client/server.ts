@@ -27,15 +27,15 @@ const RULES: Record<keyof TemporalOptions, OptionRule> = {
   taskQueue: rules.text,
 };
 
-/** As with a provider, this long without an answer ends the wait. */
-export const PATIENCE_MS: number = 10 * 60_000;
-const REQUEST_MS = 15_000;
-/** gRPC's codes for a request that is wrong, or that its sender may not make. */
-const HOPELESS = [3, 7, 12, 16];
+/** How long a request is retried without an answer. A provider is given the same time. */
+export const RETRY_TIMEOUT_MS: number = 10 * 60_000;
+const REQUEST_TIMEOUT_MS = 15_000;
+/** gRPC's codes for a request that is invalid or not allowed, which no retry can fix. */
+const PERMANENT_GRPC_CODES = [3, 7, 12, 16];
 
 type ConnectionOptions = ReturnType<typeof loadClientConnectConfig>["connectionOptions"];
 
-/** A connection to Temporal, whose requests outlast a restart of the server. */
+/** A connection to Temporal that retries its requests, so that they survive a restart of the server. */
 export class Server {
   private isClosed = false;
 
@@ -66,52 +66,58 @@ export class Server {
     }
   }
 
-  /** Repeats a request, which must be safe to repeat, until it is answered. A workflow that is not found is an answer. */
-  async ask<T>(
-    request: (client: Client) => Promise<T>,
-    patienceMs: number = PATIENCE_MS,
+  /**
+   * Retries a request until it is answered or `timeoutMs` has passed, so the request must be safe to repeat. A
+   * `WorkflowNotFoundError` counts as an answer, and is thrown at once.
+   */
+  async request<T>(
+    operation: (client: Client) => Promise<T>,
+    timeoutMs: number = RETRY_TIMEOUT_MS,
     signal?: AbortSignal,
   ): Promise<T> {
     const { client } = this;
-    const until = Date.now() + patienceMs;
+    const deadline = Date.now() + timeoutMs;
     for (let pause = 20; ; pause = Math.min(2 * pause, 1000)) {
       try {
         const send = (): Promise<T> =>
-          client.withDeadline(Date.now() + Math.min(REQUEST_MS, patienceMs), () => request(client));
+          client.withDeadline(Date.now() + Math.min(REQUEST_TIMEOUT_MS, timeoutMs), () => operation(client));
         return await this.unlessAborted(signal, send);
       } catch (error) {
         if (error instanceof WorkflowNotFoundError) throw error;
-        if (this.isClosed || signal?.aborted || Date.now() >= until || isHopeless(error))
+        if (this.isClosed || signal?.aborted || Date.now() >= deadline || isPermanent(error))
           throw this.failure(error);
         await setTimeout(pause);
       }
     }
   }
 
-  /** Sends an update to a workflow that keeps something for all workers, starting it if need be. */
-  tell<T>(kind: keyof typeof WORKFLOWS, key: string, update: string, request: unknown): Promise<T> {
+  /** Sends an update to an entity workflow, and starts that workflow if it is not running. */
+  updateEntity<T>(kind: keyof typeof WORKFLOWS, key: string, update: string, argument: unknown): Promise<T> {
     const options = {
       workflowId: workflowId(kind, key),
       taskQueue: this.taskQueue,
       workflowIdConflictPolicy: "USE_EXISTING",
     } as const;
-    return this.ask(({ workflow }) =>
+    return this.request(({ workflow }) =>
       workflow.executeUpdateWithStart<() => Promise<void>, T, [unknown]>(update, {
-        args: [request],
+        args: [argument],
         startWorkflowOperation: new WithStartWorkflowOperation(kind, options),
       }),
     );
   }
 
-  /** The SDK never takes its listener off a signal, so each request gets one of its own. */
-  async unlessAborted<T>(signal: AbortSignal | undefined, request: () => Promise<T>): Promise<T> {
-    if (!signal) return request();
+  /**
+   * Makes a request that `signal` can abort. The SDK never removes its listener from a signal, so each request gets a
+   * signal of its own.
+   */
+  async unlessAborted<T>(signal: AbortSignal | undefined, operation: () => Promise<T>): Promise<T> {
+    if (!signal) return operation();
     signal.throwIfAborted();
     const own = new AbortController();
-    // Waiting for a result is one long poll after another.
+    // Waiting for a result is a series of long polls, and each poll adds a listener.
     setMaxListeners(0, own.signal);
     const stopWatching = onAbort(signal, () => own.abort());
-    return this.client.withAbortSignal(own.signal, request).finally(stopWatching);
+    return this.client.withAbortSignal(own.signal, operation).finally(stopWatching);
   }
 
   failure(cause: unknown): StoreError {
@@ -125,20 +131,20 @@ export class Server {
   }
 }
 
-/** What `request` gives, or nothing if its workflow is not there. */
-export function ifThere<T>(request: Promise<T>): Promise<T | undefined> {
-  return request.catch((error) => {
+/** Returns the result of `operation`, or `undefined` if its workflow does not exist. */
+export function ifFound<T>(operation: Promise<T>): Promise<T | undefined> {
+  return operation.catch((error) => {
     if (error instanceof WorkflowNotFoundError) return undefined;
     throw error;
   });
 }
 
-function isHopeless(error: unknown): boolean {
+function isPermanent(error: unknown): boolean {
   if (!(error instanceof Error)) return false;
   return (
     error.name === "NamespaceNotFoundError" ||
-    (isGrpcServiceError(error) && HOPELESS.includes(error.code)) ||
-    isHopeless(error.cause)
+    (isGrpcServiceError(error) && PERMANENT_GRPC_CODES.includes(error.code)) ||
+    isPermanent(error.cause)
   );
 }
 

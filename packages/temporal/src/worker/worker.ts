@@ -7,20 +7,23 @@ import {
   Worker,
   type WorkflowBundle,
 } from "@temporalio/worker";
-import { Passes } from "../client/passes.js";
+import { findWorkersFolder } from "../client/folder-location.js";
+import { PassClient } from "../client/pass-client.js";
 import { Server, type TemporalOptions } from "../client/server.js";
 import { TemporalStore } from "../client/store.js";
-import { askWhereFilesAre } from "../client/whereabouts.js";
 import { SharedFolder } from "../folder/shared-folder.js";
 import type { ClusterWorkerOptions } from "../replica/open-replica.js";
 import { ClusterWorker } from "../replica/open-replica.js";
-import { activitiesOf } from "./activities.js";
-import { Keepers } from "./keepers.js";
+import { createActivities } from "./activities.js";
+import { EntityClient } from "./entity-client.js";
 
 export interface WorkerOptions extends TemporalOptions, Omit<ClusterWorkerOptions, "store"> {
-  /** The folder that all workers and submitters share. It is made if need be. */
+  /** The folder that all workers and submitters share. It is created if it does not exist. */
   readonly files: string;
-  /** Seconds that steps under way get to finish when the worker stops. Their jobs then go on, for another. Default 20. */
+  /**
+   * How many seconds running steps get to finish when the worker stops. After that their jobs keep running, and
+   * another worker reattaches to them. Default 20.
+   */
   readonly drain?: number | undefined;
 }
 
@@ -31,16 +34,21 @@ export interface RunningWorker {
   stop(): Promise<void>;
 }
 
-/** Steps that wait for a person or for other steps take no call's slot, so there is room for more of them. */
-const STEPS_A_SLOT = 4;
+/**
+ * A step that waits for a person or for other steps uses no call slot, so a worker accepts more steps than it has
+ * slots.
+ */
+const STEPS_PER_CALL_SLOT = 4;
 
-const ANSWER_MS = 3000;
-/** `TASK_QUEUE_TYPE_WORKFLOW`. */
+const REPLY_TIMEOUT_MS = 3000;
+/** The value of `TASK_QUEUE_TYPE_WORKFLOW` in Temporal's API. */
 const WORKFLOW_TASKS = 1;
 
 let bundle: Promise<WorkflowBundle> | undefined;
 
-/** Runs the steps of any submitter whose definitions are those that this process has registered. */
+/**
+ * Starts a worker, which runs steps for any submitter whose definitions match those that this process has registered.
+ */
 export async function startWorker({
   address,
   namespace,
@@ -65,7 +73,7 @@ export async function startWorker({
     await assertSameFolder(server, folder);
     const engine = new ClusterWorker({
       ...options,
-      store: new TemporalStore(server, folder, new Passes(server, folder)),
+      store: new TemporalStore(server, folder, new PassClient(server, folder)),
     });
     bundle ??= bundleWorkflowCode({
       workflowsPath: fileURLToPath(new URL("workflows.js", import.meta.url)),
@@ -73,7 +81,8 @@ export async function startWorker({
     });
     connection = await NativeConnection.connect(server.connectionOptions);
     const queue = { connection, namespace: server.client.options.namespace, taskQueue: server.taskQueue };
-    // Two, since steps that are finishing still need the workflows to take their records.
+    // Workflows and activities have separate Temporal workers, because steps that finish during a shutdown still need
+    // the workflows to log their records.
     const workflows = await Worker.create({
       ...queue,
       workflowBundle: await bundle,
@@ -81,21 +90,28 @@ export async function startWorker({
     });
     const steps = await Worker.create({
       ...queue,
-      activities: activitiesOf({ server, engine, keepers: new Keepers(server) }, folder),
-      maxConcurrentActivityTaskExecutions: Math.max(100, STEPS_A_SLOT * (options.concurrency ?? 0)),
+      activities: createActivities({ server, engine, entities: new EntityClient(server) }, folder),
+      maxConcurrentActivityTaskExecutions: Math.max(100, STEPS_PER_CALL_SLOT * (options.concurrency ?? 0)),
       maxHeartbeatThrottleInterval: "1s",
       shutdownGraceTime: Math.max(1, drain * 1000),
     });
-    const halt = (worker: Worker): void => void (worker.getState() === "RUNNING" && worker.shutdown());
-    const runs = [steps.run().finally(() => halt(workflows)), workflows.run().finally(() => halt(steps))];
+    const shutDown = (worker: Worker): void => {
+      if (worker.getState() === "RUNNING") worker.shutdown();
+    };
+    const runs = [
+      steps.run().finally(() => shutDown(workflows)),
+      workflows.run().finally(() => shutDown(steps)),
+    ];
     const done = Promise.allSettled(runs)
       .then(close)
-      .then(async () => void (await Promise.all(runs)));
+      .then(async () => {
+        await Promise.all(runs);
+      });
     return {
       taskQueue: server.taskQueue,
       done,
       stop() {
-        halt(steps);
+        shutDown(steps);
         return done;
       },
     };
@@ -105,15 +121,18 @@ export async function startWorker({
   }
 }
 
-/** With two folders on one task queue, a submitter would find its runs only some of the time. */
+/**
+ * Refuses a folder that is not the other workers' folder. With two folders on one task queue, a submitter would find
+ * its runs only some of the time.
+ */
 async function assertSameFolder(server: Server, folder: SharedFolder): Promise<void> {
   const { client, taskQueue: name } = server;
   const request = { namespace: client.options.namespace, taskQueue: { name }, taskQueueType: WORKFLOW_TASKS };
-  const { pollers } = await server.ask(
+  const { pollers } = await server.request(
     ({ workflowService }) => workflowService.describeTaskQueue(request),
-    ANSWER_MS,
+    REPLY_TIMEOUT_MS,
   );
-  const theirs = pollers.length > 0 ? await askWhereFilesAre(server, ANSWER_MS) : undefined;
+  const theirs = pollers.length > 0 ? await findWorkersFolder(server, REPLY_TIMEOUT_MS) : undefined;
   if (!theirs || theirs.id === folder.id) return;
   throw new InputError(
     `${folder.dir} is not the folder that the other workers on "${name}" share, which they have at ${theirs.dir}.`,
