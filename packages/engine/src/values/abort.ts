@@ -2,7 +2,10 @@ import type PQueue from "p-queue";
 
 const watchers = new WeakMap<AbortSignal, Set<() => void>>();
 
-/** Like `addEventListener`, whose cost grows with the listeners already there. Returns what stops the watching. */
+/**
+ * Calls `action` when the signal aborts, and returns a function that stops watching. All watchers of a signal share one
+ * listener, because the cost of `addEventListener` grows with the number of listeners.
+ */
 export function onAbort(signal: AbortSignal, action: () => void): () => void {
   const actions = watchers.get(signal) ?? new Set();
   if (!watchers.has(signal)) {
@@ -25,7 +28,9 @@ export async function sleep(ms: number, signal: AbortSignal): Promise<void> {
   signal.throwIfAborted();
 }
 
-/** Runs `task` in its turn. The signal can take it out of the queue, but once it has begun it is left to finish. */
+/**
+ * Runs `task` when the queue reaches it. An abort removes a waiting task, but a task that has begun is left to finish.
+ */
 export function inTurn<T>(
   queue: PQueue,
   signal: AbortSignal,
@@ -52,8 +57,8 @@ export async function untilAborted<T>(work: T | Promise<T>, signal: AbortSignal)
 }
 
 /**
- * Runs `task` with a signal that aborts with `parent`, or after `seconds`, if there are any, with the error that
- * `expired` gives. The task can call `restart` to have those seconds counted from now.
+ * Runs `task` with a signal that aborts when `parent` does. If `seconds` is set, the signal also aborts after that
+ * long, with the error that `expired` gives. The task can call `restart` to start the countdown again.
  */
 export async function withDeadline<T>(
   seconds: number | undefined,

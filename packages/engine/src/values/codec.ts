@@ -11,8 +11,8 @@ import {
 type StoredFile = { path: string; mediaType: string; sha256: string; bytes: number; remote?: RemoteCopy };
 
 /**
- * A value as JSON. A file becomes `{ "$file": … }`, and every other key that starts with `$` gets one more, so no
- * data can pose as a file. Paths under `filesDir` are kept relative, so the state folder can be moved.
+ * Encodes a value as JSON. A file becomes `{ "$file": … }`, and every other key that starts with `$` gets one more `$`,
+ * so no data can pose as a file. Paths under `filesDir` are kept relative, so the state folder can be moved.
  */
 export function encode(value: unknown, filesDir?: string): Json {
   if (typeof value !== "object" || value === null) return (value ?? null) as Json;
@@ -29,7 +29,7 @@ export function encode(value: unknown, filesDir?: string): Json {
   return json;
 }
 
-/** Whether a stored value has a file with this SHA-256, or this mark of a secret. */
+/** Whether a stored value contains `part`, which is a file's SHA-256 or a secret's mark. */
 export function holdsPart(json: Json | undefined, part: string): boolean {
   return JSON.stringify(json ?? null).includes(part);
 }

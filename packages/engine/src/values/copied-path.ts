@@ -6,7 +6,7 @@ import { fileURLToPath } from "node:url";
 const DIRECTION_MARKS = /[\u202a\u202c]/g;
 const QUOTED = /^(?:"(.*)"|'(.*)'|“(.*)”|‘(.*)’)$/;
 
-/** The absolute path that a person's text names. A file with exactly that name comes first. */
+/** Resolves a path that a person typed or pasted. If a file has exactly that name, the text is not cleaned up. */
 export function resolveCopiedPath(dir: string, text: string): string {
   const literal = resolve(dir, text);
   const plain = plainPath(text);

@@ -3,7 +3,7 @@ import { isRecord } from "@replicate-agent/core";
 import { isText } from "@replicate-agent/core/internal";
 import { itemsOf, propertyOf } from "./schema/shape.js";
 
-// Which inputs and outputs are credentials, by their names and, where a name leaves doubt, by their values.
+// This module decides which inputs and outputs are credentials: by name and, where the name is ambiguous, by value.
 
 const SERVICES =
   "hf|huggingface|hugging_face|github|gh|gitlab|slack|discord|telegram|civitai|replicate|openai|anthropic|gemini|fal|elevenlabs|wandb|npm|stripe";
@@ -15,21 +15,21 @@ const CREDENTIAL_NAME = new RegExp(
     "pass_?(word|wd|phrase)",
   ].join("|")})$`,
 );
-/** These also name ordinary data, such as a currency, a trigger word or a plot. */
-const DOUBTFUL_NAME = /(^|_)(token|secret|authorization|credentials?|cookie|pwd)$/;
-/** These look like credentials, and choose the answer. */
+/** These names are also used for ordinary data, such as a currency, a trigger word or a plot. */
+const AMBIGUOUS_NAME = /(^|_)(token|secret|authorization|credentials?|cookie|pwd)$/;
+/** Pagination cursors look like credentials, but they affect the answer, so they are not treated as secret. */
 const CURSOR_NAME = /(^|_)(page|paging|pagination|next|continuation|cursor|sync)_token$/;
 
 const KEY_PREFIX =
   /^(r8_|hf_|sk[-_]|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|AKIA|AIza|eyJ)(?=.*\d|.{20})[\w.-]{8,}$/;
 const AUTH_SCHEME = /^(?:bearer|basic|token|key) (\S{8,})$/i;
 /** A column named `token` often holds a coin's address: in hexadecimal, Bech32 or Base58. */
-const LEDGER_ADDRESS =
+const COIN_ADDRESS =
   /^(0x[\da-fA-F]{40}|[a-z]{2,6}1[02-9ac-hj-np-z]{38,}|[1-9A-HJ-NP-Za-km-z]{43,44}|[T13rDL][1-9A-HJ-NP-Za-km-z]{32,33})$/;
-/** It is more often a record's id than a key. */
+/** A UUID is more often a record's id than a key. */
 const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
-/** Whether an input is secret whatever it holds: by a credential's name, in any spelling, or by its schema. */
+/** Whether an input is secret regardless of its value, because it has a credential's name or its schema says so. */
 export function isSecretInput(name: string, ...schemas: (JsonSchema | undefined)[]): boolean {
   return (
     CREDENTIAL_NAME.test(wordsOf(name)) ||
@@ -45,7 +45,7 @@ export function isCredential(name: string, value: unknown): value is string {
   if (/(^|_)key$/.test(words) && KEY_PREFIX.test(value)) return true;
   return (
     CREDENTIAL_NAME.test(words) ||
-    (DOUBTFUL_NAME.test(words) && !CURSOR_NAME.test(words) && looksLikeCredential(value))
+    (AMBIGUOUS_NAME.test(words) && !CURSOR_NAME.test(words) && looksLikeCredential(value))
   );
 }
 
@@ -59,7 +59,7 @@ export function credentialsIn(
   return found;
 }
 
-/** A copy of a value with each credential replaced. A key whose value becomes `undefined` counts for nothing in a hash. */
+/** Copies a value with each credential replaced. A key whose value becomes `undefined` is left out of hashes. */
 export function replaceCredentials(
   value: unknown,
   schemas: readonly (JsonSchema | undefined)[],
@@ -90,11 +90,12 @@ function looksLikeCredential(value: string): boolean {
   const text = value.trim();
   if (UUID.test(text)) return false;
   if (KEY_PREFIX.test(text) || /\d/.test(tokenIn(text) ?? "")) return true;
+
   const token = tokenIn(text) ?? text;
   if (
     token.length < 16 ||
     !/^[\w.=+/:~%-]+$/.test(token) ||
-    LEDGER_ADDRESS.test(token) ||
+    COIN_ADDRESS.test(token) ||
     token.includes("://")
   )
     return false;

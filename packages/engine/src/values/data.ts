@@ -3,8 +3,8 @@ import { InputError, isFile, isPlainObject, isRecord, setOwn } from "@replicate-
 export const MAX_VALUE_DEPTH: number = 200;
 
 /**
- * A copy of `value` that holds only JSON and files, so that a resumed run sees what an unbroken one would. What JSON
- * would silently lose, such as a Map or NaN, is refused.
+ * Copies `value` so that it holds only JSON and files, which lets a resumed run see the same data as an uninterrupted
+ * run. A value that JSON would silently lose, such as a Map or NaN, is refused.
  */
 export function toData(value: unknown, label: string, depth: number = 0): unknown {
   if (value === undefined || value === null) return null;

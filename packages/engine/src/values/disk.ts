@@ -8,7 +8,10 @@ import { fileDetails } from "@replicate-agent/core";
 /** A temporary file that nothing has written to for this long belongs to a process that has died. */
 const STALE_MS = 10 * 60_000;
 
-/** Whether a file still has the bytes that its value names. It is hashed unless its size and time of change are as recorded. */
+/**
+ * Whether a file on disk still has its recorded content. The file is hashed only if its size matches and its
+ * modification time does not.
+ */
 export async function isIntact(file: FileValue): Promise<boolean> {
   const { bytes, modifiedAt } = fileDetails(file);
   const stats = await stat(file.path).catch(() => undefined);
@@ -30,7 +33,7 @@ export async function sha256Of(path: string): Promise<string | undefined> {
 /**
  * Writes a file so that it appears whole or not at all, and survives a power cut.
  *
- * @param writer Names the temporary file, so that one left by a kill is replaced when the same writer comes again.
+ * @param writer Names the temporary file, so that the same writer later replaces a file left by a killed process.
  * @param publish Gives the temporary file its final name. Default: a rename that replaces `path`.
  */
 export async function writeWhole(

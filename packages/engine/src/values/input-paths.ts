@@ -6,8 +6,8 @@ import { resolveCopiedPath } from "./copied-path.js";
 import { isInside } from "./sandbox.js";
 
 /**
- * Turns a text from the run's input into the path that is opened. With `allowDirs` that is a real path inside one of
- * them. A refusal reads the same whether or not the file exists.
+ * Makes the function that turns a text from the run's input into the path to open. With `allowDirs`, the result is a
+ * real path inside one of those folders. The error is the same whether or not the file exists.
  */
 export function inputPaths(cwd: string, allowDirs: readonly string[] | undefined): (text: string) => string {
   if (!allowDirs) return (text) => resolveCopiedPath(cwd, text);
@@ -26,7 +26,7 @@ export function inputPaths(cwd: string, allowDirs: readonly string[] | undefined
   };
 }
 
-/** The folder that is allowed is often the project's own, where this file holds the token. */
+/** An allowed folder is often the project's own, where `.env` holds the API token. */
 function isEnvFile(path: string): boolean {
   return basename(path).toLowerCase() === ".env";
 }

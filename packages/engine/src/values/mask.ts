@@ -3,21 +3,24 @@ import { credentialsIn, isCredential } from "./credential-names.js";
 import { formsOf, isDistinctive, mapText, patternOf, withKeysNamed, withoutHashes } from "./secrets.js";
 
 const MASKED = "[secret]";
-/** A run may make thousands of credentials, and each is looked for in all that is shown after it. */
-const MOST_REMEMBERED = 1000;
+/**
+ * A run may produce thousands of credentials, and all later output is searched for each one, so their number is capped.
+ */
+const MAX_REMEMBERED = 1000;
 
 /**
- * Masks the credentials that steps give, and the passwords of URLs, wherever they are shown or exported. The store keeps them, since a resume
- * needs them. What one value has shown to be a credential is masked in later values too.
+ * Masks the credentials in steps' results, and the passwords of URLs, wherever they are shown or exported. The store
+ * keeps them, since a resume needs them. A credential that is found in one value is masked in later values too.
  */
 export class Mask {
-  /** From a text to what is shown in its place. */
+  /** Maps each text to be masked to its replacement. */
   private readonly replacements = new Map<string, string>();
   private pattern: RegExp | undefined;
 
   apply<T>(value: T): T {
     const found = credentialsIn(value).filter(([, text]) => withoutHashes(text) !== MASKED);
     if (found.length > 0) this.learn(found);
+
     const { pattern, replacements } = this;
     return mapText(value, (text, name) => {
       if (isCredential(name, text) && withoutHashes(text) !== MASKED) return MASKED;
@@ -29,10 +32,11 @@ export class Mask {
   private learn(found: readonly (readonly [name: string, text: string])[]): void {
     const { replacements } = this;
     for (const oldest of replacements.keys())
-      if (replacements.size > MOST_REMEMBERED) replacements.delete(oldest);
+      if (replacements.size > MAX_REMEMBERED) replacements.delete(oldest);
+
     for (const [name, text] of found) {
       if (isDistinctive(text)) for (const form of formsOf(text)) replacements.set(form, MASKED);
-      // A short one is recognised in text only as a member of a JSON object.
+      // A short credential is recognised in text only as a member of a JSON object.
       else {
         for (const start of [`${JSON.stringify(name)}:`, `${JSON.stringify(name)}: `])
           replacements.set(start + JSON.stringify(text), `${start}"${MASKED}"`);

@@ -1,7 +1,7 @@
 export interface Cost {
-  /** The calls that have a price, in US dollars. A call in flight counts as what it has reserved. */
+  /** The cost of the calls that have a price, in US dollars. A call in flight counts as the amount that it reserved. */
   readonly usd: number;
-  /** How many calls have none. They are not free, and are not in `usd`. */
+  /** How many calls have no price. They are not free, and they are not included in `usd`. */
   readonly unpriced: number;
   /** How many of the calls have not ended. Absent if all have. */
   readonly inFlight?: number;
@@ -40,7 +40,7 @@ export function spendOf({ usd, ...counts }: Cost): Spend {
 /** What a call turned out to cost. */
 export interface Settlement {
   readonly nanos: number;
-  /** Later calls of its model should expect to cost as much. */
+  /** Whether later calls of the same model should be expected to cost this much. */
   readonly measured: boolean;
 }
 

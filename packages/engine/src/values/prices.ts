@@ -7,9 +7,9 @@ import { propertyOf } from "./schema/shape.js";
 export interface Pricing {
   readonly price?: Price;
   readonly estimatedCost?: number;
-  /** The seconds of video or sound that the call asks for, which stand in if the provider reports none. */
+  /** The seconds of video or sound that the call asks for. They are used if the provider reports no duration. */
   readonly outputSeconds?: number;
-  /** The model gives a list, and its input does not say of how many. */
+  /** The model returns a list, and no input says how many items the list will have. */
   readonly uncounted?: boolean;
 }
 
@@ -38,7 +38,10 @@ export function outputsAskedFor(
   );
 }
 
-/** What to reserve for a call. Where there are two figures it takes the higher, so that a budget holds. */
+/**
+ * Gives the nanodollars to reserve for a call. If both an estimate and a price apply, it takes the higher, so that a
+ * budget is not exceeded.
+ */
 export function estimate(
   { price = {}, estimatedCost, outputSeconds }: Pricing,
   outputs: number,
@@ -50,7 +53,7 @@ export function estimate(
   return Math.max(toNanos(estimatedCost ?? 0), askedFor);
 }
 
-/** The price applied to the usage, or `undefined` if there is no price or a priced quantity went unreported. */
+/** Applies the price to the usage. It gives `undefined` if there is no price, or a priced quantity was not reported. */
 export function priceOf({ price = {}, outputSeconds }: Pricing, usage: Usage): number | undefined {
   const terms = [
     [price.perOutput, usage.outputs, 1],
@@ -67,7 +70,7 @@ export function priceOf({ price = {}, outputSeconds }: Pricing, usage: Usage): n
     : undefined;
 }
 
-/** Names the calls that a budget expects to cost the same: those of one model, at one price, for one length of output. */
+/** Gives a key shared by calls that are expected to cost the same: those with one model, price and length of output. */
 export function costClassOf({
   model,
   pricing,

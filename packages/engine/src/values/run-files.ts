@@ -17,17 +17,19 @@ import {
 import { isIntact, sha256Of, syncFolder } from "./disk.js";
 import { extensionOf, typeOf } from "./file-type.js";
 
-const MOST_REMEMBERED = 1000;
+const MAX_REMEMBERED = 1000;
 
-/** The latest copy of each file that this process has taken into a store. Other runs link to it rather than copy it. */
+/**
+ * The latest copy of each file that this process has put in a store. Other runs hard-link to it to avoid another copy.
+ */
 const copies = new Map<string, Promise<FileValue | undefined>>();
 
-/** The folder of one run's files. They are named by content, and appear only when whole and on disk. */
+/** The folder of one run's files. A file is named by its content, and appears only once it is completely on disk. */
 export class RunFiles {
   private folder: string | undefined;
   private scratch: string | undefined;
 
-  /** Without a `filesDir` they go to a temporary folder. */
+  /** Without a `filesDir`, the files go to a temporary folder. */
   constructor(
     private readonly filesDir: string | undefined,
     private readonly run: string,
@@ -46,6 +48,7 @@ export class RunFiles {
     const partial = this.newTempPath();
     const hash = createHash("sha256");
     const handle = await this.disk(open(partial, "wx", 0o600));
+
     try {
       for await (const chunk of content instanceof Uint8Array ? [content] : content) {
         hash.update(chunk);
@@ -57,16 +60,18 @@ export class RunFiles {
     } finally {
       await this.disk(handle.close());
     }
+
     return this.disk(this.publish(partial, hash.digest("hex"), file));
   };
 
   /**
-   * Gives the value with each file as a copy in this run's folder. The copies are made before this first waits, so
-   * that code which writes to the same path next cannot change them.
+   * Gives the value with each file replaced by a copy in this run's folder. The copies are made before the first
+   * `await`, so code that then writes to the same path cannot change them.
    */
   async keep(value: unknown): Promise<unknown> {
     const files = [...new Set(filesIn(value))].filter(({ path }) => !this.holds(path));
     if (files.length === 0) return value;
+
     const kept = await Promise.all(files.map((file) => this.intactCopy(file)));
     const changed = files.find((_, at) => !kept[at]);
     if (changed) {
@@ -75,29 +80,39 @@ export class RunFiles {
         { code: "file_changed" },
       );
     }
+
     const replacements = new Map<unknown, unknown>(files.map((file, at) => [file, kept[at]]));
     return mapLeaves(value, (leaf) => replacements.get(leaf) ?? leaf);
   }
 
-  /** The file in this run's folder, copied there if need be. Gives nothing if its bytes are not those that it names. */
+  /**
+   * Gives the file's copy in this run's folder, making it if need be. It gives nothing if the file's content has
+   * changed.
+   */
   async intactCopy(file: FileValue): Promise<FileValue | undefined> {
     if (this.holds(file.path))
       return basename(file.path).startsWith(stemOf(file.sha256)) && (await isIntact(file)) ? file : undefined;
+
     const key = `${this.filesDir} ${file.sha256}${extensionOf(file.path)}`;
     const earlier = copies.get(key);
-    const copy = earlier ? earlier.then((twin) => this.copyOnce(file, twin)) : this.copyFrom(file.path, file);
+    const copy = earlier
+      ? earlier.then((existing) => this.linkOrCopy(file, existing))
+      : this.copyFrom(file.path, file);
     copies.delete(key);
     copies.set(
       key,
       copy.catch(() => undefined),
     );
-    if (copies.size > MOST_REMEMBERED) copies.delete(copies.keys().next().value as string);
+    if (copies.size > MAX_REMEMBERED) copies.delete(copies.keys().next().value as string);
     return copy;
   }
 
-  /** Makes the file in this run's folder from the one at `source`, if that has its bytes. */
+  /**
+   * Copies `source` into this run's folder as `file`. It gives nothing if `source` does not have that file's content.
+   */
   async copyFrom(source: string, file: FileValue): Promise<FileValue | undefined> {
     if (!statSync(source, { throwIfNoEntry: false })?.isFile()) return undefined;
+
     const partial = this.newTempPath();
     const copy = async (): Promise<FileValue | undefined> => {
       copyFileSync(source, partial, constants.COPYFILE_FICLONE);
@@ -125,24 +140,28 @@ export class RunFiles {
     return dir;
   }
 
-  /** Removes temporary files: this process's, or with `all` those that killed processes have left too. */
+  /** Removes this process's temporary files. With `all`, it also removes those that killed processes have left. */
   async removeTemp(all: boolean): Promise<void> {
     if (this.scratch === undefined && !(all && this.filesDir)) return;
     this.scratch = undefined;
-    // What stays is removed by the next pass, or with the run.
+    // Any file that cannot be removed now is removed by the next pass, or when the run is pruned.
     await rm(join(this.dir, "tmp"), { recursive: true, force: true }).catch(() => {});
   }
 
-  /** Many rows may be given one large file, which then takes its room once. */
-  private async copyOnce(file: FileValue, twin: FileValue | undefined): Promise<FileValue | undefined> {
-    if (!twin || !(await isIntact(twin))) return this.copyFrom(file.path, file);
-    if (this.holds(twin.path)) return twin;
+  /**
+   * Hard-links to an existing copy where possible, so that a large file given to many rows takes disk space only once.
+   */
+  private async linkOrCopy(file: FileValue, existing: FileValue | undefined): Promise<FileValue | undefined> {
+    if (!existing || !(await isIntact(existing))) return this.copyFrom(file.path, file);
+    if (this.holds(existing.path)) return existing;
+
     const partial = this.newTempPath();
-    const isLinked = await link(twin.path, partial).then(
+    const isLinked = await link(existing.path, partial).then(
       () => true,
       () => false,
     );
-    if (!isLinked) return this.copyFrom(twin.path, file);
+    if (!isLinked) return this.copyFrom(existing.path, file);
+
     return this.disk(this.publish(partial, file.sha256, newFileOf(file))).finally(() =>
       rm(partial, { force: true }),
     );
@@ -151,10 +170,12 @@ export class RunFiles {
   private async publish(partial: string, sha256: string, file: NewFile): Promise<FileValue> {
     const { extension, mediaType } = await typeOf(file, partial);
     const path = this.pathOf(sha256, extension);
+
     const handle = await open(partial, "r+");
     const [{ size: bytes, mtimeMs: modifiedAt }] = await Promise.all([handle.stat(), handle.sync()]).finally(
       () => handle.close(),
     );
+
     await rename(partial, path);
     await Promise.all([this.dir, dirname(this.dir)].map(syncFolder));
     return createFileValue({ path, mediaType, sha256 }, compact({ bytes, modifiedAt, remote: file.remote }));
@@ -170,7 +191,7 @@ export class RunFiles {
     return join(this.scratch, randomUUID());
   }
 
-  /** Tells a fault of the disk from a fault of the download. */
+  /** Reports a failed disk operation as a store error, so that it is not mistaken for a failed download. */
   private disk<T>(operation: Promise<T>): Promise<T> {
     return operation.catch((cause) => Promise.reject(this.unwritable(cause)));
   }
@@ -183,7 +204,7 @@ export class RunFiles {
   }
 }
 
-/** How to save a file again so that it gets the same name and type. */
+/** Gives the options with which to save a file again under the same name and type. */
 export function newFileOf(file: FileValue): NewFile {
   return compact({ name: file.path, mediaType: file.mediaType, remote: fileDetails(file).remote });
 }

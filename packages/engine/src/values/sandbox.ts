@@ -7,15 +7,15 @@ export interface Grant {
   /** Such as `tool "demo.echo"`. */
   readonly owner: string;
   readonly access: Access;
-  /** What its folders are relative to. */
+  /** The folder that the paths in `access` are relative to. */
   readonly dir: string;
 }
 
-const MOST_REDIRECTS = 10;
+const MAX_REDIRECTS = 10;
 const CREDENTIALS = ["authorization", "cookie", "proxy-authorization"];
 const WRITE_NO_LINK = constants.O_WRONLY | constants.O_CREAT | constants.O_TRUNC | constants.O_NOFOLLOW;
 
-/** @param cwd What the paths given to it are relative to. */
+/** @param cwd The folder that paths passed to the sandbox are relative to. */
 export function createSandbox(grants: readonly Grant[], cwd: string, signal: AbortSignal): Sandbox {
   const read = async (path: string, as?: "bytes"): Promise<string | Uint8Array> =>
     readFile(await allowedPath(grants, "read", resolve(cwd, path)), { encoding: as ? null : "utf8", signal });
@@ -30,7 +30,7 @@ export function createSandbox(grants: readonly Grant[], cwd: string, signal: Abo
   };
 }
 
-/** Follows redirects by hand, so that each host is checked before it is asked. */
+/** Follows redirects manually, so that each host is checked before a request is sent to it. */
 async function confinedFetch(
   grants: readonly Grant[],
   first: URL,
@@ -40,6 +40,7 @@ async function confinedFetch(
   const headers = new Headers(init.headers);
   const signal = init.signal ? AbortSignal.any([init.signal, stop]) : stop;
   let { method = "GET", body } = init;
+
   for (let url = first, redirects = 0; ; redirects += 1) {
     assertHost(grants, url);
     const response = await fetch(url, { ...init, method, body, headers, signal, redirect: "manual" });
@@ -50,9 +51,11 @@ async function confinedFetch(
       init.redirect === "manual"
     )
       return response;
+
     await response.body?.cancel();
-    if (init.redirect === "error" || redirects === MOST_REDIRECTS)
+    if (init.redirect === "error" || redirects === MAX_REDIRECTS)
       throw new TypeError(`${first.host} redirected too often.`);
+
     const next = new URL(location, url);
     if (next.origin !== url.origin) for (const name of CREDENTIALS) headers.delete(name);
     if (response.status === 303 || (response.status < 303 && method.toUpperCase() === "POST"))
@@ -71,7 +74,7 @@ function assertHost(grants: readonly Grant[], url: URL): void {
     throw denied(isWeb ? `reach ${url.host}` : `fetch a ${url.protocol} URL`, "network", refusing);
 }
 
-/** The path with its links resolved, which is then the one that is opened. */
+/** Checks a path against every grant, and gives it with its links resolved. The caller must open the resolved path. */
 async function allowedPath(grants: readonly Grant[], mode: "read" | "write", path: string): Promise<string> {
   const real = await resolveLinks(path);
   for (const grant of grants) {

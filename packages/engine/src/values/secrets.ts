@@ -15,24 +15,26 @@ const MARK = /\[secret:[\w-]{43}\]/g;
 const HIDDEN_URL_PASSWORD = /(:\/\/[^\s/:@?#"]*:)\[secret:[\w-]{43}\](?=@)/g;
 
 /**
- * Whether a secret can be hidden wherever it occurs. A short word or number could be part of an ordinary answer, so
- * it is hidden only where it stands as a secret.
+ * Whether a secret can be hidden wherever it occurs. A short word or number could be part of an ordinary answer, so it
+ * is hidden only in positions where a secret is expected.
  */
 export function isDistinctive(secret: string): boolean {
   return secret.length >= 12 || (secret.length >= 7 && /\d/.test(secret) && /[a-z]/i.test(secret));
 }
 
 /**
- * The secrets that a run knows, and the providers' keys. Wherever one would be stored or shown, a mark with its hash
- * stands in for it, and a process that knows the secret puts it back.
+ * The secrets that a run knows, and the providers' keys. Wherever a secret would be stored or shown, it is replaced by
+ * a mark that holds its hash. A process that knows the secret can put it back.
  */
 export class Secrets {
   private readonly known = new Set<string>();
   /** The environment variables that have been read, by name. */
   private readonly environment = new Map<string, string>();
-  /** Those that functions have given. They are hidden only in URLs, since they may be a manual's examples. */
+  /**
+   * URL passwords found in functions' results. They are hidden only in URLs, since they may be examples from a manual.
+   */
   private readonly urlPasswords = new Set<string>();
-  /** The marks of the values that variables had in earlier passes, each with which of today's forms stands for it. */
+  /** Maps each mark that a variable had in an earlier pass to the variable's name and an index into `spellingsOf`. */
   private readonly formerMarks = new Map<string, readonly [variable: string, form: number]>();
   private remembered: unknown;
   private inputPasswords: ReadonlySet<string> | undefined;
@@ -86,7 +88,7 @@ export class Secrets {
     return this.variables.map(([name, value]) => [name, spellingsOf(value).map(markOf)]);
   }
 
-  /** Has `reveal` put today's value of a variable wherever an earlier pass hid the one that it had then. */
+  /** Makes `reveal` put a variable's current value wherever an earlier pass hid its former value. */
   recallVariable(name: string, marks: readonly string[]): void {
     marks.forEach(
       (mark, form) => void this.formerMarks.set(mark, this.formerMarks.get(mark) ?? [name, form]),
@@ -97,12 +99,12 @@ export class Secrets {
     return [...this.known, ...this.urlPasswords];
   }
 
-  /** Lets `reveal` use the texts in the run's input, even those that are not held to be secret now. */
+  /** Lets `reveal` use every text in the run's input, even a text that is no longer considered secret. */
   remember(input: unknown): void {
     this.remembered = input;
   }
 
-  /** For results: a short secret is hidden only under a credential's name, or as the password of a URL. */
+  /** Hides the secrets in a result. A short secret is hidden only under a credential's name, or as a URL's password. */
   hide<T>(value: T): T {
     if (this.known.size + this.urlPasswords.size + hiddenCredentials().size === 0) return value;
     return mapText(value, (text, name) =>
@@ -110,7 +112,10 @@ export class Secrets {
     );
   }
 
-  /** For a run's input: a short secret is also hidden wherever it is a whole value, unless it is only a variable's. */
+  /**
+   * Hides the secrets in a run's input. A short secret is also hidden wherever it is a whole value, unless it is the
+   * value of an environment variable.
+   */
   hideInput<T>(value: T): T {
     if (this.known.size === 0) return this.hide(value);
     const variables = new Set(this.environment.values());
@@ -119,7 +124,10 @@ export class Secrets {
     return mapText(value, (text, name) => (isSecret(text, name) ? markOf(text) : this.hideIn(text)));
   }
 
-  /** For a step's input: a short variable is also hidden wherever a template may have put it. */
+  /**
+   * Hides the secrets in a step's input. A variable's short value is also hidden inside text, where a template may have
+   * put it.
+   */
   hideStepInput<T>(value: T): T {
     const hidden = this.hideInput(value);
     const short = patternOf([...this.environment.values()].filter((text) => !isDistinctive(text)));
@@ -131,8 +139,9 @@ export class Secrets {
   }
 
   /**
-   * For what is hashed to find earlier work, which must come out the same on a resume. A variable counts by its name,
-   * since its value may change. A URL's password counts only if it is in the run's input, since no other is kept.
+   * Prepares a value to be hashed into a key, which must come out the same on a resume. A variable is replaced by its
+   * name, since its value may change. A URL's password is kept only if it is in the run's input, since a resume has no
+   * way to learn any other password.
    */
   forKey<T>(value: T): T {
     const withoutPassword = (whole: string, user: string, password: string): string => {
@@ -145,6 +154,7 @@ export class Secrets {
           text.replaceAll(URL_PASSWORD, withoutPassword).replaceAll(HIDDEN_URL_PASSWORD, "$1"),
         )
       : value;
+
     return this.variables.reduce((keyed, [name, secret]) => {
       const forms = isDistinctive(secret) ? patternOf(formsOf(secret)) : undefined;
       const placeholder = `\u0000secrets.${name}\u0000`;
@@ -154,7 +164,7 @@ export class Secrets {
     }, stripped);
   }
 
-  /** How much of the start of `text` cannot turn out to be part of a secret when more follows. */
+  /** Gives the length of the start of a streamed `text` that cannot become part of a secret when more text follows. */
   safeLength(text: string): number {
     let safe = text.length;
     for (const secret of this.current().forms) {
@@ -176,11 +186,11 @@ export class Secrets {
       ]),
     );
     return mapText(value, (text) =>
-      text.replaceAll(MARK, (mark) => search.byMark?.get(mark) ?? this.successorOf(mark) ?? mark),
+      text.replaceAll(MARK, (mark) => search.byMark?.get(mark) ?? this.currentValueOf(mark) ?? mark),
     );
   }
 
-  private successorOf(mark: string): string | undefined {
+  private currentValueOf(mark: string): string | undefined {
     const [variable = "", form = 0] = this.formerMarks.get(mark) ?? [];
     const value = this.environment.get(variable);
     return value && spellingsOf(value)[form];
@@ -206,7 +216,7 @@ export class Secrets {
   }
 }
 
-/** What is worked out from the secrets, for as long as there are `size` of them. */
+/** The search data that is derived from the secrets. It is rebuilt when their number is no longer `size`. */
 interface Search {
   readonly size: number;
   /** The texts that are hidden wherever they occur. */
@@ -215,7 +225,7 @@ interface Search {
   byMark?: Map<string, string>;
 }
 
-/** A stored input with the secrets put back that `offered` holds too. */
+/** Restores those secrets of a stored input that are also present in `offered`. */
 export function revealedBy(offered: unknown, hidden: unknown): unknown {
   const secrets = new Secrets();
   secrets.remember(offered);
@@ -232,12 +242,12 @@ export function splitAtMarks(text: string): string[] {
   return text.split(MARK);
 }
 
-/** For what is passed around, where even the hash of a weak secret would give it away. */
+/** Removes the hashes from marks in text that will be shared, since the hash of a weak secret would give it away. */
 export function withoutHashes(text: string): string {
   return text.replaceAll(MARK, "[secret]");
 }
 
-/** Shows a provider's key as `[token]`, which tells more than its hash. */
+/** Replaces the mark of a provider's key with `[token]`, which tells a reader more than a hash does. */
 export function withKeysNamed(text: string): string {
   if (!text.includes("[secret:")) return text;
   const marks = [...hiddenCredentials()].flatMap(formsOf).map(markOf);
@@ -250,7 +260,7 @@ export function patternOf(texts: readonly string[]): RegExp | undefined {
   return texts.length === 0 ? undefined : new RegExp(escaped.join("|"), "g");
 }
 
-/** A secret as it is, and as a URL, a form or JSON would write it. */
+/** Gives the distinct spellings of a secret: as it is, and as a URL, a form or JSON would encode it. */
 export function formsOf(secret: string): string[] {
   return [...new Set(spellingsOf(secret))];
 }
@@ -260,7 +270,7 @@ function urlPasswordsIn(value: unknown): string[] {
   return texts.flatMap((text) => Array.from(text.matchAll(URL_PASSWORD), ([, , password = ""]) => password));
 }
 
-/** Always the same forms in the same order, though some may be equal. */
+/** Gives a secret's spellings in a fixed order, which stored marks rely on. Some of the spellings may be equal. */
 function spellingsOf(secret: string): string[] {
   const inForm = new URLSearchParams({ "": secret }).toString().slice(1);
   const inUrl = encodeURIComponent(new URLSearchParams(`=${inForm}`).get("") as string);

@@ -25,7 +25,7 @@ export function describeValue(value: unknown): string {
   return keys.length === 0 ? "an empty object" : `an object with ${listOf(keys)}`;
 }
 
-/** Like `textOf`, but a group or a join is its members, one to a line. */
+/** Like `textOf`, but writes the members of a group or a join one to a line. */
 export function textOfGroup({
   value,
   members,

@@ -26,7 +26,7 @@ export class BadInput extends InputError {
 export interface Recipient {
   /** Such as a model's name. */
   readonly label: string;
-  /** What to do with text at a file input that is not a URL. */
+  /** Handles text that is given to a file input and is not a URL. */
   readonly openFile: (text: string, input: string) => FileValue | string;
 }
 
@@ -47,7 +47,7 @@ export function withoutUnset(
   );
 }
 
-/** Refuses names that the schema lacks, unless it says that others are welcome. */
+/** Refuses input names that the schema lacks, unless the schema allows additional properties. */
 export function assertKnownInputs(names: readonly string[], schema: JsonSchema, label: string): void {
   if (!schema.properties || schema.additionalProperties || schema.patternProperties) return;
   const unknown = names.filter((name) => !propertyOf(schema, name));
@@ -94,7 +94,7 @@ export function conformInputs(
   );
 }
 
-/** `value` as a validator should see it: a file at a file input is a URL. */
+/** Prepares `value` for a validator, by replacing each file at a file input with its URL. */
 export function forValidation(value: unknown, schema: JsonSchema | undefined): unknown {
   if (!schema) return value;
   if (isFile(value)) return isFileInput(schema) ? pathToFileURL(value.path).href : value;
@@ -108,24 +108,28 @@ export function forValidation(value: unknown, schema: JsonSchema | undefined): u
 function convert(value: unknown, schema: JsonSchema, open: (text: string) => FileValue | string): unknown {
   const items = itemsOf(schema);
   if (Array.isArray(value) && items) return value.map((item) => convert(item, items, open));
+
   if (isFileInput(schema)) {
     if (isFileList(value) && value.length === 1) return value[0];
     return typeof value === "string" && !URL_START.test(value) ? open(value) : value;
   }
   if (items && takesFiles(schema) && (isFile(value) || typeof value === "string"))
     return [convert(value, items, open)];
+
   if (isRecord(value) && schema.properties) {
     const entries = Object.entries(value);
     return Object.fromEntries(
       entries.map(([key, item]) => [key, convert(item, propertyOf(schema, key) ?? {}, open)]),
     );
   }
+
   if (typeof value === "string" && !allows(schema, "string")) {
     const text = value.trim();
     if (allows(schema, "number", "integer") && NUMBER.test(text) && Number.isFinite(Number(text)))
       return Number(text);
     if (allows(schema, "boolean") && /^(true|false)$/i.test(text)) return text.toLowerCase() === "true";
   }
+
   const listedAsText =
     typeof value === "number" && !schema.enum?.includes(value) && schema.enum?.includes(`${value}`);
   return listedAsText ? `${value}` : value;
@@ -154,7 +158,10 @@ function valueProblem(value: unknown, schema: JsonSchema): string | undefined {
   return reason && `is not valid: ${reason}`;
 }
 
-/** A workflow's input keeps its paths as text until a step sends them, also in a list or an object. */
+/**
+ * Turns paths at file inputs into URLs at any depth, since a workflow's input keeps them as text until a step sends
+ * them.
+ */
 function withPathsAsUrls(value: unknown, schema: JsonSchema | undefined): unknown {
   if (!schema) return value;
   if (typeof value === "string")
@@ -168,7 +175,7 @@ function withPathsAsUrls(value: unknown, schema: JsonSchema | undefined): unknow
 
 const rooted = new WeakMap<JsonSchema, JsonSchema>();
 
-/** A property's schema on its own, still able to follow `$ref`s into its parent. */
+/** Gives a property's schema as a standalone schema whose `$ref`s still reach the definitions in its parent. */
 function withDefinitions(property: JsonSchema, parent: JsonSchema): JsonSchema {
   let schema = rooted.get(property);
   if (!schema) {
@@ -183,7 +190,7 @@ function withDefinitions(property: JsonSchema, parent: JsonSchema): JsonSchema {
   return schema;
 }
 
-/** The choices behind a property's `$ref`, so that its value is converted and refused as if they stood in place. */
+/** Finds the enum behind a property's `$ref`, so that the value is converted and checked as if the enum were inline. */
 function referencedEnum(property: JsonSchema, root: JsonSchema): JsonSchema {
   const seen = new Set<unknown>();
   let schema: unknown = property;

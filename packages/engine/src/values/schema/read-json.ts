@@ -10,18 +10,20 @@ export function jsonInstruction(schema: JsonSchema): string {
   return `Answer with one JSON value and nothing else. It must fit this JSON Schema: ${JSON.stringify(schema)}`;
 }
 
-/** The value that fits `schema`: the answer itself, or the JSON in its text, fenced or not. */
+/** Finds the value that fits `schema`: the answer itself, or JSON in its text, with or without a code fence. */
 export function readStructured(answer: unknown, schema: JsonSchema): unknown {
   const isCutOff = typeof answer === "string" && parseJson(answer).length === 0 && endsInsideJson(answer);
-  // What comes before JSON that was cut off is a draft or an example.
+  // If the last JSON is cut off, any complete JSON before it is a draft or an example, and not the answer.
   const candidates = isCutOff ? [] : typeof answer === "string" ? nearJsonIn(answer) : [answer];
   let problem = isCutOff ? "its JSON is cut off." : undefined;
+
   for (const candidate of candidates) {
     const reason = violation(forValidation(candidate, schema), schema);
     if (reason === undefined) return candidate;
     problem ??= reason;
   }
   if (schema.type === "string" && violation(answer, schema) === undefined) return answer;
+
   throw new ReplicateAgentError(
     `The answer does not fit the output schema: ${problem ?? "it holds no JSON."} It was: ${excerpt(textOf(answer), 500)}`,
     { code: "output_mismatch", retryable: true },
@@ -33,7 +35,7 @@ export function jsonIn(text: string): unknown[] {
   return valuesIn(text, parseJson, bracketed);
 }
 
-/** Like `jsonIn`, with the values that are nearly JSON too. */
+/** Like `jsonIn`, but also finds values that are nearly JSON. */
 export function nearJsonIn(text: string): unknown[] {
   return valuesIn(text, parseNearJson, closedSpans);
 }
@@ -51,8 +53,8 @@ function valuesIn(
 }
 
 /**
- * The outermost balanced `{…}` and `[…]` spans. One that never closes hides what is in it: a part is no answer.
- * Stored turns of tool loops are read with this, so what it finds must never change.
+ * Finds the outermost balanced `{…}` and `[…]` spans. Spans inside an unclosed bracket are ignored, since a fragment is
+ * not an answer. Stored turns of tool loops are read with this function, so its results must never change.
  */
 function bracketed(text: string): string[] {
   const spans: string[] = [];

@@ -3,7 +3,7 @@ import { jsonrepair } from "jsonrepair";
 /** A string, or a comment. An apostrophe opens a string only where a key or a value can begin. */
 const STRING_OR_COMMENT =
   /"(?:[^"\\]|\\.)*"?|(?<=[{[,:]\s*)'(?:[^'\\]|\\.)*'?|(?<=[\s,{[])\/\/[^\n]*|\/\*.*?\*\//sy;
-/** How JSON begins, unlike prose in brackets. */
+/** Matches the start of JSON, but not prose in brackets. */
 const JSON_START = /^(\{\s*(["'“/]|[\w$]+\s*:)|\[\s*(["'“{[/]|-?[\d.]+\s*,|(true|false)\b))/i;
 /** An ellipsis, or a value that is missing or only a placeholder. A repair would have to make something up. */
 const GAP = /\.\.\.|…|:\s*(?!(true|false|null|none)\b)[a-z<,}\]]/i;
@@ -15,7 +15,7 @@ interface Span {
   readonly isClosed: boolean;
 }
 
-/** The value of a text that is JSON, or else nothing. */
+/** Gives a list that holds the text's JSON value, or an empty list if the text is not JSON. */
 export function parseJson(text: string): unknown[] {
   try {
     return [JSON.parse(text)];
@@ -26,7 +26,7 @@ export function parseJson(text: string): unknown[] {
 
 /**
  * Like `parseJson`, but also reads one whole object or list with such slips as a trailing comma, single quotes or
- * comments. One that never closes is not read, though the library would close it.
+ * comments. An unclosed object or list is not read, although the repair library would close it.
  */
 export function parseNearJson(text: string): unknown[] {
   const strict = parseJson(text);

@@ -18,14 +18,17 @@ export function violation(value: unknown, schema: JsonSchema): string | undefine
   return path ? `at ${path}, ${reason}` : reason;
 }
 
-/** Behind `$ref` and its like, the library first says only that a subschema failed. The choices come later. */
+/**
+ * For `$ref`, `anyOf` and the like, the library's first error says only that a subschema failed. The allowed choices
+ * are in later errors.
+ */
 function reasonFor(first: OutputUnit, errors: readonly OutputUnit[]): string {
   const causes = errors.filter(
     ({ instanceLocation, keyword }) => instanceLocation === first.instanceLocation && !WRAPPER.test(keyword),
   );
   const hasChoices = causes.some(({ keyword }) => keyword === "enum" || keyword === "const");
-  const seenNotices = WRAPPER.test(first.keyword) && hasChoices ? causes : [first];
-  return [...new Set(seenNotices.map(({ error }) => error.replace(/^Instance /, "it ")))].join(" ");
+  const reported = WRAPPER.test(first.keyword) && hasChoices ? causes : [first];
+  return [...new Set(reported.map(({ error }) => error.replace(/^Instance /, "it ")))].join(" ");
 }
 
 /** Finds, before anything is spent, the mistakes that would make a schema throw or refuse every value. */
@@ -55,12 +58,14 @@ function assertKeywords(schema: unknown, root: JsonSchema): void {
   const wrongType = [type].flat().find((name) => !TYPES.includes(name as string));
   if (wrongType !== undefined)
     throw new Error(`type ${JSON.stringify(wrongType)} is not one of ${TYPES.join(", ")}.`);
+
   for (const keyword of ["required", "enum", "anyOf", "oneOf", "allOf"]) {
     if (!Array.isArray(schema[keyword] ?? [])) throw new Error(`${keyword} must be a list.`);
   }
   if (typeof pattern === "string") RegExp(pattern, "u");
   if (typeof $ref === "string" && referencedBy($ref, root) === undefined)
     throw new Error(`$ref ${$ref} points at nothing in it.`);
+
   const named = [properties, $defs].flatMap((group) => Object.values(group ?? {}));
   for (const child of [named, items, anyOf, oneOf, allOf].flat()) {
     if (child !== undefined) assertKeywords(child, root);
