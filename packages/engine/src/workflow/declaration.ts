@@ -50,7 +50,10 @@ export interface KindOptions<Steps> {
 
 export interface State<Steps> {
   readonly steps: Steps;
-  /** The state to visit next, or a list of transitions, of which the first that holds is taken. If none is, the step ends. */
+  /**
+   * The state to visit next, or a list of transitions. The first transition whose condition holds is taken, and if
+   * there is none, the step ends.
+   */
   readonly next?: string | readonly { readonly to: string; readonly condition?: Condition }[];
 }
 
@@ -80,7 +83,7 @@ export interface StepOptions
     Pick<Step, "condition" | "transform" | "role" | "streaming" | "origin"> {
   /** Default: the name of what the step calls. */
   readonly id?: string;
-  /** It is tried when the step has failed. If it has no mapping of its own, it gets the step's. */
+  /** The fallback is tried when the step has failed. If it has no mapping of its own, it uses the step's mapping. */
   readonly fallback?:
     | string
     | AgentMetadata

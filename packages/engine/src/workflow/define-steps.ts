@@ -87,7 +87,7 @@ function nameOfAction(kind: KindName, options: object): string {
   return nameOf && isWellFormed ? String(nameOf(options)) : kind;
 }
 
-/** An option that belongs to another kind of step is refused as such, since it would do nothing here. */
+/** Checks a step's keys. An option of another kind of step gets its own error, which says that it does nothing here. */
 function assertKeys(
   location: SourceLocation,
   declaration: StepDeclaration,

@@ -11,7 +11,7 @@ export type MappedInput = { readonly name: string; readonly expressions: readonl
   | {
       readonly kind: "with";
       readonly value: unknown;
-      /** The texts in `value` that have holes. */
+      /** The texts in `value` that contain template expressions, each with its compiled template. */
       readonly templates: ReadonlyMap<string, CompiledTemplate>;
     }
 );

@@ -1,8 +1,8 @@
 import { shared } from "@replicate-agent/core";
 
 /**
- * What has loaded this process's modules of definitions. A loader that transpiles them sets its name here, since a
- * function's source can then be compared only with that in a process with the same loader.
+ * Names the loader of this process's definition modules. A loader that transpiles modules sets its name here, because a
+ * function's source text can then be compared only between processes that use the same loader.
  */
 export const definitionsLoader: { name: string } = shared("definitions-loader", () => ({
   name: "the program",

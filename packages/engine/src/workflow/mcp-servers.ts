@@ -20,7 +20,7 @@ export interface McpServerSettings {
   readonly name: string;
   readonly command?: string;
   readonly args?: readonly string[];
-  /** All that the program sees, besides `PATH`. `${NAME}` in a value is read from this process's environment. */
+  /** The program's whole environment, besides `PATH`. `${NAME}` in a value is read from this process's environment. */
   readonly env?: Readonly<Record<string, string>>;
   /** Where the program starts. Default: the working folder. */
   readonly cwd?: string;
@@ -37,7 +37,10 @@ export interface RemoteTool {
   call(input: Record<string, unknown>, signal: AbortSignal): Promise<unknown>;
 }
 
-/** Another MCP server. It connects when its tools are first asked for, and again if that is after `close()`. */
+/**
+ * An external MCP server. It connects when its tools are first requested, and reconnects if that happens after
+ * `close()`.
+ */
 export interface McpServer {
   readonly name: string;
   readonly origin?: Origin | undefined;
@@ -77,7 +80,9 @@ export const defaultMcpServerRegistry: McpServerRegistry = shared(
   () => new McpServerRegistry(),
 );
 
-/** The servers' tools as `server.tool`, under names that differ on the wire from each other and from those of `others`. */
+/**
+ * Gives the servers' tools, named `server.tool`. Their wire names differ from each other and from those of `others`.
+ */
 export async function toolsOfServers(
   servers: readonly McpServer[],
   others: readonly ToolMetadata[],

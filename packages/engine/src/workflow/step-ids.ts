@@ -5,12 +5,12 @@ import { describeLocation, stepLocation } from "./source-location.js";
 
 const MAX_NESTING = 32;
 
-/** Hands out the ids of one workflow, in which no two steps share one however they are nested. */
+/** Hands out the step ids of one workflow. An id is unique across all levels of nesting. */
 export class StepIds {
   private readonly taken = new Set<string>();
   private readonly uses = new Map<string, number>();
 
-  /** Sets aside the ids that these steps and those inside them ask for, so that no default takes one. */
+  /** Reserves the explicit ids of these steps and their nested steps, so that no default id takes one of them. */
   reserve(steps: readonly StepLike[]): void {
     const asked = new Set<string>();
     const visit = (list: readonly StepLike[], depth: number): void => {
@@ -29,11 +29,12 @@ export class StepIds {
         mapNestedSteps(declaration, (nested) => visit(nested, depth + 1));
       }
     };
+
     visit(steps, 0);
     for (const id of asked) this.taken.add(id);
   }
 
-  /** The target's name, numbered if that is taken. */
+  /** Gives a default id, which is the target's name with a number added if the name is taken. */
   next(target: string): string {
     const base = defaultId(target);
     let count = this.uses.get(base) ?? 1;

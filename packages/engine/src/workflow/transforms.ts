@@ -22,7 +22,7 @@ const CONDITIONS: Readonly<Record<string, ConditionFunction>> = {
   always: () => true,
   quality_above_0_7: qualityAbove07,
 };
-/** Shared, as the default registry is, which may hold those of another copy of this package. */
+/** This map is shared between copies of the package, because the default registry may hold another copy's built-ins. */
 const BUILT_IN_NAMES = shared("built-in-hooks", () => new Map<unknown, string>());
 for (const [name, hook] of Object.entries({ ...TRANSFORMS, ...CONDITIONS })) BUILT_IN_NAMES.set(hook, name);
 
@@ -86,7 +86,7 @@ function assertEntry(kind: string, name: string, entry: unknown): void {
   );
 }
 
-/** Set if the transform or condition is built in, and so is free and safe to call. */
+/** Gives the name of a built-in transform or condition. Built-ins are free and safe to call during the check. */
 export function builtInName(hook: unknown): string | undefined {
   return BUILT_IN_NAMES.get(hook);
 }

@@ -70,6 +70,7 @@ export class AgentWorkflow implements Workflow {
   addEdge(given: Edge): this {
     const edge = defineEdge(given);
     const location = edgeLocation(edge);
+
     for (const end of ["from", "to"] as const) {
       if (this.#graph.has(edge[end])) continue;
       const hint = didYouMean(
@@ -83,11 +84,13 @@ export class AgentWorkflow implements Workflow {
         },
       );
     }
+
     if (this.#graph.hasEdge(edge.from, edge.to)) {
       throw new DefinitionError(`${describeLocation(location)} is declared twice.`, {
         code: "duplicate_edge",
       });
     }
+
     at(location, "from", () => this.#graph.connect(edge.from, edge.to));
     this.#edges.push(edge);
     return this;

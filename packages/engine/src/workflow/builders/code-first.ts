@@ -36,7 +36,9 @@ interface CodeOptions extends Omit<StepOptions, "condition" | "transform"> {
   readonly transform?: StepCallback<NonNullable<unknown>> | string;
 }
 
-/** A step of `workflow([...])`: the thing to call, or that with options, or any other kind of step. */
+/**
+ * A step of `workflow([...])`: the thing to call, with or without options, or a declaration of any other kind of step.
+ */
 export type WorkflowStep = Callee | CodeStep;
 
 type CodeStep = CodeOptions &
@@ -79,6 +81,7 @@ function fromCode(step: WorkflowStep): StepDeclaration {
       code: "unknown_key",
     });
   }
+
   const { when, transform, agent, ...rest } = step as CodeStep;
   const callback = (given: StepCallback | string | undefined) =>
     typeof given === "function" ? { onResult: given } : given;

@@ -15,15 +15,15 @@ import type { RunOptions } from "../running/options.js";
 import type { RunResult } from "../running/result.js";
 import { at, describeLocation } from "../source-location.js";
 
-/** What a workflow says of itself, apart from its steps. */
+/** The fields of a workflow other than its steps. */
 export interface WorkflowHeader {
   readonly name: string;
   readonly description?: string;
-  /** Checks the run's input. Without it, the check infers one. */
+  /** The schema of the run's input. If it is absent, the check infers a schema. */
   readonly inputSchema?: Schema;
   /** An expression for the run's value. */
   readonly output?: string;
-  /** Narrows the access of every tool and handler that it calls. */
+  /** Narrows the access of every tool and handler that the workflow calls. */
   readonly access?: Access;
   readonly origin?: Origin;
 }

@@ -2,10 +2,10 @@
 export interface ApprovalRequest {
   /** The path of the step that waits. */
   readonly step: string;
-  /** The id of this question. An answer that names it can never be taken for an answer to a later one. */
+  /** The id of this question. An answer that names the id can never be applied to a later question. */
   readonly question: string;
   readonly message: string;
-  /** What there is to pick from, if the step has `choose`. */
+  /** The options to pick from, if the step has `choose`. */
   readonly choices?: readonly unknown[];
   /** The call that waits for confirmation. */
   readonly tool?: string;

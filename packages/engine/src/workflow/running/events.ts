@@ -11,7 +11,7 @@ export type StepEvent = { readonly step: string } & (
   | { readonly type: "step.started"; readonly kind: ReportedKind; readonly agent: string }
   | { readonly type: "step.routed"; readonly agent: string; readonly reason: string }
   | ({ readonly type: "approval.requested" } & ApprovalRequest)
-  /** Text as it arrives, for show. The step's value is in `step.succeeded`. */
+  /** A piece of streamed text, for display only. The step's value is in `step.succeeded`. */
   | { readonly type: "step.chunk"; readonly text: string }
   /** An attempt failed, and `agent` is tried next. */
   | { readonly type: "step.retrying"; readonly agent: string; readonly error: ErrorInfo }

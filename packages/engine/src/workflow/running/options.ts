@@ -26,24 +26,27 @@ export interface RunControls extends RunSettings {
   /** Starts nothing new, and pauses the run once its jobs in flight have been collected. */
   readonly drain?: AbortSignal;
   readonly onEvent?: (event: RunEvent) => void;
-  /** Asks a person there and then. Without it, an approval or a confirmation pauses the run. */
+  /** Asks a person while the run waits. Without this callback, an approval or a confirmation pauses the run. */
   readonly onApproval?: Asker;
 }
 
-/** A command that a person may run again, as the CLI's are. */
+/** A command that a person may run again, such as a CLI command. */
 export interface Command {
-  /** What tells it from other commands with the same target, input and working folder, such as its definitions files. */
+  /**
+   * Distinguishes this command from others with the same target, input and working folder. The CLI uses its definitions
+   * files.
+   */
   readonly key: Json;
   /** Starts a new run, even if the last one is unfinished. */
   readonly new?: boolean | undefined;
 }
 
 export interface CallControls extends RunControls {
-  /** Carries on the run that the same command left unfinished, if there is one. Without it, every run is new. */
+  /** Resumes the run that the same command left unfinished, if there is one. Without this option, every run is new. */
   readonly command?: Command;
 }
 
 export interface RunOptions extends CallControls {
-  /** Restores the steps before this one, counted from 0, from `checkpointDir`, and runs the rest anew. */
+  /** Restores the steps before this one, counted from 0, from `checkpointDir`, and runs the rest again. */
   readonly resumeFrom?: number;
 }

@@ -2,10 +2,6 @@ import type { ErrorInfo, Untyped } from "@replicate-agent/core";
 import type { Cost } from "../../values/money.js";
 import type { ApprovalRequest } from "./approval.js";
 
-// These shapes are stored. A new record or optional field can be added; any other change needs a new format version
-// and a migration in every durable store.
-// Values are encoded by `values/codec.ts`, times are milliseconds since the epoch, and money is in nanodollars.
-
 export type RunStatus = "succeeded" | "failed" | "paused" | "canceled";
 
 export interface StepResult {
@@ -14,7 +10,10 @@ export interface StepResult {
   readonly status: "succeeded" | "failed" | "paused" | "canceled" | "skipped";
   /** `null` unless the step succeeded. */
   readonly value: Untyped;
-  /** The value as people read it: text as it is, files as their paths, a group one member a line, else JSON. */
+  /**
+   * The value in readable form: text as it is, files as paths, a group with one member on each line, and anything else
+   * as JSON.
+   */
   readonly text: string;
   readonly error?: ErrorInfo;
 }
@@ -28,7 +27,7 @@ export interface RunResult {
   readonly skipped: readonly { readonly id: string; readonly reason: string }[];
   /** A failure halted the run. */
   readonly stoppedEarly: boolean;
-  /** For the whole run, across its resumes, with any calls still in flight. Offline, a forecast. */
+  /** The cost of the whole run, across its resumes, including calls in flight. For an offline run it is a forecast. */
   readonly cost: Cost;
   readonly offline: boolean;
   /** Why the run did not succeed. */

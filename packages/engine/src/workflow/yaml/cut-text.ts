@@ -2,7 +2,7 @@ import { isMap, isScalar, isSeq, type Scalar } from "yaml";
 
 /** The keys whose text is sent to a model or shown to a person. */
 const PROSE_KEYS = new Set(["with", "defaults", "system_prompt", "approval"]);
-/** The keys under these are the user's own names, which may be the same words. */
+/** The keys nested under these keys are the user's own names, which may happen to match `PROSE_KEYS`. */
 const OTHER_KEYS = new Set(["output_schema", "input_map", "providers", "mcp_servers"]);
 
 /** In an input schema, only a default is sent to a model. */
@@ -17,7 +17,7 @@ export interface CutText {
   readonly word: string;
 }
 
-/** Finds the first unquoted text that loses its end to a comment, as in `a mug in #ff0000` or `post it with #tea`. */
+/** Finds the first unquoted text whose end YAML reads as a comment, as in `a mug in #ff0000` or `post it with #tea`. */
 export function findCutText(
   text: string,
   root: unknown,

@@ -46,6 +46,7 @@ export function readDefinitions(name: string, text: string): Definitions {
   const { data } = source;
   if (data === null)
     throw source.error([], "The file is empty. It should hold agents or workflows.", "empty_file");
+
   const has = (key: string): boolean => isPlainObject(data) && key in data;
   if (has("steps")) {
     throw source.error(
@@ -54,6 +55,7 @@ export function readDefinitions(name: string, text: string): Definitions {
       "unknown_key",
     );
   }
+
   const isDag = !has("workflows") && (has("name") || has("edges"));
   if (isDag)
     return {
@@ -78,6 +80,7 @@ function readCatalog(source: SourceFile, file: CatalogFile): Definitions {
     };
     return at({ label: `agent "${id}"`, origin }, "id", () => defineAgent(definition as AgentDefinition));
   });
+
   const workflows = (file.workflows ?? []).map(({ steps, ...header }, index) => {
     const path = ["workflows", index];
     const origin = source.origin(path);
@@ -86,16 +89,19 @@ function readCatalog(source: SourceFile, file: CatalogFile): Definitions {
       declarations(source, [...path, "steps"], steps),
     );
   });
+
   const providers = Object.entries(file.providers ?? {}).map(([name, fields]) => ({
     ...camelKeys<ProviderSettings>(fields),
     name,
     origin: source.origin(["providers", name]),
   }));
+
   const mcpServers = Object.entries(file.mcp_servers ?? {}).map(([name, fields]) => ({
     ...fields,
     name,
     origin: source.origin(["mcp_servers", name]),
   }));
+
   return { agents, workflows, providers, mcpServers };
 }
 

@@ -33,16 +33,19 @@ export class SourceFile {
   ) {
     const tokens = this.parse(text);
     for (const token of tokens) this.assertShallow(token, 0);
+
     // The library's own test for repeated keys takes quadratic time.
     const composer = new Composer({ merge: true, uniqueKeys: false });
     const [first, ...others] = withoutStackTraces(() => [...composer.compose(tokens, true, text.length)]);
     this.document = first as Document.Parsed;
     const [problem] = [...this.document.errors, ...this.document.warnings];
     if (problem) throw this.errorAt(problem.pos[0], `${problem.message}.${hintFor(text, problem.pos[0])}`);
+
     const second = others.find(({ contents }) => !isScalar(contents) || contents.value !== null);
     if (second)
       throw this.errorAt(second.range[0], "a file holds one YAML document, and a second starts here.");
     this.inspect();
+
     const cut = findCutText(text, this.document.contents, this.aliases);
     if (cut) {
       throw this.errorAt(
@@ -50,6 +53,7 @@ export class SourceFile {
         `YAML reads "${excerpt(cut.word, 40)}" and the rest of the line as a comment. Put the whole text in quotes or, if it is a comment, a space after the #.`,
       );
     }
+
     try {
       this.data = this.document.toJS({ maxAliasCount: -1 });
     } catch (cause) {
@@ -137,24 +141,28 @@ export class SourceFile {
     const measure = (node: unknown): number => {
       if (!isNode(node)) return 0;
       const offset = node.range?.[0] ?? 0;
+
       if (isAlias(node)) {
         const target = anchors.get(node.source);
         const size = sizes.get(target);
         if (!target || size === undefined)
           throw this.errorAt(offset, `*${node.source} names no finished anchor above it.`);
-        if (this.aliases.set(node, target).size <= YAML_LIMITS.aliases) return size;
+        this.aliases.set(node, target);
+        if (this.aliases.size <= YAML_LIMITS.aliases) return size;
         throw this.errorAt(
           offset,
           `the file has more than the limit of ${YAML_LIMITS.aliases} aliases.`,
           "too_large",
         );
       }
+
       if (node.anchor) anchors.set(node.anchor, node);
       if (isMap(node))
         this.assertKeys(
           node.items.map(({ key }) => key),
           offset,
         );
+
       const children = isMap(node)
         ? node.items.flatMap(({ key, value }) => [key, value])
         : isSeq(node)
@@ -169,6 +177,7 @@ export class SourceFile {
           "too_large",
         );
       }
+
       if (node.anchor) sizes.set(node, size);
       return size;
     };
@@ -199,7 +208,10 @@ export class SourceFile {
   }
 }
 
-/** The library pays as much for a line of a long text, or for 20 characters in double quotes, as for a token. */
+/**
+ * Counts a lexeme's tokens. A line of a long text, or 20 characters in double quotes, costs the library as much as a
+ * token.
+ */
 function tokensIn(lexeme: string): number {
   if (lexeme === CST.SCALAR) return 0;
   let count = lexeme.startsWith('"') ? Math.ceil(lexeme.length / 20) : 1;
@@ -218,7 +230,10 @@ function withoutStackTraces<T>(work: () => T): T {
   }
 }
 
-/** What comes along when text is pasted from a page or a chat, and which the parser reports in its own terms. */
+/**
+ * Advice for the mistakes that come from pasting text out of a page or a chat, which the parser's own errors do not
+ * explain.
+ */
 const PASTED: readonly (readonly [RegExp, string])[] = [
   [/^```/m, "Remove the ``` lines around it."],
   [/[:-]\u00a0|^ *\u00a0/m, "The file has a no-break space where a space belongs."],

@@ -55,21 +55,25 @@ export async function loadWorkflowsFile(path: string | URL, options: LoadOptions
     workflows = defaultWorkflowRegistry,
     mcpServers = defaultMcpServerRegistry,
   } = options;
+
   const name = typeof path === "string" ? path : fileURLToPath(path);
   // The parsers are loaded only by programs that read files.
   const [text, { readDefinitions }] = await Promise.all([readText(name), import("./definitions.js")]);
   const definitions = readDefinitions(name, text);
-  assertFree(
+
+  assertNamesFree(
     "agent",
     agents,
     definitions.agents.map(({ safeName, origin }) => ({ name: safeName, origin })),
   );
-  assertFree("workflow", workflows, definitions.workflows);
-  assertFree("MCP server", mcpServers, definitions.mcpServers);
+  assertNamesFree("workflow", workflows, definitions.workflows);
+  assertNamesFree("MCP server", mcpServers, definitions.mcpServers);
+
   const servers = await Promise.all(definitions.mcpServers.map((settings) => makeServer(settings, options)));
   const providers = await Promise.all(
     definitions.providers.map((settings) => makeProvider(settings, options)),
   );
+
   for (const provider of providers) registerProvider(provider);
   for (const server of servers) mcpServers.register(server);
   for (const agent of definitions.agents) agents.registerOrUpdate(agent);
@@ -112,27 +116,28 @@ async function makeServer(
 
 type Defined = { readonly origin?: Origin | undefined };
 
-/** A trial registry, which finds every clash before the real one changes. */
-class Trial extends NameRegistry<Defined> {
+/** A scratch registry in which names are tried first, so that every clash is found before the real registry changes. */
+class ScratchRegistry extends NameRegistry<Defined> {
   add(name: string, entry: Defined): void {
     this.put(name, entry);
   }
 }
 
-function assertFree(
+function assertNamesFree(
   kind: string,
   registry: NameRegistry<Defined>,
   added: readonly (Defined & { name: string })[],
 ): void {
-  const trial = new Trial();
+  const scratch = new ScratchRegistry();
   const file = resolve(added[0]?.origin?.file ?? "");
   for (const name of registry.names()) {
     const entry = registry.get(name) as Defined;
-    if (!entry.origin || resolve(entry.origin.file) !== file) trial.add(name, entry);
+    if (!entry.origin || resolve(entry.origin.file) !== file) scratch.add(name, entry);
   }
+
   for (const { name, origin } of added) {
     const location = { label: `${kind} "${name}"`, origin };
-    const other = trial.get(name)?.origin;
+    const other = scratch.get(name)?.origin;
     if (other) {
       throw new DefinitionError(
         `${describeLocation(location)} is already defined at ${other.file}:${other.line}.`,
@@ -141,6 +146,6 @@ function assertFree(
         },
       );
     }
-    at(location, "", () => trial.add(name, { origin }));
+    at(location, "", () => scratch.add(name, { origin }));
   }
 }

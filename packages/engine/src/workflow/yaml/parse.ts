@@ -20,9 +20,10 @@ const WORDS: Record<string, string> = {
 export function parseFile<Format extends z.ZodType>(source: SourceFile, format: Format): z.output<Format> {
   const result = validate(source, format);
   if (result.success) return result.data;
-  const { issue, path } = mostTelling(result.error.issues, []);
+  const { issue, path } = issueToReport(result.error.issues, []);
   if (issue.code === "unrecognized_keys")
     throw source.error([...path, issue.keys[0] ?? ""], issue.message, "unknown_key");
+
   const name = path.findLast((part) => typeof part === "string");
   const subject =
     name === undefined
@@ -50,8 +51,11 @@ function validate<Format extends z.ZodType>(
   }
 }
 
-/** A misspelt key also leaves a required one missing, and of a union only the branch that was meant matters. */
-function mostTelling(issues: readonly Issue[], prefix: Path): { issue: Issue; path: Path } {
+/**
+ * Picks the issue to report. An unknown key comes first, because a misspelt key also leaves a required key missing.
+ * Within a union, only the branch that the user seems to have meant is considered.
+ */
+function issueToReport(issues: readonly Issue[], prefix: Path): { issue: Issue; path: Path } {
   const issue = issues.find(({ code }) => code === "unrecognized_keys") ?? (issues[0] as Issue);
   const path = [...prefix, ...issue.path];
   const meant =
@@ -59,7 +63,7 @@ function mostTelling(issues: readonly Issue[], prefix: Path): { issue: Issue; pa
     issue.errors.find((branch) =>
       branch.some((inner) => inner.path.length > 0 || inner.code !== "invalid_type"),
     );
-  return meant ? mostTelling(meant, path) : { issue, path };
+  return meant ? issueToReport(meant, path) : { issue, path };
 }
 
 function explain(issue: z.core.$ZodRawIssue): string {
