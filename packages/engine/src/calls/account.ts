@@ -7,17 +7,21 @@ import type { CallPosition } from "./scopes.js";
 import { requestKey } from "./sent-input.js";
 import type { StartWindow } from "./start-window.js";
 
-const PATIENCE_MS = 10 * 60_000;
-/** Refusals this far apart are not one unbroken wait. */
-const FORGET_MS = 60_000;
+/** The longest that starts wait on a rate limit before the run pauses. */
+const MAX_RATE_LIMIT_WAIT_MS = 10 * 60_000;
+/** A refusal that comes this long after the last wait has ended begins a new period of rate limiting. */
+const RATE_LIMIT_RESET_MS = 60_000;
 /** After this many starts in a row are accepted, the limit is taken to have lifted. */
 const STARTS_TO_RECOVER = 20;
 
 const accounts = new WeakMap<Provider, Account>();
 
-/** What all runs in this process share of one provider: its rate limit, and the starts that are on their way. */
+/** The state of one provider that all runs in this process share: its rate limit, and the start requests in flight. */
 export class Account {
-  /** The starts that are on their way or whose reply was lost, by call. A job that a search finds may be any of theirs. */
+  /**
+   * The starts that are in flight or whose reply was lost, by call. A job that a search finds may belong to any of
+   * them.
+   */
   readonly unanswered: Map<string, CallIntended> = new Map();
   private readonly queue = new PQueue();
   private readonly starting = new Map<string, Set<Promise<unknown>>>();
@@ -38,8 +42,8 @@ export class Account {
   }
 
   /**
-   * Runs `start` until the provider stops answering `rate_limited`. While it does, jobs are started one at a time.
-   * Without jobs a start is the whole call, so those only wait, and then overlap again.
+   * Repeats `start` until the provider stops answering `rate_limited`. While the limit lasts, jobs are started one at a
+   * time. On a provider without jobs, a start is the whole call, so calls wait out the delay and then run concurrently.
    */
   async throttled<T>(position: CallPosition, start: () => Promise<T>): Promise<T> {
     for (let refusals = 0; ; refusals += 1) {
@@ -55,7 +59,7 @@ export class Account {
         position.run.notice(slowNotice(this.provider));
         // A server that takes few calls at once refuses the others for as long as those run.
         if (this.inFlight > 0 && !hasJobs(this.provider)) continue;
-        if (Date.now() - (this.refusedSince ?? Date.now()) < PATIENCE_MS) continue;
+        if (Date.now() - (this.refusedSince ?? Date.now()) < MAX_RATE_LIMIT_WAIT_MS) continue;
         throw new ProviderError(`Nothing could be started for ten minutes: ${error.message}`, {
           code: "unreachable",
         });
@@ -63,7 +67,7 @@ export class Account {
     }
   }
 
-  /** Notes a start until it has its answer and has claimed its job. */
+  /** Tracks a start until the provider has replied and the call has claimed its job. */
   async track<T>(intent: CallIntended, start: Promise<T>): Promise<T> {
     const request = requestKey(intent);
     this.unanswered.set(intent.call, intent);
@@ -78,7 +82,7 @@ export class Account {
     }
   }
 
-  /** Resolves when identical starts have settled, so that their jobs are not mistaken for a lost one. */
+  /** Resolves when identical starts have settled, so that their jobs are not mistaken for the job of a lost start. */
   async settled(request: string): Promise<void> {
     await Promise.allSettled(this.starting.get(request) ?? []);
   }
@@ -101,8 +105,11 @@ export class Account {
       return result;
     } catch (error) {
       if (isRateLimit(error)) {
-        const delay = Math.min(error.retryAfterMs ?? Math.min(1000 * 2 ** refusals, 30_000), PATIENCE_MS);
-        if (Date.now() - window.notBefore > FORGET_MS) this.refusedSince = undefined;
+        const delay = Math.min(
+          error.retryAfterMs ?? Math.min(1000 * 2 ** refusals, 30_000),
+          MAX_RATE_LIMIT_WAIT_MS,
+        );
+        if (Date.now() - window.notBefore > RATE_LIMIT_RESET_MS) this.refusedSince = undefined;
         window.notBefore = Math.max(window.notBefore, Date.now() + Math.max(delay, 100));
         this.refusedSince ??= Date.now();
         this.accepted = 0;

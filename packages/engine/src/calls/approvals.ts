@@ -10,7 +10,7 @@ export const AWAITING_APPROVAL: string = "awaiting_approval";
 
 /** The questions of one run. An answer holds for exactly what was shown: if that changes, the person is asked again. */
 export class Approvals {
-  /** Those that nobody has answered, in the order in which they came up. */
+  /** The questions that nobody has answered, in the order in which they were asked. */
   readonly waiting: ApprovalRequest[] = [];
 
   constructor(
@@ -19,7 +19,9 @@ export class Approvals {
     private readonly asker: Asker | undefined,
   ) {}
 
-  /** Resolves with the pick once a person has approved, and otherwise throws why the step cannot go on. */
+  /**
+   * Resolves with the pick once a person has approved. It throws if the person rejects the step, or has not answered.
+   */
   async obtain(
     asked: Omit<ApprovalRequest, "question">,
     key: string,
@@ -28,6 +30,7 @@ export class Approvals {
     const { journal } = this;
     const { step, ...question } = asked;
     const request = { ...journal.secrets.hideInput(asked), step, question: questionId({ step, key }) };
+
     let answer: Answer | undefined = journal.history.answer(step, key);
     if (!answer) {
       journal.append({
@@ -41,6 +44,7 @@ export class Approvals {
       if (answer)
         await journal.commit({ type: "approval.answered", step, key, ...validAnswer(answer, request) });
     }
+
     if (answer?.approved) return answer.pick;
     if (answer)
       throw new ReplicateAgentError(

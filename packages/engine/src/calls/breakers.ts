@@ -5,9 +5,9 @@ import type { CallEnded } from "../journal/records.js";
 const FAILURES_TO_OPEN = 5;
 export const OPEN_MS: number = 30_000;
 
-/** A circuit breaker for each model, so that one that is down is not asked again by every step. */
+/** A circuit breaker for each model, so that a model which is down is not called again by every step. */
 export class Breakers {
-  private readonly failing = new Map<string, { failures: number; openUntil: number; isOnTrial?: boolean }>();
+  private readonly failing = new Map<string, { failures: number; openUntil: number; isHalfOpen?: boolean }>();
 
   isOpen(model: string): boolean {
     const state = this.failing.get(model);
@@ -23,25 +23,25 @@ export class Breakers {
     if (this.isOpen(model)) return false;
     const state = this.failing.get(model);
     if (state && state.failures >= FAILURES_TO_OPEN)
-      this.failing.set(model, { ...state, openUntil: Date.now() + OPEN_MS, isOnTrial: true });
+      this.failing.set(model, { ...state, openUntil: Date.now() + OPEN_MS, isHalfOpen: true });
     return true;
   }
 
-  /** Takes in how a call ended. Only a failure that is the model's fault counts against it. */
+  /** Records how a call ended. Only a failure that is the model's fault counts against the model. */
   learn(model: string, end: CallEnded): void {
     const state = this.failing.get(model);
     if (end.status === "succeeded") this.failing.delete(model);
     else if (isModelsFault(end.error))
       this.failing.set(model, { failures: (state?.failures ?? 0) + 1, openUntil: Date.now() + OPEN_MS });
     // A trial that failed because of its input has shown nothing, so the next step is let through as another trial.
-    else if (end.status === "failed" && state?.isOnTrial)
+    else if (end.status === "failed" && state?.isHalfOpen)
       this.failing.set(model, { failures: state.failures, openUntil: 0 });
   }
 }
 
 export const BREAKER_RULE: string = `failed ${FAILURES_TO_OPEN} times in a row, and is left alone for ${OPEN_MS / 1000} s`;
 
-/** Whether a failure tells of the model's health, and not only of one input. */
+/** Whether a failure suggests that the model is unhealthy, and not just that one input was bad. */
 export function isModelsFault({ retryable, declined }: ErrorInfo): boolean {
   return retryable && !declined;
 }

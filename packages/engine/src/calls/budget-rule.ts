@@ -1,9 +1,11 @@
 /** What a call asks of a budget. Amounts are nanodollars. */
 export interface Estimate {
   readonly nanos: number;
-  /** The same for calls that are expected to cost alike, such as those of one model at one price. */
+  /** Calls that are expected to cost the same, such as those of one model at one price, share a class. */
   readonly costClass: string;
-  /** Its cost depends on what it uses, so the estimate is only a guess until a call of its class has been measured. */
+  /**
+   * The call's cost depends on its usage, so the estimate is only a guess until a call of its class has been measured.
+   */
   readonly metered: boolean;
 }
 
@@ -18,7 +20,10 @@ export interface BudgetState {
 }
 
 export interface Admission {
-  /** `measuring` waits for the first call of its class. `full` waits for any reservation to settle. */
+  /**
+   * With `measuring`, the call waits for the first call of its class to end. With `full`, it waits for any reservation
+   * to settle.
+   */
   readonly verdict: "reserve" | "measuring" | "full" | "refuse";
   /** What the call has to reserve. */
   readonly nanos: number;

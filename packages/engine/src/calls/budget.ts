@@ -22,7 +22,7 @@ export interface Reserved {
 }
 
 /** The highest measured cost of one call, by `costClassOf`. */
-export type Dearest = Iterable<readonly [costClass: string, nanos: number]>;
+export type HighestCosts = Iterable<readonly [costClass: string, nanos: number]>;
 
 interface Request {
   readonly estimate: Estimate;
@@ -30,17 +30,19 @@ interface Request {
   readonly refuse: (error: Error) => void;
 }
 
-/** What a call must get past. All amounts are nanodollars. */
+/** A spending limit from which each call must reserve its cost before it starts. All amounts are nanodollars. */
 export interface Budget {
-  /** Whether there is a limit, which a model with no estimate could not be held to. */
+  /** Whether there is a limit. If there is, a model with no estimate cannot be called. */
   readonly limited: boolean;
-  /** Waits while open reservations could make room. Rejects if it cannot fit, or when the signal aborts. */
+  /**
+   * Waits while open reservations could still make room. It rejects if the call cannot fit, or when the signal aborts.
+   */
   reserve(call: Reservation, signal: AbortSignal): Promise<Reserved>;
-  /** Takes up a reservation that is already counted. */
+  /** Reopens a reservation from an earlier pass, whose amount is already counted as used. */
   reopen(call: Reservation): Settle;
 }
 
-/** An allowance for calls that have to fit both. */
+/** Combines two budgets into one, in which a call must fit both. */
 export function both(inner: Budget, outer: Budget): Budget {
   const together =
     (first: Settle, second: Settle): Settle =>
@@ -77,7 +79,7 @@ export class LocalBudget implements Budget {
   constructor(
     readonly limit: number,
     protected used: number,
-    dearest: Dearest,
+    dearest: HighestCosts,
     readonly label: string = RUN_BUDGET,
   ) {
     this.learn(dearest);
@@ -115,7 +117,7 @@ export class LocalBudget implements Budget {
     };
   }
 
-  protected learn(dearest: Dearest): void {
+  protected learn(dearest: HighestCosts): void {
     for (const [costClass, nanos] of dearest)
       this.dearest.set(costClass, Math.max(nanos, this.dearest.get(costClass) ?? 0));
   }
@@ -162,8 +164,8 @@ export class SharedBudget extends LocalBudget {
     return { id, label, limit, used, dearest: [...dearest] };
   }
 
-  /** Counts what a run brings with it, the first time that it comes. */
-  join(run: string, nanos: number, dearest: Dearest): void {
+  /** Adds what a run has already used to the total. The amount is counted only the first time that the run joins. */
+  join(run: string, nanos: number, dearest: HighestCosts): void {
     if (!this.runs.has(run)) this.used += nanos;
     this.runs.add(run);
     this.learn(dearest);

@@ -9,9 +9,12 @@ import { usableFile } from "./usable-files.js";
 /** The key of a cache entry that holds a whole `Reply`. No encoded output can have it. */
 const REPLY = "$reply";
 
-/** An earlier run's answer, with its files in this run's folder, so that pruning that run takes nothing from this one. */
-export async function readCache(run: RunScope, sample: CallKey, isChat: boolean): Promise<Reply | undefined> {
-  const stored = await run.runtime.store.cached(keyOf(sample));
+/**
+ * Gives an earlier run's answer. Its files are copied to this run's folder, so that pruning the earlier run cannot
+ * remove them.
+ */
+export async function readCache(run: RunScope, key: CallKey, isChat: boolean): Promise<Reply | undefined> {
+  const stored = await run.runtime.store.cached(keyOf(key));
   if (stored === undefined) return undefined;
   // An earlier release cached text with its reasoning still in it.
   const reply =
@@ -28,12 +31,15 @@ export async function readCache(run: RunScope, sample: CallKey, isChat: boolean)
   return isWhole ? { ...reply, value } : undefined;
 }
 
-/** Every answer is kept, so that a later run with the cache on can use it. The journal has it already. */
-export async function writeCache(run: RunScope, sample: CallKey, reply: Reply): Promise<void> {
+/**
+ * Caches every answer, for later runs that turn the cache on. A failed write is ignored, since the journal has the
+ * answer.
+ */
+export async function writeCache(run: RunScope, key: CallKey, reply: Reply): Promise<void> {
   const { journal } = run;
   const hasDetails = Object.keys(detailsOf(reply)).length > 0;
   const entry = hasDetails ? { [REPLY]: journal.encode(reply) } : journal.encode(reply.value);
-  await run.runtime.store.cache(keyOf(sample), run.id, entry).catch(() => {});
+  await run.runtime.store.cache(keyOf(key), run.id, entry).catch(() => {});
 }
 
 function keyOf({ request, occurrence }: CallKey): string {

@@ -37,7 +37,10 @@ export class CallPath {
     this.callee = tool ? new ToolCall(call, tool) : new ModelCall(call, model as Model);
   }
 
-  /** Takes up the call that an earlier pass made for this attempt, if there is one. That needs no input, so no user code runs. */
+  /**
+   * Resumes the call that an earlier pass made for this attempt, if there is one. It needs no input, so no user code
+   * runs.
+   */
   resume(): Promise<CallOutcome | undefined> {
     return this.callee.resume().catch((error) => this.outcomeOf(error));
   }

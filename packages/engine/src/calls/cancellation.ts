@@ -47,7 +47,10 @@ export class CancellationScope {
     return part;
   }
 
-  /** For a run that several processes work on. `announce` hears of each halt here, and the others repeat it with `haltAt`. */
+  /**
+   * Shares halts between the processes of a run. `announce` is told of each halt here, and the other processes repeat
+   * it with `haltAt`.
+   */
   share(announce: (names: readonly string[]) => void): void {
     this.announce = announce;
     this.parts = new Map();
@@ -89,7 +92,9 @@ export class CancellationScope {
   }
 }
 
-/** Every call in flight may listen to a run's signals, which is no leak. */
+/**
+ * Lifts the limit on listeners, since every call in flight may listen to a run's signals and Node would warn of a leak.
+ */
 function newController(): AbortController {
   const controller = new AbortController();
   setMaxListeners(0, controller.signal);

@@ -46,13 +46,14 @@ export async function finishJob(
 ): Promise<void> {
   const { model } = state.intent;
   const { interrupted } = run.cancellation;
-  const { onStatus, stopTelling } = tellOfDelays(run, state.intent);
+  const { onStatus, stopWatching } = watchForDelays(run, state.intent);
   const wait = (signal: AbortSignal): Promise<JobResult> =>
     provider.wait(state.handle as JobHandle, { signal, onChunk, onStatus });
+
   let result: JobResult;
   try {
     result = await withDeadline(timeout, () => timedOut(model, timeout as number), interrupted, wait).finally(
-      stopTelling,
+      stopWatching,
     );
   } catch (error) {
     if (!hasCode(error, "timeout", "canceled")) throw error;
@@ -64,6 +65,7 @@ export async function finishJob(
       error,
     );
   }
+
   // A job that someone else canceled is a failed attempt, not a cancellation of this run.
   await recordResult(
     run,
@@ -73,8 +75,11 @@ export async function finishJob(
   );
 }
 
-/** A job may take as long as its provider keeps it alive, so the user is told why nothing seems to happen. */
-function tellOfDelays(run: RunScope, { model, step }: CallIntended) {
+/**
+ * Gives notices when a job is slow. A job may take as long as its provider keeps it alive, so the user needs to know
+ * why nothing seems to happen.
+ */
+function watchForDelays(run: RunScope, { model, step }: CallIntended) {
   let isStarting = false;
   const cold = `${model} is starting up, which can take some minutes for a model that has not run lately.`;
   const slow = `${model} is taking over two minutes. The run waits for as long as the job is alive.`;
@@ -86,18 +91,18 @@ function tellOfDelays(run: RunScope, { model, step }: CallIntended) {
     onStatus(status: "starting" | "running"): void {
       isStarting = status === "starting";
     },
-    stopTelling: (): void => timers.forEach(clearTimeout),
+    stopWatching: (): void => timers.forEach(clearTimeout),
   };
 }
 
-/** Why a job that a search found, or that none has found yet, is not canceled. */
+/** Explains why a job was not canceled: it was found by a search, or it has not been found at all. */
 export function leftRunningNotice({ intent, handle }: CallState): string {
   return handle
     ? `Job ${handle.id} on ${intent.model} was left running. It was found after a lost reply, so it may be another program's.`
     : `A request to start ${intent.model} had no clear reply. If it made a job, that job was left running.`;
 }
 
-/** Cancels a started job. One that turns out to have succeeded is kept. */
+/** Cancels a started job. If the job turns out to have succeeded, its result is kept. */
 export async function cancelJob(
   run: RunScope,
   provider: JobProvider,
@@ -121,6 +126,7 @@ async function recordResult(
   result: JobResult,
 ): Promise<void> {
   if (result.status !== "succeeded") return recordFailure(run, state, result);
+
   let value: unknown;
   try {
     value = await collect(run, provider, state, result);
@@ -133,6 +139,7 @@ async function recordResult(
       charged: true,
     });
   }
+
   if (result.truncated) run.notice(truncationNotice(state.intent.model), state.intent.step);
   const reply = replyOf(await run.files.keep(value), { truncated: result.truncated });
   await recordSuccess(run, state, reply, result.usage);
@@ -154,12 +161,14 @@ async function collect(
         ? provider.collect(success, { signal, saveFile: files.save, model, outputType })
         : success.output,
     );
+
   if (linked !== undefined) {
     const earlier = { ...(journal.decode(linked) as JobSuccess), expiresAt: 0 };
     return fetchFiles(result).catch((error) =>
       hasCode(error, "output_expired") ? fetchFiles(earlier) : Promise.reject(error),
     );
   }
+
   const hasLinks = findLeaves(result.output, isText).some((text) => /^https?:\/\//.test(text));
   if (hasLinks && result.expiresAt !== undefined)
     journal.append({ type: "call.linked", call, result: journal.encodeStepInput(result) });

@@ -31,7 +31,7 @@ import { startJob } from "./start-job.js";
 type Inputs = Record<string, unknown>;
 
 /** A call sends its first request, and two more if no job was found for those before it. */
-const MOST_STARTS = 3;
+const MAX_STARTS = 3;
 
 /** A call of a model: it reuses an earlier answer, or reserves its cost, starts, waits, fetches the files and records the end. */
 export class ModelCall implements Callee {
@@ -116,7 +116,7 @@ export class ModelCall implements Callee {
     const { provider, info } = this.model;
     const prepared = this.prepared as PreparedCall;
 
-    for (let starts = lostStarts; starts < MOST_STARTS; starts += 1) {
+    for (let starts = lostStarts; starts < MAX_STARTS; starts += 1) {
       // A lost request stays in the cost, so the next one is a call of its own, with its own reservation.
       const estimated = starts === lostStarts ? prepared.intent : { ...prepared.intent, call: randomUUID() };
       const { nanos, settle } = await run.budget.reserve(estimated, this.call.position.cancellation.halted);
@@ -133,7 +133,7 @@ export class ModelCall implements Callee {
       );
     }
     throw new ProviderError(
-      `${info.model} could not be started: ${MOST_STARTS} requests had no clear reply, and no job was found.`,
+      `${info.model} could not be started: ${MAX_STARTS} requests had no clear reply, and no job was found.`,
       { code: "start_failed", retryable: true },
     );
   }
@@ -142,7 +142,7 @@ export class ModelCall implements Callee {
     const { position, attempt, target } = this.call;
     const { provider, info } = this.model;
     position.cancellation.halted.throwIfAborted();
-    // The retries that a step has asked for are its own to spend, so the breaker turns away only a first attempt.
+    // The breaker refuses only a first attempt, so that a step still gets the retries that it has asked for.
     if (isFirst && attempt === 0 && !this.run.runtime.breakers.admits(circuitOf(this.model)))
       throw new ReplicateAgentError(`${info.model} has ${BREAKER_RULE}.`, {
         code: "circuit_open",
@@ -162,8 +162,8 @@ export class ModelCall implements Callee {
     const settle = run.budget.reopen(state.intent);
     if (!hasJobs(provider)) return this.settling(state.intent, settle, () => abandon(run, state));
 
-    // The job is in flight already, so it waits for no slot, though it takes the next one. The calls that hold the
-    // slots may be waiting for its reservation to be settled.
+    // The job is already in flight, so it takes the next free slot without waiting for it. Waiting could deadlock,
+    // since the calls that hold the slots may be waiting for this job's reservation to be settled.
     const waiting = this.settling(state.intent, settle, () => this.waitForJob(provider, state));
     void run.runtime.slots.add(() => waiting.catch(() => {}), { priority: 1 });
     await waiting;
@@ -193,7 +193,10 @@ export class ModelCall implements Callee {
     }
   }
 
-  /** Gives the outcome that the journal has for this attempt. A call that was canceled has none, and this then throws why. */
+  /**
+   * Gives the outcome that the journal has for this attempt. A canceled call has no outcome, so the reason for the
+   * cancellation is thrown.
+   */
   private async outcome(endedInThisPass: boolean): Promise<CallOutcome> {
     const { run } = this;
     const { position, target } = this.call;
@@ -219,8 +222,8 @@ export class ModelCall implements Callee {
     const { journal } = this.run;
     const pricing = pricingOf(target, input);
     const estimated = estimate(pricing, outputsAskedFor(input, info.inputSchema)) ?? 0;
-    const dearestFailure =
-      journal.history.calls.dearestFailure.get(costClassOf({ model: info.model, pricing })) ?? 0;
+    const highestFailureCost =
+      journal.history.calls.highestFailureCost.get(costClassOf({ model: info.model, pricing })) ?? 0;
     return {
       type: "call.intended",
       call: randomUUID(),
@@ -234,7 +237,7 @@ export class ModelCall implements Callee {
       outputType: target.agent.outputType,
       sample,
       pricing,
-      reserved: Math.max(estimated, dearestFailure),
+      reserved: Math.max(estimated, highestFailureCost),
     };
   }
 

@@ -8,8 +8,9 @@ import type { RunScope } from "./scopes.js";
 const CANCELED = { code: "canceled", message: "The call was canceled.", retryable: false };
 
 /**
- * Deals with open calls that no step is waiting for: their results are fetched for a later resume, or they are
- * canceled, which still keeps one that has succeeded. A job that cannot be reached stays open.
+ * Closes the open calls that no step is waiting for. With `finish`, their results are fetched for a later resume. With
+ * `cancel`, their jobs are canceled, but a result that is already there is kept. A job that cannot be reached stays
+ * open.
  */
 export async function closeOrphanedCalls(
   run: RunScope,
@@ -21,6 +22,7 @@ export async function closeOrphanedCalls(
     if (!intent.sent) return abandon(run, state);
     const provider = run.runtime.catalog.provider(intent.provider);
     if (!hasJobs(provider)) return abandon(run, state);
+
     if (how === "cancel")
       return mayCancel(state)
         ? cancelJob(run, provider, state, CANCELED)
@@ -31,12 +33,13 @@ export async function closeOrphanedCalls(
     )
       await finishJob(run, provider, state, { timeout: undefined, onChunk: undefined });
   };
+
   const report = ({ intent }: CallState, error: unknown): void =>
     run.notice(`The job on ${intent.model} may still be running: ${messageOf(error)}`, intent.step);
   await Promise.all(calls.map((state) => close(state).catch((error) => report(state, error))));
 }
 
-/** Only a job that the provider's own reply named is surely ours. */
+/** A job is canceled only if the provider's reply named it. A job that a search found may be another program's. */
 export function mayCancel({ handle, inferred }: CallState): boolean {
   return handle !== undefined && !inferred;
 }

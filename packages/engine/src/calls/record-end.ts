@@ -18,7 +18,7 @@ export function recordSuccess(
   const value = toData(reply.value, `The output of ${model}`);
   const usage = { ...reported, outputs: reported.outputs ?? Math.max(1, filesIn(value).length) };
   const priced = priceOf(pricing, usage);
-  // A fixed price teaches a budget something only if the model made more than it was asked for.
+  // A fixed price counts as a measurement only if the model made more outputs than the call reserved for.
   const measured = priced !== undefined && (isMetered(pricing) || priced > reserved);
   return journal.commit({
     type: "call.ended",
@@ -33,7 +33,10 @@ export function recordSuccess(
   });
 }
 
-/** Journals a call that gave no answer. One that may be charged costs its usage, or else what it reserved. */
+/**
+ * Journals a call that gave no answer. If it may have been charged, its cost is its priced usage, or else its
+ * reservation.
+ */
 export function recordFailure(
   { journal }: RunScope,
   { intent }: CallState,
@@ -53,7 +56,7 @@ export function recordFailure(
   });
 }
 
-/** Ends a call whose answer can no longer be had. It uses up no attempt, and its work may have been charged. */
+/** Ends a call whose answer is lost. The call uses up no attempt, and is counted as charged. */
 export function recordLoss(run: RunScope, state: CallState, code: string, message: string): Promise<void> {
   return recordFailure(run, state, {
     status: "canceled",

@@ -14,13 +14,13 @@ import { jobKey } from "./start-job.js";
 
 /** Seconds for which a new job can be missing from a provider's list, unless the provider says otherwise. */
 const LIST_DELAY = 60;
-/** A request whose process died had been answered or dropped within this long of being sent. */
+/** A request whose process died is assumed to have been answered or dropped within this long of being sent. */
 const LONGEST_REQUEST_MS = 120_000;
 const LONGEST_PAUSE_MS = 2000;
 
 /**
- * Looks for the job of a call whose start had no clear reply, and says whether it found one. If there is none, the call
- * ends as possibly charged. If that cannot be told, this throws `doubtful_job` and the call stays open.
+ * Looks for the job of a call whose start had no clear reply, and says whether it found one. If there is no job, the
+ * call ends as possibly charged. If the search is inconclusive, this throws `doubtful_job` and the call stays open.
  */
 export async function recoverJob(
   run: RunScope,
@@ -33,8 +33,9 @@ export async function recoverJob(
   const { call } = intent;
   const { unanswered } = Account.of(provider);
   unanswered.set(call, intent);
+
   const { handle, doubts } = await search(run, provider, state, schema);
-  // A job that was in doubt may since have dropped out of sight, so only the user can say that there was none.
+  // A job that was in doubt may no longer be listed, so only the user can decide that the call started no job.
   const jobs = doubts ?? state.doubts;
   if (!handle && jobs) {
     if (!isDeepStrictEqual(jobs, state.doubts)) await journal.commit({ type: "call.doubted", call, jobs });
@@ -44,6 +45,7 @@ export async function recoverJob(
       { code: "doubtful_job" },
     );
   }
+
   unanswered.delete(call);
   if (handle) await journal.commit({ type: "call.started", call, handle, inferred: true });
   else
@@ -56,7 +58,10 @@ export async function recoverJob(
   return handle !== undefined;
 }
 
-/** Gives a call the job that the user names. False if the provider has no such job that could be the call's. */
+/**
+ * Assigns the job that the user names to a call. It gives false if the provider has no such job that could be the
+ * call's.
+ */
 export async function adoptJob(
   run: RunScope,
   provider: JobProvider,
@@ -77,30 +82,34 @@ export async function adoptJob(
   return handle !== undefined;
 }
 
-interface Finding {
+interface SearchResult {
   readonly handle?: JobHandle | undefined;
-  /** Set if some job could be neither adopted nor ruled out. It holds those whose ids the provider gave. */
+  /**
+   * Set if some job could be neither adopted nor ruled out. It lists the ids of such jobs, where the provider gave
+   * them.
+   */
   readonly doubts?: readonly string[] | undefined;
 }
 
-/** Looks until a late list must have shown the job, and at least once. */
+/** Looks for the job at least once, and keeps looking until even a delayed list of jobs would have shown it. */
 async function search(
   run: RunScope,
   provider: JobProvider,
   state: CallState,
   schema: JsonSchema | undefined,
-): Promise<Finding> {
+): Promise<SearchResult> {
   const { interrupted } = run.cancellation;
   interrupted.throwIfAborted();
   const { sentAt, now } = await timesOf(provider, state.intent);
   const sinceRequestEnded = Math.max(0, now - sentAt - LONGEST_REQUEST_MS);
   const searchMs = state.doubts ? 0 : (provider.listDelay ?? LIST_DELAY) * 1000 - sinceRequestEnded;
   const until = performance.now() + searchMs;
+
   for (let pause = 100; ; pause = Math.min(pause * 2, LONGEST_PAUSE_MS)) {
     const isLast = performance.now() >= until;
     try {
-      const finding = await untilAborted(look(run, provider, state, sentAt, schema), interrupted);
-      if (finding.handle || isLast) return finding;
+      const result = await untilAborted(look(run, provider, state, sentAt, schema), interrupted);
+      if (result.handle || isLast) return result;
     } catch (error) {
       if (hasCode(error, "doubtful_job")) {
         run.notice(error.message, state.intent.step);
@@ -118,23 +127,24 @@ async function look(
   { intent }: CallState,
   sentAt: number,
   schema: JsonSchema | undefined,
-): Promise<Finding> {
+): Promise<SearchResult> {
   const { call, model } = intent;
   const account = Account.of(provider);
   const request = requestKey(intent);
   let doubts: string[] | undefined;
 
   const matches: RecoverContext["matches"] = (input, job) => {
-    const likeness = compareInput(intent, input, schema);
-    if (likeness === "other") return false;
+    const match = compareInput(intent, input, schema);
+    if (match === "other") return false;
     const fitsToo = (other: CallIntended): boolean =>
       (other.model === model || job?.hasUnfamiliarModel === true) &&
       requestKey(other) !== request &&
       compareInput(other, input, schema) === "same";
-    if (likeness === "same" && !openRequests(run, account).some(fitsToo)) return true;
+    if (match === "same" && !openRequests(run, account).some(fitsToo)) return true;
     doubts = [...(doubts ?? []), ...(job ? [job.id] : [])];
     return false;
   };
+
   const handle = await provider.recover(
     { model, sentAt },
     {
@@ -159,7 +169,10 @@ function openRequests({ journal }: RunScope, account: Account): CallIntended[] {
   return [...account.unanswered.values(), ...journalled.map(({ intent }) => intent)];
 }
 
-/** Both by the provider's clock, which stays right when this machine's is corrected. */
+/**
+ * Gives the time of sending and the current time by the provider's clock, which is unaffected if this machine's clock
+ * is corrected.
+ */
 async function timesOf(
   provider: JobProvider,
   intent: CallState["intent"],

@@ -14,8 +14,11 @@ import { replyOf } from "./replies/reply.js";
 import type { CallPosition } from "./scopes.js";
 import type { PreparedCall } from "./start-job.js";
 
-/** Seconds. With no timeout from the user, a call goes on for as long as the provider shows signs of life. */
-const LONGEST_SILENCE = 600;
+/**
+ * If the user has set no timeout, a call is canceled only after this many seconds without any progress from the
+ * provider.
+ */
+const IDLE_TIMEOUT_SECONDS = 600;
 
 /** Makes a call on a provider that has no jobs, and journals its end. */
 export function runRequest(
@@ -39,15 +42,21 @@ export function runRequest(
   const send = async (): Promise<CallState> => {
     // Offline, the cost is a forecast for the outputs that were asked for.
     let usage: Usage = provider.offline ? { outputs: outputsAskedFor(input, undefined) } : {};
-    let hasWorked = false;
+    let hasProgressed = false;
     const details = { reasoning: "", truncated: false };
     const ask = (signal: AbortSignal, restart: () => void): unknown => {
       const reportProgress = (): void => {
-        hasWorked = true;
+        hasProgressed = true;
         if (timeout === undefined) restart();
       };
       return provider.run({
-        ...{ model, input, outputType: agent.outputType, outputSchema, chat, signal, reportProgress },
+        model,
+        input,
+        outputType: agent.outputType,
+        outputSchema,
+        chat,
+        signal,
+        reportProgress,
         saveFile: run.files.save,
         onChunk(text) {
           reportProgress();
@@ -67,29 +76,38 @@ export function runRequest(
         },
       });
     };
+
     await journal.commit(intent).catch((error) => {
       journal.append({ type: "call.dropped", call, reason: "not sent" });
       throw error;
     });
     const state = journal.history.calls.open.get(call) as CallState;
+
     let value: unknown;
     try {
-      const output = await withDeadline(timeout ?? LONGEST_SILENCE, expired, cancellation.interrupted, ask);
+      const output = await withDeadline(
+        timeout ?? IDLE_TIMEOUT_SECONDS,
+        expired,
+        cancellation.interrupted,
+        ask,
+      );
       value = await run.files.keep(toData(output, `The output of ${model}`));
     } catch (error) {
-      if (hasCode(error, "rate_limited", "insufficient_credit") && !hasWorked) {
+      if (hasCode(error, "rate_limited", "insufficient_credit") && !hasProgressed) {
         journal.append({ type: "call.dropped", call, reason: error.code });
         throw error;
       }
       const status = hasCode(error, "canceled", "detached") ? "canceled" : "failed";
       const mayBeBilled =
-        hasWorked || hasCode(error, "timeout", "not_data") || (error as ProviderError)?.charged === true;
+        hasProgressed || hasCode(error, "timeout", "not_data") || (error as ProviderError)?.charged === true;
       const charged = status === "canceled" || mayBeBilled;
       await recordFailure(run, state, { status, error: errorInfo(error, "provider_error"), usage, charged });
       return state;
     }
+
     await recordSuccess(run, state, replyOf(value, details, chat !== undefined), usage);
     return state;
   };
+
   return Account.of(provider).throttled(position, send);
 }

@@ -50,7 +50,10 @@ export interface RunScope {
   readonly approvals: Approvals;
   readonly cancellation: CancellationScope;
   readonly coordinator: Coordinator;
-  /** The paths of the steps that this pass has come to. A step is `true` if it was replayed with all that it had called. */
+  /**
+   * The paths of the steps that this pass has reached. The value is `true` if the step was replayed, along with all its
+   * calls.
+   */
   readonly visitedSteps: Map<string, boolean>;
   /** The ids of the calls that a step has made or reattached to in this pass. */
   readonly attendedCalls: Set<string>;
@@ -71,7 +74,7 @@ export interface CallPosition {
   /** The access rules of the agents and workflows around the position. */
   readonly grants: readonly Grant[];
   readonly tracer: Tracer | undefined;
-  /** Hears of each call here that ends in this pass. `nanos` is `null` if the call is unpriced. */
+  /** It is called for each call at this position that ends in this pass. `nanos` is `null` if the call is unpriced. */
   readonly onCallEnd?: (call: { readonly nanos: number | null; readonly ms: number }) => void;
 }
 

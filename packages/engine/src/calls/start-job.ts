@@ -28,23 +28,26 @@ const RESEND_AFTER_MS = [500, 1000, 2000, 4000];
 export async function startJob(
   position: CallPosition,
   provider: JobProvider,
-  order: PreparedCall,
+  prepared: PreparedCall,
 ): Promise<CallState> {
   const { run, cancellation } = position;
   const { journal } = run;
-  const { call, model, step } = order.intent;
+  const { call, model, step } = prepared.intent;
   const account = Account.of(provider);
   const input =
-    (await provider.prepare?.({ model, input: order.input }, { signal: cancellation.halted })) ?? order.input;
-  const sent = fingerprint(input, order.secrets);
+    (await provider.prepare?.({ model, input: prepared.input }, { signal: cancellation.halted })) ??
+    prepared.input;
+  const sent = fingerprint(input, prepared.secrets);
 
   const send = async (): Promise<JobHandle | undefined> => {
     const handle = await provider.start({ model, input });
-    // Another process may have taken this job for a start that it had lost. Its own job, if it made one, is unclaimed.
+    // Another process may have claimed this job for a start whose reply it lost. This call then searches for the job of
+    // that other start, which is unclaimed if it exists.
     return (await run.runtime.store.claim(jobKey(provider, handle.id), call)) ? handle : undefined;
   };
+
   const sendOnce = async (): Promise<JobHandle | undefined> => {
-    const intent = { ...order.intent, sent, sentAt: await provider.clock?.() };
+    const intent = { ...prepared.intent, sent, sentAt: await provider.clock?.() };
     try {
       await journal.commit(intent);
       cancellation.halted.throwIfAborted();
@@ -52,10 +55,11 @@ export async function startJob(
       journal.append({ type: "call.dropped", call, reason: "not sent" });
       throw error;
     }
+
     try {
       return await account.track(intent, send());
     } catch (error) {
-      // An error that is not ours does not say that nothing was started.
+      // An error from outside the engine's own classes gives no assurance that nothing was started.
       if (!ReplicateAgentError.isInstance(error) || error.code === "unclear_start") {
         run.notice(
           `A request to start ${model} had no clear reply, so its job is being looked for: ${messageOf(error)}`,

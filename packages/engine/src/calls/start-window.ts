@@ -1,7 +1,9 @@
 /** A minute, and a margin for the time that a request takes to leave and to arrive. */
 const WINDOW_MS = 62_000;
 
-/** When an account's latest starts went, oldest first, and until when the provider has asked for none. */
+/**
+ * The times of an account's latest starts, oldest first, and the time before which the provider has asked for no more.
+ */
 export interface StartWindow {
   readonly starts: number[];
   notBefore: number;

@@ -25,7 +25,10 @@ export async function usableFiles(run: RunScope, value: unknown): Promise<unknow
   );
 }
 
-/** The file as it was made: from the store, from a copy that was delivered, or from its link. */
+/**
+ * Gives an intact copy of the file: from the store, from a delivered copy or from its link. It gives nothing if all
+ * fail.
+ */
 export async function usableFile(run: RunScope, file: FileValue): Promise<FileValue | undefined> {
   const intact = await run.files.intactCopy(file);
   if (intact) return intact;
@@ -53,14 +56,14 @@ async function downloadAgain(
 }
 
 function reportDamage({ journal }: RunScope, { path, sha256 }: FileValue): Error {
-  const maker = journal.history.makerOf(sha256);
-  if (maker === undefined) {
+  const producer = journal.history.producerOf(sha256);
+  if (producer === undefined) {
     const message = `${path} was changed or removed after the run had read it, so it was not used. Put it right and resume.`;
     return new ReplicateAgentError(message, { code: "file_changed" });
   }
   journal.append({ type: "result.damaged", part: sha256 });
   return new ReplicateAgentError(
-    `The file of step ${maker}, ${path}, is damaged or missing, and cannot be fetched again. It was not used, and nothing was bought again.`,
+    `The file of step ${producer}, ${path}, is damaged or missing, and cannot be fetched again. It was not used, and nothing was bought again.`,
     { code: "damaged_file" },
   );
 }

@@ -45,7 +45,7 @@ export class Workspace {
   }
 
   /**
-   * Turns what the function returned into data whose files are in the store. A result that is no promise is copied
+   * Turns what the function returned into data whose files are in the store. A result that is not a promise is copied
    * at once, before another call can write to the same path.
    */
   async keep(result: unknown, label: string): Promise<unknown> {

@@ -24,7 +24,7 @@ export class Ancestry {
     for (const step of steps) for (const id of idsExposedBy(step)) this.indexes.set(id, step.index);
   }
 
-  /** Gives what `view` makes of each ancestor of the step at `index`. With `ids`, it looks only at those steps. */
+  /** Gives the result of `view` for each ancestor of the step at `index`. With `ids`, it looks only at those steps. */
   views<T>(
     index: number,
     ids: readonly string[] | undefined,

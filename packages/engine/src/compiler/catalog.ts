@@ -23,7 +23,7 @@ export class Catalog {
     { readonly until: number; readonly info: Promise<ModelInfo> }
   >();
 
-  /** `providers` come before the registered ones. */
+  /** @param providers They take precedence over the registered providers. */
   constructor(private readonly providers: readonly Provider[]) {}
 
   get offline(): boolean {

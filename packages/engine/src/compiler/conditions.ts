@@ -17,7 +17,7 @@ export interface UserFunction {
   /** Whether it can see earlier steps, and not only the previous value. */
   readonly readsSteps: boolean;
   call(scope: ExpressionScope, explain?: (reason: string) => void): unknown;
-  /** Gives all that the function can have read. */
+  /** Gives every value that the function can read. */
   reads(scope: ExpressionScope): unknown;
 }
 

@@ -33,7 +33,10 @@ function hashOfPart(part: object): string {
   return hash;
 }
 
-/** All that decides an agent's answer to an input: the agent itself, the step's mapping if it has one, and the agent's tools. */
+/**
+ * Gives all that determines an agent's answer to an input: the agent, the step's mapping if it has one, and the agent's
+ * tools.
+ */
 export function definitionOfAgent(
   agent: AgentMetadata,
   toolbox: Toolbox | undefined,
@@ -78,7 +81,7 @@ export interface StepDefinition {
   readonly conditions: Definition;
 }
 
-/** @param describeTarget Gives what counts of each agent or tool. By default that is all that decides its answer. */
+/** @param describeTarget Gives the definition of each agent or tool. The default is all that determines its answer. */
 export function definitionOfStep(
   step: PlannedStep,
   describeTarget: (target: Target) => Definition = (target) => target.definition,

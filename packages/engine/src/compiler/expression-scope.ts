@@ -11,7 +11,7 @@ export interface StepView {
   readonly status: string;
 }
 
-/** What expressions can see at one place in a run. */
+/** The values that expressions can read at one point in a run. */
 export interface ExpressionScope {
   readonly input: unknown;
   readonly previous: StepValue;
@@ -70,7 +70,7 @@ export function render(
   return explainNames(scope, () => template.render(contextFor(expressions, scope), { format }));
 }
 
-/** The values that expressions read, each as narrowly as its reference names it. */
+/** Gives the values that the expressions read. For a reference such as `a.b`, that is only `b` and not all of `a`. */
 export function valuesRead(expressions: readonly CompiledExpression[], scope: ExpressionScope): unknown[] {
   const context = contextFor(expressions, scope);
   return expressions.flatMap(({ references }) =>
@@ -122,7 +122,10 @@ export function unknownName(
   );
 }
 
-/** Holds just the names that are read. One that is unknown or ambiguous is left out, and fails only if it is reached. */
+/**
+ * Builds a context with only the names that are read. An unknown or ambiguous name is left out, so it fails only if
+ * evaluation reaches it.
+ */
 function contextFor(
   expressions: readonly CompiledExpression[],
   scope: ExpressionScope,

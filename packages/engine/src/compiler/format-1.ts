@@ -49,7 +49,10 @@ export function formerRequestInput(input: Inputs): Inputs {
   return Object.fromEntries(Object.entries(input).filter(([name, value]) => !isSecret(name, value)));
 }
 
-/** Gives the plan's outline, in which each step that is unchanged since it was stored in format 1 names its digest there. */
+/**
+ * Gives the plan's outline. Each step that is unchanged since it was stored in format 1 also carries its format 1
+ * digest.
+ */
 export function outlineAfter(
   recorded: ReadonlyMap<string, StepOutline>,
   plan: ResolvedPlan,

@@ -11,7 +11,7 @@ import type { CallSettings } from "./target.js";
 export interface PlannedParts<Parameters extends object>
   extends Partial<Pick<PlannedAction, "callees" | "children" | "target">> {
   readonly parameters: Parameters;
-  /** Set if the action is carried out as another kind, as an agent without a model of its own is a route. */
+  /** Set if the action runs as another kind. For example, an agent without a model of its own runs as a route. */
   readonly kind?: CompiledKind;
 }
 

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Reference } from "@replicate-agent/dsl";
 import { hasKey } from "../values/data.js";
 
-/** As much of a scope as decides what its names mean. */
+/** The part of a scope that determines what its names mean. */
 export interface NameScope {
   readonly input: unknown;
   readonly previous: { readonly value: unknown };
@@ -12,7 +12,10 @@ export interface NameScope {
 export interface ResolvedName {
   /** `ambiguous` is a key that the input and the previous value both have, with different values. */
   readonly source: "input" | "output" | "steps" | "local" | "secrets" | "ambiguous" | "unknown";
-  /** The keys that are read from that source. For `topic.title`, which means `input.topic.title`, they are both words. */
+  /**
+   * The keys that are read from the source. For `topic.title`, which means `input.topic.title`, they are `topic` and
+   * `title`.
+   */
   readonly keys: readonly string[];
 }
 

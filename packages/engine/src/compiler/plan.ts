@@ -19,7 +19,9 @@ export interface PlannedAction<Parameters extends object = object> {
   readonly callees: readonly Target[];
   /** The graphs that the action runs. */
   readonly children: readonly PlannedGraph[];
-  /** All else that the kind needs. A part that is compiled has what was written as its `source`, for the digest. */
+  /**
+   * Everything else that the kind needs. A compiled part keeps the user's text or function as `source`, for the digest.
+   */
   readonly parameters: Parameters;
   readonly links: readonly Link[];
 }

@@ -39,7 +39,7 @@ export interface Registries {
 /** Gives the model and the tools of an agent, if they have been looked up. */
 export type Resources = (agent: AgentMetadata) => AgentResources;
 
-/** Stands for the handler of an action that calls nothing, so that its input is built as an agent's is. */
+/** The handler of an action that calls nothing. It lets the action's input be built in the same way as an agent's. */
 const passOn = pinSource("passOn", (input: unknown): unknown => input);
 
 /** Turns a workflow into a plan. It does no I/O: `resolve.ts` looks up models and tools, and hands them in. */

@@ -29,7 +29,7 @@ export function pricingOf(
   });
 }
 
-/** Whether a budget can hold a call of the target. */
+/** Whether a call of the target has an estimate that a budget can reserve. */
 export function isEstimated(target: Target): boolean {
   const { price, estimatedCost } = pricingOf(target);
   const isFixed = price?.perOutput !== undefined && !isMetered({ price });

@@ -34,8 +34,8 @@ export async function resolvePlan(resolvers: Resolvers, draft: Plan, pins?: Pins
 }
 
 /**
- * Gives nothing if no agent needs anything. An unknown model is left for the check to weigh, since a condition or a
- * fallback may make it harmless. Any other failure is thrown.
+ * Looks up the agents' models and tools, and gives nothing if no agent has any. An unknown model is left for the check
+ * to report, since a condition or a fallback may make it harmless. Any other failure is thrown.
  */
 export async function lookUpResources(
   resolvers: Resolvers,
@@ -109,7 +109,8 @@ async function modelFor(
       const location = { label: `agent "${agent.safeName}"`, origin: agent.origin };
       throw new DefinitionError(`${describeLocation(location, "provider")}: ${message}`, { code, cause });
     }
-    // Nothing is lost by doing without a server that is down and has no jobs, if a condition or a fallback allows it.
+    // A server that is down and has no jobs holds no paid work, so the run may go on if a condition or a fallback
+    // avoids it.
     const isDown = code === "unreachable" && !hasJobs(catalog.provider(agent.provider));
     if (code !== "unknown_model" && !isDown) throw cause;
     return { unavailable: new DefinitionError(message, { code, cause }) };

@@ -16,7 +16,7 @@ export interface Skill {
 const NAME = /^[a-z0-9]+(-[a-z0-9]+)*$/;
 const FRONT_MATTER = /^(---[ \t]*\n[\s\S]*?\n)---[ \t]*(?:\n|$)/;
 
-/** @param where The place that declares the skill, for errors. */
+/** @param where The location that declares the skill, for error messages. */
 export async function readSkill(name: string, dirs: readonly string[], where: string): Promise<Skill> {
   const refuse = (message: string): DefinitionError => new DefinitionError(message, { code: "bad_skill" });
   if (!NAME.test(name) || name.length > 64) {
@@ -24,9 +24,11 @@ export async function readSkill(name: string, dirs: readonly string[], where: st
       `${where}: "${name}" is not a skill's name, which has lowercase letters, digits and single hyphens.`,
     );
   }
+
   const paths = [...new Set(dirs.map((dir) => resolve(dir, name, "SKILL.md")))];
   const path = paths.find(existsSync);
   if (!path) throw refuse(`${where}: there is no skill "${name}". It would be at ${paths.join(" or ")}.`);
+
   const [content, { SourceFile }] = await Promise.all([
     readText(path),
     import("../workflow/yaml/document.js"),
@@ -34,6 +36,7 @@ export async function readSkill(name: string, dirs: readonly string[], where: st
   const [whole, front] = FRONT_MATTER.exec(content) ?? [];
   if (!whole || !front)
     throw refuse(`${path}:1: it must start with a name and a description between two lines of ---.`);
+
   const source = new SourceFile(path, front);
   const { name: written, description } = isPlainObject(source.data)
     ? source.data
@@ -43,6 +46,7 @@ export async function readSkill(name: string, dirs: readonly string[], where: st
   if (typeof description !== "string" || description.trim() === "") {
     throw source.error(["description"], '"description" must say what the skill is for.', "bad_skill");
   }
+
   return {
     name,
     description: description.trim(),
@@ -62,7 +66,7 @@ export function skillLoader(skills: readonly Skill[]): ToolMetadata {
     {
       name: "load-skill",
       description: `Gives a skill's instructions. Load one before a task that it fits.\n${listed.join("\n")}`,
-      // The comment makes a recorded answer stale when a skill's text changes.
+      // `$comment` changes with the skills' texts, which makes recorded answers stale.
       inputSchema: {
         type: "object",
         properties,

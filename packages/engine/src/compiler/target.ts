@@ -11,7 +11,7 @@ import type { Definition } from "./digest.js";
 import { definitionOfAgent, digestOf } from "./digest.js";
 import type { Toolbox } from "./toolbox.js";
 
-/** What a step says about how it calls whatever it calls. */
+/** A step's settings for the agent, tool or workflow that it calls. */
 export interface CallSettings extends Omit<CallSpec, "action"> {
   readonly location: SourceLocation;
   /** Where these options are in the step, for the line numbers of errors. */
@@ -22,7 +22,7 @@ export interface CallSettings extends Omit<CallSpec, "action"> {
   readonly streaming?: boolean | undefined;
 }
 
-/** What has to be looked up for an agent. One that has no handler has either `model` or `unavailable`. */
+/** The resources that are looked up for an agent. An agent without a handler has either `model` or `unavailable`. */
 export interface AgentResources {
   readonly model?: Model | undefined;
   readonly unavailable?: ReplicateAgentError | undefined;
@@ -33,7 +33,7 @@ export interface AgentResources {
 export interface Target extends AgentResources {
   readonly location: SourceLocation;
   readonly prefix: "" | "fallback.";
-  /** A tool or a group has an agent too, with a handler, which stands for it while its input is built. */
+  /** A tool or a group is represented by an agent with a handler, so that its input is built in the same way. */
   readonly agent: AgentMetadata;
   readonly tool?: ToolMetadata;
   readonly mapping: Mapping;
@@ -52,8 +52,8 @@ export interface Target extends AgentResources {
   /** Set on one turn of a tool-calling loop. */
   readonly chat?: Chat;
   /**
-   * Repairs a turn's JSON before it becomes the step's value. A stored turn is never repaired, since the turns after
-   * it were bought for the way it was read then.
+   * Repairs a turn's JSON before it becomes the step's value. A stored turn is never repaired, since the later turns
+   * were paid for on the basis of how it was read at the time.
    */
   readonly repair?: (value: unknown) => unknown;
   /** All that could change the answer, and nothing else: no prices, limits or labels. */

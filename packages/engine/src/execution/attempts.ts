@@ -67,8 +67,8 @@ export async function attemptAll(
 }
 
 /**
- * Ends a step that was halted while it had attempts left. Where the run would go on after its failure, that failure
- * would be replayed on every resume, so the step is reported as stopped, and a resume uses the attempts.
+ * Ends a step that was halted while it had attempts left. A handled failure would be replayed on every resume, so such
+ * a step is reported as stopped instead, and a resume uses the remaining attempts.
  */
 function cutShort({ cancellation, failureHandling }: Position, failure: AttemptResult): AttemptResult {
   const { halted, interrupted } = cancellation;

@@ -30,7 +30,7 @@ export interface Admitted {
   transformed(): Promise<StepValue>;
 }
 
-/** Admits a step that has nothing to test and nothing to transform, and gives nothing for any other step. */
+/** A fast path that admits a step with no conditions or transforms. It gives nothing for any other step. */
 export function admitUnconditionally(
   { incoming, conditions, transforms }: PlannedStep,
   { edges, start }: StepInputs,
@@ -40,7 +40,10 @@ export function admitUnconditionally(
   return { status: "admitted", raw, transformed: async () => raw };
 }
 
-/** Tests the conditions of a step and its edges. The decision is journalled, and holds on a resume while what it read is unchanged. */
+/**
+ * Tests the conditions of a step and its edges. The decision is journalled, and a resume reuses it unless the values
+ * that the conditions read have changed.
+ */
 export async function testConditions(
   { journal }: RunScope,
   path: string,
@@ -103,7 +106,10 @@ export async function testConditions(
   };
 }
 
-/** Tests a condition that a kind has between its steps. A function's result is journalled, since it might differ on a resume. */
+/**
+ * Tests a condition that belongs to a kind of step, such as a loop's `until`. A function's result is journalled, since
+ * it might differ on a resume.
+ */
 export async function holds(
   { journal }: RunScope,
   path: string,
@@ -165,7 +171,8 @@ function decisionKey({ condition, incoming }: PlannedStep, { edges, start, scope
     ];
   });
 
-  // After such an edge, the step's own condition may see other values than these, or may never be tested.
+  // If an edge has a transform or a condition, or carries nothing, the step's own condition may see other values than
+  // these, or may never be tested.
   const isUnsure = incoming.some((edge, index) => edge.transform ?? edge.condition ?? !edges[index]);
   const merged = scope(incoming.length === 0 ? start : mergeValues(incoming, edges));
   return hashOf([condition && (isUnsure ? readingOf : resultOrReading)(condition, merged), edgeParts]);

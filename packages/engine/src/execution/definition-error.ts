@@ -1,9 +1,9 @@
 import { type ErrorInfo, errorInfo } from "@replicate-agent/core";
 import { describeLocation, type SourceLocation } from "../workflow/source-location.js";
 
-/** An error that lies in the workflow and not in what it calls. No retry can help, so it says where to look. */
+/** Describes an error in the workflow's definition. No retry can help, so the message gives the location to fix. */
 export function definitionError(error: unknown, location: SourceLocation, code?: string): ErrorInfo {
   const info = errorInfo(error, code);
-  const staticPath = location.origin ? `${describeLocation(location)}: ` : "";
-  return { ...info, message: staticPath + info.message, retryable: false };
+  const prefix = location.origin ? `${describeLocation(location)}: ` : "";
+  return { ...info, message: prefix + info.message, retryable: false };
 }

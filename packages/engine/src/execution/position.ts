@@ -13,11 +13,17 @@ import { schedule } from "./scheduler.js";
 export interface Position extends CallPosition {
   /** What goes before a step's id in its path, such as `scenes[2]/`. */
   readonly prefix: string;
-  /** Set where the run goes on after a failure. A resume must then meet the same failure, or it would take another way. */
+  /**
+   * Set where failures are handled and the run goes on. A resume must then replay the same failure, or it would take
+   * another path.
+   */
   readonly failureHandling: FailureHandling | undefined;
   /** Resolves when no more of the graph's nodes can run. By default it runs them in this process. */
   readonly scheduleGraph: (graph: GraphRun) => Promise<void>;
-  /** Hears of each registered agent that a handler here calls, since an edit of one makes the handlers around it stale. */
+  /**
+   * It is called with each registered agent that a handler here calls, since an edit of that agent makes the enclosing
+   * handlers stale.
+   */
   readonly onAgentCall?: (name: string) => void;
 }
 

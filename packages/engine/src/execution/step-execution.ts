@@ -84,7 +84,10 @@ export class StepExecution {
     return input;
   }
 
-  /** The local files behind the target's call. They are known also when that call was reattached, and no input was built. */
+  /**
+   * Gives the hashes of the local files that the target's input named. The journal has them if the call was reattached
+   * and no input was built.
+   */
   filesOf(target: Target): Record<string, string> | undefined {
     return (
       this.files ?? (this.recall(`files ${this.keyOf(target)}`)?.value as Record<string, string> | undefined)
@@ -130,7 +133,8 @@ export class StepExecution {
     }
 
     const previous = await applyTransform(step.transform, arriving.scope(await admitted.transformed()));
-    // The files that a transform has named are copied in. One that cannot be is reported by the step that uses it.
+    // The files that a transform has named are copied to the store. If a copy fails, the step that uses the file
+    // reports it.
     const value = await this.run.files.keep(previous.value).catch(() => previous.value);
     return arriving.scope({ ...previous, value });
   }
@@ -147,7 +151,7 @@ export class StepExecution {
     };
     const input = await buildInput(target, await this.boundInput(target), {
       openFile,
-      isRunsFile: (path) => run.files.holds(path),
+      isRunFile: (path) => run.files.holds(path),
     });
     if (this.files) run.journal.note(this.path, `files ${this.keyOf(target)}`, this.files);
     return input;

@@ -16,9 +16,9 @@ export interface CallState {
   readonly handle?: JobHandle;
   /** The job was found by a search, and may be another program's. */
   readonly inferred?: boolean;
-  /** The job's result with its links, while its files have not been fetched. */
+  /** The job's result with the links to its files, recorded before the files are fetched. */
   readonly linked?: Json;
-  /** Set once a search has ended in doubt. It lists the jobs that the call may have made. */
+  /** The jobs that the call may have started. It is set once a search for the job has been inconclusive. */
   readonly doubts?: readonly string[];
   readonly end?: CallEnded & { readonly at: number };
 }
@@ -33,15 +33,18 @@ export class CallHistory {
   readonly open: Map<string, CallState> = new Map();
   /** The highest measured cost of one call, by `costClassOf`. */
   readonly dearest: Map<string, number> = new Map();
-  /** The same for calls that failed and were charged. They raise what the next call reserves, but do not measure a success. */
-  readonly dearestFailure: Map<string, number> = new Map();
+  /**
+   * The highest cost of a call that failed and was charged, by `costClassOf`. It raises what the next call reserves,
+   * but is not a measurement of what a success costs.
+   */
+  readonly highestFailureCost: Map<string, number> = new Map();
   readonly occurrences: Occurrences = new Occurrences();
 
   private spentNanos = 0;
   private unpriced = 0;
   /** The calls that are open or have succeeded, by id. */
   private readonly usable = new Map<string, CallState>();
-  /** Those of them that earlier passes made and that this pass has not touched, by request. */
+  /** The usable calls from earlier passes that this pass has not yet taken over or ended, by request. */
   private readonly earlier = new Map<string, Set<CallState>>();
   private readonly settlements = new Map<string, Settlement>();
   /** Each step's calls since it last had an outcome. */
@@ -107,7 +110,7 @@ export class CallHistory {
     return totalCost([{ nanos: this.spentNanos, unpriced: this.unpriced }, ...reserved]);
   }
 
-  /** What a budget is to count for a call. For as long as the call is open, that is its reservation. */
+  /** Gives the amount that a budget counts for a call. While the call is open, the amount is its reservation. */
   settlementOf({ call, reserved }: Pick<CallIntended, "call" | "reserved">): Settlement {
     return this.settlements.get(call) ?? { nanos: this.open.has(call) ? reserved : 0, measured: false };
   }
@@ -117,7 +120,7 @@ export class CallHistory {
     for (const call of this.usable.values()) addTo(this.earlier, call.intent.sample.request, call);
   }
 
-  /** After an outcome a step starts afresh, so that a resume tries a failed step again. */
+  /** Forgets the ended calls of a step that has had an outcome, so that a resume tries a failed step again. */
   forgetEnded(step: string): void {
     const calls = this.attempts.get(step);
     if (!calls) return;
@@ -125,13 +128,16 @@ export class CallHistory {
     if (calls.size === 0) this.attempts.delete(step);
   }
 
-  /** A call from which its step has had no outcome stays with the step, since it is paid for and nobody has seen it. */
+  /**
+   * Prevents reuse of the calls within these steps. A call whose step has had no outcome yet stays with that step,
+   * since the call is paid for and nobody has seen its answer.
+   */
   invalidate(staticPaths: readonly string[]): void {
     for (const call of this.usable.values())
       if (isWithin(call.intent.step, staticPaths)) this.makeUnusable(call);
   }
 
-  /** No step may reuse a call whose answer holds this file or this secret's mark. */
+  /** Prevents reuse of every call whose answer contains `part`, which is a file's SHA-256 or a secret's mark. */
   discard(part: string): void {
     for (const call of this.usable.values()) {
       if (call.end?.status !== "succeeded" || !holdsPart(call.end.value, part)) continue;
@@ -148,7 +154,7 @@ export class CallHistory {
 
     const intent = this.open.get(call)?.intent;
     if (!intent || !(measured || status === "failed")) return;
-    const dearest = measured ? this.dearest : this.dearestFailure;
+    const dearest = measured ? this.dearest : this.highestFailureCost;
     dearest.set(costClassOf(intent), Math.max(nanos, dearest.get(costClassOf(intent)) ?? 0));
   }
 
@@ -163,7 +169,7 @@ export class CallHistory {
   private move({ call: id, step, key, attempt }: CallMoved, outlineSteps: CallState["outlineSteps"]): void {
     const call = this.usable.get(id);
     if (!call) return;
-    this.touch(call);
+    this.removeFromEarlier(call);
     this.attempts.get(call.intent.step)?.delete(call);
     update(call, { intent: { ...call.intent, step, key, attempt }, outlineSteps });
     this.assign(call);
@@ -178,7 +184,7 @@ export class CallHistory {
     const call = this.open.get(id);
     if (!call) return;
     this.open.delete(id);
-    if (end?.status === "succeeded") this.touch(call);
+    if (end?.status === "succeeded") this.removeFromEarlier(call);
     else this.makeUnusable(call);
     if (end) update(call, { end });
     else this.attempts.get(call.intent.step)?.delete(call);
@@ -186,10 +192,10 @@ export class CallHistory {
 
   private makeUnusable(call: CallState): void {
     this.usable.delete(call.intent.call);
-    this.touch(call);
+    this.removeFromEarlier(call);
   }
 
-  private touch(call: CallState): void {
+  private removeFromEarlier(call: CallState): void {
     this.earlier.get(call.intent.sample.request)?.delete(call);
   }
 }

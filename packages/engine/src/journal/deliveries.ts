@@ -1,12 +1,16 @@
 import { isDeepStrictEqual } from "node:util";
 import type { RunStore } from "./store.js";
 
-// Where a run's files were copied for the user. It is kept in the store's cache, so it goes when the run does.
+// A delivery records where a run's files were copied for the user. It is kept in the store's cache, so it is removed
+// with the run.
 
-/** From a file's SHA-256 to the absolute path of its latest copy. */
+/** Maps a file's SHA-256 to the absolute path of its latest copy. */
 export type Delivery = Readonly<Record<string, string>>;
 
-/** Notes that the user has a run's result, with these copies of its files. Pruning and repairs go by it. */
+/**
+ * Records that the user has a run's result, with these copies of its files. Pruning and the repair of damaged files use
+ * the record.
+ */
 export async function recordDelivery(store: RunStore, run: string, copies: Delivery): Promise<void> {
   const before = await deliveryOf(store, run);
   const delivery = { ...before, ...copies };

@@ -21,7 +21,7 @@ import type {
 } from "./records.js";
 import { byPath, isWithin } from "./step-path.js";
 
-/** Starts the keys of a handler's notes, which a redo forgets. */
+/** The prefix of the keys of a handler's notes. Invalidating a step removes these notes. */
 export const HANDLER_NOTE: string = "handler ";
 
 /**
@@ -33,12 +33,15 @@ export class History {
   settings: RunSettings = {};
   /** How many passes have begun: the first, and one for each resume. */
   passes = 0;
-  /** How the latest pass ended, unless it has not. Jobs that were collected since then do not change this. */
+  /** How the latest pass ended, if it has ended. Collecting jobs afterwards does not change this record. */
   ending: RunFinished | undefined;
   outline: readonly StepOutline[] = [];
   /** The steps of `outline` at any depth, by static path. */
   outlineSteps: ReadonlyMap<string, StepOutline> = new Map();
-  /** Each step's success, unless the step has since been begun again, skipped or invalidated. */
+  /**
+   * Each step's current result: its latest success, unless the step has since restarted, failed, been skipped or been
+   * invalidated.
+   */
   readonly currentResults: Map<string, StepSucceeded> = new Map();
   /** The redos that have been applied, by id. */
   readonly redos: Map<string, RunInvalidated> = new Map();
@@ -47,7 +50,7 @@ export class History {
   readonly calls: CallHistory = new CallHistory();
   /** The latest question of each step that has asked one. */
   readonly questions: Map<string, ApprovalRequested> = new Map();
-  /** The lost parts of results that stopped the latest pass. */
+  /** The file hashes and secret marks whose loss stopped the latest pass. */
   damaged: readonly string[] = [];
   readonly secretsRead: Extract<JournalRecord, { type: "secret.read" }>[] = [];
 
@@ -118,7 +121,7 @@ export class History {
         this.currentResults.delete(record.step);
         this.conclude(record.step);
         if (record.tolerance) this.handledFailures.set(record.step, record);
-        // A step that only ran out of visits is to go on where it stopped, so what happened inside it still holds.
+        // A step that only ran out of visits resumes where it stopped, so the handled failures inside it are kept.
         else if (record.error.code !== "max_visits") this.reopen(record.step);
         break;
       case "step.retrying":
@@ -142,7 +145,7 @@ export class History {
         const waiting = new Set(record.waiting);
         for (const { step } of this.openQuestions()) if (!waiting.has(step)) this.questions.delete(step);
         if (record.status !== "succeeded") break;
-        // A resume of a run that has succeeded can only mean that what failed in it is to be tried again.
+        // The only reason to resume a run that has succeeded is to retry its handled failures, so they are cleared.
         this.clearHandledFailures(() => true);
         this.invalidated = [];
         break;
@@ -174,8 +177,8 @@ export class History {
     return this.handledFailures.has(step);
   }
 
-  /** The first step whose value holds this file or mark. */
-  makerOf(part: string): string | undefined {
+  /** Gives the path of the first step whose value contains this file hash or secret mark. */
+  producerOf(part: string): string | undefined {
     return [...this.restored.values(), ...this.currentResults.values()].find(({ value }) =>
       holdsPart(value, part),
     )?.step;
@@ -211,7 +214,7 @@ export class History {
     return this.successes.has(step) || this.restored.has(step);
   }
 
-  /** Whether the step is to be drawn anew, which no cache may answer. */
+  /** Whether a redo has invalidated the step. An invalidated step must not be answered from the cache. */
   isInvalidated(step: string): boolean {
     return isWithin(step, this.invalidated);
   }
@@ -245,7 +248,10 @@ export class History {
     }
   }
 
-  /** When the input's folder changes, the files of the same names in the new one are compared too. */
+  /**
+   * When the input's folder changes, adds the same files in the new folder to those that each result is checked
+   * against.
+   */
   private followInputs(from: string | undefined, to: string | undefined): void {
     if (from === undefined || to === undefined || from === to) return;
     const follow = (success: StepSucceeded): StepSucceeded => {
@@ -259,15 +265,18 @@ export class History {
     for (const [step, successes] of this.successes) this.successes.set(step, successes.map(follow));
   }
 
-  /** A step that is tried again tries again what failed inside it. */
+  /**
+   * Clears the handled failures inside a step, so that a retry of the step also retries the steps that failed inside
+   * it.
+   */
   private reopen(step: string): void {
     this.retries.delete(step);
     this.clearHandledFailures((path) => path.startsWith(`${step}/`) || path.startsWith(`${step}[`));
   }
 
-  private clearHandledFailures(isMeant: (path: string) => boolean): void {
+  private clearHandledFailures(shouldClear: (path: string) => boolean): void {
     for (const [path, { tolerance }] of this.handledFailures) {
-      if (tolerance === "for_good" || !isMeant(path)) continue;
+      if (tolerance === "for_good" || !shouldClear(path)) continue;
       this.handledFailures.delete(path);
       this.retries.delete(path);
     }

@@ -20,15 +20,18 @@ export interface RunSummary extends StoredRun {
 
 export interface CallDetail extends ReplyDetails {
   readonly model: string;
-  /** `open` may still be running. */
+  /** A call that is `open` may still be running. */
   readonly status: "succeeded" | "failed" | "canceled" | "open";
   readonly job?: string;
-  /** Set while its start has had no clear reply and a search could not settle it: the jobs that it may have made. */
+  /**
+   * The jobs that the call may have started. It is set while the start has no clear reply and a search was
+   * inconclusive.
+   */
   readonly doubts?: readonly string[];
   readonly input: unknown;
   readonly startedAt: number;
   readonly endedAt?: number;
-  /** `null` is unpriced. An open call has what it reserved. */
+  /** The cost, or `null` if the call is unpriced. For an open call it is the amount reserved. */
   readonly usd: number | null;
   readonly usage?: Usage;
   readonly value?: unknown;
@@ -40,11 +43,11 @@ export interface StepDetail extends ReplyDetails {
   readonly status: "succeeded" | "failed" | "skipped" | "unfinished";
   readonly value?: unknown;
   readonly reason?: string;
-  /** When it succeeded or failed, and how long a success took. */
+  /** When the step succeeded or failed. `durationMs` is how long a success took. */
   readonly endedAt?: number;
   readonly durationMs?: number;
   readonly error?: ErrorInfo;
-  /** The id of the latest question that it asked. */
+  /** The id of the latest question that the step asked. */
   readonly question?: string;
   /** The router's latest choice. */
   readonly route?: { readonly agent: string; readonly reason: string };
@@ -66,7 +69,7 @@ export interface RunDetail extends RunSummary {
 
 export interface CostReport {
   readonly total: Cost;
-  /** Dearest first. */
+  /** The most expensive model comes first. */
   readonly models: readonly ({ readonly model: string; readonly calls: number } & Cost)[];
 }
 
@@ -94,14 +97,16 @@ export async function reportCosts(store: RunStore): Promise<CostReport> {
   return { total: totalCost(totals), models: models.sort((a, b) => b.usd - a.usd) };
 }
 
-/** A run as its journal tells it. Secret inputs show as their hashes, and credentials in outputs are masked. */
+/** Describes a run from its journal. Secret inputs appear as their hashes, and credentials in outputs are masked. */
 export async function showRun(store: RunStore, id: string): Promise<RunDetail> {
   const run = await store.get(id);
   if (!run) throw unknownRun(id);
+
   const records = await store.records(id);
   const history = new History(records);
   const { created, settings, outline, calls, ending: finished } = history;
   const mask = new Mask();
+
   return {
     ...run,
     cost: calls.cost(),
@@ -126,6 +131,7 @@ function stepsOf(
   const routes = new Map<string, StepDetail["route"]>();
   const update = (call: string, change: Partial<CallDetail>): void =>
     void Object.assign(calls.get(call) ?? {}, change);
+
   for (const record of records) {
     const value =
       "value" in record && record.value !== undefined ? decode(record.value, filesDir) : undefined;
@@ -169,12 +175,14 @@ function stepsOf(
       });
     }
   }
+
   for (const step of passedOver) {
     steps.set(step, {
       status: "skipped",
       reason: "it ran in an earlier pass, and is no part of this result",
     });
   }
+
   const byStep = groupBy([...calls.values()], ({ step }) => step);
   const replies = replyDetailsByStep(records);
   return Array.from(steps, ([id, state]) => ({

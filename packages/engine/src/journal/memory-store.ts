@@ -24,7 +24,7 @@ interface Entry {
   readonly cacheKeys: Set<string>;
 }
 
-/** A store that ends with its process. Runs can be resumed until then. */
+/** Makes a store that lives in memory. Its runs can be resumed until the process ends. */
 export function memoryStore(options: MemoryStoreOptions = {}): RunStore {
   assertOptions("memoryStore", options, { filesDir: rules.text, keep: rules.count });
   const entries = new Map<string, Entry>();
@@ -34,7 +34,7 @@ export function memoryStore(options: MemoryStoreOptions = {}): RunStore {
   const claims = new Map<string, string>();
   const cache = new Map<string, { readonly run: string; readonly value: Json }>();
 
-  const free = (id: string): Entry => {
+  const unheldEntry = (id: string): Entry => {
     const entry = entries.get(id);
     if (!entry) throw unknownRun(id);
     if (entry.run.status === "running") throw runIsHeld(id);
@@ -42,13 +42,13 @@ export function memoryStore(options: MemoryStoreOptions = {}): RunStore {
   };
 
   const remove = (id: string): void => {
-    for (const key of free(id).cacheKeys) if (cache.get(key)?.run === id) cache.delete(key);
+    for (const key of unheldEntry(id).cacheKeys) if (cache.get(key)?.run === id) cache.delete(key);
     entries.delete(id);
     succeeded.delete(id);
   };
 
   const hold = (id: string): RunHold => {
-    const entry = free(id);
+    const entry = unheldEntry(id);
     const found = entry.run;
     entry.run = { ...found, status: "running" };
     entry.cancelRequested = false;

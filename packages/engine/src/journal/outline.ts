@@ -18,7 +18,7 @@ export interface StepOutline {
   /** The one digest that format 1 gave this same step, if the run was begun in that format. */
   readonly formerDigest?: string | undefined;
   readonly steps?: readonly StepOutline[] | undefined;
-  /** The ways back and forth between the steps inside it. */
+  /** The diagram's arrows between the steps inside it. */
   readonly links?: readonly Link[] | undefined;
 }
 

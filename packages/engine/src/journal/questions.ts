@@ -4,7 +4,7 @@ import { Mask } from "../values/mask.js";
 import type { ApprovalRequest } from "../workflow/running/approval.js";
 import type { ApprovalRequested } from "./records.js";
 
-/** Short enough to type, and the same for as long as the step shows the same thing. */
+/** Gives a question's id, which is short enough to type and stays the same while the step shows the same question. */
 export function questionId({ step, key }: Pick<ApprovalRequested, "step" | "key">): string {
   return createHash("sha256").update(`${step} ${key}`).digest("hex").slice(0, 8);
 }

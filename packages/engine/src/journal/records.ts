@@ -4,7 +4,11 @@ import type { RunSettings } from "../workflow/running/options.js";
 import type { RunStatus } from "../workflow/running/result.js";
 import type { StepOutline } from "./outline.js";
 
-/** Which call this is for the cache: what was asked, and the how-manieth time in the run. */
+// These shapes are stored. A new record or optional field can be added; any other change needs a new format version
+// and a migration in every durable store.
+// Values are encoded by `values/codec.ts`, times are milliseconds since the epoch, and money is in nanodollars.
+
+/** Identifies a call for the cache: the hash of its request, and which occurrence of that request it is in the run. */
 export interface CallKey {
   readonly request: string;
   readonly occurrence: number;
@@ -15,42 +19,45 @@ export interface RunCreated {
   readonly type: "run.created" | "run.revised";
   readonly input: Json;
   readonly cwd: string;
-  /** What paths in the input are relative to, if not `cwd`. */
+  /** The folder that paths in the input are relative to, if it is not `cwd`. */
   readonly inputDir?: string;
-  /** The inputs that its row leaves blank, which steps leave out. */
+  /** The inputs that the run's batch row leaves blank. Steps leave these inputs out. */
   readonly blanks?: readonly string[];
   /** Set when the run is one call, with no workflow. */
   readonly call?: LoneCall;
 }
 
-/** What these steps, and those inside them, have made so far no longer counts. */
+/** Invalidates the results so far of these steps and of the steps inside them. */
 export interface RunInvalidated {
   readonly type: "run.redrawn";
   readonly redo: string;
-  /** Paths without rounds and items, such as `scenes/picture`. */
+  /** Static paths, such as `scenes/picture`. */
   readonly steps: readonly string[];
 }
 
-/** Only in the journal of a batch itself. */
+/** These records appear only in a batch journal. */
 export type BatchEntry =
   | { readonly type: "batch.opened"; readonly out: string; readonly key?: string; readonly encoding?: string }
   /** Rows seen for the first time: each one's identity, and its folder under `files/`. */
   | {
       readonly type: "batch.grew";
       readonly rows: readonly (readonly [string, string])[];
-      /** Rows whose cells now read differently: the identity that each would have, and the one that it keeps. */
+      /**
+       * Pairs for rows whose cells now read differently: the identity that the row would have, and the one that it
+       * keeps.
+       */
       readonly aliases?: readonly (readonly [string, string])[];
       /** New rows that are edits of earlier ones: the identity of each, and that of the row which it continues. */
       readonly continued?: readonly (readonly [string, string])[];
     }
-  /** The redos that are not finished: from what was asked for to its id. */
+  /** The unfinished redos, as a map from the hash of each request to the redo's id. */
   | { readonly type: "batch.redoing"; readonly redos: Readonly<Record<string, string>> }
   | { readonly type: "batch.wrote"; readonly sha256: string };
 
 export type LoneCall =
   { readonly kind: "agent"; readonly agent: string } | { readonly kind: "tool"; readonly tool: string };
 
-/** How long a failure that the run went on from stands: until a step around it is tried again, or always. */
+/** How long a handled failure is replayed: until a step around it is retried, or forever. */
 export type FailureHandling = "until_retried" | "for_good";
 
 export interface StepFailed {
@@ -61,7 +68,7 @@ export interface StepFailed {
   readonly tolerance?: FailureHandling;
 }
 
-/** The step goes on to another attempt, of its own work (0) or its fallback's (1). */
+/** The step begins another attempt. `work` is 0 for the step's own action, and 1 for its fallback. */
 export interface StepRetrying {
   readonly type: "step.retrying";
   readonly step: string;
@@ -100,7 +107,7 @@ export interface StepDecided {
   readonly step: string;
   /** Hash of the conditions and of the values that they read. */
   readonly key: string;
-  /** The parents whose edges are live. */
+  /** The parents whose edges carry a value to the step. */
   readonly live: readonly string[];
   /** Why the step does not run. */
   readonly skip?: string;
@@ -123,12 +130,12 @@ export interface StepSucceeded {
   readonly agents?: Readonly<Record<string, string>>;
 }
 
-/** Taken from a checkpoint, and never run again in this run. */
+/** A step's result that was taken from a checkpoint. The step never runs again in this run. */
 export interface StepRestored {
   readonly type: "step.restored";
   readonly step: string;
   readonly value?: Json;
-  /** What a group shows of its members. */
+  /** A group's members, and the steps that it exposes. */
   readonly group?: Json;
   readonly skip?: string;
 }
@@ -144,7 +151,10 @@ export interface CallIntended {
   readonly provider: string;
   readonly model: string;
   readonly input: Json;
-  /** A hash for each input as sent, or `null` where the provider may not show it back unchanged. Only for jobs. */
+  /**
+   * A hash of each input as it was sent, or `null` if the provider may not echo the input unchanged. It is set only for
+   * jobs.
+   */
   readonly sent?: Readonly<Record<string, string | null>>;
   /** When it was sent, by the provider's clock. */
   readonly sentAt?: number;
@@ -175,7 +185,7 @@ export type CallEnded = {
   readonly call: string;
   readonly model: string;
   readonly usage?: Usage;
-  /** `null` is unpriced. */
+  /** The cost is `null` if the call is unpriced. */
   readonly cost: number | null;
   /** Under a budget, later calls of the model reserve at least this cost. */
   readonly measured?: boolean;
@@ -201,7 +211,7 @@ export type JournalEntry =
   | StepFailed
   | StepRetrying
   | StepRouted
-  /** What user code gave, kept because it might give something else on a resume. */
+  /** A value from user code. It is kept because the code might give another value on a resume. */
   | { readonly type: "step.noted"; readonly step: string; readonly key: string; readonly value: Json }
   | ApprovalRequested
   | ApprovalAnswered
@@ -215,16 +225,20 @@ export type JournalEntry =
     }
   /** The job has succeeded, and its files are about to be fetched. Their links may outlast the provider's own record. */
   | { readonly type: "call.linked"; readonly call: string; readonly result: Json }
-  /** A search could not tell whether the call made a job. Only the user can settle it by buying again. */
+  /**
+   * A search could not tell whether the call started a job. Only the user can decide to adopt a job or to buy again.
+   */
   | { readonly type: "call.doubted"; readonly call: string; readonly jobs: readonly string[] }
   /**
    * A result that is needed has lost a part: a file, named by its SHA-256, or a secret, named by its mark. Once the
-   * user has had it discarded, the steps that gave it run anew.
+   * user has chosen to discard the result, the steps that produced it run again.
    */
   | { readonly type: "result.damaged" | "result.discarded"; readonly part: string }
-  /** The marks that hide an environment variable's value, by which a later pass finds it under another value. */
+  /**
+   * The marks that hide an environment variable's value. A later pass uses them to substitute the variable's new value.
+   */
   | { readonly type: "secret.read"; readonly name: string; readonly marks: readonly string[] }
-  /** The last intent started no job. */
+  /** The call's latest `call.intended` record started no job. */
   | { readonly type: "call.dropped"; readonly call: string; readonly reason: string }
   | CallMoved
   | ({

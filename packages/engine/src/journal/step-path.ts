@@ -1,15 +1,15 @@
-/** From a step's path to its place in the workflow: `scenes[2]/picture` gives `scenes/picture`. */
+/** Turns a step path into a static path: `scenes[2]/picture` gives `scenes/picture`. */
 export function withoutIndexes(path: string): string {
   return path.replaceAll(/\[\d+\]/g, "");
 }
 
-/** Whether the step at `path` is at one of these places, or inside one. */
+/** Whether the step at `path` has one of these static paths, or is nested inside a step that has. */
 export function isWithin(path: string, staticPaths: readonly string[]): boolean {
   return staticPaths.some((staticPath) => `${withoutIndexes(path)}/`.startsWith(`${staticPath}/`));
 }
 
-/** The steps that a handler asks for have a `#` in their ids, and no declared step has. */
-export function isHandlersCall(path: string): boolean {
+/** Whether a handler asked for this step. Such steps have a `#` in their ids, which no declared step has. */
+export function isHandlerCall(path: string): boolean {
   return path.includes("#");
 }
 

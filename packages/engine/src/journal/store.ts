@@ -6,7 +6,7 @@ export interface NewRun {
   readonly id: string;
   readonly workflow: string;
   readonly offline: boolean;
-  /** The batch that it is a row of. A batch keeps a journal too, as a run whose `batch` is its own id. */
+  /** The batch in which the run is a row. A batch's own journal is stored as a run whose `batch` is its own id. */
   readonly batch?: string;
 }
 
@@ -34,16 +34,19 @@ export interface RunHold {
   /** Resolves when all that was appended would survive a power cut. */
   sync(): Promise<void>;
   cancelRequested(): Promise<boolean>;
-  /** Commits, sets the status and lets the run go. Without a status, the run is left as it was found. */
+  /** Commits, sets the status and releases the run. Without a status, the run keeps the status that it had before. */
   release(status?: RunStatus): Promise<void>;
 }
 
-/** Failures are `StoreError`s. `@replicate-agent/testing` has the suite that every store passes. */
+/**
+ * Where runs are kept. Methods fail with a `StoreError`. `@replicate-agent/testing` has the suite that every store must
+ * pass.
+ */
 export interface RunStore {
   /** Where runs keep their files, each in a folder named by its id. */
   readonly filesDir: string | undefined;
   create(run: NewRun): Promise<RunHold>;
-  /** Refuses a run that a live holder has. A dead holder is replaced at once. */
+  /** Takes hold of a run. It refuses a run whose holder is alive, and replaces a dead holder at once. */
   hold(id: string): Promise<RunHold>;
   get(id: string): Promise<StoredRun | undefined>;
   /** Newest first. */
@@ -54,15 +57,15 @@ export interface RunStore {
   requestCancel(id: string): Promise<void>;
   /** Removes a run, with its journal, costs and cache entries. Its claims stay. Refuses a run that is held. */
   remove(id: string): Promise<void>;
-  /** Gives a job to a call for good. False if another call has it, or this call has another. */
+  /** Assigns a job to a call permanently. It gives false if another call has the job, or this call has another job. */
   claim(job: string, call: string): Promise<boolean>;
   claimant(job: string): Promise<string | undefined>;
   cached(key: string): Promise<Json | undefined>;
   /** Replaces any entry with this key. */
   cache(key: string, run: string, value: Json): Promise<void>;
-  /** What the router has learnt of an agent. */
+  /** Gives the router's statistics for an agent. */
   learnt(key: string): Promise<Json | undefined>;
-  /** Replaces that with what `update` makes of it, losing no other process's update. */
+  /** Replaces an agent's statistics with the result of `update`, without losing another process's update. */
   learn(key: string, update: (learnt: Json | undefined) => Json): Promise<void>;
   close(): Promise<void>;
 }

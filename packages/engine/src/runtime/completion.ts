@@ -10,14 +10,14 @@ import type { Position } from "../execution/position.js";
 import type { GraphOptions } from "../execution/run-graph.js";
 import { runGraph } from "../execution/run-graph.js";
 import type { CallState } from "../journal/call-history.js";
-import { isHandlersCall } from "../journal/step-path.js";
+import { isHandlerCall } from "../journal/step-path.js";
 import { decode } from "../values/codec.js";
 import { isIntact } from "../values/disk.js";
 import type { RunResult, RunStatus } from "../workflow/running/result.js";
 import type { Ending } from "./result.js";
 import { endingOf } from "./result.js";
 
-/** Runs the workflow as far as it will go, deals with the calls that no step took up, and journals the end of the pass. */
+/** Runs the workflow as far as it will go, closes the orphaned calls, and journals the end of the pass. */
 export async function runToCompletion(
   position: Position,
   plan: Plan,
@@ -37,7 +37,7 @@ export async function runToCompletion(
   // These calls were left by an earlier pass, or by a worker that died in this one.
   const orphans = [...calls.open.values()].filter(({ intent }) => !run.attendedCalls.has(intent.call));
   if (!run.cancellation.detached.aborted) await closeOrphans(run, orphans, status);
-  tellOfOpenJobs(run);
+  reportOpenJobs(run);
   await run.files.removeTemp(run.coordinator.isShared);
 
   journal.append({
@@ -91,11 +91,11 @@ async function withFilesChecked(run: RunScope, ending: Ending): Promise<Ending> 
  */
 async function closeOrphans(run: RunScope, orphans: readonly CallState[], status: RunStatus): Promise<void> {
   const isUnwanted = (call: CallState): boolean =>
-    status === "canceled" || (status === "succeeded" && mayCancel(call) && !isHandlersCall(call.intent.step));
+    status === "canceled" || (status === "succeeded" && mayCancel(call) && !isHandlerCall(call.intent.step));
   const wanted = orphans.filter((call) => !isUnwanted(call));
 
   for (const { intent } of wanted) {
-    if (status !== "succeeded" || !isHandlersCall(intent.step)) continue;
+    if (status !== "succeeded" || !isHandlerCall(intent.step)) continue;
     run.notice(
       `A handler did not ask again for its call ${intent.step}, which was in flight. Its result is collected, and is in the run's journal.`,
       intent.step,
@@ -107,7 +107,7 @@ async function closeOrphans(run: RunScope, orphans: readonly CallState[], status
   ]);
 }
 
-function tellOfOpenJobs({ journal, runtime, notice }: RunScope): void {
+function reportOpenJobs({ journal, runtime, notice }: RunScope): void {
   const open = [...journal.history.calls.open.values()].filter(({ handle, doubts }) => handle || !doubts);
   if (open.length === 0) return;
 

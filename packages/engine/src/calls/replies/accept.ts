@@ -2,7 +2,7 @@ import { errorInfo } from "@replicate-agent/core";
 import type { Target } from "../../compiler/target.js";
 import { readStructured } from "../../values/schema/read-json.js";
 import type { CallOutcome } from "../outcome.js";
-import { emptiness } from "./empty.js";
+import { describeEmptyReply } from "./empty.js";
 import type { Reply } from "./reply.js";
 
 /** A value that does not fit the step's output schema is a failed attempt. */
@@ -14,7 +14,9 @@ export function accept({ outputSchema }: Target, value: unknown): CallOutcome {
   }
 }
 
-/** Like `accept`, for a model's reply to `input`. One that is wrongly empty is a failed attempt too. */
+/**
+ * Like `accept`, for a model's reply to `input`. A reply that is empty when it should not be is also a failed attempt.
+ */
 export function acceptReply(
   target: Target,
   reply: Reply,
@@ -22,12 +24,13 @@ export function acceptReply(
 ): CallOutcome {
   const { agent, repair } = target;
   const cause = reply.truncated ? "The reply reached its token limit. " : "";
-  const gave = emptiness(target, reply, input);
+  const gave = describeEmptyReply(target, reply, input);
   if (gave !== undefined) {
     const advice = reply.truncated ? "Raise the limit." : "If that can be right, set allow_empty.";
     const message = `${cause}${agent.model} gave ${gave}. ${advice}`;
     return { status: "failed", error: { code: "empty_output", message, retryable: true } };
   }
+
   const outcome = accept(target, repair ? repair(reply.value) : reply.value);
   if (outcome.status === "succeeded") return outcome;
   return { ...outcome, error: { ...outcome.error, message: cause + outcome.error.message } };

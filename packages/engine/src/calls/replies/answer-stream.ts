@@ -1,12 +1,12 @@
 import { openingOf, REASONING_TAGS } from "./reasoning-tags.js";
 import { splitReasoning } from "./split-reasoning.js";
 
-/** Longer than any tag with the word after it. */
+/** This length exceeds that of any tag together with the word after it. */
 const WINDOW = 64;
 
 /**
- * Passes on a reply's chunks without the reasoning at its start, wherever the chunks cut the tags. Reasoning with no
- * opening tag cannot be known until it has been shown.
+ * Passes on a reply's chunks without the reasoning at its start, even if a tag is split between chunks. Reasoning with
+ * no opening tag cannot be recognised in time, so it is passed on.
  */
 export function withoutReasoning(onChunk: (text: string) => void): (text: string) => void {
   let held: string | undefined = "";
@@ -15,9 +15,11 @@ export function withoutReasoning(onChunk: (text: string) => void): (text: string
   let awaited: string | undefined;
   return (chunk) => {
     if (held === undefined) return onChunk(chunk);
+
     held += chunk;
     recent = recent.slice(-WINDOW) + chunk;
     if (awaited !== undefined && held.length > WINDOW && !recent.includes(awaited)) return;
+
     const { answer } = splitReasoning(held);
     const start = answer.trimStart();
     if (REASONING_TAGS.some(({ open }) => open.startsWith(start))) {
@@ -25,6 +27,7 @@ export function withoutReasoning(onChunk: (text: string) => void): (text: string
       awaited = close !== undefined && !held.includes(close) ? close : undefined;
       return;
     }
+
     held = undefined;
     onChunk(answer);
   };

@@ -10,10 +10,10 @@ type Inputs = Readonly<Record<string, unknown>>;
 const LINK = /^(https?:\/\/|data:)/i;
 
 /**
- * Says what the model gave, if it is empty where that cannot be a result. A model that was given a file may rightly
- * find nothing in it, and a list may rightly have no items, unless they were to be files.
+ * Describes an empty reply, for the error message. It gives nothing if the reply has content or may rightly be empty: a
+ * model that was given a file may find nothing in it, and a list may have no items unless they were to be files.
  */
-export function emptiness(target: Target, reply: Reply, input: Inputs): string | undefined {
+export function describeEmptyReply(target: Target, reply: Reply, input: Inputs): string | undefined {
   const { value, reasoning, truncated } = reply;
   const isFinalTurn = target.chat && isChatReply(value) && value.calls.length === 0;
   const answer = isFinalTurn ? value.text : value;

@@ -26,12 +26,12 @@ export function openingOf(text: string): TagPair | undefined {
   );
 }
 
-/** Where the closing tag stands, leaving out those in quotes or backticks. */
+/** Gives the offsets of the closing tag in the text, leaving out any that is in quotes or backticks. */
 export function closingsIn(text: string, { close }: TagPair): number[] {
-  const staticPaths: number[] = [];
+  const offsets: number[] = [];
   for (let at = text.indexOf(close); at >= 0; at = text.indexOf(close, at + 1)) {
     const before = text.charAt(at - 1);
-    if (!/["'`]/.test(before) || text.charAt(at + close.length) !== before) staticPaths.push(at);
+    if (!/["'`]/.test(before) || text.charAt(at + close.length) !== before) offsets.push(at);
   }
-  return staticPaths;
+  return offsets;
 }

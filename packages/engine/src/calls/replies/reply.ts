@@ -10,13 +10,13 @@ export interface Reply extends ReplyDetails {
   readonly value: unknown;
 }
 
-/** The reply in a model's output, given what its provider reported. `isChat` says that tools were on offer. */
+/** Splits a model's output into its answer and its details. `isChat` says that the model was offered tools. */
 export function replyOf(output: unknown, reported: ReplyDetails, isChat: boolean = false): Reply {
   const chat = isChat && isChatReply(output) ? output : undefined;
   const text = chat ? chat.text : output;
   if (!isText(text)) return { value: output, ...detailsOf(reported) };
   const { answer, reasoning } = splitReasoning(text);
-  // A turn that calls tools is no answer, and goes back to the model as it was written.
+  // A turn that calls tools is not an answer, so its text goes back to the model unchanged.
   const value = chat ? { ...chat, text: chat.calls.length > 0 ? text : answer } : answer;
   const thoughts = [reported.reasoning, reasoning].filter(Boolean).join("\n\n");
   return { value, ...detailsOf({ ...reported, reasoning: thoughts }) };

@@ -7,25 +7,25 @@ export interface Choice {
   readonly reason: string;
 }
 
-/** The first calls all go to the favourite, so that a short job does what its estimates say. */
+/** The first calls all go to the best agent, so that a small workload costs what the estimates say. */
 const CALLS_BEFORE_EXPLORING = 10;
-/** The share of spending that goes on an agent never tried, and the least that goes on any. */
-const FIRST_SHARE = 0.4;
-const LEAST_SHARE = 0.01;
-const MOST_EXPLORING = 0.5;
+/** The share of spending that goes to an untried agent, and the minimum share that goes to any agent. */
+const UNTRIED_SHARE = 0.4;
+const MIN_SHARE = 0.01;
+const MAX_EXPLORING_SHARE = 0.5;
 
 /**
- * The agent with the lowest cost or time for each success, or now and then another. An agent is explored less often
- * the dearer it looks and the better it is known, so that exploring costs a small share of the whole.
+ * Chooses the agent with the lowest cost or time per success, and occasionally explores another. An agent that looks
+ * more expensive, or is better known, is explored less often, so that exploring is a small share of the cost.
  *
- * @param draw A number from 0 up to 1.
+ * @param random A number from 0 up to 1.
  */
-export function choose(beliefs: readonly Belief[], optimize: Optimize, draw: number): Choice {
-  const costs = filled(
+export function choose(beliefs: readonly Belief[], optimize: Optimize, random: number): Choice {
+  const costs = withUnknownsFilled(
     beliefs.map(({ usd }) => usd),
     1e-7,
   );
-  const times = filled(
+  const times = withUnknownsFilled(
     beliefs.map(({ latencyMs }) => latencyMs),
     1,
   );
@@ -35,17 +35,19 @@ export function choose(beliefs: readonly Belief[], optimize: Optimize, draw: num
   });
   const lowest = Math.min(...scores);
   const best = scores.indexOf(lowest);
+
   const chances = beliefs.map(({ calls }, index) =>
     index === best
       ? 0
-      : (Math.max(FIRST_SHARE / (1 + calls) ** 2, LEAST_SHARE) * lowest) / (scores[index] as number),
+      : (Math.max(UNTRIED_SHARE / (1 + calls) ** 2, MIN_SHARE) * lowest) / (scores[index] as number),
   );
   const mayExplore = beliefs.reduce((sum, { calls }) => sum + calls, 0) >= CALLS_BEFORE_EXPLORING;
-  let left = draw * Math.max(1, chances.reduce((sum, chance) => sum + chance) / MOST_EXPLORING);
+  let left = random * Math.max(1, chances.reduce((sum, chance) => sum + chance) / MAX_EXPLORING_SHARE);
   const explored = chances.findIndex((chance) => {
     left -= chance;
     return mayExplore && left < 0;
   });
+
   const index = explored === -1 ? best : explored;
   const why = explored === -1 ? `best of ${beliefs.length} for ${optimize}` : "exploring";
   return { index, reason: `${why}: ${describeBelief(beliefs[index] as Belief)}` };
@@ -58,8 +60,8 @@ export function describeBelief({ calls, usd, latencyMs, failureRate }: Belief): 
   return `${cost}${time}, ${Math.round(failureRate * 100)}% failing, after ${calls} ${calls === 1 ? "call" : "calls"}`;
 }
 
-/** What is not known is taken to be worse than anything that is. */
-function filled(values: readonly (number | undefined)[], least: number): number[] {
+/** Fills in each unknown value with twice the worst known value, and raises every value to at least `least`. */
+function withUnknownsFilled(values: readonly (number | undefined)[], least: number): number[] {
   const worst = Math.max(least, ...values.map((value) => value ?? 0));
   return values.map((value) => Math.max(least, value ?? 2 * worst));
 }

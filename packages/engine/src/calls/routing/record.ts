@@ -3,18 +3,20 @@ import type { AgentMetadata } from "@replicate-agent/core";
 /** One finished call. */
 export interface Observation {
   readonly succeeded: boolean;
-  /** `undefined` is unpriced. */
+  /** The cost is `undefined` if the call is unpriced. */
   readonly usd: number | undefined;
   readonly ms: number;
 }
 
-/** What the store keeps of an agent. All but `calls` and `at` are sums in which older calls count for less. */
+/**
+ * An agent's stored statistics. All fields but `calls` and `at` are weighted sums, in which older calls count for less.
+ */
 export type AgentRecord = {
   readonly calls: number;
   readonly at: number;
   readonly weight: number;
   readonly failures: number;
-  /** Cost and time are those of the successes; `priced` is the weight of those that had a price. */
+  /** The weight of the successes that had a price. `usd` and `ms` are sums over successes only. */
   readonly priced: number;
   readonly usd: number;
   readonly ms: number;
@@ -23,13 +25,13 @@ export type AgentRecord = {
 /** An agent's estimates, corrected by its calls. */
 export interface Belief {
   readonly calls: number;
-  /** For one call. `undefined` if there is neither an estimate nor a measurement. */
+  /** The cost of one call. It is `undefined` if there is neither an estimate nor a measurement. */
   readonly usd: number | undefined;
   readonly latencyMs: number | undefined;
   readonly failureRate: number;
 }
 
-/** What is left of a call's weight after the agent's next call. */
+/** The share of a call's weight that remains after each later call of the agent. */
 const RETAINED = 0.95;
 const HALF_LIFE_MS = 30 * 86_400_000;
 /** An estimate counts as this many calls. */
@@ -42,7 +44,7 @@ export function withObservation(
   { succeeded, usd, ms }: Observation,
   now: number,
 ): AgentRecord {
-  const old = faded(record, RETAINED * fade(record, now));
+  const old = decayed(record, RETAINED * decayFactor(record, now));
   const priced = succeeded && usd !== undefined;
   return {
     calls: record.calls + 1,
@@ -56,7 +58,7 @@ export function withObservation(
 }
 
 export function beliefAbout(agent: AgentMetadata, record: AgentRecord = NONE, now: number): Belief {
-  const { calls, weight, failures, priced, usd, ms } = faded(record, fade(record, now));
+  const { calls, weight, failures, priced, usd, ms } = decayed(record, decayFactor(record, now));
   const mean = (sum: number, count: number, estimate: number | undefined): number | undefined => {
     if (estimate !== undefined) return (sum + estimate * ESTIMATE_WEIGHT) / (count + ESTIMATE_WEIGHT);
     return count > 1e-9 ? sum / count : undefined;
@@ -65,16 +67,16 @@ export function beliefAbout(agent: AgentMetadata, record: AgentRecord = NONE, no
     calls,
     usd: mean(usd, priced, agent.estimatedCost ?? agent.price?.perOutput),
     latencyMs: mean(ms, weight - failures, agent.avgLatencyMs),
-    // One imagined success, so that a single failure does not rule an agent out.
+    // One extra success is assumed, so that a single failure does not rule an agent out.
     failureRate: failures / (weight + 1),
   };
 }
 
-function fade({ at }: AgentRecord, now: number): number {
+function decayFactor({ at }: AgentRecord, now: number): number {
   return 0.5 ** (Math.max(0, now - at) / HALF_LIFE_MS);
 }
 
-function faded({ calls, at, weight, failures, priced, usd, ms }: AgentRecord, by: number): AgentRecord {
+function decayed({ calls, at, weight, failures, priced, usd, ms }: AgentRecord, by: number): AgentRecord {
   return {
     calls,
     at,

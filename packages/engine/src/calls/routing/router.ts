@@ -19,14 +19,14 @@ export class Router {
     );
   }
 
-  /** The same step makes the same choice from the same record. */
+  /** Chooses an agent. The choice is deterministic: the same step with the same statistics gets the same agent. */
   async choose(agents: readonly AgentMetadata[], optimize: Optimize, step: string): Promise<Choice> {
     const beliefs = await this.beliefs(agents);
     const seed = Buffer.from(hashOf([step, beliefs.map(({ calls }) => calls)]), "base64url");
     return choose(beliefs, optimize, seed.readUInt32BE() / 2 ** 32);
   }
 
-  /** A lesson that cannot be saved is no reason to stop a run. */
+  /** Adds a call to the agent's statistics. A failure to save them is ignored, since it is no reason to stop a run. */
   async learn(agent: AgentMetadata, observation: Observation): Promise<void> {
     const update = (record: unknown): AgentRecord =>
       withObservation(record as AgentRecord | undefined, observation, Date.now());
@@ -39,7 +39,7 @@ export class Router {
   }
 }
 
-/** What the router now believes of each agent, from its estimates and the real calls in this store. */
+/** Gives the router's current estimates for each agent, corrected by the real calls in this store. */
 export function learntOf(store: RunStore, agents: readonly AgentMetadata[]): Promise<Belief[]> {
   return new Router(store, () => false).beliefs(agents);
 }

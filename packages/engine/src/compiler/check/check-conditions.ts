@@ -9,7 +9,9 @@ import { atMost, type CheckContext, checkPart, observerOf } from "./context.js";
 import { preview } from "./preview.js";
 import { ANYTHING, isOpaque, isPending } from "./samples.js";
 
-/** The walk beyond a condition. */
+/**
+ * Checks a condition, and gives the context for what follows it, with `reach` lowered if the condition may be false.
+ */
 export function pastCondition(
   context: CheckContext,
   condition: PlannedCondition | undefined,
@@ -18,26 +20,29 @@ export function pastCondition(
   part: string = "condition",
 ): CheckContext {
   if (!condition) return context;
+
   const { expression } = condition;
   if (!expression) {
-    noteHook(context, location, scope, condition.test.readsSteps);
+    noteCallbackReads(context, location, scope, condition.test.readsSteps);
     return condition.name === "always" ? context : atMost(context, "perhaps");
   }
-  const verdict = checkPart(context, location, part, (observer) =>
+
+  const value = checkPart(context, location, part, (observer) =>
     preview(expression, scope, observer, { otherNames: context.options.conditionNames }),
   );
-  if (typeof verdict === "string" && /^(false|0)$/i.test(verdict.trim())) {
+  if (typeof value === "string" && /^(false|0)$/i.test(value.trim())) {
     const advice = "Compare it with text, or make it a boolean in input_schema.";
     const error = new InputError(
-      `${condition.name} is the text "${verdict}", which counts as true. ${advice}`,
+      `${condition.name} is the text "${value}", which counts as true. ${advice}`,
       {
         code: "type_mismatch",
       },
     );
     context.findings.problem(error, location, context.reach, [part]);
   }
-  if (isPending(verdict)) return atMost(context, "perhaps");
-  return isTrue(verdict) ? context : atMost(context, "never");
+
+  if (isPending(value)) return atMost(context, "perhaps");
+  return isTrue(value) ? context : atMost(context, "never");
 }
 
 export function pastTransform(
@@ -46,11 +51,11 @@ export function pastTransform(
   scope: ExpressionScope,
 ): StepValue {
   if (!transform) return scope.previous;
-  noteHook(context, location, scope, transform.readsSteps);
+  noteCallbackReads(context, location, scope, transform.readsSteps);
   const { value: given, trusted } = scope.previous;
-  const foreseeable =
+  const isPredictable =
     builtInName(transform.source) && !isOpaque(given) && !(isRecord(given) && isPending(given));
-  const value = foreseeable
+  const value = isPredictable
     ? checkPart(context, location, "transform", () =>
         transform.call({ ...scope, previous: { value: given, trusted } }),
       )
@@ -58,7 +63,7 @@ export function pastTransform(
   return { value, trusted };
 }
 
-function noteHook(
+function noteCallbackReads(
   context: CheckContext,
   location: SourceLocation,
   scope: ExpressionScope,

@@ -7,10 +7,10 @@ import type { MappedInput } from "../../workflow/expressions.js";
 import type { ExpressionScope } from "../expression-scope.js";
 import type { Target } from "../target.js";
 
-/** `{{ name }}` and `${name}`, as other tools write a hole. */
+/** Matches `{{ name }}` and `${name}`, which is how other tools write a template expression. */
 const OTHER_TEMPLATE = /(?:\{\{|\$\{)\s*(([A-Za-z_]\w*)[\w.]*)\s*\}\}?/g;
 
-/** A hole that is not written as one would be sent, and paid for, as it stands. */
+/** Refuses a template expression in another tool's syntax, which would be sent to a paid model as literal text. */
 export function assertNoStrayTemplates(input: MappedInput, scope: ExpressionScope): void {
   // Some models take a template of their own.
   if (input.kind !== "with" || /template/i.test(input.name)) return;
@@ -62,7 +62,10 @@ export function assertNoShellVariables(input: string, value: unknown, { agent, m
   });
 }
 
-/** An input is never a template, and a shell leaves variables alone inside single quotes. */
+/**
+ * Refuses a credential in the run's input that only names a variable. An input is never a template, and a shell does
+ * not expand variables inside single quotes.
+ */
 export function assertNoVariablesInInput(input: unknown): void {
   for (const [name, text] of credentialsIn(input)) {
     const variable = /^\$(?:\{+\s*(?:secrets\.)?(\w+)\s*\}+|([A-Z]+_[A-Z\d_]+))$/

@@ -13,7 +13,10 @@ import { noteInputSecrets, notePayloadSecrets, noteWrittenSecrets } from "./find
 import { previewInput } from "./preview.js";
 import { ANY_INPUT, conformKnown, isOpaque, isPending, SOME_TEXT } from "./samples.js";
 
-/** Builds a target's input from samples, the way a run would, without calling anything. Gives it if it can be foreseen. */
+/**
+ * Builds a target's input from samples as a run would, without calling anything. It gives the input if it can be
+ * predicted.
+ */
 export function checkTarget(
   target: Target,
   scope: ExpressionScope,
@@ -40,37 +43,40 @@ export function checkTarget(
     findings.problem(error, location, reach, [`${prefix}output_schema`]);
   }
 
-  let current: string | undefined;
+  let currentInput: string | undefined;
   const previewed = (input: MappedInput, within: ExpressionScope): unknown => {
-    current = input.name;
+    currentInput = input.name;
     return previewInput(input, within, observer, propertyOf(schema, input.name));
   };
   try {
     assertNames(target);
     for (const input of target.mapping.inputs) {
-      current = input.name;
+      currentInput = input.name;
       assertNoStrayTemplates(input, scope);
       if (input.kind === "with") assertNoShellVariables(input.name, input.value, target);
     }
     for (const [name, value] of Object.entries(agent.defaults ?? {})) {
-      current = name;
+      currentInput = name;
       assertNoShellVariables(name, withSecrets(value, scope), target);
     }
-    current = undefined;
+    currentInput = undefined;
+
     if (target.mapping.expressions.length === 0) {
       if (scope.previous.value === ANY_INPUT) takeWholeInput(target, context);
-      if (cannotForesee(scope) || target.unavailable) {
+      if (isPreviousUnknown(scope) || target.unavailable) {
         observer.readsPrevious();
         conformConstants(target, scope, context);
         return undefined;
       }
     }
+
     const notice = (message: string): void => findings.warn(location, message);
     const given = bindInput(target, scope, { cwd: context.options.cwd, notice, read: previewed });
-    current = undefined;
+    currentInput = undefined;
     if (given.usesPrevious) observer.readsPrevious();
     warnOfTextAsFile(target, given, context);
     noteInputSecrets(findings.secrets, target, given.value);
+
     if (agent.handler && !isRecord(given.value) && isPending(given.value)) return given;
     const options = { openFile: context.options.openFile, conform: conformKnown };
     const accepted = agentInput(target, given, options) as Inputs;
@@ -79,12 +85,12 @@ export function checkTarget(
     return { ...given, value: accepted };
   } catch (error) {
     observer.readsPrevious();
-    findings.inputProblem(error, target, reach, current);
+    findings.inputProblem(error, target, reach, currentInput);
     return undefined;
   }
 }
 
-/** The names that are written down can be checked whatever their values will be. */
+/** Checks the input names in the mapping and the defaults, which is possible before their values are known. */
 function assertNames(target: Target): void {
   const { agent, mapping, model } = target;
   if (mapping.inputs.length === 0 && !agent.defaults) return;
@@ -115,7 +121,7 @@ function warnOfTextAsFile(target: Target, { value, trusted }: BoundInput, { find
   }
 }
 
-function cannotForesee({ previous: { value, members } }: ExpressionScope): boolean {
+function isPreviousUnknown({ previous: { value, members } }: ExpressionScope): boolean {
   if (isOpaque(value)) return true;
   const values = isRecord(value) ? Object.values(value) : [];
   const parts = members ?? (Array.isArray(value) ? value : values.length === 1 ? values : []);

@@ -79,7 +79,7 @@ interface StepPreview extends Preview {
   readonly reach: Reach;
 }
 
-/** How the check sees a step of which it knows nothing. */
+/** The view of a step about which the check knows nothing. */
 export const UNKNOWN_STEP: StepView = { output: ANYTHING, status: SOME_TEXT };
 
 export function checkGraph(
@@ -147,8 +147,8 @@ export function checkStep(context: CheckContext, step: PlannedStep, arriving: Ex
   const checked = context.options.isDone?.(path) ? atMost(runs, "never") : runs;
   const scope = step.transform ? { ...arriving, previous: pastTransform(checked, step, arriving) } : arriving;
 
-  const isCovered = fallback && own.target.unavailable?.code === "unreachable";
-  const first = own.kind.check(own, path, scope, isCovered ? atMost(checked, "perhaps") : checked);
+  const fallbackTakesOver = fallback && own.target.unavailable?.code === "unreachable";
+  const first = own.kind.check(own, path, scope, fallbackTakesOver ? atMost(checked, "perhaps") : checked);
   const second = fallback?.kind.check(fallback, path, scope, atMost(checked, "perhaps"));
   const { result, views } = first ?? second ?? previewOf(ANYTHING);
   const other = first && second;
@@ -174,7 +174,7 @@ function lastIdsOf({ steps, topology }: PlannedGraph): string[] {
 function warnOfUnread(context: CheckContext, { steps }: PlannedGraph): void {
   for (const { id, location, actions } of steps) {
     const [{ children, callees }] = actions;
-    // A called workflow has ids of its own, and has been warned of already.
+    // A called workflow has ids of its own, and its warnings have already been given.
     for (const child of children) if (!("workflow" in child)) warnOfUnread(context, child);
     // An agent with tools may be called for what the tools do.
     if (!context.read.has(id) && callees.some(({ model, toolbox }) => model && !toolbox))

@@ -50,7 +50,7 @@ export function onAnyRound({ result, views }: Preview): Preview {
   return { result: { ...result, value: widened(result.value) }, views: () => later };
 }
 
-/** The position that the check has come to in one workflow. */
+/** The state of the check at one point in a workflow. */
 export interface CheckContext {
   readonly options: CheckOptions;
   readonly findings: Findings;
@@ -69,7 +69,7 @@ export function surerOf(a: Reach, b: Reach): Reach {
   return CERTAINTY[a] > CERTAINTY[b] ? a : b;
 }
 
-/** Gives the same context, but no surer of being reached than `reach`. */
+/** Gives the context with its `reach` lowered to at most the given one. */
 export function atMost(context: CheckContext, reach: Reach): CheckContext {
   return CERTAINTY[reach] < CERTAINTY[context.reach] ? { ...context, reach } : context;
 }

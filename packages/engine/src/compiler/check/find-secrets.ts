@@ -13,7 +13,10 @@ import { isOpaque, isPending, SOME_TEXT } from "./samples.js";
 
 // The run's input is journalled before any step runs, so the check has to find the secrets in it.
 
-/** Those that the target's schemas mark in the run's input, and those in the agent's defaults and the step's mapping. */
+/**
+ * Notes the secrets that the target's schemas mark in the run's input, and those in the agent's defaults and the step's
+ * mapping.
+ */
 export function noteWrittenSecrets({ secrets }: Findings, target: Target, scope: ExpressionScope): void {
   const schemas = schemasOf(target);
   const isSecret = (name: string): boolean => isSecretInput(name, ...schemas);
@@ -38,7 +41,10 @@ export function noteSecrets(secrets: Secrets, inputs: unknown, ...schemas: (Json
   if (inputs !== undefined) secrets.addFromInput(withoutSamples(inputs), ...schemas);
 }
 
-/** Only a payload function can say which of its inputs ends up in a secret one, so for such a model it is run early. */
+/**
+ * Runs the payload function early if the model has a secret input, since only that function knows which value goes
+ * there.
+ */
 export function notePayloadSecrets({ secrets, searches }: Findings, target: Target, inputs: unknown): void {
   const { buildPayload } = target.agent;
   const properties = buildPayload && target.model?.info.inputSchema?.properties;
@@ -50,7 +56,7 @@ export function notePayloadSecrets({ secrets, searches }: Findings, target: Targ
       target,
       await buildPayload(mapLeaves(inputs, (leaf) => (isOpaque(leaf) ? SOME_TEXT : leaf))),
     );
-  // It is given samples. If it throws on real values too, the step reports that.
+  // The function is given samples, so its errors are ignored. If it throws on real values too, the step reports that.
   searches.push(search().catch(() => {}));
 }
 
@@ -58,7 +64,7 @@ function schemasOf({ agent, model }: Target): (JsonSchema | undefined)[] {
   return [agent.inputSchema, model?.info.inputSchema];
 }
 
-/** An unset variable is reported where the input is checked, with its line. */
+/** Ignores errors, because an unset variable is reported with its line when the input is checked. */
 function readIfPossible({ expressions }: MappedInput, scope: ExpressionScope): unknown {
   try {
     return valuesRead(expressions, scope);
@@ -71,7 +77,7 @@ function noteKnown(secrets: Secrets, value: unknown): void {
   secrets.add(withoutSamples(value));
 }
 
-/** A template, however it is written, names a secret and is none itself. */
+/** Blanks out samples, and templates in any syntax, since a template only names a secret and is not one itself. */
 function withoutSamples(value: unknown): unknown {
   return mapLeaves(value, (leaf) =>
     isPending(leaf) || (isText(leaf) && /\{\s*secrets\.|^\$\{[A-Z_]+\}$/.test(leaf)) ? null : leaf,

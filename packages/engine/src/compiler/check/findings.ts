@@ -8,7 +8,7 @@ import type { Target } from "../target.js";
 /** Whether a run will come to a part of the workflow. */
 export type Reach = "surely" | "perhaps" | "never";
 
-/** These are mistakes however the run goes, so a condition does not make warnings of them. */
+/** These errors are mistakes on any path through the workflow, so a condition does not turn them into warnings. */
 const ALWAYS_WRONG = [
   "unknown_input",
   "unknown_step",
@@ -23,7 +23,7 @@ const ALWAYS_WRONG = [
 /** What the check has learnt so far. */
 export class Findings {
   readonly warnings: Set<string> = new Set();
-  /** The warnings without their places, so that a run does not say the same again. */
+  /** The warnings without their locations, so that a run does not repeat them as notices. */
   readonly seenNotices: Set<string> = new Set();
   /** Searches for secrets that are still under way. Until they end, no message may be shown. */
   readonly searches: Promise<void>[] = [];
@@ -31,10 +31,10 @@ export class Findings {
   private readonly properties = new Map<string, JsonSchema>();
   private readonly required = new Set<string>();
 
-  /** @param placed Whether messages start with their place in the definitions. */
+  /** @param withLocations Whether error messages start with their location in the definitions. */
   constructor(
     readonly secrets: Secrets = new Secrets(),
-    private readonly placed: boolean = true,
+    private readonly withLocations: boolean = true,
   ) {}
 
   /** The input that the workflow needs, as far as the check could tell. */
@@ -52,16 +52,18 @@ export class Findings {
     this.warnings.add(`${describeLocation(location, ...parts)}: ${message}`);
   }
 
-  /** Throws `error` with its place, or warns of it if the run may never meet it. */
+  /** Throws `error` with its location, or only warns of it if the run may never reach that location. */
   problem(error: unknown, location: SourceLocation, reach: Reach, parts: readonly string[]): void {
     if (!isExpected(error)) throw error;
-    // A step that is done still reads its secrets, to be found again.
+    // An unset secret matters even in a finished step, whose stored result is found by a key that reads the secret.
     if (reach === "never" && error.code !== "unset_secret") return;
     if (reach === "perhaps" && !ALWAYS_WRONG.includes(error.code)) {
       this.warn(location, `${error.message} It will fail if it is reached.`, ...parts);
       return;
     }
-    const message = this.placed ? `${describeLocation(location, ...parts)}: ${error.message}` : error.message;
+    const message = this.withLocations
+      ? `${describeLocation(location, ...parts)}: ${error.message}`
+      : error.message;
     const Kind = error instanceof InputError ? InputError : DefinitionError;
     throw new Kind(message, { code: error.code });
   }

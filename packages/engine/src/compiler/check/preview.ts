@@ -26,23 +26,29 @@ export function preview(
   { wanted, otherNames }: { wanted?: JsonSchema | undefined; otherNames?: readonly string[] } = {},
 ): unknown {
   const { references, path } = expression;
-  // One that reads the round may take each branch in different rounds, and one that reads all of `input` may be
-  // testing whether a name is there.
+  // A missing name may be harmless in two cases. An expression that reads `iteration` may take another branch in a
+  // later round, and an expression that reads all of `input` may be testing whether the name is there.
   const byRound = "iteration" in scope.locals && references.some(([name]) => name === "iteration");
-  const guarded = byRound || references.some((reference) => reference.join() === "input");
+  const mayBeAbsent = byRound || references.some((reference) => reference.join() === "input");
   const values = references.map((reference) =>
-    lookUp(reference, scope, observer, { wanted: path && wanted, guarded }),
+    lookUp(reference, scope, observer, { wanted: path && wanted, mayBeAbsent }),
   );
+
   const missing = references[values.indexOf(MISSING)]?.[0];
   const pending = values.some((value) => value !== MISSING && isPending(value));
-  if (missing !== undefined && (path || (pending && !guarded))) throw unknownName(missing, scope, otherNames);
+  if (missing !== undefined && (path || (pending && !mayBeAbsent)))
+    throw unknownName(missing, scope, otherNames);
+
   if (!pending) return evaluate(expression, scope);
   if (path) return values[0];
   const onlyText = missing === undefined && values.every((value) => value === SOME_TEXT || !isPending(value));
   return onlyText ? tryOnText(expression, scope) : ANYTHING;
 }
 
-/** Any text shows an error of types, though no other, and whether the result is text or a list of texts. */
+/**
+ * Evaluates an expression with sample text. That reveals type errors, and whether the result is text or a list of
+ * texts. Other errors may depend on the real text, so they are ignored.
+ */
 function tryOnText(expression: CompiledExpression, scope: ExpressionScope): unknown {
   if (/\b(if|or|and)\b/.test(expression.source)) return ANYTHING;
   try {
@@ -63,15 +69,15 @@ export function previewInput(
 ): unknown {
   if (input.kind === "expression") return preview(input.expression, scope, observer, { wanted });
   const previewTemplate = (template: CompiledTemplate, whole: boolean): unknown => {
-    const holes = template.parts.filter((part): part is CompiledExpression => !isText(part));
-    const [only] = holes;
+    const expressions = template.parts.filter((part): part is CompiledExpression => !isText(part));
+    const [only] = expressions;
     if (only && template.parts.length === 1) return preview(only, scope, observer, whole ? { wanted } : {});
-    const values = holes.map((expression) => {
+    const values = expressions.map((expression) => {
       const value = preview(expression, scope, observer);
       refuseFiles(value, expression);
       return value;
     });
-    return values.some(isPending) ? SOME_TEXT : render(template, holes, scope);
+    return values.some(isPending) ? SOME_TEXT : render(template, expressions, scope);
   };
   return mapLeaves(input.value, (leaf) => {
     const template = isText(leaf) ? input.templates.get(leaf) : undefined;
@@ -83,7 +89,7 @@ function lookUp(
   reference: readonly string[],
   scope: ExpressionScope,
   observer: Observer,
-  { wanted, guarded }: { wanted: JsonSchema | undefined; guarded: boolean },
+  { wanted, mayBeAbsent }: { wanted: JsonSchema | undefined; mayBeAbsent: boolean },
 ): unknown {
   const { input, previous, locals } = scope;
   const [name = ""] = reference;
@@ -94,8 +100,8 @@ function lookUp(
     );
   }
   if (resolved.source === "steps")
-    return descend(stepsNamed(reference, scope, observer), resolved.keys, observer, guarded);
-  if (resolved.source === "local") return descend(locals[name]?.value, resolved.keys, observer, guarded);
+    return descend(stepsNamed(reference, scope, observer), resolved.keys, observer, mayBeAbsent);
+  if (resolved.source === "local") return descend(locals[name]?.value, resolved.keys, observer, mayBeAbsent);
   if (resolved.source === "secrets" && readsVariable(resolved.keys[0], scope))
     return scope.secret(resolved.keys[0] as string);
 
@@ -111,10 +117,10 @@ function lookUp(
   if (readsPrevious) observer.readsPrevious();
   const root = readsPrevious ? previous.value : input;
   if (root === ANY_INPUT && keys[0] !== undefined)
-    observer.readsInput(keys[0], keys.length === 1 ? wanted : undefined, !guarded);
+    observer.readsInput(keys[0], keys.length === 1 ? wanted : undefined, !mayBeAbsent);
 
   const isSurelyAbsent = isUnknown && root !== ANY_INPUT && !mayHaveOtherKeys(root);
-  return isSurelyAbsent ? MISSING : descend(root, keys, observer, guarded);
+  return isSurelyAbsent ? MISSING : descend(root, keys, observer, mayBeAbsent);
 }
 
 /**
@@ -144,8 +150,11 @@ function stepsNamed([, id, field]: readonly string[], scope: ExpressionScope, ob
   return steps;
 }
 
-/** Stops at a known value that lacks a key, so that evaluating the expression gives the real error. */
-function descend(root: unknown, keys: readonly string[], observer: Observer, guarded: boolean): unknown {
+/**
+ * Follows `keys` into a value. It stops at a known value that lacks a key, so that evaluation then gives the real
+ * error.
+ */
+function descend(root: unknown, keys: readonly string[], observer: Observer, mayBeAbsent: boolean): unknown {
   let value = root;
   for (const key of keys) {
     if (hasKey(value, key)) value = value[key];
@@ -153,9 +162,9 @@ function descend(root: unknown, keys: readonly string[], observer: Observer, gua
     else {
       const hint = isRecord(value) ? didYouMean(key, Object.keys(value)) : "";
       const absent = `The schema of this value has no "${key}".`;
-      if (hint && !guarded) throw new DefinitionError(absent + hint, { code: "type_mismatch" });
+      if (hint && !mayBeAbsent) throw new DefinitionError(absent + hint, { code: "type_mismatch" });
       if (isRecord(value)) observer.warn(`${absent} It has ${listOf(Object.keys(value))}.`);
-      if (value !== SOME_TEXT || guarded) return ANYTHING;
+      if (value !== SOME_TEXT || mayBeAbsent) return ANYTHING;
       throw new DefinitionError(
         `"${key}" is read from a value that will be text. Give the step that makes it an output_schema.`,
         { code: "type_mismatch" },

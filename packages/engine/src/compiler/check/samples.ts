@@ -13,7 +13,7 @@ import { allows, describeSchema, isFileInput, propertyOf, takesFiles } from "../
 import { describeValue, isFileList } from "../../values/text.js";
 import type { Target } from "../target.js";
 
-// The check follows a run with these in place of the values that do not exist yet.
+// The check uses these samples in place of the values that do not exist until the workflow runs.
 
 export const SOME_TEXT: string = "\u0000some text\u0000";
 export const SOME_FILE: FileValue = createFileValue({ path: "", mediaType: "", sha256: "" }, { bytes: 0 });
@@ -70,7 +70,7 @@ export function either(a: unknown, b: unknown): unknown {
     : NO_KEYS;
 }
 
-/** Like `conformInputs`, but of a pending value only the kind is checked. */
+/** Like `conformInputs`, but checks only the type of a value that is not known yet. */
 export function conformKnown(
   inputs: Record<string, unknown>,
   schema: JsonSchema,

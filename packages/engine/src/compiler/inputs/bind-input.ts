@@ -31,21 +31,21 @@ export interface BoundInput {
   pathOf(text: string): string | undefined;
 }
 
-export interface GatherOptions {
+export interface BindOptions {
   /** The folder that constants written in code are relative to. */
   readonly cwd: string;
   readonly notice: (message: string) => void;
-  /** The check passes its own, since it has no step's value yet. */
+  /** Evaluates one mapped input. The check passes its own function, since no step has a value yet. */
   readonly read?: (input: MappedInput, scope: ExpressionScope) => unknown;
 }
 
-/** A part of an input, and how its texts name files. */
+/** A part of an input, with the function that resolves its texts to local paths. */
 type Source = readonly [value: unknown, pathOf: ExpressionScope["pathOf"]];
 
-export function bindInput(target: Target, scope: ExpressionScope, options: GatherOptions): BoundInput {
+export function bindInput(target: Target, scope: ExpressionScope, options: BindOptions): BoundInput {
   const { agent, mapping } = target;
   const { cwd, read = mappedValue } = options;
-  const sources: Source[] = agent.defaults ? [[agent.defaults, beside(agent.origin, cwd)]] : [];
+  const sources: Source[] = agent.defaults ? [[agent.defaults, pathsRelativeTo(agent.origin, cwd)]] : [];
   let trusted = true;
 
   const explicit: Record<string, unknown> = {};
@@ -55,9 +55,10 @@ export function bindInput(target: Target, scope: ExpressionScope, options: Gathe
     if (!input) continue;
     setOwn(explicit, input.name, read(input, withEmptyBlanks(input.expressions, scope)));
     if (input.expressions.length === 0)
-      sources.push([explicit[input.name], beside(target.location.origin, cwd)]);
+      sources.push([explicit[input.name], pathsRelativeTo(target.location.origin, cwd)]);
   }
-  // After the constants, so that an input which repeats one's text does not gain its right to name any file.
+  // These sources are added after the constants, so that an input which repeats a constant's text does not gain the
+  // constant's right to name any file.
   for (const { name, expressions } of mapping.inputs) {
     if (expressions.length === 0) continue;
     if (readsOnlyTrusted(expressions, scope)) sources.push([explicit[name], scope.pathOf]);
@@ -81,6 +82,7 @@ export function bindInput(target: Target, scope: ExpressionScope, options: Gathe
       value = { ...bound, ...explicit };
     }
   }
+
   const defaults = agent.defaults && withSecrets(agent.defaults, scope);
   return {
     value,
@@ -98,11 +100,14 @@ export function withSecrets<T>(defaults: T, scope: ExpressionScope): T {
   );
 }
 
-function beside(origin: Origin | undefined, cwd: string): ExpressionScope["pathOf"] {
+function pathsRelativeTo(origin: Origin | undefined, cwd: string): ExpressionScope["pathOf"] {
   return (text) => resolveCopiedPath(origin ? dirname(resolve(origin.file)) : cwd, text);
 }
 
-/** A text follows the last source that holds it. Most inputs name no file, so they are searched only when one does. */
+/**
+ * Resolves each text through the last source that contains it. Most inputs name no file, so the sources are indexed
+ * only on first use.
+ */
 function pathsOf(
   sources: readonly Source[],
   others: ExpressionScope["pathOf"] | undefined,
@@ -121,7 +126,10 @@ export function bindingSchema({ agent, model }: Target): JsonSchema | undefined 
   return agent.inputSchema ?? model?.info.inputSchema;
 }
 
-/** What a step that maps nothing reads of the previous value: of an object, only the keys that its schema knows. */
+/**
+ * Gives the part of the previous value that a step without a mapping reads. Of an object, that is only the keys in the
+ * step's schema.
+ */
 export function partBound(target: Target, { value, members }: Pick<StepValue, "value" | "members">): unknown {
   const { agent, spreadsInput } = target;
   const schema = bindingSchema(target);

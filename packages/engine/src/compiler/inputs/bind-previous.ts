@@ -16,7 +16,10 @@ export interface BindTarget {
 
 type Inputs = Record<string, unknown>;
 
-/** The inputs for a step that maps nothing. It never guesses between two inputs: it says what mapping to write. */
+/**
+ * Binds the previous value to the inputs of a step without a mapping. If two inputs could take the value, it throws an
+ * error that says what mapping to write.
+ */
 export function bind(previous: StepValue, target: BindTarget): Inputs {
   const { value, members, trusted } = previous;
   const inputs =
@@ -34,12 +37,14 @@ function bindValue(value: unknown, trusted: boolean, target: BindTarget): Inputs
   const texts = parts.filter(isText);
   const files = parts.filter(isFile);
   if (parts.length === 0 || texts.length + files.length < parts.length) return undefined;
+
   const entries: [string | undefined, unknown][] = [];
   if (texts.length > 0) {
     const mayBePath = trusted && files.length === 0;
     entries.push([textInput(target) ?? (mayBePath ? fileInput(target) : undefined), texts.join("\n")]);
   }
   if (files.length > 0) entries.push([fileInput(target), files.length === 1 ? files[0] : files]);
+
   const names = new Set(entries.map(([name]) => name));
   return names.has(undefined) || names.size < entries.length ? undefined : Object.fromEntries(entries);
 }
@@ -84,7 +89,7 @@ function fileInput(target: BindTarget): string | undefined {
   );
 }
 
-/** The required inputs that pass `test`, leaving out those already set unless all are. */
+/** Gives the required inputs that pass `test`. Preset inputs are left out, unless all of them are preset. */
 function requiredInputs(
   { schema, preset }: Pick<BindTarget, "schema" | "preset">,
   test: (schema: JsonSchema) => boolean,
@@ -94,7 +99,10 @@ function requiredInputs(
   return unset.length > 0 ? unset : required;
 }
 
-/** Whether a text or a file has somewhere to go, so that leaving it out would lose what was meant to be sent. */
+/**
+ * Whether an unset input could take this text or file. If one could, dropping the value would lose what the user meant
+ * to send.
+ */
 function couldTake(value: unknown, { schema, preset }: BindTarget): boolean {
   const unset = Object.entries(schema?.properties ?? {}).flatMap(([name, wanted]) =>
     preset.includes(name) ? [] : [wanted],
@@ -122,12 +130,14 @@ function cannotBind(value: unknown, target: BindTarget): InputError {
     const wanted = propertyOf(target.schema, name);
     return takesFiles(wanted ?? {}) === files || (files && isUrlInput(name, wanted));
   });
+
   const name = (files ? undefined : textInput(target)) ?? fitting[0];
   const source = `output${pathToPart(value)}`;
   let advice = `Write the mapping, such as input_map: { ${name}: ${source} }.`;
   if (name === undefined)
     advice = `It takes no ${files ? "file" : "text"}; map something else to it with input_map.`;
   if (isEmpty(value)) advice = `Pass an input, such as {"${name ?? names[0]}": "…"}.`;
+
   return new InputError(
     `Cannot tell which input of ${target.label} should get ${describeValue(value)}. ${advice} ` +
       `Its inputs are: ${listOf(names, 30)}.`,
@@ -135,7 +145,7 @@ function cannotBind(value: unknown, target: BindTarget): InputError {
   );
 }
 
-/** Where in a value its most likely part is, for the advice: its main text, or else its first. */
+/** Gives the path to suggest in a mapping: a list's first item, or an object's main text, or else its first key. */
 function pathToPart(value: unknown): string {
   if (Array.isArray(value) && value.length > 0 && !isFileList(value)) return `[0]${pathToPart(value[0])}`;
   const entries = isRecord(value) ? Object.entries(value) : [];

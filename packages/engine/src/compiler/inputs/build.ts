@@ -35,8 +35,8 @@ export type Inputs = Record<string, unknown>;
 export interface BuildOptions {
   readonly openFile: (path: string) => FileValue;
   /** Whether a path is that of one of the run's own files, which any step may name. */
-  readonly isRunsFile?: (path: string) => boolean;
-  /** The check passes its own, which lets values that are not known yet through. */
+  readonly isRunFile?: (path: string) => boolean;
+  /** The check passes its own function, which accepts values that are not known yet. */
   readonly conform?: typeof conformInputs;
 }
 
@@ -48,6 +48,7 @@ export async function buildInput(target: Target, given: BoundInput, options: Bui
   const accepted = await parse(target, agentInput(target, given, options));
   if (agent.handler) return accepted;
   if (!agent.buildPayload) return modelInput(target, accepted as Inputs, given, options);
+
   const payload = await payloadOf(agent.safeName, agent.buildPayload, accepted as Inputs);
   if (!isRecord(payload)) {
     const got = describeValue(payload);
@@ -61,7 +62,10 @@ export async function buildInput(target: Target, given: BoundInput, options: Bui
   return modelInput(target, payload, given, options);
 }
 
-/** A key that is absent reads as `undefined`, which a template string would send to the model as a word. */
+/**
+ * Calls a payload function. It refuses a payload in which a missing key seems to have become the word "undefined", as
+ * happens in a template string.
+ */
 async function payloadOf(name: string, buildPayload: PayloadBuilder, input: Inputs): Promise<unknown> {
   const absent = new Set<string>();
   const copy = toData(input, "The input");
@@ -70,6 +74,7 @@ async function payloadOf(name: string, buildPayload: PayloadBuilder, input: Inpu
     return Reflect.get(object, key);
   };
   const payload = toData(await buildPayload(isRecord(copy) ? new Proxy(copy, { get }) : copy), "The payload");
+
   const saysUndefined = (value: unknown): boolean =>
     findLeaves(value, isText).some((text) => text.includes("undefined"));
   if (absent.size === 0 || !saysUndefined(payload) || saysUndefined(input)) return payload;
@@ -79,27 +84,32 @@ async function payloadOf(name: string, buildPayload: PayloadBuilder, input: Inpu
   );
 }
 
-/** What the step gives, held to the agent's own schema. */
+/** Adds the agent's defaults to a step's input, and conforms the result to the agent's own schema. */
 export function agentInput(target: Target, given: BoundInput, options: BuildOptions): unknown {
   const { agent } = target;
   const schema = agent.inputSchema;
   if (!schema && !agent.defaults) return given.value;
+
   const defaults = Object.entries(given.defaults ?? {}).filter(
     ([name]) => agent.handler || propertyOf(schema, name),
   );
   const value = isRecord(given.value) ? { ...Object.fromEntries(defaults), ...given.value } : given.value;
   if (!schema) return value;
+
   const recipient = recipientFor(labelOf(target), given, options);
   if (!isRecord(value) || !allows(schema, "object")) return conformInput("input", value, schema, recipient);
   const inputs = { ...schemaDefaults(schema), ...withoutUnset(value, schema) };
-  // Other keys go on to the model, whose schema knows them or not. A function would drop them in silence.
+  // Unknown keys go on to the model, whose schema checks them. A function would drop them silently, so they are
+  // refused.
   const closed = agent.handler || agent.buildPayload || schema.additionalProperties === false;
   if (closed) assertKnownInputs(Object.keys(given.value as Inputs), schema, recipient.label);
   assertRequiredInputs(Object.keys(inputs), schema, recipient.label);
   return (options.conform ?? conformInputs)(inputs, schema, recipient);
 }
 
-/** The payload over the agent's defaults, with its instructions, held to the model's schema. */
+/**
+ * Merges the payload over the agent's defaults, conforms the result to the model's schema, and adds the instructions.
+ */
 export function modelInput(
   target: Target,
   payload: Inputs,
@@ -109,10 +119,12 @@ export function modelInput(
   const { agent, model } = target;
   const schema = model?.info.inputSchema ?? {};
   const label = agent.model as string;
+
   const own = withoutUnset(payload, schema);
   assertKnownInputs(Object.keys({ ...agent.defaults, ...own }), schema, label);
   const inputs = withoutUnset({ ...given.defaults, ...own }, schema);
   assertRequiredInputs(Object.keys(inputs), schema, label);
+
   const [example] = Object.keys(schema.properties ?? { prompt: {} });
   if (example !== undefined && Object.keys(inputs).length === 0) {
     const name = textInput({ schema, preset: [] }) ?? example;
@@ -120,6 +132,7 @@ export function modelInput(
       code: "missing_input",
     });
   }
+
   const recipient = recipientFor(label, given, options);
   const conformed = (options.conform ?? conformInputs)(
     ...withFilesAtUrlInputs(inputs, schema, recipient),
@@ -142,6 +155,7 @@ export function schemaDefaults(schema: JsonSchema): Inputs {
 async function parse(target: Target, value: unknown): Promise<unknown> {
   const { inputSchema, inputParser } = target.agent;
   if (!inputSchema) return value;
+
   const refuse = (reason: string): InputError =>
     new InputError(`The input of ${labelOf(target)} is not valid: ${reason}`, { code: "type_mismatch" });
   const checkable = forValidation(value, inputSchema);
@@ -150,22 +164,24 @@ async function parse(target: Target, value: unknown): Promise<unknown> {
     if (reason) throw refuse(reason);
     return value;
   }
-  const verdict = await inputParser["~standard"].validate(checkable);
-  if (verdict.issues) {
-    const [issue] = verdict.issues;
+
+  const validation = await inputParser["~standard"].validate(checkable);
+  if (validation.issues) {
+    const [issue] = validation.issues;
     const path = issue?.path?.map((part) => String(typeof part === "object" ? part.key : part)).join(".");
     throw refuse(path ? `at ${path}, ${issue?.message}` : `${issue?.message}`);
   }
+
   const files = new Map(filesIn(value).map((file) => [forValidation(file, { format: "uri" }), file]));
-  const parsed = mapLeaves(verdict.value, (leaf) => files.get(leaf) ?? leaf);
+  const parsed = mapLeaves(validation.value, (leaf) => files.get(leaf) ?? leaf);
   return isRecord(value) && isRecord(parsed) ? { ...value, ...parsed } : parsed;
 }
 
-function recipientFor(label: string, given: BoundInput, { openFile, isRunsFile }: BuildOptions): Recipient {
+function recipientFor(label: string, given: BoundInput, { openFile, isRunFile }: BuildOptions): Recipient {
   return {
     label,
     openFile(text, input) {
-      const path = isRunsFile?.(text) ? text : given.pathOf(text);
+      const path = isRunFile?.(text) ? text : given.pathOf(text);
       if (path !== undefined) return openFile(path);
       throw new BadInput(
         input,
@@ -194,14 +210,16 @@ function assertFileSizes(inputs: Inputs, { model }: Target): void {
 
 function withInstructions({ agent, model, outputSchema }: Target, inputs: Inputs): Inputs {
   if (agent.systemPrompt === undefined && !outputSchema) return inputs;
+
   const schema = model?.info.inputSchema;
   const system = SYSTEM_INPUTS.find((name) => propertyOf(schema, name));
   const prompt = textInput({ schema, preset: [] }) ?? "";
   const text = inputs[prompt];
   const before = system ? undefined : agent.systemPrompt;
-  // A model that returns structure, or takes no text, is not told: its value is only held to the schema.
+  // A model that returns structured data, or takes no text, gets no JSON instruction. Its value is only validated.
   const writesText = allows(model?.info.outputSchema ?? {}, "string");
   const after = outputSchema && writesText ? jsonInstruction(outputSchema) : undefined;
+
   if (before !== undefined && !isText(text)) {
     throw new InputError(
       `${agent.model} has no system input and is sent no text, so its system prompt has no place.`,
@@ -210,6 +228,7 @@ function withInstructions({ agent, model, outputSchema }: Target, inputs: Inputs
       },
     );
   }
+
   return {
     ...(system && agent.systemPrompt !== undefined && { [system]: agent.systemPrompt }),
     ...inputs,

@@ -19,7 +19,7 @@ export function isUrlInput(name: string, schema: JsonSchema | undefined): schema
   );
 }
 
-/** Makes a file input of each such input that is given a file, or a path to one. Other text is sent as it is. */
+/** Turns each URL input that is given a file, or a path to a file, into a file input. Other text is sent as it is. */
 export function withFilesAtUrlInputs(
   given: Inputs,
   schema: JsonSchema,

@@ -1,14 +1,14 @@
 import { setImmediate } from "node:timers/promises";
 import type { Journal } from "../../journal/journal.js";
 
-/** Beyond the time that a handler first took, how long it is given to ask again for the answer that is due. */
+/** How much longer than the first time a resumed handler may take to ask for the answer that is next in order. */
 const GRACE_MS = 1000;
 
 /** An answer as it was first given to the handler. */
-type Arrival = {
+type RecordedAnswer = {
   readonly id: string;
   readonly failed: boolean;
-  /** How long the handler took to ask for it, from its start or the answer before. */
+  /** How long the handler took to ask for the answer, counted from the handler's start or from the previous answer. */
   readonly askedAfterMs: number;
 };
 
@@ -18,7 +18,7 @@ type Arrival = {
  */
 export class AnswerOrder {
   /** The journalled answers that this run of the handler has not had yet, in order. */
-  private readonly due = new Map<string, Arrival>();
+  private readonly due = new Map<string, RecordedAnswer>();
   private readonly asked = new Map<string, number>();
   private readonly ready = new Map<string, { readonly failed: boolean; readonly give: () => void }>();
   private readonly waitedFor = new Set<string>();
@@ -28,20 +28,22 @@ export class AnswerOrder {
   private isClosed = false;
   private wake = (): void => {};
 
-  /** @param stands Whether an answer will be replayed. One that is made anew loses its place. */
+  /**
+   * @param willBeReplayed Whether an answer will be replayed. An answer that is made again loses its turn in the order.
+   */
   constructor(
     private readonly journal: Journal,
     private readonly step: string,
     private readonly key: string,
     startedAt: number,
-    stands: (id: string, failed: boolean) => boolean,
+    willBeReplayed: (id: string, failed: boolean) => boolean,
   ) {
     this.lastAnswerAt = startedAt;
     for (; ; this.journalled += 1) {
-      const arrival = journal.history.note(step, `${key} ${this.journalled}`) as Arrival | undefined;
-      if (!arrival) break;
-      this.due.delete(arrival.id);
-      if (stands(arrival.id, arrival.failed)) this.due.set(arrival.id, arrival);
+      const recorded = journal.history.note(step, `${key} ${this.journalled}`) as RecordedAnswer | undefined;
+      if (!recorded) break;
+      this.due.delete(recorded.id);
+      if (willBeReplayed(recorded.id, recorded.failed)) this.due.set(recorded.id, recorded);
     }
   }
 
@@ -64,7 +66,7 @@ export class AnswerOrder {
     });
   }
 
-  /** The handler has ended, so the order of what it has not had no longer matters. */
+  /** Releases every waiting answer. It is called when the handler has ended, since the order then no longer matters. */
   close(): void {
     this.isClosed = true;
     this.wake();
@@ -99,7 +101,7 @@ export class AnswerOrder {
     return undefined;
   }
 
-  private waitForAsking({ id, askedAfterMs }: Arrival): Promise<void> {
+  private waitForAsking({ id, askedAfterMs }: RecordedAnswer): Promise<void> {
     this.waitedFor.add(id);
     return new Promise((resolve) => {
       const timer = setTimeout(resolve, askedAfterMs + GRACE_MS);
@@ -111,12 +113,12 @@ export class AnswerOrder {
     });
   }
 
-  private note(arrival: Arrival): void {
+  private note(recorded: RecordedAnswer): void {
     this.journal.append({
       type: "step.noted",
       step: this.step,
       key: `${this.key} ${this.journalled++}`,
-      value: arrival,
+      value: recorded,
     });
   }
 }

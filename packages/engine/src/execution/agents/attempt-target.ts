@@ -52,7 +52,10 @@ async function callTarget(target: Target, { position, execution, number }: Attem
   }
 }
 
-/** Tells the router what the attempt cost and how it went. A replay, or a fault of the input, says nothing of the agent. */
+/**
+ * Makes the attempt, and adds its cost and outcome to the router's statistics. A replay, or a failure caused by the
+ * input, says nothing about the agent and is left out.
+ */
 async function withRouterStats(
   routedAs: AgentMetadata,
   target: Target,
@@ -70,8 +73,8 @@ async function withRouterStats(
   const { outcome } = result;
   const { handler } = target.agent;
   const succeeded = outcome.status === "succeeded";
-  const saysSomething = succeeded || (outcome.status === "failed" && isModelsFault(outcome.error));
-  if (!saysSomething || (calls.length === 0 && !handler)) return result;
+  const isInformative = succeeded || (outcome.status === "failed" && isModelsFault(outcome.error));
+  if (!isInformative || (calls.length === 0 && !handler)) return result;
 
   const sum = (field: "nanos" | "ms"): number =>
     calls.reduce((total, call) => total + (call[field] ?? Number.NaN), 0);

@@ -9,7 +9,7 @@ import type { PlannedAction } from "../../compiler/plan.js";
 import { standaloneStep } from "../../compiler/plan.js";
 import type { CallSettings, Target } from "../../compiler/target.js";
 import { HANDLER_NOTE } from "../../journal/history.js";
-import { isHandlersCall } from "../../journal/step-path.js";
+import { isHandlerCall } from "../../journal/step-path.js";
 import { replaceCredentials } from "../../values/credential-names.js";
 import { toData } from "../../values/data.js";
 import { hashOf } from "../../values/hash.js";
@@ -31,13 +31,16 @@ const withoutCredentials = (input: unknown): unknown => replaceCredentials(input
 
 export interface HandlerStart {
   readonly input: unknown;
-  /** By `performance.now()`. */
+  /** The time at which the handler started, by `performance.now()`. */
   readonly startedAt: number;
   /** Stops waiting for the handler. A handler is never told that one of its calls has paused. */
   suspend(): void;
 }
 
-/** The calls that one run of a handler makes. Each is a step, which a resume finds by its name and input in whatever order it comes. */
+/**
+ * The calls that one run of a handler makes. Each call is a step, which a resume finds by its name and input, whatever
+ * the order of the calls.
+ */
 export class HandlerCalls {
   private readonly position: Position;
   private readonly run: RunScope;
@@ -45,7 +48,10 @@ export class HandlerCalls {
   private readonly pending = new Set<Promise<unknown>>();
   /** The calls that were paused or canceled. */
   private readonly suspensions: NonSuccess[] = [];
-  /** The start of the keys of the handler's recorded values. They hold for one input, and outlast an edit of the function. */
+  /**
+   * The prefix of the keys of the handler's recorded values. It depends on the input, and survives an edit of the
+   * function.
+   */
   private readonly notePrefix: string;
   private readonly order: AnswerOrder;
   private ended = false;
@@ -159,7 +165,9 @@ export class HandlerCalls {
     });
   }
 
-  /** Waits for the calls that are under way. It gives what has suspended the handler, if anything has, and otherwise `outcome`. */
+  /**
+   * Waits for the calls in flight. It gives the pause or cancellation that suspended the handler, or else `outcome`.
+   */
   async end(outcome: Success | NonSuccess): Promise<Success | NonSuccess> {
     this.ended = true;
     this.order.close();
@@ -167,7 +175,7 @@ export class HandlerCalls {
 
     const { path } = this.execution;
     const suspension = nonSuccessOf(this.position, this.suspensions);
-    const unused = this.order.unasked.filter(isHandlersCall);
+    const unused = this.order.unasked.filter(isHandlerCall);
     if (!suspension && outcome.status === "succeeded" && unused.length > 0) {
       this.run.notice(
         `The handler of ${path} took another path than before, and did not use the answers to ${listOf(unused, 3)}. ` +

@@ -27,7 +27,7 @@ export function promptWithTools(task: string, { tools, turns }: Chat): string {
 
 /** Prose is an answer. A reply that tries to call a tool in broken JSON gives a call with no name. */
 export function readReply(text: string): ChatReply {
-  // The first, since a model may go on to imagine the results and its answer.
+  // The first message is used, since a model may go on to imagine the tools' results and its own answer.
   const messages = jsonIn(text).reverse().filter(isRecord);
   const asking = messages.filter((message) => listedCalls(message).length > 0);
   const [first] = asking;

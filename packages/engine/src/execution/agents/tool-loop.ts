@@ -56,6 +56,7 @@ export async function runToolLoop(
     description,
     parameters: inputSchema,
   }));
+
   const turns: ChatTurn[] = [];
   await execution.recordInputs(target);
   for (let turn = 0; turn < maxIterations; turn += 1) {
@@ -68,6 +69,7 @@ export async function runToolLoop(
         ? answer
         : { ...answer, error: { ...answer.error, retryable: false } };
     }
+
     // With no turn left to read their results, the tools are not run.
     if (turn + 1 === maxIterations) break;
     // What the model was told of a failure must never change, or the turns after it would be bought again.
@@ -80,17 +82,22 @@ export async function runToolLoop(
       results.filter((result) => typeof result !== "string"),
     );
     if (stop) return stop;
+
     turns.push({
       text: reply.text,
       ...(reply.providerData && { providerData: reply.providerData }),
       calls: reply.calls.map((request, index) => ({ ...request, result: results[index] as string })),
     });
   }
+
   const message = `Agent "${safeName}" was still calling tools at its limit of ${maxIterations} turns, and gave no answer. Raise maxIterations and resume to go on.`;
   return { status: "failed", error: { code: "max_iterations", message, retryable: false } };
 }
 
-/** One turn: by the provider's own tool calling, or else by a protocol in the prompt. */
+/**
+ * Runs one turn, through the provider's own tool calling if it has that, and otherwise through a protocol in the
+ * prompt.
+ */
 async function ask(
   position: Position,
   id: string,
@@ -106,6 +113,7 @@ async function ask(
     throw new InputError(`${agent.model} is sent no text, so it cannot be told of tools.`, {
       code: "type_mismatch",
     });
+
   const plain = bareAgent(agent.safeName, {
     model: agent.model,
     provider: agent.provider,
@@ -120,10 +128,12 @@ async function ask(
   const turn: Target = native
     ? { ...base, chat, repair: repairArguments, definition, digest: digestOf(definition) }
     : { ...base, repair: repairReply };
+
   const kind = position.run.runtime.kinds.agent;
   const action = { kind, target: turn, callees: [turn], children: [], parameters: {}, links: [] };
   const input = native ? payload : { ...payload, [prompt]: promptWithTools(task, chat) };
   const outcome = await runStandalone(position, standaloneStep(id, action), input);
+
   if (outcome.status !== "succeeded") return outcome;
   const { value } = outcome;
   if (!native) return readReply(textOf(value));
@@ -139,7 +149,10 @@ function repairArguments(reply: unknown): unknown {
   return { ...reply, calls };
 }
 
-/** What the model is told of one call. Its own mistakes and the tool's errors go back to it as text. */
+/**
+ * Runs one tool call, and gives the text that goes back to the model. The model's mistakes and the tool's errors become
+ * text too.
+ */
 async function resultOf(
   position: Position,
   tools: readonly ToolMetadata[],
@@ -156,6 +169,7 @@ async function resultOf(
     )}.`;
   const input = argumentsOf(request);
   if (!input) return "Error: the arguments must be one JSON object.";
+
   const action = planToolCall(position.run, tool, {
     location: { label: `the call of ${tool.name}` },
     spreadsInput: true,
@@ -163,6 +177,7 @@ async function resultOf(
   const outcome = await runStandalone(position, standaloneStep(`${tool.name}#${index + 1}`, action), input);
   if (outcome.status !== "succeeded")
     return outcome.status === "failed" ? `Error: ${outcome.error.message}` : outcome;
+
   const text = textOf(outcome.value);
   return text.length > MAX_RESULT_LENGTH
     ? `${text.slice(0, MAX_RESULT_LENGTH)}\n[cut: ${text.length} characters in all]`

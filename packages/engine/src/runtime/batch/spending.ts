@@ -1,4 +1,4 @@
-import type { Dearest } from "../../calls/budget.js";
+import type { HighestCosts } from "../../calls/budget.js";
 import { SharedBudget } from "../../calls/budget.js";
 import { History } from "../../journal/history.js";
 import { ownOpenCalls } from "../../journal/open-calls.js";
@@ -8,13 +8,13 @@ import { spendOf, toNanos, totalCost } from "../../values/money.js";
 import type { Services } from "../executor.js";
 
 export interface Spent extends Spend {
-  readonly dearest: Dearest;
+  readonly dearest: HighestCosts;
 }
 
 /**
- * What each run of a batch has cost, with its calls in flight, whether or not its row is still in the file.
+ * Gives what each run of a batch has cost, including its calls in flight, whether or not its row is still in the file.
  *
- * @param isBudgeted Whether to read every journal, for the dearest calls that a budget has to expect.
+ * @param isBudgeted Whether to read every journal, to find the highest call costs that a budget has to expect.
  */
 export async function spendingOf(
   store: RunStore,
