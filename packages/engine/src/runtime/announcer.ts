@@ -21,17 +21,20 @@ export function announcer(
       warned = true;
     }
   };
-  // A secret may come in pieces, so streamed text that could be the start of one waits for the next.
+  // A secret may be split between chunks, so text that could be the start of a secret is held back until the next
+  // chunk.
   const heldBack = new Map<string, string>();
   return (event) => {
     if (!("step" in event) || event.step === undefined || event.type === "notice") return send(event);
     const { step } = event;
     const before = heldBack.get(step) ?? "";
     heldBack.delete(step);
+
     if (event.type !== "step.chunk") {
       if (before && event.type === "step.succeeded") send({ type: "step.chunk", step, text: before });
       return send(event);
     }
+
     const text = secrets.hide(before + event.text);
     const safe = secrets.safeLength(text);
     if (safe < text.length) heldBack.set(step, text.slice(safe));

@@ -12,7 +12,9 @@ export interface AnswerRequest extends Answer {
   readonly question?: string | undefined;
 }
 
-/** A step that was rejected can still be approved, by naming it or its question. */
+/**
+ * Makes the record of a person's answer. A step that was rejected can still be approved, by naming it or its question.
+ */
 export function recordOfAnswer(history: History, id: string, reply: AnswerRequest): ApprovalAnswered {
   const record =
     reply.question === undefined ? askedAtStep(history, id, reply) : askedById(history, id, reply);
@@ -42,16 +44,16 @@ function askedById(
   id: string,
   { step, question, approved }: AnswerRequest,
 ): ApprovalRequested {
-  const isMeant = (record: Pick<ApprovalRequested, "step" | "key">): boolean =>
+  const hasThisId = (record: Pick<ApprovalRequested, "step" | "key">): boolean =>
     questionId(record) === question;
-  const record = [...history.questions.values()].find(isMeant);
-  const answer = history.allAnswers().find(isMeant);
+  const record = [...history.questions.values()].find(hasThisId);
+  const answer = history.allAnswers().find(hasThisId);
   if (answer && (answer.approved || !approved || !record)) {
-    const verdict = answer.approved
+    const decision = answer.approved
       ? `approved${answer.pick ? `, with pick ${answer.pick}` : ""}`
       : "rejected";
     throw new InputError(
-      `Question ${question} of run ${id} is already answered: ${answer.step} was ${verdict}. Nothing was changed.`,
+      `Question ${question} of run ${id} is already answered: ${answer.step} was ${decision}. Nothing was changed.`,
       { code: "question_closed" },
     );
   }

@@ -14,7 +14,7 @@ import type { RunSettings } from "../workflow/running/options.js";
 import { Checkpoints } from "./checkpoints.js";
 import type { RunSetup } from "./open-run.js";
 
-// What a new run, a resume and a row of a batch all do before they spend anything.
+// This module has what a new run, a resume and a row of a batch all do before they spend anything.
 
 export interface CheckedRun extends CheckResult, RunSetup {
   readonly plan: ResolvedPlan;

@@ -79,7 +79,7 @@ export class Checkpoints {
     await removeStalePartials(this.dir);
   }
 
-  /** To be called for each step in turn. The file appears whole or not at all. */
+  /** Writes a step's checkpoint atomically. It must be called for each step in order. */
   async write(run: string, index: number, outcome: StepOutcome, secrets: Secrets): Promise<void> {
     if (index === 0) this.previous = null;
     const step = this.plan.steps[index]?.id as string;
@@ -87,6 +87,7 @@ export class Checkpoints {
     const isGroup = outcome.status === "succeeded" && (outcome.members ?? outcome.inner);
     const group = isGroup ? compact({ members: outcome.members, inner: outcome.inner }) : undefined;
     const skip = outcome.status === "skipped" ? secrets.hide(outcome.reason) : undefined;
+
     const checkpoint: Checkpoint = {
       format: FORMAT,
       workflow: this.plan.workflow.name,
@@ -101,6 +102,7 @@ export class Checkpoints {
         : { skip }),
     };
     this.previous = hashOf([this.previous, value]);
+
     try {
       await writeWhole(this.path(index), [`${JSON.stringify(checkpoint, null, 2)}\n`], {
         writer: run,
@@ -114,7 +116,7 @@ export class Checkpoints {
     }
   }
 
-  /** The steps before `count`. Anything missing or out of place is refused. */
+  /** Reads the checkpoints of the steps before `count`. It refuses any that is missing or does not match this run. */
   async restore(count: number): Promise<Restored[]> {
     const { steps, workflow } = this.plan;
     if (count >= steps.length) {
@@ -122,6 +124,7 @@ export class Checkpoints {
         `Cannot resume from step ${count}: the steps of "${workflow.name}" are 0 to ${steps.length - 1}.`,
       );
     }
+
     const restored: Restored[] = [];
     let after: string | null = null;
     for (let index = 0; index < count; index += 1) {
@@ -174,7 +177,7 @@ export class Checkpoints {
   }
 }
 
-/** A file whose link has not expired may yet be downloaded again. */
+/** Reports a file that is gone or damaged, unless its link has not expired, since it can then be downloaded again. */
 async function problemWithFiles(value: unknown): Promise<string | undefined> {
   for (const file of filesIn(value)) {
     if ((fileDetails(file).remote?.expiresAt ?? 0) < Date.now() && !(await isIntact(file)))

@@ -11,7 +11,7 @@ import type { InnerControls } from "./types.js";
 /** One pass of a run that is open, has passed its check, and has journalled its start. */
 export interface Pass extends OpenRun<CheckedRun> {
   readonly isResumed: boolean;
-  /** A person's answer, if that is why the run goes on. */
+  /** A person's answer, if that is the reason for the resume. */
   readonly answer: ApprovalAnswered | undefined;
   readonly controls: InnerControls;
   readonly tracer: Tracer | undefined;
@@ -23,7 +23,10 @@ export interface Executor {
   readonly isRemote: boolean;
   /** Takes a pass as far as it will go, and releases the run. It calls `announceStart` once the pass has begun. */
   execute(pass: Pass): Promise<RunResult>;
-  /** Follows a run that is going on elsewhere, and gives it the reply. It gives nothing if there is no such run. */
+  /**
+   * Follows a run that is running elsewhere, and passes on the request's reply. It gives nothing if there is no such
+   * run.
+   */
   attach(runtime: RuntimeScope, id: string, request: AttachRequest): Promise<RunResult | undefined>;
   /** Resolves when the run is no longer going on elsewhere. */
   ended(id: string): Promise<void>;

@@ -39,11 +39,14 @@ export interface OpenRun<Setup extends RunSetup> {
   readonly input: unknown;
 }
 
-export interface Opening<Setup extends RunSetup> {
+export interface OpenRunOptions<Setup extends RunSetup> {
   /** The id of a stored run, or a run to create. */
   readonly run: string | NewRun;
   readonly controls: InnerControls;
-  /** Refuses the run by throwing, before anything about it has changed. A new run is created only once this has passed. */
+  /**
+   * Checks the run, and throws to refuse it before anything has changed. A new run is created only after this has
+   * passed.
+   */
   check(history: History, records: readonly JournalRecord[]): Promise<Setup>;
   /** Journals what has to come before the pass, and gives the run's input. */
   prepare?(run: RunScope, checked: Setup): Promise<unknown>;
@@ -52,20 +55,20 @@ export interface Opening<Setup extends RunSetup> {
 /** The one way to open a run: take hold of it, fold its journal, check it, and make its scope. The caller releases the hold. */
 export async function openRun<Setup extends RunSetup>(
   runtime: RuntimeScope,
-  opening: Opening<Setup>,
+  options: OpenRunOptions<Setup>,
 ): Promise<OpenRun<Setup>> {
   const { store } = runtime;
-  const id = isText(opening.run) ? opening.run : opening.run.id;
-  let hold = isText(opening.run) ? await store.hold(id) : undefined;
+  const id = isText(options.run) ? options.run : options.run.id;
+  let hold = isText(options.run) ? await store.hold(id) : undefined;
   try {
     const records = hold ? await store.records(id) : [];
     const history = new History(records);
-    const checked = await opening.check(history, records);
-    hold ??= await store.create(opening.run as NewRun);
+    const checked = await options.check(history, records);
+    hold ??= await store.create(options.run as NewRun);
 
-    const journal = new Journal(hold, history, checked.secrets, store.filesDir, opening.controls.onCost);
-    const run = createRunScope(runtime, id, journal, checked, opening.controls);
-    return { run, hold, checked, input: await opening.prepare?.(run, checked) };
+    const journal = new Journal(hold, history, checked.secrets, store.filesDir, options.controls.onCost);
+    const run = createRunScope(runtime, id, journal, checked, options.controls);
+    return { run, hold, checked, input: await options.prepare?.(run, checked) };
   } catch (error) {
     await hold?.release();
     throw error;
@@ -80,7 +83,8 @@ export function openRunForJobs(
 ): Promise<OpenRun<RunSetup>> {
   const check = async ({ calls }: History): Promise<RunSetup> => {
     const jobs = [...calls.open.values()].filter(({ intent }) => intent.sent);
-    // A provider that cannot be used at all, as when its token is missing, is a refusal and not a job that is out of reach.
+    // A provider that cannot be used at all, as when its token is missing, fails the whole request. Otherwise each of
+    // its jobs would only be reported as unreachable.
     for (const [name, model] of new Map(jobs.map(({ intent }) => [intent.provider, intent.model]))) {
       await runtime.catalog
         .provider(name)

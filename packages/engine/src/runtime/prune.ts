@@ -18,15 +18,16 @@ export interface PruneOptions {
   readonly unfinished?: boolean;
   /** Also remove runs that hold the only copy of a result file that was paid for. */
   readonly discardFiles?: boolean;
-  /** Hears of each run that is kept only because of such a file. */
+  /** It is called for each run that is kept only because of such a file. */
   readonly onKept?: (id: string) => void;
   /** Only say what would be removed. */
   readonly dryRun?: boolean;
 }
 
 /**
- * Removes old runs with their files, costs and cache entries, and gives their ids. A running run is never removed.
- * Nor is one whose paid result files were never copied out. The rows of a batch go all together, and only once its folder has gone.
+ * Removes old runs with their files, costs and cache entries, and gives their ids. It never removes a running run, and
+ * by default it keeps a run whose paid result files were never copied out. The rows of a batch are removed together,
+ * and only once the batch's folder is gone.
  */
 export async function pruneRuns(store: RunStore, options: PruneOptions = {}): Promise<string[]> {
   assertOptions("pruneRuns", options, {
@@ -43,11 +44,13 @@ export async function pruneRuns(store: RunStore, options: PruneOptions = {}): Pr
     onKept,
     dryRun = false,
   } = options;
+
   const before = Date.now() - olderThan * 1000;
   const isOld = (run: StoredRun): boolean =>
     run.status !== "running" &&
     run.updatedAt <= before &&
     (run.status === "succeeded" || run.offline || unfinished || isBatch(run));
+
   const runs = await store.list();
   const withFiles = new Set<string>();
   for (const run of discardFiles ? [] : runs.filter(isOld)) {
@@ -55,16 +58,19 @@ export async function pruneRuns(store: RunStore, options: PruneOptions = {}): Pr
     withFiles.add(run.id);
     onKept?.(run.id);
   }
-  const mayGo = (run: StoredRun): boolean => isOld(run) && !withFiles.has(run.id);
-  const keptBatches = new Set(runs.filter((run) => !mayGo(run)).map(({ batch }) => batch));
-  // A batch goes before its rows, so that it is never found with some of them missing.
+
+  const isRemovable = (run: StoredRun): boolean => isOld(run) && !withFiles.has(run.id);
+  const keptBatches = new Set(runs.filter((run) => !isRemovable(run)).map(({ batch }) => batch));
+  // A batch is removed before its rows, so that it is never found with some of its rows missing.
   for (const { id } of runs.filter(isBatch)) {
     const stays = keptBatches.has(id) || (await isInUse(store, id)) || !(dryRun || (await remove(store, id)));
     if (stays) keptBatches.add(id);
   }
+
   const removed: string[] = [];
   for (const run of runs) {
-    if (!mayGo(run) || isBatch(run) || (run.batch !== undefined && keptBatches.has(run.batch))) continue;
+    if (!isRemovable(run) || isBatch(run) || (run.batch !== undefined && keptBatches.has(run.batch)))
+      continue;
     if (dryRun || (await remove(store, run.id))) removed.push(run.id);
   }
   return removed;
@@ -81,7 +87,10 @@ async function holdsOnlyCopy(store: RunStore, { id, offline }: StoredRun): Promi
   );
 }
 
-/** The files of the output, else of the top-level steps, else of any step. A run with no output yet has all that it bought. */
+/**
+ * Gives a run's result files: those of its output, else of its top-level steps, else of any step. For a run that has
+ * not succeeded, every file that it paid for counts.
+ */
 function resultFilesIn(records: readonly JournalRecord[], filesDir: string | undefined): FileValue[] {
   const filesOf = (values: readonly (Json | undefined)[]): FileValue[] =>
     filesIn(values.map((value) => decode(value ?? null, filesDir)));
@@ -92,6 +101,7 @@ function resultFilesIn(records: readonly JournalRecord[], filesDir: string | und
         record.type === "call.ended" && record.status === "succeeded" ? record.value : undefined,
       ),
     );
+
   const inOutput = filesOf([end.output]);
   if (inOutput.length > 0) return inOutput;
 
@@ -102,7 +112,7 @@ function resultFilesIn(records: readonly JournalRecord[], filesDir: string | und
   return atTop.length > 0 ? atTop : filesOf(steps.map(({ value }) => value));
 }
 
-/** False if another process has taken or removed the run meanwhile. */
+/** Removes a run and its files. It gives false if another process has taken or removed the run in the meantime. */
 async function remove(store: RunStore, id: string): Promise<boolean> {
   try {
     await store.remove(id);

@@ -27,6 +27,7 @@ export async function resolvePause(run: RunScope, { adopt, buyAgain, step }: Res
       throw refuse(
         `Job ${adopt} could be that of several steps. Name one: ${listOf(calls.map(({ intent }) => intent.step))}.`,
       );
+
     const provider = run.runtime.catalog.provider(call.intent.provider) as JobProvider;
     if (!(await adoptJob(run, provider, call, adopt)))
       throw refuse(
@@ -37,13 +38,14 @@ export async function resolvePause(run: RunScope, { adopt, buyAgain, step }: Res
   if (buyAgain) {
     const damaged = step === undefined ? journal.history.damaged : [];
     const inDoubt = unanswered().filter(({ doubts }) => doubts);
-    // A job whose files cannot be fetched is given up only if nothing else can be meant.
-    const isMeant = ({ linked, intent }: CallState): boolean =>
+    // A job whose files cannot be fetched is given up only if the option cannot refer to anything else.
+    const isUnfetched = ({ linked, intent }: CallState): boolean =>
       linked !== undefined && (step ?? intent.step) === intent.step;
     const onlyUnfetched = inDoubt.length + damaged.length === 0 && adopt === undefined;
-    const doubtful = onlyUnfetched ? [...journal.history.calls.open.values()].filter(isMeant) : inDoubt;
+    const doubtful = onlyUnfetched ? [...journal.history.calls.open.values()].filter(isUnfetched) : inDoubt;
     if (doubtful.length + damaged.length === 0 && adopt === undefined)
       throw refuse(`${where} has no job in doubt and no damaged file, so there is nothing to buy again.`);
+
     for (const call of doubtful)
       await recordLoss(run, call, "given_up", "The user gave the call up, to buy it again.");
     for (const part of damaged) await journal.commit({ type: "result.discarded", part });

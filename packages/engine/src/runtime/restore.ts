@@ -43,7 +43,10 @@ export async function readCheckpoints(
   return { steps, previous: undefined };
 }
 
-/** Gives a new run the steps from its checkpoints, and the calls from which the run before it had no outcome yet. */
+/**
+ * Journals the steps from the checkpoints in a new run, along with the previous run's calls whose steps had no outcome
+ * yet.
+ */
 export async function restoreFromCheckpoints(run: RunScope, { steps, previous }: Restore): Promise<void> {
   const { journal } = run;
   const adopt = async (value: unknown): Promise<Json> => journal.encode(await usableFiles(run, value));

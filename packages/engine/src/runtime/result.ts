@@ -9,7 +9,7 @@ import type { RunResult, StepResult } from "../workflow/running/result.js";
 
 export type Ending = Omit<RunResult, "id" | "cost" | "offline">;
 
-/** How a run ended, from how its steps did. */
+/** Works out how a run ended from the outcomes of its steps. */
 export function endingOf(
   position: Position,
   plan: Plan,
@@ -23,6 +23,7 @@ export function endingOf(
     if (outcome?.status === "skipped")
       skipped.push({ id: plan.steps[index]?.id as string, reason: outcome.reason });
   });
+
   const last = results[lastSteps(plan, (index) => results[index] !== undefined).at(-1) ?? -1];
   const id = last?.id ?? (plan.steps.at(-1)?.id as string);
   const outcome = outcomeOfWorkflow(position, plan, outcomes, around);
@@ -33,12 +34,13 @@ export function endingOf(
     } as const;
     return { status: "succeeded", output, steps, skipped, stoppedEarly: false };
   }
+
   const { status, error } = outcome;
-  const stopper = results[outcomes.indexOf(outcome)];
+  const stoppingStep = results[outcomes.indexOf(outcome)];
   const output =
-    stopper ?? (status !== "failed" && last ? last : { id, status, value: null, text: "", error });
+    stoppingStep ?? (status !== "failed" && last ? last : { id, status, value: null, text: "", error });
   const { waiting } = position.run.approvals;
-  const stoppedEarly = status === "failed" && stopper !== undefined;
+  const stoppedEarly = status === "failed" && stoppingStep !== undefined;
   return {
     status,
     output,

@@ -25,11 +25,13 @@ import { assertSameInput } from "./same-input.js";
 import { recallInput } from "./stored-input.js";
 import type { Resolution, ResumeOptions } from "./types.js";
 
-/** Why a run is resumed, if it is for more than to carry it on. */
+/** The reason for a resume, if it does more than continue the run. */
 export interface ResumeReason {
   readonly reply?: AnswerRequest;
   readonly resolution?: Resolution;
-  /** Its command was run again, so it takes today's input and settings in place of its own. */
+  /**
+   * The run's command was run again, so the run takes that command's input and settings in place of its stored ones.
+   */
   readonly isRepeat?: boolean;
 }
 

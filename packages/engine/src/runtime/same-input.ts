@@ -9,8 +9,8 @@ import { conformInputs, withoutUnset } from "../values/schema/conform.js";
 import { marksIn, revealedBy, splitAtMarks } from "../values/secrets.js";
 
 /**
- * Refuses an input for a stored run that would change anything but a secret. It may leave keys out. The message
- * names keys only, since a value may be secret.
+ * Refuses an input for a stored run if it would change anything but a secret. The input may leave keys out. The message
+ * names only keys, since a value may be secret.
  */
 export function assertSameInput(id: string, plan: Plan, json: Json, given: unknown): void {
   if (given === undefined) return;
@@ -19,6 +19,7 @@ export function assertSameInput(id: string, plan: Plan, json: Json, given: unkno
   // A resume asks for an input that is not an object under the name "input".
   const own = isRecord(stored) ? stored : { input: stored };
   if (matches(stored, offered) || givesSecret(stored, offered)) return;
+
   const isOwn = (name: string, value: unknown): boolean =>
     matches(own[name], value) ||
     givesSecret(stored, value) ||
@@ -27,6 +28,7 @@ export function assertSameInput(id: string, plan: Plan, json: Json, given: unkno
     ? Object.keys(offered).filter((name) => !isOwn(name, offered[name]))
     : undefined;
   if (changed?.length === 0) return;
+
   const where = changed ? `: ${listOf(changed.map((name) => `"${name}"`))} would change` : "";
   throw new InputError(
     `Run ${id} began with another input${where}. A run keeps its input, and takes only its secrets again. For this input, start a new run.`,
@@ -64,7 +66,7 @@ function hasParts(text: string, [first = "", ...middle]: readonly string[]): boo
   return text.startsWith(first) && text.slice(index).endsWith(last);
 }
 
-/** A secret is known by its hash, under whatever name it is given. */
+/** Whether `value` is one of the stored input's secrets. A secret is recognised by its hash, under any name. */
 function givesSecret(stored: unknown, value: unknown): boolean {
   return isText(value) && marksIn(revealedBy(value, stored)).length < marksIn(stored).length;
 }

@@ -28,7 +28,6 @@ export function servicesFor(options: RuntimeOptions): Services {
   const registries = {
     agents: options.agents ?? defaultAgentRegistry,
     tools: options.tools ?? defaultToolRegistry,
-
     workflows: options.workflows ?? defaultWorkflowRegistry,
     transforms: options.transforms ?? defaultTransformRegistry,
     kinds: STEP_KINDS,

@@ -17,7 +17,9 @@ export class SecretRequiredError extends InputError {
   }
 }
 
-/** A run's input as it was given, with its secrets taken from `offered`. A secret may have been replaced since. */
+/**
+ * Rebuilds a run's input, with its secrets taken from `offered`. An offered secret may differ from the original one.
+ */
 export function recallInput(stored: Json, filesDir: string | undefined, offered: unknown): unknown {
   const input = revealed(stored, filesDir, offered);
   const missing: string[] = [];

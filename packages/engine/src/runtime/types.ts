@@ -17,9 +17,9 @@ import type { TransformRegistry } from "../workflow/transforms.js";
 import type { BatchOptions, BatchResult } from "./batch/types.js";
 import type { Executor } from "./executor.js";
 
-/** What the engine itself can ask of a run, besides what callers can. */
+/** The controls that only the engine itself passes to a run, in addition to the public ones. */
 export interface InnerControls extends RunControls {
-  /** Hears the run's cost whenever a call begins or ends. */
+  /** It is called with the run's cost whenever a call begins or ends. */
   readonly onCost?: (cost: Cost) => void;
 }
 
@@ -30,7 +30,7 @@ export interface ResumeOptions extends RunControls {
   readonly input?: unknown;
 }
 
-/** How the user settles a pause that no plain resume may spend its way out of. */
+/** The user's decision about a pause that a plain resume cannot end, because going on might pay twice. */
 export interface Resolution {
   /** After `doubtful_job`: the id of the job that the lost request made. */
   readonly adopt?: string;
@@ -54,10 +54,10 @@ export interface CheckReport {
 }
 
 export interface RuntimeOptions {
-  /** These come before the registered providers. */
+  /** These providers take precedence over the registered ones. */
   readonly providers?: readonly Provider[];
   readonly store?: RunStore;
-  /** Has the steps run by workers. `@replicate-agent/temporal` sets it, with the `store` that goes with it. */
+  /** Runs the steps on workers. `@replicate-agent/temporal` sets this option, together with the matching `store`. */
   readonly cluster?: Executor;
   readonly agents?: AgentRegistry;
   readonly tools?: ToolRegistry;
@@ -72,7 +72,10 @@ export interface RuntimeOptions {
   readonly budget?: number;
 }
 
-/** A run that fails is returned. A wrong definition or input throws, before anything is spent. */
+/**
+ * Starts and resumes runs. A run that fails is returned as a result. A wrong definition or input throws before anything
+ * is spent.
+ */
 export interface Runtime {
   readonly store: RunStore;
   /** Whether its models give placeholders. */
@@ -96,7 +99,7 @@ export interface Runtime {
    * nothing, and needs no definitions or secrets. A run that another process holds is refused.
    */
   collect(id: string, options?: Pick<RunControls, "onEvent" | "detach">): Promise<void>;
-  /** Does all that a run does before spending. */
+  /** Checks a workflow as a run would before it spends anything. */
   check(
     workflow: WorkflowDefinition | string,
     options?: { input?: unknown; budget?: number },

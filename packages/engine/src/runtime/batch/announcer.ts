@@ -1,15 +1,18 @@
 import { messageOf } from "@replicate-agent/core";
 import type { BatchEvent, BatchOptions } from "./types.js";
 
-/** A thousand rows may each have something of their own to say. */
-const MOST_NOTICES = 20;
+/** Notices are capped, since each of a thousand rows may give a different one. */
+const MAX_NOTICES = 20;
 
-/** A faulty listener must not cost a paid call, so what it throws is only a warning. */
-export function guarded<T>(name: string, listener: ((news: T) => void) | undefined): (news: T) => void {
+/** Wraps a listener so that an error which it throws is only a warning. A faulty listener must not cost a paid call. */
+export function safeListener<T>(
+  name: string,
+  listener: ((event: T) => void) | undefined,
+): (event: T) => void {
   let warned = false;
-  return (news) => {
+  return (event) => {
     try {
-      listener?.(news);
+      listener?.(event);
     } catch (error) {
       if (!warned) process.emitWarning(`${name} threw, and the batch goes on: ${messageOf(error)}`);
       warned = true;
@@ -20,13 +23,12 @@ export function guarded<T>(name: string, listener: ((news: T) => void) | undefin
 /** Gives events to the listener, and each notice only once. */
 export function batchAnnouncer(listener: BatchOptions["onEvent"]): (event: BatchEvent) => void {
   const seenNotices = new Set<string>();
-  const send = guarded("onEvent", listener);
+  const send = safeListener("onEvent", listener);
   return (event) => {
-    if (
-      event.type === "notice" &&
-      (seenNotices.size === MOST_NOTICES || seenNotices.size === seenNotices.add(event.message).size)
-    )
-      return;
+    if (event.type === "notice") {
+      if (seenNotices.size === MAX_NOTICES || seenNotices.has(event.message)) return;
+      seenNotices.add(event.message);
+    }
     send(event);
   };
 }

@@ -14,13 +14,13 @@ import { KnownRows } from "./rows/known-rows.js";
 import type { Row, Sheet } from "./rows/sheet.js";
 import type { RowTask } from "./validate-rows.js";
 
-/** What may not change between the passes of a batch. */
-export interface Terms extends Pick<NewRun, "workflow" | "offline"> {
+/** The properties of a batch that may not change between its passes. */
+export interface BatchIdentity extends Pick<NewRun, "workflow" | "offline"> {
   readonly out: string;
   readonly key: string | undefined;
 }
 
-/** A batch's own journal. To hold it is to hold the batch. */
+/** A batch's own journal. A process that holds this journal has the sole right to run the batch. */
 export class BatchJournal {
   readonly journal: Journal;
   readonly known: KnownRows = new KnownRows();
@@ -45,10 +45,11 @@ export class BatchJournal {
   /** Takes hold of the batch in `out`, if there is one. */
   static async find(
     store: RunStore,
-    { out, workflow, offline, key }: Terms,
+    { out, workflow, offline, key }: BatchIdentity,
   ): Promise<BatchJournal | undefined> {
     const marker = await readMarker(out);
     if (!marker) return undefined;
+
     const stored = await store.get(marker.batch);
     const refuse = (problem: string, remedy: string): Error =>
       badOut(`The batch in ${out} ${problem}. ${remedy}, or choose another folder to start anew.`);
@@ -65,6 +66,7 @@ export class BatchJournal {
         ? refuse("is offline, and this one is real", "Stay offline")
         : refuse("is real, and this one is offline", "Run it for real");
     }
+
     const batchJournal = await BatchJournal.hold(store, stored.id, out);
     if (batchJournal.key === key) return batchJournal;
     await batchJournal.release();
@@ -81,7 +83,7 @@ export class BatchJournal {
 
   static async begin(
     store: RunStore,
-    { out, workflow, offline, key }: Terms,
+    { out, workflow, offline, key }: BatchIdentity,
     encoding: string,
   ): Promise<BatchJournal> {
     const id = randomBytes(8).toString("hex");
@@ -107,12 +109,12 @@ export class BatchJournal {
     return writeMarker(this.out, { batch: this.id, stateDir: filesDir && dirname(filesDir) });
   }
 
-  /** A row's run is named after it, so the link between them cannot be lost. */
+  /** Derives the id of a row's run from the row's identity, so that the link between them cannot be lost. */
   runOf({ identity }: Pick<Row, "identity">): string {
     return hash("sha256", `${this.id} ${identity}`).slice(0, 16);
   }
 
-  /** Begins a pass, and gives each new row a folder for good. */
+  /** Begins a pass, and gives each new row a permanent folder. */
   async open(
     { rows, encoding }: Sheet,
     tasks: readonly RowTask[],
@@ -125,8 +127,10 @@ export class BatchJournal {
         ({ identity, key }, at) =>
           [identity, names.take(key ?? `row-${this.folders.size + at + 1}`)] as const,
       );
+
     this.journal.append({ type: "run.started", settings: budget === undefined ? {} : { budget } });
     this.journal.append({ type: "batch.opened", out: this.out, key: this.key, encoding });
+
     const aliases = rows.flatMap(({ alias, identity }) =>
       alias === undefined || this.known.aliases.get(alias) === identity ? [] : [[alias, identity] as const],
     );
@@ -172,7 +176,7 @@ export class BatchJournal {
   }
 }
 
-/** Whether the folder that a batch last wrote to is still its own. One that cannot be read may be. */
+/** Whether the folder that a batch last wrote to still belongs to it. An unreadable folder counts as in use. */
 export async function isInUse(store: RunStore, batch: string): Promise<boolean> {
   const opened = (await store.records(batch)).findLast((record) => record.type === "batch.opened");
   if (!opened) return false;

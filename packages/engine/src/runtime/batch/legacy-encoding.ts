@@ -6,8 +6,9 @@ import type { Sheet } from "./rows/sheet.js";
 const LETTERS = /\P{ASCII}+/gu;
 
 /**
- * A batch that recorded no encoding keeps Windows-1252 only if it really read its rows so. It may have begun with UTF-8,
- * and a file that has since been saved in any other encoding would then be bought garbled.
+ * Refuses to read the rows as Windows-1252 for a batch that recorded no encoding, unless the batch really read them
+ * that way before. The batch may have begun with UTF-8, and a file since saved in another encoding would then be sent
+ * to paid models garbled.
  */
 export async function assertBegunInEncoding(
   store: RunStore,
@@ -15,6 +16,7 @@ export async function assertBegunInEncoding(
   sheet: Sheet,
 ): Promise<void> {
   if (batchJournal.known.encoding !== undefined || sheet.encoding === "utf-8") return;
+
   let doubtful: number | undefined;
   for (const row of sheet.rows) {
     const letters = JSON.stringify(sheet.inputOf(row)).match(LETTERS);
@@ -29,6 +31,7 @@ export async function assertBegunInEncoding(
     const stored = new Set(JSON.stringify(inputs).match(LETTERS));
     if (letters.every((letter) => stored.has(letter))) return;
   }
+
   if (doubtful === undefined) return;
   throw badRows(
     sheet.name,

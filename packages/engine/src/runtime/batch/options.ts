@@ -4,7 +4,13 @@ import type { BatchOptions } from "./types.js";
 
 const { budget, timeout, cache, context, signal, detach, onEvent } = CONTROLS;
 const RULES: Record<keyof BatchOptions, OptionRule> = {
-  ...{ budget, timeout, cache, context, signal, detach, onEvent },
+  budget,
+  timeout,
+  cache,
+  context,
+  signal,
+  detach,
+  onEvent,
   rows: ["a path or a list of rows", (rows) => typeof rows === "string" || Array.isArray(rows)],
   out: rules.text,
   key: rules.text,

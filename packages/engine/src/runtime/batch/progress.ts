@@ -5,7 +5,7 @@ import type { RowTask } from "./validate-rows.js";
 
 const NOTHING: Spend = { nanos: 0, unpriced: 0 };
 
-/** Keeps count of a pass. It holds no outputs, so it stays small. */
+/** Counts the rows and the cost of a pass. It holds no outputs, so it stays small. */
 export class ProgressCounter {
   readonly results: Map<RowTask, RowResult> = new Map();
   readonly forecast: Forecast;
@@ -38,7 +38,7 @@ export class ProgressCounter {
     return { counts: { ...this.counts }, cost: this.total };
   }
 
-  /** Takes in what a row's run has cost by now. */
+  /** Updates the total with what a row's run has cost so far. */
   setCost(run: string, cost: Cost): void {
     const { nanos, unpriced, inFlight = 0 } = this.spends.get(run) ?? NOTHING;
     const removed = { nanos: -nanos, unpriced: -unpriced, inFlight: -inFlight };
@@ -46,7 +46,7 @@ export class ProgressCounter {
     this.spends.set(run, spendOf(cost));
   }
 
-  /** Gives what the row has cost in this pass, in nanodollars. */
+  /** Records a row's result, and gives what the row has cost in this pass, in nanodollars. */
   add(task: RowTask, result: RowResult): number {
     const { run = "", cost, status } = result;
     this.setCost(run, cost);

@@ -12,7 +12,10 @@ import type { BatchJournal } from "./batch-journal.js";
 import type { Row } from "./rows/sheet.js";
 import type { BatchOptions } from "./types.js";
 
-/** A request to draw a step anew. Until all its rows have succeeded, the same request again is the same redo. */
+/**
+ * A request to invalidate a step and run it again. Until all its rows have succeeded, repeating the request resumes the
+ * same redo.
+ */
 export class Redo {
   readonly id: string;
   readonly request: string;
@@ -31,9 +34,11 @@ export class Redo {
     const { kind } = byStaticPath(plan.outline).get(this.staticPath) as StepOutline;
     if (kind === "approval" || kind === "value")
       throw refusal(`Step "${step}" calls nothing, so it cannot be drawn anew.`);
+
     const keys = only?.map((key) => key.trim().normalize()).sort();
     const unknown = keys?.find((key) => !rows.some((row) => row.key === key));
     if (unknown !== undefined) throw refusal(`No row has the key "${unknown}".`);
+
     this.only = keys && new Set(keys);
     this.request = hashOf([this.staticPath, keys]);
     this.isResumed = this.request in unfinished;
@@ -44,7 +49,10 @@ export class Redo {
     return this.only?.has(key) ?? true;
   }
 
-  /** What to add to a row's journal, unless it is there already. */
+  /**
+   * Gives the record that invalidates the row's steps, unless the redo omits the row or its journal already has the
+   * record.
+   */
   recordFor(row: Row, input: unknown, history: History): RunInvalidated | undefined {
     if (!this.covers(row) || history.redos.has(this.id)) return undefined;
     const calls = dueCalls(this.plan, { input, invalidated: [this.staticPath] });
@@ -52,7 +60,7 @@ export class Redo {
   }
 }
 
-/** A step is named by its id, or by its place where called workflows share ids. */
+/** Finds the step that the user named, either by its id or, where called workflows share ids, by its static path. */
 function staticPathOf(plan: ResolvedPlan, step: string): string {
   const staticPaths = [...byStaticPath(plan.outline).keys()];
   if (staticPaths.includes(step)) return step;

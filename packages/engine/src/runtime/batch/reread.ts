@@ -13,7 +13,7 @@ import type { CheckedRow } from "./check-row.js";
 import type { Row } from "./rows/sheet.js";
 import type { BatchPass } from "./validate-rows.js";
 
-const MOST_LISTED = 10;
+const MAX_LISTED = 10;
 
 /**
  * Describes the cells of a row that nobody edited, but that now read differently, if work that read them would be
@@ -30,18 +30,21 @@ export function rereadCells(
   const former = acceptedIfValid(plan, cells);
   const stored = revealedBy(former, decode(history.created.input));
   if (!isRecord(former) || !isRecord(stored)) return undefined;
+
   const inFlight = history.calls.unsettled().map(({ intent }) => intent.step);
   const begun = new Set([...history.currentResults.keys(), ...inFlight].map(withoutIndexes));
   const rebuys = (name: string): boolean =>
     dueCalls(plan, { input, keys: new Set([name]), followsConditions: true }).some(({ staticPath }) =>
       begun.has(staticPath),
     );
+
   const changes = Object.keys({ ...stored, ...input })
     .filter(
       (name) => hashOf(stored[name]) === hashOf(former[name]) && hashOf(stored[name]) !== hashOf(input[name]),
     )
     .filter(rebuys);
   if (changes.length === 0) return undefined;
+
   secrets.addFromInput(former);
   const show = (name: string, inputs: Record<string, unknown>): string =>
     JSON.stringify(excerpt(textOf(secrets.hideInput(inputs[name])), 60));
@@ -53,8 +56,8 @@ export function rereadCells(
 
 export function rereadRefusal(name: string, differences: readonly string[]): InputError {
   const { length } = differences;
-  const listed = differences.slice(0, MOST_LISTED).map((difference) => `\n  ${difference}`);
-  const more = length > MOST_LISTED ? `\n  and ${length - MOST_LISTED} more` : "";
+  const listed = differences.slice(0, MAX_LISTED).map((difference) => `\n  ${difference}`);
+  const more = length > MAX_LISTED ? `\n  and ${length - MAX_LISTED} more` : "";
   return new InputError(
     `${name}: ${length === 1 ? "1 row reads" : `${length} rows read`} differently than when this batch paid for ${length === 1 ? "it" : "them"}, so no row was started.` +
       `${listed.join("")}${more}\nTo buy again the steps that read these cells, add --buy-again. To keep their results, make the cells read as they did, or remove those rows.`,

@@ -1,46 +1,47 @@
 import type { RowTask } from "./validate-rows.js";
 
 /**
- * Decides when another row may begin: while there is a free lane, and the budget covers the rows in flight to their
- * ends. A row that does not fit runs alone, as far as the budget takes it. Amounts are nanodollars.
+ * Decides when another row may begin: while the concurrency limit allows it, and the budget covers all the rows in
+ * flight to their ends. A row that does not fit runs alone, until the money is gone. Amounts are nanodollars.
  */
 export class RowLimiter {
   private readonly inFlight = new Map<RowTask, number>();
-  /** The most that a row has cost in this pass, which stands in for a forecast that has no upper end. */
-  private dearest: number | undefined;
+  /** The most that a row has cost in this pass. It is the estimate for rows whose forecast is open-ended. */
+  private highestRowCost: number | undefined;
 
   constructor(
     private readonly concurrency: number,
-    private left: number,
+    private remaining: number,
   ) {}
 
   admits(task: RowTask): boolean {
     if (this.inFlight.size === 0) return true;
-    const promised = [...this.inFlight.values()].reduce((sum, nanos) => sum + nanos, this.shareOf(task));
-    return this.inFlight.size < this.concurrency && (!task.isDue || promised <= this.left);
+    const needed = [...this.inFlight.values()].reduce((sum, nanos) => sum + nanos, this.estimateOf(task));
+    return this.inFlight.size < this.concurrency && (!task.isDue || needed <= this.remaining);
   }
 
   begin(task: RowTask): void {
-    this.inFlight.set(task, this.shareOf(task));
+    this.inFlight.set(task, this.estimateOf(task));
   }
 
   end(task: RowTask, spent: number): void {
     this.inFlight.delete(task);
-    this.left -= spent;
+    this.remaining -= spent;
     if (task.openEnded && (task.was === undefined || spent > 0))
-      this.dearest = Math.max(this.dearest ?? 0, spent);
+      this.highestRowCost = Math.max(this.highestRowCost ?? 0, spent);
   }
 
-  private shareOf({ nanos, openEnded }: RowTask): number {
-    return openEnded ? Math.max(nanos, this.dearest ?? Infinity) : nanos;
+  private estimateOf({ nanos, openEnded }: RowTask): number {
+    return openEnded ? Math.max(nanos, this.highestRowCost ?? Infinity) : nanos;
   }
 }
 
 /**
- * Rows that were cut short come first. Failed rows are next under a budget, and otherwise last, so that rows which
- * always fail do not open a model's breaker for the rest.
+ * Sorts the rows into the order in which they begin. Rows that were interrupted come first. Under a budget, failed rows
+ * come before new rows. Otherwise they come last, so that rows which always fail do not open a model's breaker for the
+ * rest.
  */
-export function inTurnOrder(tasks: readonly RowTask[], isBudgeted: boolean): RowTask[] {
+export function inStartOrder(tasks: readonly RowTask[], isBudgeted: boolean): RowTask[] {
   const rank = ({ was, isDue }: RowTask): number => {
     if (!isDue) return 1;
     if (was === "failed") return isBudgeted ? 2 : 4;

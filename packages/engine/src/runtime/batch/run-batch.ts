@@ -8,7 +8,7 @@ import { formatUsd, toNanos, toUsd } from "../../values/money.js";
 import type { RunStatus } from "../../workflow/running/result.js";
 import { checkRun } from "../check-run.js";
 import type { Services } from "../executor.js";
-import { batchAnnouncer, guarded } from "./announcer.js";
+import { batchAnnouncer, safeListener } from "./announcer.js";
 import { BatchJournal } from "./batch-journal.js";
 import { findDeletedBatch } from "./deleted-batch.js";
 import { assertBegunInEncoding } from "./legacy-encoding.js";
@@ -18,7 +18,7 @@ import { badOut, readMarker } from "./out/marker.js";
 import { writeResults } from "./out/write-results.js";
 import { ProgressCounter } from "./progress.js";
 import { Redo } from "./redo.js";
-import { inTurnOrder, RowLimiter } from "./row-limiter.js";
+import { inStartOrder, RowLimiter } from "./row-limiter.js";
 import { KnownRows } from "./rows/known-rows.js";
 import { readSheet } from "./rows/read-sheet.js";
 import { Runner } from "./runner.js";
@@ -28,25 +28,31 @@ import { type BatchPass, type RowTask, validateRows } from "./validate-rows.js";
 
 type Emit = (event: BatchEvent) => void;
 
-/** One pass over a batch: checks every row, runs them, and writes the results. A refusal changes nothing. */
+/**
+ * Runs one pass over a batch: checks every row, runs the rows, and writes the results. A pass that is refused changes
+ * nothing.
+ */
 export async function runBatch(services: Services, plan: Plan, given: BatchOptions): Promise<BatchResult> {
   assertBatchOptions(given);
   const { store, catalog } = services;
   const emit = batchAnnouncer(given.onEvent);
   const out = resolve(given.out);
-  const terms = {
+  const batchIdentity = {
     out,
     workflow: plan.workflow.name,
     offline: catalog.offline,
     key: given.key && plainName(given.key),
   };
+
   assertStoreFor(services, plan.callees);
   if (given.new && (await readMarker(out)))
     throw badOut(`${out} holds a batch already. To start a new one, delete that folder or choose another.`);
-  let batchJournal = await BatchJournal.find(store, terms);
+
+  let batchJournal = await BatchJournal.find(store, batchIdentity);
   const deleted =
-    batchJournal || given.new ? undefined : await findDeletedBatch(services, plan, terms, given);
+    batchJournal || given.new ? undefined : await findDeletedBatch(services, plan, batchIdentity, given);
   if (deleted !== undefined) batchJournal = await BatchJournal.hold(store, deleted, out);
+
   let result: BatchResult | undefined;
   try {
     assertOurs(
@@ -55,18 +61,21 @@ export async function runBatch(services: Services, plan: Plan, given: BatchOptio
       batchJournal,
     );
     if (batchJournal) await awaitRows(services, batchJournal, emit);
+
     const options = { ...given, budget: given.budget ?? batchJournal?.journal.history.settings.budget };
     const pass = await prepare(services, plan, batchJournal, options, emit);
     const tasks = await validateRows(pass, batchJournal, options.buyAgain === true);
     if (pass.redo?.isResumed === false && batchJournal)
       await assertAffordable(services, batchJournal, tasks, options.budget);
-    batchJournal ??= await BatchJournal.begin(store, terms, pass.sheet.encoding);
+
+    batchJournal ??= await BatchJournal.begin(store, batchIdentity, pass.sheet.encoding);
     if (deleted !== undefined) {
       await batchJournal.mark(store);
       pass.notice(
         `${given.out} was deleted, so its batch is rebuilt from the state folder, and finished rows cost nothing. To buy them all again, add --new.`,
       );
     }
+
     await begin(pass, batchJournal, tasks, options.budget);
     result = await runTasks(pass, batchJournal, tasks, options, emit);
     await writeResults(pass, batchJournal, tasks, result.rows);
@@ -75,12 +84,16 @@ export async function runBatch(services: Services, plan: Plan, given: BatchOptio
   } finally {
     await batchJournal?.release(result?.status);
   }
+
   const { rows: _rows, ...summary } = result;
   emit({ type: "batch.finished", ...summary });
   return result;
 }
 
-/** Workers go on with the rows of a pass that has ended, and what those cost must be known before the next begins. */
+/**
+ * Waits for the rows that workers are still running from an earlier pass, since their cost must be known before this
+ * pass begins.
+ */
 async function awaitRows(
   { store, executor }: Services,
   batchJournal: BatchJournal,
@@ -110,6 +123,7 @@ async function prepare(
     cwd: process.cwd(),
     settings: { budget: options.budget },
   });
+
   const sheet = await readSheet(
     options,
     { plan, inputSchema },
@@ -118,6 +132,7 @@ async function prepare(
   );
   if (batchJournal && options.encoding === undefined)
     await assertBegunInEncoding(services.store, batchJournal, sheet);
+
   const redo =
     options.redo === undefined
       ? undefined
@@ -125,7 +140,7 @@ async function prepare(
   return { services, plan, sheet, redo, notice };
 }
 
-/** A redo sets finished results aside, so it begins only if the budget can replace them. */
+/** A redo invalidates finished results, so it begins only if the budget can pay to replace them. */
 async function assertAffordable(
   { store }: Services,
   batchJournal: BatchJournal,
@@ -181,16 +196,17 @@ async function runTasks(
   emit({ type: "batch.started", workflow, offline, rows: tasks.length, forecast, cost, budget });
 
   const limiter = new RowLimiter(slots.concurrency, toNanos(budget ?? Infinity) - toNanos(cost.usd));
-  const onCost = guarded("onCost", options.onCost);
+  const onCost = safeListener("onCost", options.onCost);
   const runner = new Runner({ ...pass, services }, batchJournal, options, (run, runCost) => {
     counter.setCost(run, runCost);
     onCost(counter.cost);
   });
-  await runner.runAll(inTurnOrder(tasks, budget !== undefined), limiter, (task, row) => {
+  await runner.runAll(inStartOrder(tasks, budget !== undefined), limiter, (task, row) => {
     const spent = counter.add(task, row);
     if (row.status !== "pending") emit({ type: "row.finished", row, due: counter.due, ...counter.progress });
     return spent;
   });
+
   const { progress } = counter;
   const error = progress.counts.succeeded === tasks.length ? undefined : runner.stop;
   const rows = tasks.map((task) => counter.results.get(task) as RowResult);
@@ -211,7 +227,10 @@ function statusOf({ counts }: BatchProgress, stop: ErrorInfo | undefined): RunSt
   return counts.paused + counts.pending + counts.canceled > 0 ? "paused" : "succeeded";
 }
 
-/** A redo ends when its rows have all succeeded, or when a pass without one has run to its end. */
+/**
+ * Ends a redo when all its rows have succeeded. A pass without a redo that runs to its end closes every unfinished
+ * redo.
+ */
 async function closeRedos(
   { redo, sheet }: BatchPass,
   batchJournal: BatchJournal,

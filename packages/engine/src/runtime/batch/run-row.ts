@@ -12,7 +12,7 @@ import { checkRow } from "./check-row.js";
 import { inherit } from "./inherit.js";
 import type { BatchPass, RowTask } from "./validate-rows.js";
 
-/** Starts a row's run, or resumes it with the row as it is today. The error that it gives holds no secrets. */
+/** Starts a row's run, or resumes it with the row's current cells. The error that it gives holds no secrets. */
 export async function runRow(
   pass: BatchPass,
   batchJournal: BatchJournal,

@@ -14,8 +14,8 @@ import { runRow } from "./run-row.js";
 import type { BatchOptions, RowResult } from "./types.js";
 import type { BatchPass, RowTask } from "./validate-rows.js";
 
-/** Every other row would meet these too. */
-const STOPS_ALL = [
+/** These errors stop the batch, because every other row would meet them too. */
+const FATAL_CODES = [
   "unauthenticated",
   "insufficient_credit",
   "over_budget",
@@ -23,16 +23,16 @@ const STOPS_ALL = [
   "store_unwritable",
   "store_damaged",
 ];
-/** How many waits for a breaker, with no row succeeding between them, before the model is taken to be down. */
-const BREAKER_WAITS = 3;
+/** After this many waits for a breaker, with no row succeeding between them, the model is taken to be down. */
+const MAX_BREAKER_WAITS = 3;
 const BREAKER_POLL_MS = 100;
 
-type Verdict = Pick<RowResult, "status" | "error">;
+type RowOutcome = Pick<RowResult, "status" | "error">;
 
 /** Takes the rows of one pass through their runs, a bounded number at a time. */
 export class Runner {
-  private fault: ErrorInfo | undefined;
-  /** Shared by the rows that a breaker has turned away. */
+  private fatalError: ErrorInfo | undefined;
+  /** The wait that is shared by all the rows which a circuit breaker has refused. */
   private breakerWait: Promise<void> | undefined;
   private waits = 0;
   private readonly controls: RunControls;
@@ -52,7 +52,10 @@ export class Runner {
     };
   }
 
-  /** Every task gets a result, though the batch may stop first. `finish` gives what the row has spent. */
+  /**
+   * Runs the tasks. Every task gets a result, even if the batch stops before its turn. `finish` gives what the row has
+   * spent.
+   */
   async runAll(
     tasks: readonly RowTask[],
     limiter: RowLimiter,
@@ -73,41 +76,44 @@ export class Runner {
         wake();
       });
       inFlight.add(turn);
-      // Replays never wait for anything, and would keep signals and timers out.
+      // Replayed rows never wait for I/O, so without this yield they would starve signal handlers and timers.
       await setImmediate();
     }
     await Promise.all(inFlight);
   }
 
-  /** Why no more rows begin. */
+  /** The reason that no more rows may begin, if there is one. */
   get stop(): ErrorInfo | undefined {
     const { signal, detach } = this.controls;
     if (signal?.aborted) return { code: "canceled", message: "The batch was canceled.", retryable: false };
     if (detach?.aborted)
       return { code: "detached", message: "The batch was told to stop.", retryable: false };
-    return this.fault;
+    return this.fatalError;
   }
 
-  /** Never rejects: whatever goes wrong is that row's result. */
+  /** Runs a row and copies its files. It never rejects, since any error becomes the row's result. */
   private async resultOf(task: RowTask): Promise<RowResult> {
     const { store } = this.pass.services;
     const { row, was, isDue } = task;
     const id = this.batchJournal.runOf(row);
     const folder = this.batchJournal.folders.get(row.identity) as string;
-    const untouched: Verdict = { status: isDue ? "pending" : "succeeded" };
-    const verdict = this.stop ? untouched : await this.attempt(task);
+
+    const untouched: RowOutcome = { status: isDue ? "pending" : "succeeded" };
+    const outcome = this.stop ? untouched : await this.attempt(task);
     let result: RowResult = {
       key: row.key ?? folder,
       line: row.line,
-      ...verdict,
+      ...outcome,
       cost: { usd: 0, unpriced: 0 },
       files: {},
     };
-    if (verdict === untouched && was === undefined) return result;
+    if (outcome === untouched && was === undefined) return result;
+
     try {
       const run = await showRun(store, id);
       const cut = run.steps.filter((step) => step.truncated).map((step) => step.id);
       result = compact({ ...result, run: id, cost: run.cost, truncated: cut.length > 0 ? cut : undefined });
+
       const { out } = this.batchJournal;
       const files = await copyRowFiles(run, out, `files/${folder}`);
       const copies = Object.entries(files).map(([sha256, path]) => [sha256, join(out, path)]);
@@ -123,21 +129,22 @@ export class Runner {
     }
   }
 
-  private async attempt(task: RowTask): Promise<Verdict> {
+  private async attempt(task: RowTask): Promise<RowOutcome> {
     const { row, isDue } = task;
     const { pass, batchJournal, settings } = this;
     const controls = { ...this.controls, onCost: (cost: Cost) => this.onCost(batchJournal.runOf(row), cost) };
     for (;;) {
-      const { status, error }: Verdict = await runRow(pass, batchJournal, task, settings, controls).catch(
+      const { status, error }: RowOutcome = await runRow(pass, batchJournal, task, settings, controls).catch(
         (cause) => ({
           status: hasCode(cause, "run_held", "store_unwritable") ? "paused" : "failed",
           error: errorInfo(cause),
         }),
       );
-      if (error && STOPS_ALL.includes(error.code)) this.fault ??= error;
+      if (error && FATAL_CODES.includes(error.code)) this.fatalError ??= error;
       if (status === "succeeded" && isDue) this.waits = 0;
       if (error?.code !== "circuit_open") return { status, error };
-      // The row was turned away, and has not failed.
+
+      // A breaker refused the row, which is not a failure of the row, so it waits and tries again.
       this.breakerWait ??= this.waitForBreakers(error).finally(() => {
         this.breakerWait = undefined;
       });
@@ -149,7 +156,7 @@ export class Runner {
   private async waitForBreakers(error: ErrorInfo): Promise<void> {
     const { notice, services } = this.pass;
     this.waits += 1;
-    if (this.waits > BREAKER_WAITS) this.fault ??= error;
+    if (this.waits > MAX_BREAKER_WAITS) this.fatalError ??= error;
     notice(`A model has ${BREAKER_RULE}. The rows that need it wait.`);
     // A worker's breakers cannot be seen from here.
     const until = services.executor.isRemote ? Date.now() + OPEN_MS : 0;

@@ -11,18 +11,18 @@ export interface BatchOptions
   readonly encoding?: string;
   /** Pays again for finished steps whose cells were not edited, but now read differently. */
   readonly buyAgain?: boolean;
-  /** The folder for the results. The same folder is the same batch. */
+  /** The folder for the results. Using the same folder again continues the same batch. */
   readonly out: string;
   /** The column that tells rows apart. Without it, they are matched by content. */
   readonly key?: string;
   /** US dollars for this `out`, over all passes. A later pass inherits it unless it sets its own. */
   readonly budget?: number;
-  /** A step to draw anew, with the steps that read it. */
+  /** A step to invalidate and run again, along with the steps that read it. */
   readonly redo?: string;
   /** The keys of the rows to redo. Default: all. */
   readonly only?: readonly string[];
   readonly onEvent?: (event: BatchEvent) => void;
-  /** Hears what the batch has cost, with its calls in flight, whenever one begins or ends. */
+  /** It is called whenever a call begins or ends, with what the batch has cost, including its calls in flight. */
   readonly onCost?: (cost: Cost) => void;
   /** Starts a new batch in an empty `out`, even if the store has one whose folder there was deleted. */
   readonly new?: boolean;
@@ -34,9 +34,9 @@ export interface BatchOptions
 export type RowStatus = RunStatus | "pending";
 
 export interface RowResult {
-  /** Its key, or else the name of its folder. */
+  /** The row's key, or else the name of its folder. */
   readonly key: string;
-  /** Where it is in the rows file, from 1. */
+  /** The row's line in the rows file, counted from 1. */
   readonly line: number;
   /** The id of its run, once it has one. */
   readonly run?: string;
@@ -44,9 +44,9 @@ export interface RowResult {
   readonly error?: ErrorInfo;
   /** The steps whose reply reached its token limit. Absent if there are none. */
   readonly truncated?: readonly string[];
-  /** Over all passes. */
+  /** The row's cost over all passes. */
   readonly cost: Cost;
-  /** The copies of its files: from a file's SHA-256 to a path inside `out`. */
+  /** The copies of the row's files, as a map from a file's SHA-256 to a path inside `out`. */
   readonly files: Readonly<Record<string, string>>;
 }
 

@@ -114,7 +114,10 @@ function operation(name: string, subject: string, attributes: Attributes): Descr
   return { name: `${name} ${subject}`, attributes: { "gen_ai.operation.name": name, ...attributes } };
 }
 
-/** `stored` is as the journal has it, with secrets hidden. */
+/**
+ * Formats a message if the user has turned on content capture. `stored` is a journalled value, so its secrets are
+ * hidden.
+ */
 function content(stored: unknown, message: object): string | undefined {
   if (process.env.OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT?.toLowerCase() !== "true")
     return undefined;

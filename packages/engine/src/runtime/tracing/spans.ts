@@ -20,7 +20,7 @@ import {
   endAttributes,
 } from "./attributes.js";
 
-/** A child of whatever span is active where the run is started. */
+/** Runs `work` in a span for the run, which is a child of the span that is active where the run is started. */
 export function runSpan(
   run: string,
   workflow: string,
@@ -44,7 +44,8 @@ function tracerIn(outer: Context): Tracer {
       return { traceId, spanId, traceFlags };
     },
     step(run, path, step, work) {
-      // A step that holds others may begin in one process and end in another, which no span can.
+      // A step that holds other steps may begin in one process and end in another. A span cannot, so the step gets
+      // none.
       if (run.coordinator.isShared && step.actions.some(({ children }) => children.length > 0))
         return work(tracerIn(outer));
 

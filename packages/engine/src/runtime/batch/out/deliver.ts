@@ -8,7 +8,7 @@ import { hashOfFile } from "./row-files.js";
 
 export type ResultsFile = "results.csv" | "results.jsonl" | "report.html";
 
-/** Refuses to go on if one of these files is there, and is not as the batch left it. */
+/** Throws if one of these files exists and was not written by the batch, or has been edited since. */
 export function assertOurs(
   out: string,
   names: readonly ResultsFile[],
@@ -20,7 +20,7 @@ export function assertOurs(
   }
 }
 
-/** The file appears whole or not at all, and the ledger knows it before it does. */
+/** Writes a results file atomically. The batch journal records the file's hash before the file appears. */
 export async function deliver(
   batchJournal: BatchJournal,
   name: ResultsFile,

@@ -5,10 +5,10 @@ import { syncFolder } from "../../../values/disk.js";
 
 const MARKER = ".batch.json";
 
-/** What ties a results folder to its batch in the store. */
+/** The file that ties a results folder to its batch in the store. */
 export interface Marker {
   readonly batch: string;
-  /** Where the store was at first, for the message when it is not found. */
+  /** The state folder that the batch began with, for the error message when the batch is not found. */
   readonly stateDir?: string | undefined;
 }
 
@@ -24,7 +24,7 @@ export async function readMarker(out: string): Promise<Marker | undefined> {
   }
 }
 
-/** Of two processes that begin a batch in one folder, only one succeeds. */
+/** Creates the marker exclusively, so that if two processes begin a batch in one folder, only one succeeds. */
 export async function writeMarker(out: string, marker: Marker): Promise<void> {
   try {
     await mkdir(out, { recursive: true });

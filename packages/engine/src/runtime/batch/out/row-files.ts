@@ -9,17 +9,19 @@ import type { RowResult } from "../types.js";
 import { Names } from "./names.js";
 
 /**
- * Brings a row's folder up to date with the files of its steps. A file that is there already is replaced
- * only if the run made it, and so still has it.
+ * Brings a row's folder up to date with the files of its steps. An existing file is replaced only if the run made it,
+ * since the store then still has a copy.
  *
  * @param folder A path inside `out`.
  */
 export async function copyRowFiles(run: RunDetail, out: string, folder: string): Promise<RowResult["files"]> {
   const files = namedFiles(run);
   if (files.length === 0) return {};
+
   const dir = join(out, folder);
   await mkdir(dir, { recursive: true });
   await rm(partialIn(dir, run.id), { force: true });
+
   const made = new Set(
     filesIn(run.steps.map(({ calls }) => calls.map(({ value }) => value))).map(({ sha256 }) => sha256),
   );
@@ -33,12 +35,14 @@ export async function copyRowFiles(run: RunDetail, out: string, folder: string):
       if (copy !== undefined) copies[sha256] = `${folder}/${copy}`;
       continue;
     }
+
     const isForeign = (name: string): boolean => {
       const hash = present.get(name);
       return hash !== undefined && hash !== sha256 && !made.has(hash);
     };
     let name = stem + extname(path);
     for (let copy = 2; isForeign(name); copy += 1) name = `${stem}.${copy}${extname(path)}`;
+
     // Streamed, because `copyFile` would pass on the state folder's private permissions.
     if (present.get(name) !== sha256)
       await writeWhole(join(dir, name), createReadStream(path), { writer: run.id });
@@ -48,7 +52,7 @@ export async function copyRowFiles(run: RunDetail, out: string, folder: string):
   return copies;
 }
 
-/** Each file once, named by the first step that has it. */
+/** Lists each of the run's files once, named after the first step whose value contains it. */
 function namedFiles({ steps, output }: RunDetail): [string, FileValue][] {
   const names = new Names();
   const named = new Map<string, [string, FileValue]>();
@@ -62,7 +66,7 @@ function namedFiles({ steps, output }: RunDetail): [string, FileValue][] {
   return [...named.values()];
 }
 
-/** Empty for a folder or an unreadable file. */
+/** Gives a file's SHA-256, or an empty text for a folder or an unreadable file. */
 export function hashOfFile(path: string): string {
   try {
     return openFile(path).sha256;

@@ -29,7 +29,7 @@ export async function writeResults(
 async function outputOf(store: RunStore, { run, status }: RowResult): Promise<unknown> {
   if (run === undefined || status !== "succeeded") return undefined;
   const records = await store.records(run);
-  // The output may hold, under any name, what a step gave as a credential.
+  // The mask first learns the steps' credentials, since the output may hold one of them under any name.
   const mask = new Mask();
   for (const record of records) if (record.type === "step.succeeded") mask.apply(record.value);
   const end = records.findLast((record) => record.type === "run.finished");

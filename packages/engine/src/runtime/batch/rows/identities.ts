@@ -27,6 +27,7 @@ export function identifyByKey(
     );
   if (rows.some(({ cells }) => isSecret(at, cells[at])))
     throw badRows(name, `"${column}" is secret, so it cannot be the key.`);
+
   const seen = new Map<string, number>();
   return rows.map(({ line, cells, originalCells = cells }) => {
     const original = textOf(originalCells[at]).trim().normalize();
@@ -50,6 +51,7 @@ export function identifyByContent(
   isKnown: (identity: string) => boolean,
 ): IdentifiedRow[] {
   const names = columns.map(plainName);
+
   const identifier = (
     counts: (cell: unknown, at: number) => boolean,
   ): ((cells: TableRow["cells"]) => string) => {
@@ -63,6 +65,7 @@ export function identifyByContent(
       return `${content} ${copies.get(content)}`;
     };
   };
+
   const withSecrets = identifier(() => true);
   const withoutSecrets = identifier((cell, at) => !isSecret(at, cell));
   return rows.map(({ line, cells, originalCells = cells }) => {

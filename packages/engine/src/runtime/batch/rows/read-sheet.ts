@@ -26,10 +26,12 @@ export async function readSheet(
   const { blankErrorCells, readTable, resolveEncoding, tableOfRecords } = await import(
     "@replicate-agent/tables"
   );
+
   const inputs = Object.entries({ ...(key && { [key]: {} }), ...schema.properties });
   const expectedColumns = new Map(
     inputs.map(([name, property]) => [plainName(name), columnTypeOf(plainName(name), property)]),
   );
+
   const named = label === undefined ? undefined : await resolveEncoding(label);
   const previousEncoding = known.encoding ?? (known.isLegacy ? LEGACY_ENCODING : undefined);
   const encoding = named ?? previousEncoding ?? "utf-8";
@@ -56,7 +58,11 @@ export async function readSheet(
     notice(`${table.name}: line ${table.headerLine} is taken as the header, and is not run as a row.`);
 
   const settings: SheetSettings = {
-    ...{ dir: resolve(isText(rows) ? dirname(rows) : "."), schema, isDeclared, key, known },
+    dir: resolve(isText(rows) ? dirname(rows) : "."),
+    schema,
+    isDeclared,
+    key,
+    known,
     encoding: named ?? known.encoding ?? (table.encoding === LEGACY_ENCODING ? LEGACY_ENCODING : "utf-8"),
   };
   const cleaned = blankErrorCells(table, isRead, notice);

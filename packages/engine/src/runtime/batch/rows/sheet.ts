@@ -61,15 +61,18 @@ export class Sheet {
     this.isDeclared = isDeclared;
     this.columns = distinctNames(table.columns);
     this.previousRows = new Map(previous?.rows.map((row) => [row.line, row]));
+
     const inputs = Object.keys(schema.properties ?? {});
     this.names = this.columns.map((column) =>
       inputs.includes(column)
         ? column
         : (inputs.find((input) => plainName(input) === plainName(column)) ?? column),
     );
+
     if (table.rows.length === 0) throw badRows(table.name, "it has no rows.");
     // Spreadsheet programs save with semicolons in the languages in which a point may separate thousands.
     if (table.delimiter === ";") this.assertUnambiguousNumbers(table);
+
     const named = { ...table, columns: this.columns };
     this.titles = table.columns.map((title, at) =>
       title === this.columns[at] ? (this.names[at] as string) : title,
