@@ -11,6 +11,7 @@ import {
 } from "@replicate-agent/engine";
 import { registerMcpServer } from "@replicate-agent/mcp";
 import { expect, it, onTestFinished } from "vitest";
+import { tempDir } from "../support/temp.js";
 
 /** The keys that the release journalled for a tool after `extract_prompt`, and for another server's tool. */
 const KEYS = {
@@ -52,3 +53,28 @@ it.each(Object.entries(KEYS))(
     expect(steps.map(({ value }) => value)).toEqual(["done before", "done before"]);
   },
 );
+
+/** The keys that the release journalled for an agent with a skill, whose loader is one of the engine's own functions. */
+it.each([
+  ["command", "xyxHD3S6DTx0SPxmEw837ZNJqlnKBx-s4C05Vw5sup4"],
+  ["library", "VtHHMR1lZDNg3A9zxM5Fc3hEP-hNkEjdmZ8WigUyrJ0"],
+])("does not run again an agent with a skill that the released %s ran", async (_, key) => {
+  const dir = tempDir({ "tone/SKILL.md": "---\nname: tone\ndescription: How we write.\n---\nBe brief.\n" });
+  const agents = new AgentRegistry();
+  agent({ name: "user", skills: ["tone"], handler: new Function("return 'now'"), registry: agents });
+
+  const store = memoryStore();
+  const hold = await store.create({ id: "old", workflow: "user", offline: false });
+  hold.append({
+    type: "run.created",
+    input: {},
+    cwd: process.cwd(),
+    call: { kind: "agent", agent: "user" },
+    at: 0,
+  });
+  hold.append({ type: "step.succeeded", step: "user", key, value: "done before", ms: 0, at: 0 });
+  await hold.release("paused");
+
+  const { output } = await createRuntime({ agents, store, skillsDirs: [dir] }).resume("old");
+  expect(output.value).toBe("done before");
+});

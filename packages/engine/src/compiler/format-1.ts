@@ -16,9 +16,11 @@ type Inputs = Readonly<Record<string, unknown>>;
 /** The library was bundled apart from the command, which gave the engine's own functions other source texts. */
 function librarySourceOf(anyFunction: object): string {
   const pinned = pinnedSourceOf(anyFunction);
-  return (
-    pinned?.replace("InputError", "InputError3").replaceAll("signal22", "signal2") ?? String(anyFunction)
-  );
+  if (pinned === undefined) return String(anyFunction);
+  return pinned
+    .replace("InputError", "InputError3")
+    .replaceAll("signal22", "signal2")
+    .replaceAll("context2", "context");
 }
 
 const HASHES = [hashOf, (value: unknown): string => hashWith(librarySourceOf, value)];

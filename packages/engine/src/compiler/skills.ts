@@ -1,7 +1,9 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
+import type { ToolFunction } from "@replicate-agent/core";
 import { DefinitionError, defineTool, isPlainObject, type ToolMetadata } from "@replicate-agent/core";
 import { hashOf } from "../values/hash.js";
+import { pinSource } from "../values/pinned-sources.js";
 import { readText } from "../values/read-text.js";
 
 /** A folder in the Agent Skills format. */
@@ -75,9 +77,9 @@ export function skillLoader(skills: readonly Skill[]): ToolMetadata {
       },
       access: { read: skills.map(({ dir }) => dir) },
     },
-    ({ name, file }, context) => {
+    pinSource<ToolFunction>("skillLoader", ({ name, file }, context) => {
       const { text, dir } = skills.find((skill) => skill.name === name) as Skill;
       return file ? context.readFile(resolve(dir, file)) : text;
-    },
+    }),
   );
 }

@@ -15,6 +15,10 @@ const SOURCES = {
   );
 }`,
   remoteTool: "(input, { signal: signal22 }) => tool.call(input, signal22)",
+  skillLoader: `({ name, file: file2 }, context2) => {
+      const { text, dir } = skills.find((skill) => skill.name === name);
+      return file2 ? context2.readFile(resolve7(dir, file2)) : text;
+    }`,
   passOn: "function passOn(input) {\n  return input;\n}",
 };
 
