@@ -50,11 +50,11 @@ describe("states", () => {
     expect(started()).toEqual([
       "desk",
       "desk[0]/drafter",
+      "desk[0]/critic",
+      "desk[1]/drafter",
       "desk[1]/critic",
-      "desk[2]/drafter",
-      "desk[3]/critic",
-      "desk[4]/editor",
-      "desk[5]/critic",
+      "desk[0]/editor",
+      "desk[2]/critic",
     ]);
     expect(inputs()[2].prompt).toContain("0.2");
     expect(inputs()[5].prompt).toContain(output.value[1]);
@@ -77,6 +77,15 @@ describe("states", () => {
     expect([(await open().resume(id)).status, standIn.predictions.length]).toEqual(["failed", 3]);
     await edit(desk(6));
     expect([(await open().resume(id)).status, standIn.predictions.length]).toEqual(["succeeded", 6]);
+  });
+
+  it("buys nothing again when a state is inserted before the others", async () => {
+    const { run, edit, open, standIn } = await deskWorld(desk(), 0.2, 0.6, 0.9);
+    const { id, output } = await run();
+    await edit(
+      desk().replace("states:\n", 'states:\n          plan: { steps: [{ value: "1" }], next: draft }\n'),
+    );
+    expect([(await open().resume(id)).output.value, standIn.predictions.length]).toEqual([output.value, 6]);
   });
 
   it("does not try again a failure that it went on from, when it is resumed with more visits", async () => {
@@ -125,11 +134,14 @@ describe("states", () => {
   it("is forecast as open-ended, as free when nothing has changed, and is redone from the step that is named", async () => {
     const { pass, edit } = await deskWorld(desk(), 0.6, 0.85, 0.95, 0.95);
     const rows = [{ topic: "tea" }];
-    expect(await pass(rows)).toMatchObject({ forecast: { usd: 3, openEnded: true }, cost: { usd: 4 } });
+    expect(await pass(rows)).toMatchObject({ forecast: { usd: 2, openEnded: true }, cost: { usd: 4 } });
     await edit(desk(20));
     expect(await pass(rows)).toMatchObject({ forecast: { rows: 0, usd: 0, openEnded: false }, bought: [] });
     await edit(desk(20, 0.9));
-    expect(await pass(rows)).toMatchObject({ forecast: { rows: 1, openEnded: true }, bought: [{}, {}] });
+    expect(await pass(rows)).toMatchObject({
+      forecast: { rows: 1, usd: 2, openEnded: true },
+      bought: [{}, {}],
+    });
     const { bought } = await pass(rows, { redo: "critic" });
     expect(bought.map(({ model }) => model)).toEqual(["acme/judge"]);
   });
@@ -164,6 +176,10 @@ describe("the check of states", () => {
       /demo.yaml:5: .*"reveiw", which is no state. Did you mean "review"/,
     ],
     [[`a: { ${WRITE} }`, `2: { ${WRITE} }`], /demo.yaml:6: .*must start with a letter/],
+    [
+      [`a: { ${WRITE}, next: { to: a } }`],
+      /demo.yaml:5: "next" must be a string, or a list of one or more transitions/,
+    ],
     [["a: { next: a }"], /demo.yaml:5: "steps" is required/],
     [[`a: { ${WRITE}, nxt: a }`], /Unknown key "nxt". Did you mean "next"/],
     [[`a: { ${WRITE}, next: [{ to: a, when: x }] }`], /Unknown key "when"/],

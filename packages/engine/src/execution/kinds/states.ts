@@ -8,7 +8,7 @@ import { atMost, onAnyRound, previewOf } from "../../compiler/check/context.js";
 import { ANYTHING, either } from "../../compiler/check/samples.js";
 import type { PlannedCondition } from "../../compiler/conditions.js";
 import type { ExpressionScope, StepView } from "../../compiler/expression-scope.js";
-import type { ForecastScope } from "../../compiler/forecast.js";
+import type { ForecastScope, ForecastValue } from "../../compiler/forecast.js";
 import { forecastGraph, hasResults, knownResult } from "../../compiler/forecast.js";
 import type { PlannedGraph, PlannedStep } from "../../compiler/plan.js";
 import type { StepValue } from "../../compiler/step-value.js";
@@ -23,6 +23,7 @@ import { holds } from "../conditions.js";
 import type { StepKind } from "../kind.js";
 import type { Outcomes } from "../outcomes.js";
 import { finalValue, nonSuccessOf, successOf, viewsAt } from "../outcomes.js";
+import { isolated } from "../position.js";
 import { runGraph } from "../run-graph.js";
 import { controlFlowKind } from "./shared/control-flow.js";
 
@@ -68,7 +69,10 @@ const STATE: OptionType = {
   },
 };
 
-/** Visits named states, each a sequence of steps, in the order that their transitions choose. The visit numbered n runs at `id[n]/`. */
+/**
+ * Visits named states, each a sequence of steps, in the order that their transitions choose. A visit runs at `id[n]/`,
+ * where n counts the earlier visits to that same state, so that adding or removing a state changes no other state's paths.
+ */
 export const statesKind: StepKind<"states", StatesParameters> = controlFlowKind({
   name: "states",
   options: {
@@ -98,7 +102,8 @@ export const statesKind: StepKind<"states", StatesParameters> = controlFlowKind(
       const unknown = transitionsOf(state).find(({ to }) => !names.includes(to))?.to;
       if (unknown === undefined) continue;
       const hint =
-        didYouMean(unknown, names) || ` The states are: ${listOf(names)}. To end the step, leave next out.`;
+        didYouMean(unknown, names) ||
+        ` The states are: ${listOf(names)}. The step ends when a state has no transition that holds.`;
       throw new DefinitionError(
         `${where}: the state "${name}" leads to "${unknown}", which is no state.${hint}`,
         { code: "unknown_state" },
@@ -168,7 +173,7 @@ export const statesKind: StepKind<"states", StatesParameters> = controlFlowKind(
     const arrivals = [{ index: 0, previous: scope.previous, reach: context.reach }];
     for (const { index, previous, reach } of arrivals) {
       const [body, { name, next }] = [children[index] as PlannedGraph, states[index] as PlannedState];
-      let own = { ...context, reach, prefix: `${path}[${previews.size}]/` };
+      let own = { ...context, reach, prefix: `${path}[0]/` };
       if (previews.has(index)) {
         const first = body.steps[0] as PlannedStep;
         if (first.actions[0].callees.length > 0)
@@ -204,41 +209,46 @@ export const statesKind: StepKind<"states", StatesParameters> = controlFlowKind(
     return { ...previewOf(endings.length > 0 ? endings.reduce((a, b) => either(a, b)) : ANYTHING), views };
   },
 
-  /** The visits that have run are followed for as long as their way is known. From there, each state within reach counts once. */
+  /**
+   * Follows the visits for as long as their way is known. Which states come after that depends on answers that do not
+   * exist yet, so their calls are listed, but the forecast is only marked as open-ended for them.
+   */
   forecast({ children, parameters: { states, maxVisits } }, { path, scope, parametersEdited }) {
-    const bodyOf = (index: number): PlannedGraph => children[index] as PlannedGraph;
+    const visits = new VisitCounter(path);
+    const forecastVisit = (index: number, own: Partial<ForecastScope>): ForecastValue =>
+      forecastGraph(children[index] as PlannedGraph, { ...scope, ...own, prefix: `${visits.begin(index)}/` });
+    const hasRun = (index: number): boolean =>
+      hasResults(children[index] as PlannedGraph, `${visits.next(index)}/`, scope);
+
     let { previous } = scope;
     let changed = false;
-    let visit = 0;
-    let candidates = [0];
+    let next: PossibleNext = { indexes: [0], isCertain: true };
+    const mayStart = (): boolean => scope.mayStart || (visits.total > 0 && (changed || parametersEdited));
+    const begun = new Set<number>();
 
-    while (candidates.length > 0 && visit < maxVisits) {
-      const prefix = `${path}[${visit}]/`;
-      const isWayKnown = candidates.length === 1 || !(changed || parametersEdited);
-      const index = isWayKnown
-        ? candidates.find((each) => hasResults(bodyOf(each), prefix, scope))
-        : undefined;
-      if (index === undefined) break;
+    while (scope.change.past && visits.total < maxVisits) {
+      const wayHolds = !changed && !parametersEdited;
+      const index = next.isCertain ? next.indexes[0] : next.indexes.find((each) => wayHolds && hasRun(each));
+      // A certain way that comes round to a new visit again never ends, so one round of it is enough.
+      if (index === undefined || begun.has(index)) break;
+      if (!hasRun(index)) begun.add(index);
 
-      previous = forecastGraph(bodyOf(index), { ...scope, prefix, previous });
+      const visit = visits.next(index);
+      previous = forecastVisit(index, { previous, mayStart: mayStart() });
       changed ||= previous.changed();
-      candidates = possibleNext(states[index] as PlannedState, `${path}[${visit}]`, { ...scope, previous });
-      visit += 1;
+      next = possibleNext(states[index] as PlannedState, visit, { ...scope, previous });
     }
 
-    const mayStart = scope.mayStart || (visit > 0 && (changed || parametersEdited));
-    const remaining = new Map(visit < maxVisits ? candidates.map((index) => [index, previous]) : []);
+    const remaining = new Map(visits.total < maxVisits ? next.indexes.map((index) => [index, previous]) : []);
     for (const [index, arriving] of remaining) {
-      const value = forecastGraph(bodyOf(index), {
-        ...scope,
-        prefix: `${path}[${visit}]/`,
+      const value = forecastVisit(index, {
         previous: arriving,
-        mayStart,
+        mayStart: mayStart(),
+        times: 0,
         openEnded: true,
       });
       changed ||= value.changed();
       for (const { to } of states[index]?.next ?? []) if (!remaining.has(to)) remaining.set(to, value);
-      visit += 1;
     }
     return { changed };
   },
@@ -253,30 +263,30 @@ export const statesKind: StepKind<"states", StatesParameters> = controlFlowKind(
 
     let { previous } = scope;
     let index = 0;
-    for (let visit = 0; visit < maxVisits; visit += 1) {
-      const body = children[index] as PlannedGraph;
-      const outcomes = await runGraph(
-        { ...position, prefix: `${path}[${visit}]/` },
-        body,
-        scopeWith(previous),
+    const visits = new VisitCounter(path);
+    while (visits.total < maxVisits) {
+      const [body, state] = [children[index] as PlannedGraph, states[index] as PlannedState];
+      const visit = visits.begin(index);
+      // Visits to different states can share a prefix, so the state's name tells their graphs apart.
+      const own = isolated(
+        position,
+        visit,
+        position.failureHandling,
+        `${position.cancellation.name} ${visit} ${state.name}`,
       );
-      const nonSuccess = nonSuccessOf(position, outcomes);
+      const outcomes = await runGraph(own, body, scopeWith(previous));
+      const nonSuccess = nonSuccessOf(own, outcomes);
       if (nonSuccess) return nonSuccess;
 
       latest[index] = outcomes;
       previous = finalValue(body, outcomes, previous);
-      const next = await chooseNext(
-        position.run,
-        `${path}[${visit}]`,
-        states[index] as PlannedState,
-        scopeWith(previous),
-      );
+      const next = await chooseNext(position.run, visit, state, scopeWith(previous));
       if (next === undefined) return { ...successOf(previous), inner: viewsOfLatest(children, latest) };
       index = next;
     }
 
     const message =
-      `${path} reached its limit of ${maxVisits} visits, and was about to visit "${states[index]?.name}". ` +
+      `It reached its limit of ${maxVisits} visits, and was about to visit "${states[index]?.name}". ` +
       "Raise max_visits and resume to go on. The visits so far are not bought again.";
     return { status: "failed", error: { code: "max_visits", message, retryable: false } };
   },
@@ -311,13 +321,39 @@ async function chooseNext(
   return undefined;
 }
 
+interface PossibleNext {
+  readonly indexes: readonly number[];
+  /** Exactly one state follows, whatever the values that are not known yet turn out to be. */
+  readonly isCertain: boolean;
+}
+
 /** Gives the states that may follow a visit, leaving out those whose conditions are known to be false. */
-function possibleNext({ next }: PlannedState, visit: string, scope: ForecastScope): number[] {
-  const possible: number[] = [];
+function possibleNext({ next }: PlannedState, visit: string, scope: ForecastScope): PossibleNext {
+  const indexes: number[] = [];
   for (const { to, condition } of next) {
     const result = condition ? knownResult(condition, visit, scope) : true;
-    if (result !== false) possible.push(to);
-    if (result === true) break;
+    if (result !== false) indexes.push(to);
+    if (result === true) return { indexes, isCertain: indexes.length === 1 };
   }
-  return possible;
+  return { indexes, isCertain: false };
+}
+
+/** Counts the visits to each state, and gives each visit its path. */
+class VisitCounter {
+  total = 0;
+  private readonly counts: number[] = [];
+
+  constructor(private readonly path: string) {}
+
+  /** The path that the next visit to this state would have. */
+  next(state: number): string {
+    return `${this.path}[${this.counts[state] ?? 0}]`;
+  }
+
+  begin(state: number): string {
+    const visit = this.next(state);
+    this.counts[state] = (this.counts[state] ?? 0) + 1;
+    this.total += 1;
+    return visit;
+  }
 }

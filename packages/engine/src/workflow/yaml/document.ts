@@ -16,7 +16,7 @@ import {
 } from "yaml";
 import { findCutText } from "./cut-text.js";
 
-export const YAML_LIMITS = { depth: 100, aliases: 1000, expandedNodes: 2_000_000, tokens: 500_000 } as const;
+const YAML_LIMITS = { depth: 100, aliases: 1000, expandedNodes: 2_000_000, tokens: 500_000 } as const;
 
 export type Path = readonly PropertyKey[];
 

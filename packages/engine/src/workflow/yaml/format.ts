@@ -4,7 +4,7 @@ import { CALL_OPTIONS, EDGE_OPTIONS, STEP_OPTIONS } from "../common-options.js";
 import { FALLBACK_KINDS } from "../declaration.js";
 import { optionsOfKinds } from "../kind.js";
 import type { Options, OptionType, ScalarForm } from "../options.js";
-import { camelCase, snakeCase } from "../options.js";
+import { camelCase, ruleOf, snakeCase } from "../options.js";
 
 // The descriptions are what editors show, through the JSON Schema that is generated from this file.
 
@@ -50,7 +50,7 @@ function formatOf(type: OptionType): z.ZodType {
     case "fields":
       return z.strictObject(shapeOf(type.fields)).transform(camelKeys);
     case "either":
-      return z.union(type.of.map(formatOf));
+      return z.union(type.of.map(formatOf), { error: `must be ${ruleOf(type)[0]}.` });
     default:
       return SCALARS[type.form];
   }
