@@ -170,3 +170,13 @@ describe.each(inFolder("examples").filter((path) => /\.(yaml|ts)$/.test(path)))(
     expect(JSON.parse(stdout)).toMatchObject({ ok: true, warnings: [] });
   });
 });
+
+it("names only files that exist in the architecture page", () => {
+  const paths = [...read("docs/architecture.md").matchAll(/`((?:[\w-]+\/)+[\w-]+\.ts)`/g)].map(
+    ([, path]) => path,
+  );
+  expect(paths.length).toBeGreaterThan(20);
+  const isThere = (path) =>
+    ["", "packages/engine/src"].some((folder) => existsSync(join(ROOT, folder, path)));
+  expect(paths.filter((path) => !isThere(path))).toEqual([]);
+});
