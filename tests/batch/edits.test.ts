@@ -51,6 +51,26 @@ describe("an edited row without a key", () => {
     ).toEqual(["mug", "photo"]);
   });
 
+  it("buys nothing when only cells that no step reads have changed, even if they now look like another row's", async () => {
+    const { pass } = await batchWorld(STEPS);
+    const [draft, review] = [
+      { owner: "ann", state: "draft", week: 1 },
+      { owner: "bob", state: "review", week: 2 },
+    ];
+    await pass([
+      { ...mug, ...draft },
+      { ...cup, ...review },
+    ]);
+    expect(
+      (
+        await pass([
+          { ...mug, ...review },
+          { ...cup, owner: "cy", state: "done", week: 3 },
+        ])
+      ).bought,
+    ).toEqual([]);
+  });
+
   it("takes over a job that the earlier row left in flight", async () => {
     const { opened, open } = gate();
     const slow = textModel("acme/slow", { reply: () => opened.then(() => "done") });
@@ -63,9 +83,56 @@ describe("an edited row without a key", () => {
     await first;
     open();
 
-    expect(await pass([{ ...mug, look: "oil" }])).toMatchObject({ status: "succeeded", bought: [] });
+    expect(await pass([{ ...mug, look: "oil" }])).toMatchObject({
+      status: "succeeded",
+      bought: [],
+      cost: { usd: 1 },
+    });
     expect((await pass([{ ...mug, look: "oil" }])).cost.usd).toBe(1);
     expect((await reportCosts(runtime.store)).total.usd).toBe(1);
+  });
+});
+
+describe("a row that replaces another", () => {
+  const STEPS = `
+    steps:
+      - { agent: acme/painter, input_map: { prompt: look } }
+      - { approval: "Use it?" }
+      - { agent: acme/writer, input_map: { prompt: topic } }`;
+  const mug = { id: 1, topic: "mug", look: "photo" };
+
+  it("gets answers of its own if it has another key and another cell", async () => {
+    const { pass } = await batchWorld(STEPS);
+    await pass([mug], key);
+    expect(prompts(await pass([{ ...mug, id: 2, topic: "saw" }], key))).toEqual(["photo"]);
+  });
+
+  it("keeps a person's answer only if its steps read what they read before", async () => {
+    const { pass, runtime } = await batchWorld(STEPS);
+    await runtime.approve((await pass([mug])).rows[0].run);
+    expect(await pass([{ ...mug, id: 7 }])).toMatchObject({ status: "succeeded", bought: [] });
+    expect(await pass([{ ...mug, id: 7, topic: "saw" }])).toMatchObject({ status: "paused", bought: [] });
+  });
+
+  it("makes the earlier row's question unanswerable until that row is back", async () => {
+    const { pass, runtime, standIn } = await batchWorld(STEPS);
+    const [{ run }] = (await pass([mug], key)).rows;
+    await pass([{ ...mug, id: "A1" }], key);
+    await expect(runtime.approve(run)).rejects.toMatchObject({ code: "row_replaced" });
+    expect(standIn.predictions).toHaveLength(1);
+    await pass([mug], key);
+    expect((await runtime.approve(run)).status).toBe("succeeded");
+  });
+
+  it("stops the pass if it has only moved to the next key, as when keys are row numbers", async () => {
+    const { pass, standIn } = await batchWorld(STEPS);
+    const numbered = (...looks) => looks.map((look, n) => ({ id: n + 1, topic: "mug", look }));
+    await pass(numbered("photo", "ink"), key);
+    await expect(pass(numbered("oil", "photo", "ink"), key)).rejects.toThrow(
+      "already paid for lines 2, 3 under another key",
+    );
+    expect(standIn.predictions).toHaveLength(2);
+    expect((await pass(numbered("oil", "photo", "ink"), { ...key, buyAgain: true })).bought).toHaveLength(3);
   });
 });
 

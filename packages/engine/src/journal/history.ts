@@ -77,6 +77,9 @@ export class History {
         this.followInputs(this.created?.inputDir, record.inputDir);
         this.created = record;
         break;
+      case "run.continued":
+        if (!record.keepsAnswers) this.answers.clear();
+        break;
       case "run.outlined":
         this.outline = record.steps;
         this.outlineSteps = byStaticPath(record.steps);

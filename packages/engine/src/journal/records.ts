@@ -201,7 +201,12 @@ export type JournalEntry =
   | RunInvalidated
   | BatchEntry
   /** The records before this one are copies of those of the run that this run continues. */
-  | { readonly type: "run.continued"; readonly from: string }
+  | {
+      readonly type: "run.continued";
+      readonly from: string;
+      /** Whether the answers that people gave in that run hold for this one. */
+      readonly keepsAnswers: boolean;
+    }
   | { readonly type: "run.outlined"; readonly steps: readonly StepOutline[] }
   | { readonly type: "run.started"; readonly settings: RunSettings }
   | { readonly type: "model.pinned"; readonly name: string; readonly model: string }

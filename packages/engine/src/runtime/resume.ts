@@ -14,6 +14,7 @@ import type { RunSettings } from "../workflow/running/options.js";
 import type { RunResult } from "../workflow/running/result.js";
 import type { AnswerRequest } from "./answers.js";
 import { recordOfAnswer } from "./answers.js";
+import { assertNotReplaced } from "./batch/inherit.js";
 import { underBatchBudget } from "./batch/spending.js";
 import type { CheckedRun } from "./check-run.js";
 import { checkpointsFor, checkRun, draftLoneCall } from "./check-run.js";
@@ -52,6 +53,8 @@ export async function resumeRun(
       code: "wrong_mode",
     });
   }
+
+  if (stored.batch !== undefined) await assertNotReplaced(store, id);
 
   const draftFor = ({ call }: RunCreated): Plan =>
     call ? draftLoneCall(shared, call) : shared.plans.get(options.workflow ?? stored.workflow);

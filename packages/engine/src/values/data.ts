@@ -1,6 +1,6 @@
 import { InputError, isFile, isPlainObject, isRecord, setOwn } from "@replicate-agent/core";
 
-export const MAX_VALUE_DEPTH: number = 200;
+const MAX_VALUE_DEPTH: number = 200;
 
 /**
  * Copies `value` so that it holds only JSON and files, which lets a resumed run see the same data as an uninterrupted

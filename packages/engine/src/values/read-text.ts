@@ -1,7 +1,7 @@
 import { InputError } from "@replicate-agent/core";
 import { lineAt, readBytes } from "@replicate-agent/core/internal";
 
-export const MAX_FILE_BYTES: number = 10_000_000;
+const MAX_FILE_BYTES: number = 10_000_000;
 
 /** The text of a file or a stream: UTF-8, or UTF-16 with a byte order mark. Line ends become `\n`. */
 export async function readText(name: string, source?: AsyncIterable<Uint8Array>): Promise<string> {

@@ -16,10 +16,10 @@ import type { Target } from "../target.js";
 // The check uses these samples in place of the values that do not exist until the workflow runs.
 
 export const SOME_TEXT: string = "\u0000some text\u0000";
-export const SOME_FILE: FileValue = createFileValue({ path: "", mediaType: "", sha256: "" }, { bytes: 0 });
+const SOME_FILE: FileValue = createFileValue({ path: "", mediaType: "", sha256: "" }, { bytes: 0 });
 export const ANYTHING: symbol = Symbol("anything");
 /** Text or files, but no object. */
-export const NO_KEYS: symbol = Symbol("no keys");
+const NO_KEYS: symbol = Symbol("no keys");
 /** The run's input, when the check is given none. */
 export const ANY_INPUT: symbol = Symbol("any input");
 

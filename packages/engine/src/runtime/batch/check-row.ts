@@ -42,11 +42,11 @@ export async function checkRow(
   settings: RunSettings = {},
 ): Promise<CheckedRow> {
   const { services, plan, sheet, redo } = pass;
-  const inherited = await recordsToInherit(services.store, run.records, run.continues);
+  const input = acceptRunInput(plan, sheet.inputOf(row));
+  const inherited = await recordsToInherit(pass, input, run.records, run.continues);
   const history = inherited.length > 0 ? new History([...run.records, ...inherited]) : run.history;
   const hasSucceeded = (inherited.length > 0 ? history.ending?.status : run.status) === "succeeded";
 
-  const input = acceptRunInput(plan, sheet.inputOf(row));
   const blanks = blanksToLeaveOut(sheet.blanksOf(row), history);
   const invalidation = redo?.recordFor(row, input, history);
   const openedFiles = new Map<string, FileValue>();

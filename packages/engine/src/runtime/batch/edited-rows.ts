@@ -1,13 +1,12 @@
-import { isBlank } from "@replicate-agent/core/internal";
 import { acceptRunInput } from "../../compiler/inputs/run-input.js";
 import { History } from "../../journal/history.js";
 import { decode } from "../../values/codec.js";
-import { hasKey } from "../../values/data.js";
 import { isExpected } from "../../values/errors.js";
 import { hashOf } from "../../values/hash.js";
 import { fileOpener } from "../../values/local-file.js";
 import type { BatchJournal } from "./batch-journal.js";
 import { callsDue } from "./forecast.js";
+import { filledCells } from "./read-cells.js";
 import type { Row } from "./rows/sheet.js";
 import type { BatchPass } from "./validate-rows.js";
 
@@ -15,51 +14,72 @@ import type { BatchPass } from "./validate-rows.js";
 // that has left the file: its run begins as a copy of that row's journal, and pays only for the steps that the edit
 // reaches. The earlier row keeps its own run and files, in case it comes back.
 
-/** Only this many earlier rows with a cell in common are compared with a new row, so that a long file stays quick. */
-const MOST_CANDIDATES = 50;
+/** A new row is compared with only this many earlier rows that have a cell in common, so that a long file stays quick. */
+const MAX_CANDIDATES = 50;
+
+/** Of those, only this many have their journals read, to see whether continuing one would save anything. */
+const MAX_TRIALS = 3;
 
 interface EarlierRow {
   readonly identity: string;
-  /** The first row of its line of edits. At most one row of a line is in the file, so that no two rows share a result. */
+  /** The first row of its line of edits. Only one new row may continue a line, so that no two share a result. */
   readonly original: string;
+  /** The hash of the cells that steps read. */
+  readonly read: string;
   readonly cells: ReadonlySet<string>;
   readonly updatedAt: number;
 }
 
-/** Gives the identity of the earlier row that each new row continues, by the new row's identity. */
+/**
+ * Gives the identity of the earlier row that each new row continues, by the new row's identity. A row continues one
+ * that gave the steps the same cells. If the batch has no key, it may also continue one that has at least half its cells.
+ */
 export async function findEditedRows(
   pass: BatchPass,
   batchJournal: BatchJournal,
 ): Promise<Map<string, string>> {
-  const { store } = pass.services;
   const continued = new Map<string, string>();
-  const newRows = pass.sheet.rows.filter(({ identity }) => !batchJournal.folders.has(identity));
-  const index = new CellIndex(newRows.length === 0 ? [] : await rowsThatLeft(pass, batchJournal));
+  const unknown = pass.sheet.rows.filter(({ identity }) => !batchJournal.folders.has(identity));
+  const index = new RowIndex(unknown.length === 0 ? [] : await rowsThatLeft(pass, batchJournal));
   if (index.isEmpty) return continued;
 
-  // The rows with the closest matches choose first, so that an unrelated row does not take the match of an edited one.
-  const ranked = newRows
-    .flatMap((row) => {
-      const input = inputIfValid(pass, row);
-      const cells = cellsOf(input, Object.keys(pass.sheet.inputOf(row)));
-      const shared = index.closest(cells)?.shared;
-      return shared === undefined ? [] : [{ row, input, cells, shared }];
-    })
-    .sort((a, b) => b.shared - a.shared);
-
-  for (const { row, input, cells } of ranked) {
-    const earlier = index.closest(cells)?.row;
-    if (!earlier) continue;
-    const history = new History(await store.records(batchJournal.runOf(earlier)));
-    if (!(await savesWork(pass, input, history))) continue;
-    continued.set(row.identity, earlier.identity);
+  const newRows = unknown.flatMap((row) => {
+    const input = inputIfValid(pass, row);
+    if (input === undefined) return [];
+    const [read, cells] = [
+      hashOf(pass.readCells(input)),
+      cellsOf(input, Object.keys(pass.sheet.inputOf(row))),
+    ];
+    return [{ row, input, read, cells }];
+  });
+  const choose = ({ identity }: Row, earlier: EarlierRow): void => {
+    continued.set(identity, earlier.identity);
     index.remove(earlier.original);
+  };
+
+  for (const { row, read, cells } of newRows) {
+    const [earlier] = index.readingAlike(read, cells);
+    if (earlier) choose(row, earlier.row);
+  }
+
+  // The rows with the closest matches choose first, so that an unrelated row does not take the match of an edited one.
+  const others = newRows
+    .filter(({ row }) => row.key === undefined && !continued.has(row.identity))
+    .map((each) => ({ ...each, shared: index.sharingHalf(each.cells)[0]?.shared ?? 0 }))
+    .sort((a, b) => b.shared - a.shared);
+  for (const { row, input, cells } of others) {
+    for (const { row: earlier } of index.sharingHalf(cells).slice(0, MAX_TRIALS)) {
+      const history = new History(await pass.services.store.records(batchJournal.runOf(earlier)));
+      if (!(await savesWork(pass, input, history))) continue;
+      choose(row, earlier);
+      break;
+    }
   }
   return continued;
 }
 
 async function rowsThatLeft(
-  { services: { store }, sheet }: BatchPass,
+  { services: { store }, sheet, readCells }: BatchPass,
   batchJournal: BatchJournal,
 ): Promise<EarlierRow[]> {
   const originalOf = (identity: string): string => {
@@ -73,8 +93,15 @@ async function rowsThatLeft(
     const original = originalOf(identity);
     const run = present.has(original) ? undefined : await store.get(batchJournal.runOf({ identity }));
     const created = run && new History(await store.records(run.id)).created;
-    if (run && created)
-      rows.push({ identity, original, cells: cellsOf(decode(created.input)), updatedAt: run.updatedAt });
+    if (!run || !created) continue;
+    const input = decode(created.input);
+    rows.push({
+      identity,
+      original,
+      read: hashOf(readCells(input)),
+      cells: cellsOf(input),
+      updatedAt: run.updatedAt,
+    });
   }
   return rows;
 }
@@ -82,10 +109,11 @@ async function rowsThatLeft(
 /** Whether a row with this input has less to pay for after this history than it has from nothing. */
 async function savesWork(pass: BatchPass, input: unknown, history: History): Promise<boolean> {
   const callsAfter = async (past: History): Promise<number> => {
+    const hasSucceeded = past.ending?.status === "succeeded";
     const due = await callsDue(pass, {
       input,
       history: past,
-      hasSucceeded: past.ending?.status === "succeeded",
+      hasSucceeded,
       invalidated: [],
       openFile: fileOpener(),
     });
@@ -101,29 +129,34 @@ function inputIfValid({ plan, sheet }: BatchPass, row: Row): unknown {
   try {
     return acceptRunInput(plan, sheet.inputOf(row));
   } catch (error) {
-    if (isExpected(error)) return {};
+    if (isExpected(error)) return undefined;
     throw error;
   }
 }
 
-/** Hashes each cell that is not blank with its name. Each item of a list counts as a cell. */
-function cellsOf(input: unknown, names: readonly string[] = Object.keys(input ?? {})): Set<string> {
-  const items = names.flatMap((name) =>
-    hasKey(input, name) ? [input[name]].flat().map((item) => [name, item]) : [],
-  );
-  return new Set(items.filter(([, item]) => !isBlank(item)).map(hashOf));
+/** Hashes each cell with its name. Each item of a list counts as a cell. With `names`, other cells are left out. */
+function cellsOf(input: unknown, names?: readonly string[]): Set<string> {
+  const cells = Object.entries(filledCells(input)).filter(([name]) => names?.includes(name) ?? true);
+  return new Set(cells.flatMap(([name, cell]) => [cell].flat().map((item) => hashOf([name, item]))));
 }
 
-/** Finds the earlier row that has the most cells in common with a new one. */
-class CellIndex {
-  private readonly byCell = new Map<string, Set<EarlierRow>>();
+interface Match {
+  readonly row: EarlierRow;
+  /** How many cells it has in common with the new row. */
+  readonly shared: number;
+}
+
+/** Finds earlier rows by their cells. Matches come with the most cells in common first, and then with the latest run first. */
+class RowIndex {
+  /** The rows that have each cell, and those that have each hash of read cells. */
+  private readonly byHash = new Map<string, Set<EarlierRow>>();
   private readonly byOriginal = new Map<string, EarlierRow[]>();
 
   constructor(rows: readonly EarlierRow[]) {
     for (const row of rows) {
       this.byOriginal.set(row.original, [...(this.byOriginal.get(row.original) ?? []), row]);
-      for (const cell of row.cells)
-        this.byCell.set(cell, (this.byCell.get(cell) ?? new Set<EarlierRow>()).add(row));
+      for (const hash of [row.read, ...row.cells])
+        this.byHash.set(hash, (this.byHash.get(hash) ?? new Set<EarlierRow>()).add(row));
     }
   }
 
@@ -131,29 +164,40 @@ class CellIndex {
     return this.byOriginal.size === 0;
   }
 
-  /** Of equally close rows, it gives the one that ran last. */
-  closest(cells: ReadonlySet<string>): { readonly row: EarlierRow; readonly shared: number } | undefined {
-    const rarestFirst = [...cells]
-      .flatMap((cell) => this.byCell.get(cell) ?? [])
-      .sort((a, b) => a.size - b.size);
-    const candidates = new Set<EarlierRow>();
-    for (const rows of rarestFirst) {
-      for (const row of rows) {
-        if (candidates.size === MOST_CANDIDATES) break;
-        candidates.add(row);
-      }
-    }
-    return Array.from(candidates, (row) => ({
-      row,
-      shared: [...cells].filter((cell) => row.cells.has(cell)).length,
-    }))
-      .sort((a, b) => b.shared - a.shared || b.row.updatedAt - a.row.updatedAt)
-      .at(0);
+  readingAlike(read: string, cells: ReadonlySet<string>): Match[] {
+    // Among many rows that read alike, the right one is found by a rare cell that no step reads, such as its old key.
+    return [...this.matches([...cells], cells), ...this.matches([read], cells)].filter(
+      ({ row }) => row.read === read,
+    );
+  }
+
+  sharingHalf(cells: ReadonlySet<string>): Match[] {
+    return this.matches([...cells], cells).filter(
+      ({ row, shared }) => 2 * shared >= Math.min(cells.size, row.cells.size),
+    );
   }
 
   /** Removes every row of a line of edits. */
   remove(original: string): void {
     for (const row of this.byOriginal.get(original) ?? [])
-      for (const cell of row.cells) this.byCell.get(cell)?.delete(row);
+      for (const hash of [row.read, ...row.cells]) this.byHash.get(hash)?.delete(row);
+  }
+
+  /** Looks among the rows that have any of these hashes, beginning with the rarest. */
+  private matches(hashes: readonly string[], cells: ReadonlySet<string>): Match[] {
+    const candidates = new Set<EarlierRow>();
+    for (const rows of hashes
+      .flatMap((hash) => this.byHash.get(hash) ?? [])
+      .sort((a, b) => a.size - b.size)) {
+      for (const row of rows) {
+        if (candidates.size === MAX_CANDIDATES) break;
+        candidates.add(row);
+      }
+    }
+    const matches = Array.from(candidates, (row) => ({
+      row,
+      shared: [...cells].filter((cell) => row.cells.has(cell)).length,
+    }));
+    return matches.sort((a, b) => b.shared - a.shared || b.row.updatedAt - a.row.updatedAt);
   }
 }

@@ -33,7 +33,7 @@ export class Redo {
     this.staticPath = staticPathOf(plan, step);
     const { kind } = byStaticPath(plan.outline).get(this.staticPath) as StepOutline;
     if (kind === "approval" || kind === "value")
-      throw refusal(`Step "${step}" calls nothing, so it cannot be drawn anew.`);
+      throw refusal(`Step "${step}" calls nothing, so it cannot be redone.`);
 
     const keys = only?.map((key) => key.trim().normalize()).sort();
     const unknown = keys?.find((key) => !rows.some((row) => row.key === key));

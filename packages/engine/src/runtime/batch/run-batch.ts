@@ -11,12 +11,14 @@ import type { Services } from "../executor.js";
 import { batchAnnouncer, safeListener } from "./announcer.js";
 import { BatchJournal } from "./batch-journal.js";
 import { findDeletedBatch } from "./deleted-batch.js";
+import { noteReplacedRows } from "./inherit.js";
 import { assertBegunInEncoding } from "./legacy-encoding.js";
 import { assertBatchOptions } from "./options.js";
 import { assertOurs, deliver } from "./out/deliver.js";
 import { badOut, readMarker } from "./out/marker.js";
 import { writeResults } from "./out/write-results.js";
 import { ProgressCounter } from "./progress.js";
+import { readCellsOf } from "./read-cells.js";
 import { Redo } from "./redo.js";
 import { inStartOrder, RowLimiter } from "./row-limiter.js";
 import { KnownRows } from "./rows/known-rows.js";
@@ -137,7 +139,7 @@ async function prepare(
     options.redo === undefined
       ? undefined
       : new Redo(plan, options.redo, options.only, sheet.rows, batchJournal?.redos ?? {});
-  return { services, plan, sheet, redo, notice };
+  return { services, plan, sheet, redo, readCells: readCellsOf(plan), notice };
 }
 
 /** A redo invalidates finished results, so it begins only if the budget can pay to replace them. */
@@ -161,18 +163,24 @@ async function assertAffordable(
 
 /** Puts on disk what a later pass must know, before any row begins. */
 async function begin(
-  { plan, sheet, redo, notice }: BatchPass,
+  { services, plan, sheet, redo, notice }: BatchPass,
   batchJournal: BatchJournal,
   tasks: readonly RowTask[],
   budget: number | undefined,
 ): Promise<void> {
   pinModels(batchJournal.journal, plan.callees);
   await batchJournal.open(sheet, tasks, budget);
+  await noteReplacedRows(services.store, batchJournal, sheet);
   if (redo) await batchJournal.setRedos({ ...batchJournal.redos, [redo.request]: redo.id });
   if (redo?.isResumed)
-    notice("This redo was not finished, so it carries on, and keeps the rows that it has drawn.");
-  const absent = batchJournal.folders.size - sheet.rows.length;
-  if (absent > 0) notice(`Earlier rows that are not in ${sheet.name} now: ${absent}. Their work is kept.`);
+    notice("This redo was not finished, so it carries on, and keeps the new answers that it already has.");
+
+  const accounted = new Set([
+    ...sheet.rows.map(({ identity }) => identity),
+    ...batchJournal.continued.values(),
+  ]);
+  const absent = batchJournal.folders.size - accounted.size;
+  if (absent > 0) notice(`${sheet.name} no longer has ${absent} of this batch's rows. Their work is kept.`);
 }
 
 async function runTasks(

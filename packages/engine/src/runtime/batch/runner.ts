@@ -3,7 +3,9 @@ import { setImmediate, setTimeout } from "node:timers/promises";
 import { compact, type ErrorInfo, errorInfo, messageOf } from "@replicate-agent/core";
 import { BREAKER_RULE, OPEN_MS } from "../../calls/breakers.js";
 import { recordDelivery } from "../../journal/deliveries.js";
+import { History } from "../../journal/history.js";
 import { showRun } from "../../journal/inspect.js";
+import { ownOpenCalls } from "../../journal/open-calls.js";
 import { hasCode } from "../../values/errors.js";
 import type { Cost } from "../../values/money.js";
 import type { RunControls, RunSettings } from "../../workflow/running/options.js";
@@ -110,6 +112,7 @@ export class Runner {
     if (outcome === untouched && was === undefined) return result;
 
     try {
+      if (task.continues !== undefined && was === undefined) await this.recount(task.continues);
       const run = await showRun(store, id);
       const cut = run.steps.filter((step) => step.truncated).map((step) => step.id);
       result = compact({ ...result, run: id, cost: run.cost, truncated: cut.length > 0 ? cut : undefined });
@@ -127,6 +130,14 @@ export class Runner {
       };
       return result.error ? result : { ...result, status: "failed", error };
     }
+  }
+
+  /** Reports an earlier row's cost again, without the calls in flight that an edit of it has now taken over. */
+  private async recount(identity: string): Promise<void> {
+    const { store } = this.pass.services;
+    const run = this.batchJournal.runOf({ identity });
+    const history = new History(await store.records(run));
+    this.onCost(run, history.calls.cost(await ownOpenCalls(store, run, history)));
   }
 
   private async attempt(task: RowTask): Promise<RowOutcome> {

@@ -14,11 +14,14 @@ import { checkRow } from "./check-row.js";
 import { findEditedRows } from "./edited-rows.js";
 import type { RowForecast } from "./forecast.js";
 import { forecastOf } from "./forecast.js";
+import type { ReadCells } from "./read-cells.js";
 import type { Redo } from "./redo.js";
 import { rereadCells, rereadRefusal } from "./reread.js";
 import type { Row, Sheet } from "./rows/sheet.js";
+import type { KeyedRow } from "./shifted-keys.js";
+import { assertKeysNotShifted, keyedRow } from "./shifted-keys.js";
 
-const MOST_PROBLEMS = 10;
+const MAX_PROBLEMS = 10;
 
 /** What the rows of one pass of a batch share. */
 export interface BatchPass {
@@ -26,6 +29,7 @@ export interface BatchPass {
   readonly plan: ResolvedPlan;
   readonly sheet: Sheet;
   readonly redo: Redo | undefined;
+  readonly readCells: ReadCells;
   notice(message: string): void;
 }
 
@@ -55,6 +59,7 @@ export async function validateRows(
   const problems = new Map<string, number[]>();
   const blankLines: number[] = [];
   const differences: string[] = [];
+  const keyedRows: KeyedRow[] = [];
 
   for (const [index, row] of sheet.rows.entries()) {
     // Signals and timers get their turn in a long file.
@@ -84,6 +89,8 @@ export async function validateRows(
       if (sheet.lacksInput(row)) blankLines.push(row.line);
       const difference = buyAgain ? undefined : rereadCells(pass, row, history, checked);
       if (difference) differences.push(difference);
+      if (row.key !== undefined && checked.calls.length > 0)
+        keyedRows.push(keyedRow(pass, row, checked.input, history));
     } catch (error) {
       if (!isExpected(error)) throw error;
       const secrets = new Secrets();
@@ -97,6 +104,7 @@ export async function validateRows(
 
   if (problems.size > 0) throw refusal(sheet.name, problems);
   if (differences.length > 0) throw rereadRefusal(sheet.name, differences);
+  if (!buyAgain) assertKeysNotShifted(sheet.name, keyedRows);
   if (blankLines.length > 0)
     notice(`${sheet.name}: a cell that the workflow reads is blank on ${linesOf(blankLines)}.`);
   const editedLines = sheet.rows.filter(({ identity }) => edited?.has(identity)).map(({ line }) => line);
@@ -121,9 +129,9 @@ function shownCells(sheet: Sheet, row: Row, { secrets, input }: CheckedRow): unk
 function refusal(name: string, problems: ReadonlyMap<string, readonly number[]>): InputError {
   const bad = [...problems.values()].flat().length;
   const listed = [...problems]
-    .slice(0, MOST_PROBLEMS)
+    .slice(0, MAX_PROBLEMS)
     .map(([message, lines]) => `\n  ${linesOf(lines)}: ${message}`);
-  const more = problems.size > MOST_PROBLEMS ? `\n  and ${problems.size - MOST_PROBLEMS} more` : "";
+  const more = problems.size > MAX_PROBLEMS ? `\n  and ${problems.size - MAX_PROBLEMS} more` : "";
   const rows = bad === 1 ? "1 row" : `${bad} rows`;
   return new InputError(`${name}: ${rows} cannot run, so none was started.${listed.join("")}${more}`, {
     code: "bad_rows",

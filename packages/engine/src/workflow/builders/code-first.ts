@@ -27,7 +27,7 @@ export interface Group extends Pick<Workflow, "run"> {
   readonly [GROUP]: StepDeclaration;
 }
 
-type Callee = string | AgentMetadata | ToolMetadata | WorkflowDefinition | Group;
+type StepTarget = string | AgentMetadata | ToolMetadata | WorkflowDefinition | Group;
 
 interface CodeOptions extends Omit<StepOptions, "condition" | "transform"> {
   /** The step is skipped unless this holds. */
@@ -39,10 +39,10 @@ interface CodeOptions extends Omit<StepOptions, "condition" | "transform"> {
 /**
  * A step of `workflow([...])`: the thing to call, with or without options, or a declaration of any other kind of step.
  */
-export type WorkflowStep = Callee | CodeStep;
+export type WorkflowStep = StepTarget | CodeStep;
 
 type CodeStep = CodeOptions &
-  (({ readonly agent: Callee } & Only<"agent">) | ActionDeclaration<readonly WorkflowStep[]>);
+  (({ readonly agent: StepTarget } & Only<"agent">) | ActionDeclaration<readonly WorkflowStep[]>);
 
 /** A sequence written in code. It needs no name, and is not registered. */
 export function workflow(steps: readonly WorkflowStep[], header: Partial<WorkflowHeader> = {}): Workflow {

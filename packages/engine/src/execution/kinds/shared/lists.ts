@@ -8,7 +8,7 @@ import { describeValue } from "../../../values/text.js";
 import type { SourceLocation } from "../../../workflow/source-location.js";
 import type { CheckedStep } from "./control-flow.js";
 
-export const MAX_ITEMS: number = 100_000;
+const MAX_ITEMS: number = 100_000;
 
 /** @param option The option that needs a list, and `source` its expression, for the error. */
 export function listFrom(items: unknown, source: string, option: string): unknown[] {
