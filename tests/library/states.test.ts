@@ -131,6 +131,24 @@ describe("states", () => {
     expect([(await runtime.approve(id, { workflow: again })).output.value, visits]).toEqual([3, 3]);
   });
 
+  it("tests each transition for itself, though their functions come from one factory", async () => {
+    const { runtime } = await world();
+    const below = (limit) => (score) => score < limit;
+    const review = {
+      steps: [{ value: "0.6" }],
+      next: [
+        { to: "draft", condition: below(0.5) },
+        { to: "polish", condition: below(0.8) },
+      ],
+    };
+    const states = {
+      review,
+      draft: { steps: [{ value: "'drafted'" }] },
+      polish: { steps: [{ value: "'polished'" }] },
+    };
+    expect((await runtime.run(workflow([{ states }]))).output.value).toBe("polished");
+  });
+
   it("is forecast as open-ended, as free when nothing has changed, and is redone from the step that is named", async () => {
     const { pass, edit } = await deskWorld(desk(), 0.6, 0.85, 0.95, 0.95);
     const rows = [{ topic: "tea" }];

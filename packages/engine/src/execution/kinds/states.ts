@@ -313,12 +313,17 @@ function viewsOfLatest(
 async function chooseNext(
   run: RunScope,
   visit: string,
-  { next }: PlannedState,
+  { name, next }: PlannedState,
   scope: ExpressionScope,
 ): Promise<number | undefined> {
-  for (const { to, condition } of next)
-    if (!condition || (await holds(run, visit, condition, scope))) return to;
+  for (const [number, { to, condition }] of next.entries())
+    if (!condition || (await holds(run, transitionPath(visit, name, number), condition, scope))) return to;
   return undefined;
+}
+
+/** Each transition journals its result under a path of its own, since functions from one factory have the same source. */
+function transitionPath(visit: string, state: string, number: number): string {
+  return `${visit}/${state}.next[${number}]`;
 }
 
 interface PossibleNext {
@@ -328,10 +333,10 @@ interface PossibleNext {
 }
 
 /** Gives the states that may follow a visit, leaving out those whose conditions are known to be false. */
-function possibleNext({ next }: PlannedState, visit: string, scope: ForecastScope): PossibleNext {
+function possibleNext({ name, next }: PlannedState, visit: string, scope: ForecastScope): PossibleNext {
   const indexes: number[] = [];
-  for (const { to, condition } of next) {
-    const result = condition ? knownResult(condition, visit, scope) : true;
+  for (const [number, { to, condition }] of next.entries()) {
+    const result = condition ? knownResult(condition, transitionPath(visit, name, number), scope) : true;
     if (result !== false) indexes.push(to);
     if (result === true) return { indexes, isCertain: indexes.length === 1 };
   }
