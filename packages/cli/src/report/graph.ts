@@ -5,8 +5,8 @@ import { labelOf } from "./page.js";
 
 const NODE = { width: 200, height: 68 };
 const PITCH = { x: 244, y: 82 };
-/** The room beside the steps through which links go round. */
-const MARGIN = 20;
+/** The distance between two links that run above the steps. */
+const LANE = 14;
 const WORST_FIRST = ["failed", "unfinished", "succeeded", "skipped"];
 
 /** How often each step has ended in each way, over rounds, items and rows. */
@@ -42,8 +42,7 @@ export function drawGraph(
   prefix: string = "",
   links: StepOutline["links"] = [],
 ): Html {
-  const margin = links.length > 0 ? MARGIN : 0;
-  const points = layOut(steps, margin);
+  const points = links.length > 0 ? inOneRow(steps, links.length) : layOut(steps);
   const arrows = links.map(({ from, to }, index) =>
     link(points.get(from) as Point, points.get(to) as Point, index),
   );
@@ -65,7 +64,7 @@ export function drawGraph(
   );
   const name = prefix ? `Inside ${prefix.slice(0, -1)}` : "Graph";
   return html`${prefix !== "" && html`<p class="quiet">${name}</p>`}<div class="graph" tabindex="0" role="group" aria-label="${name}">
-    <svg width="${farthest("x") + NODE.width + 2 + margin}" height="${farthest("y") + NODE.height + 14}">${edges}${arrows}${nodes}</svg></div>${links.length > 0 && html`<ul class="quiet links">${legend}</ul>`}${inner}`;
+    <svg width="${farthest("x") + NODE.width + 2}" height="${farthest("y") + NODE.height + 10}">${edges}${arrows}${nodes}</svg></div>${links.length > 0 && html`<ul class="quiet links">${legend}</ul>`}${inner}`;
 }
 
 interface Point {
@@ -74,7 +73,7 @@ interface Point {
 }
 
 /** Each step is one column to the right of its farthest parent. */
-function layOut(steps: readonly StepOutline[], margin: number): Map<string, Point> {
+function layOut(steps: readonly StepOutline[]): Map<string, Point> {
   const columns = new Map<string, number>();
   for (let left = steps; left.length > 0; left = left.filter(({ id }) => !columns.has(id))) {
     for (const { id, parents } of left) {
@@ -90,7 +89,7 @@ function layOut(steps: readonly StepOutline[], margin: number): Map<string, Poin
     Array.from(columns, ([id, column]) => {
       const row = heights[column] ?? 0;
       heights[column] = row + 1;
-      return [id, { x: 1 + margin + column * PITCH.x, y: 1 + row * PITCH.y }];
+      return [id, { x: 1 + column * PITCH.x, y: 1 + row * PITCH.y }];
     }),
   );
 }
@@ -109,10 +108,15 @@ function edge(from: Point, to: Point): Html {
   return html`<path class="edge" d="M${x1} ${y1}${line}m-6 -4l6 4l-6 4"/>`;
 }
 
-/** A link may lead backwards, so it goes round through the gap under its first step. Neighbouring links are set apart. */
+/** Steps that are joined by links stand in the order in which they are declared, under a lane for each link. */
+function inOneRow(steps: readonly StepOutline[], lanes: number): Map<string, Point> {
+  return new Map(steps.map(({ id }, column) => [id, { x: 1 + column * PITCH.x, y: (lanes + 1) * LANE }]));
+}
+
+/** A link to the next step is straight. Any other rises from its first step, runs along its own lane, and comes down on its second. */
 function link(from: Point, to: Point, index: number): Html {
-  const shift = (index % 3) * 4;
-  const [x1, y1, x2, y2] = [from.x + NODE.width, from.y + NODE.height / 2, to.x, to.y + NODE.height / 2];
-  const lane = from.y + NODE.height + 3 + shift;
-  return html`<path class="edge link" d="M${x1} ${y1}h${8 + shift}V${lane}H${x2 - 10 - shift}V${y2}H${x2}m-6 -4l6 4l-6 4"/>`;
+  if (to.x - from.x === PITCH.x) return html`<g class="link">${edge(from, to)}</g>`;
+  const shift = (index % 6) * LANE;
+  const [x1, x2] = [from.x + NODE.width - LANE - shift, to.x + LANE + shift];
+  return html`<g class="link"><path class="edge" d="M${x1} ${from.y}V${from.y - (index + 1) * LANE}H${x2}V${to.y}m-4 -6l4 6l4 -6"/></g>`;
 }

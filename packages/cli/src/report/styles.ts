@@ -54,7 +54,7 @@ img, video, audio { max-width: 100%; max-height: 280px; border-radius: 6px; vert
 .graph, .scroll { max-height: 520px; overflow: auto; }
 .graph svg { display: block; }
 .edge { fill: none; stroke: var(--quiet); stroke-width: 1.5; }
-.edge.link { stroke-dasharray: 5 3; }
+.link .edge { stroke-dasharray: 5 3; }
 .node rect { fill: color-mix(in srgb, var(--tone) 7%, var(--panel)); stroke: var(--tone); }
 .node.pending rect, .node.skipped rect { stroke-dasharray: 4 3; }
 .name { fill: var(--ink); font-weight: 600; }
