@@ -1,4 +1,3 @@
-import { setFlagsFromString } from "node:v8";
 import type { BatchEvent } from "@replicate-agent/engine";
 import { batchView } from "../../batch/batch-view.js";
 import { summarize } from "../../batch/summary.js";
@@ -15,8 +14,6 @@ export async function batch(invocation: Invocation, name: string): Promise<ExitC
   const { input: rows = "", out = "", key, redo, only, budget, timeout, cache, offline, concurrency } = flags;
   if (only && (redo === undefined || key === undefined)) throw usageError("--only needs --redo and --key.");
   assertOutFolder(out);
-  // By default V8 lets garbage grow to four times what is live, which in a long batch is most of its memory.
-  setFlagsFromString("--heap-growing-percent=30");
   const workflow = await project.workflow(name);
   const store = await project.backend.store();
   const runtime = await project.runtime({ offline, store, concurrency });
