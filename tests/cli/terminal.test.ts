@@ -119,13 +119,14 @@ describe.skipIf(!hasScript)("on a terminal (needs script, from util-linux)", () 
     expect(terminal.raw()).not.toMatch(new RegExp(`${ESC}(\\[[\\d;]*m|\\])|[\x07\x9b\u202e]`));
   });
 
-  test("a very long line is wrapped whole", async () => {
+  test("a very long line is shortened", async () => {
     const source = `import { agent } from "@replicate-agent/core";
       agent({ name: "long", handler: () => "café ".repeat(50_000) + "春".repeat(100_000) });`;
     const context = await project({ files: { "replicate-agent.config.ts": source } });
     const terminal = onTerminal(context, ["agents", "run", "long"]);
     expect(await terminal.code).toBe(0);
-    expect(terminal.screen().match(/café|春/g)).toHaveLength(150_000);
+    expect(terminal.screen().match(/café|春/g)).toHaveLength(4000);
+    expect(terminal.screen()).toContain("This is shortened.");
   });
 
   test("Ctrl-C cancels", async () => {

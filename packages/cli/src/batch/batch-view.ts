@@ -2,7 +2,6 @@ import type { Cost } from "@replicate-agent/engine";
 import { type BatchEvent, type BatchProgress, formatUsd } from "@replicate-agent/engine";
 import { count, formatCost } from "../output/format.js";
 import type { Output } from "../output/output.js";
-import { printableJson } from "../output/safe-text.js";
 import { progressLine, TimeEstimator, withBar } from "./progress-bar.js";
 
 const FRAME_MS = 100;
@@ -19,7 +18,7 @@ export interface BatchView {
 
 export function batchView(output: Output): BatchView {
   if (!output.isJson) return new ProgressView(output);
-  return { show: (event) => void output.streams.out(`${printableJson(event)}\n`), showCost() {}, close() {} };
+  return { show: (event) => output.json(() => event), showCost() {}, close() {} };
 }
 
 class ProgressView implements BatchView {

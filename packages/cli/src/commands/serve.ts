@@ -64,6 +64,6 @@ export async function serve(invocation: Invocation): Promise<ExitCode> {
 function addressOf({ flags: { transport, host, port }, output }: Invocation): McpAddress {
   if (transport === "http") return { transport, host, port, token: process.env[TOKEN_VARIABLE] || undefined };
   if (host !== undefined || port !== undefined) throw usageError("--host and --port need --transport http.");
-  const stdout = new Writable({ write: (chunk, _encoding, done) => void output.streams.out(chunk, done) });
+  const stdout = new Writable({ write: (chunk, _encoding, done) => void output.streams.rawOut(chunk, done) });
   return { transport: "stdio", stdout };
 }

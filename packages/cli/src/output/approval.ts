@@ -1,6 +1,8 @@
 import type { ApprovalRequest } from "@replicate-agent/engine";
-import { formatValue } from "./format.js";
+import { excerptOfValue } from "./format.js";
 import { printableJson } from "./safe-text.js";
+
+const CHOICE_LENGTH = 20_000;
 
 /**
  * Describes a question in full. Control characters in a tool's arguments are escaped and not removed, so that the
@@ -17,7 +19,8 @@ export function describeRequest({
     `${step}: ${message}`,
     ...(tool ? [`Arguments: ${printableJson(given, 2)}`] : []),
     ...choices.map(
-      (choice, index) => `  ${index + 1}. ${formatValue(choice, 0).replaceAll("\n", "\n     ")}`,
+      (choice, index) =>
+        `  ${index + 1}. ${excerptOfValue(choice, CHOICE_LENGTH, 0).replaceAll("\n", "\n     ")}`,
     ),
   ].join("\n");
 }

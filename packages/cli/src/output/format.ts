@@ -1,4 +1,5 @@
 import { type Cost, formatUsd, isFile, mapLeaves, textOf } from "@replicate-agent/engine";
+import { jsonPieces, slicesOf } from "./json-pieces.js";
 import { printable } from "./safe-text.js";
 
 export function count(amount: number, noun: string): string {
@@ -30,16 +31,29 @@ export function formatCost({ usd, unpriced, inFlight }: Cost, offline: boolean =
   return inFlight ? `${amount} (with ${count(inFlight, "call")} in flight)` : amount;
 }
 
-/** Text as it is, files as their paths, and anything else as JSON. */
-export function formatValue(value: unknown, indent: number = 2): string {
+/** Text as it is, files as their paths, and anything else as JSON. The pieces are printable. */
+export function* valuePieces(value: unknown, indent: number = 2): Generator<string> {
   const isData = typeof value === "object" && value !== null && ![value].flat().every(isFile);
-  if (!isData) return Array.isArray(value) && value.length === 0 ? "[]" : textOf(value);
-  const withPaths = mapLeaves(value, (leaf) => (isFile(leaf) ? leaf.path : leaf));
-  return JSON.stringify(withPaths, undefined, indent);
+  const withPaths = (leaf: unknown): unknown => (isFile(leaf) ? leaf.path : leaf);
+  if (isData) yield* jsonPieces(mapLeaves(value, withPaths), indent);
+  else yield* slicesOf(Array.isArray(value) && value.length === 0 ? "[]" : printable(textOf(value)));
+}
+
+/** The start of a value, as `valuePieces` gives it. The rest is never made. */
+export function excerptOfValue(value: unknown, length: number, indent?: number): string {
+  let text = "";
+  for (const piece of valuePieces(value, indent)) {
+    text += piece;
+    if (text.length > length) break;
+  }
+  return cut(text, length);
 }
 
 /** The start of a long text. It is made printable first, so that the cut cannot leave half of the token. */
 export function excerpt(text: string, length: number): string {
-  const whole = printable(text);
-  return whole.length > length ? `${whole.slice(0, length).replace(/\p{Surrogate}$/u, "")}…` : whole;
+  return cut(printable(text), length);
+}
+
+function cut(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length).replace(/\p{Surrogate}$/u, "")}…` : text;
 }

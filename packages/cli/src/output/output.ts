@@ -1,5 +1,6 @@
 import picocolors from "picocolors";
-import { printable, printableJson } from "./safe-text.js";
+import { jsonPieces } from "./json-pieces.js";
+import { printable } from "./safe-text.js";
 import type { Streams } from "./streams.js";
 import { alignColumns, type Row } from "./table.js";
 
@@ -21,8 +22,17 @@ export class Output {
 
   /** A command's result: `value` with `--json`, and otherwise whatever `forPeople` prints. */
   result(value: unknown, forPeople: () => void): void {
-    if (this.isJson) this.streams.out(`${printableJson(value, 2)}\n`);
+    if (this.isJson) this.json(() => value, 2);
     else forPeople();
+  }
+
+  /** Prints a value as JSON, and ends the line. The value is asked for when its turn comes to be written. */
+  json(latest: () => unknown, indent?: number): void {
+    function* line(): Generator<string> {
+      yield* jsonPieces(latest(), indent);
+      yield "\n";
+    }
+    this.streams.out(line());
   }
 
   /** Prints a line for people. With `--json` it goes to stderr. */

@@ -35,7 +35,7 @@ export function printableJson(value: unknown, indent?: number): string {
   return withoutToken(JSON.stringify(value, undefined, indent)).replaceAll(CONTROL, escaped);
 }
 
-function withoutToken(text: string): string {
+export function withoutToken(text: string): string {
   const token = process.env.REPLICATE_API_TOKEN?.trim() ?? "";
   return token.length < MIN_TOKEN_LENGTH ? text : text.replaceAll(token, "[token]");
 }

@@ -1,6 +1,7 @@
 import { Writable } from "node:stream";
 import { StringDecoder } from "node:string_decoder";
 import { printable } from "./safe-text.js";
+import { WriteQueue } from "./write-queue.js";
 
 /** The reader has gone, as with `| head` or a closed terminal. A run carries on without it. */
 const READER_GONE = ["EPIPE", "EIO", "ECONNRESET"];
@@ -10,9 +11,11 @@ const READER_GONE = ["EPIPE", "EIO", "ECONNRESET"];
  * stderr in whole, printable lines.
  */
 export class Streams {
-  readonly out: typeof process.stdout.write = process.stdout.write.bind(process.stdout);
+  /** Writes straight to stdout, for a protocol that has the stream to itself. */
+  readonly rawOut: typeof process.stdout.write = process.stdout.write.bind(process.stdout);
   /** Called before each write to stderr, so that a live display can make room. */
   beforeErr: (() => void) | undefined;
+  private readonly stdout = new WriteQueue(process.stdout);
   private readonly stderr = process.stderr.write.bind(process.stderr);
   private unfinishedLine = "";
   private failure: Error | undefined;
@@ -38,6 +41,11 @@ export class Streams {
     process.stderr.write = write;
   }
 
+  /** Writes to stdout. Pieces are asked for only as fast as the reader takes them. */
+  out(text: string | Iterable<string>): void {
+    this.stdout.add(typeof text === "string" ? [text] : text);
+  }
+
   err(text: string): void {
     this.beforeErr?.();
     this.stderr(text);
@@ -46,7 +54,8 @@ export class Streams {
   /** Waits for slow readers. False if stdout could not be written, as on a full disk. */
   async flush(): Promise<boolean> {
     if (this.unfinishedLine) this.divert("\n");
-    await new Promise((done) => this.out("", () => setImmediate(done)));
+    await this.stdout.emptied();
+    await new Promise((done) => this.rawOut("", () => setImmediate(done)));
     if (this.failure) this.err(`error: Cannot write the output: ${this.failure.message}\n`);
     await new Promise((done) => this.stderr("", done));
     return !this.failure;

@@ -1,5 +1,5 @@
 import type { Option } from "commander";
-import { BATCH_OPTIONS, type Flags, REPORT_OPTIONS } from "./flags.js";
+import { BATCH_OPTIONS, type Flags, REPORT_OPTIONS, SHOW_OPTIONS } from "./flags.js";
 import type { Action } from "./invocation.js";
 
 export interface CommandSpec {
@@ -147,7 +147,7 @@ export const COMMANDS: readonly (CommandSpec | GroupSpec)[] = [
       {
         usage: "show <id>",
         summary: "show a run's steps, calls and cost",
-        flags: STORE_FLAGS,
+        flags: [...SHOW_OPTIONS, "full", ...STORE_FLAGS],
         load: async () => (await import("../commands/runs/show.js")).show,
       },
       {

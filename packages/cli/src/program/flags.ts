@@ -24,6 +24,7 @@ export interface Flags {
   readonly redo?: string;
   readonly only?: readonly string[];
   readonly step?: string;
+  readonly full?: boolean;
   readonly question?: string;
   readonly pick?: number;
   readonly olderThan?: number;
@@ -92,6 +93,7 @@ export const OPTIONS: Record<keyof Flags, Option> = {
     (key, earlier: string[] = []) => [...earlier, key],
   ),
   step: new Option("--step <path>", "the step that is meant, if several are waiting"),
+  full: new Option("--full", "show long values whole"),
   question: new Option(
     "--question <id>",
     "answer only this question, so that a repeated answer changes nothing",
@@ -135,6 +137,9 @@ export const BATCH_OPTIONS: readonly Option[] = [
     .makeOptionMandatory(),
   new Option("--budget <usd>", "the most that the batch may cost, over all its passes").argParser(dollars),
   new Option("--buy-again", "pay again for finished rows whose cells now read differently"),
+];
+export const SHOW_OPTIONS: readonly Option[] = [
+  new Option("--step <path>", "show only this step, with all of its value"),
 ];
 export const REPORT_OPTIONS: readonly Option[] = [
   new Option("--out <dir>", "where to write the page (default: here)").argParser(path),

@@ -2,6 +2,8 @@ import { didYouMean, type RunStore, type RuntimeOptions, type StoredRun } from "
 import { commandLine } from "../output/command-line.js";
 import { usageError } from "../program/errors.js";
 
+export type RunVerb = "show" | "resume" | "cancel" | "approve" | "reject";
+
 /** Where runs are stored and executed: in this process with a state folder, or on a cluster of workers. */
 export abstract class Backend {
   /** The state folder, as messages name it. */
@@ -27,7 +29,7 @@ export abstract class Backend {
   }
 
   /** Returns the command line that applies `verb` to a run, when it is given in the current folder. */
-  command(verb: "resume" | "cancel" | "approve" | "reject", id: string, ...flags: string[]): string {
+  command(verb: RunVerb, id: string, ...flags: string[]): string {
     return commandLine("runs", verb, id, ...flags, ...(this.isDefault ? [] : this.flags));
   }
 

@@ -13,24 +13,30 @@ import { showValue } from "./value.js";
 const MAX_UNFOLDED = 8;
 
 /** The report of one run, for a page in `dir`. It needs only the journal. */
-export function runPage(run: RunDetail, dir: string): string {
+export function runPage(run: RunDetail, dir: string): Iterable<string> {
   const { workflow, id, status, offline, cost, steps, createdAt } = run;
   const calls = steps.reduce((sum, step) => sum + step.calls.length, 0);
-  const body = html`<header><div><p class="quiet">Run ${id} · ${formatTime(createdAt)}</p><h1>${workflow} ${badge(status)}</h1></div>
+  const header = html`<header><div><p class="quiet">Run ${id} · ${formatTime(createdAt)}</p><h1>${workflow} ${badge(status)}</h1></div>
     ${figures({ Steps: steps.length, Calls: calls, [offline ? "Forecast" : "Cost"]: formatCost(cost) })}</header>
-    ${offlineNote(offline)}${showRunDetail(run, embedded(linkedFrom(dir)))}`;
-  return page(`${workflow} · run ${id}`, body);
+    ${offlineNote(offline)}`;
+  function* body(): Generator<Html> {
+    yield header;
+    yield* showRunDetail(run, embedded(linkedFrom(dir)));
+  }
+  return page(`${workflow} · run ${id}`, body());
 }
 
-export function showRunDetail(run: RunDetail, locate: Locate): Html {
+/** Gives the run as a whole, and then each of its steps. */
+export function* showRunDetail(run: RunDetail, locate: Locate): Generator<Html> {
   const { id, input, output, error, approvals, outline, steps } = run;
   const questions = approvals.map((request) => showQuestion(id, request, approvals.length > 1, locate));
   const isAsking = error?.code === "awaiting_approval";
-  return html`${error && !isAsking && html`<p class="note ${run.status}">${error.step && `${error.step}: `}${error.message}</p>`}${questions}
+  yield html`${error && !isAsking && html`<p class="note ${run.status}">${error.step && `${error.step}: `}${error.message}</p>`}${questions}
     <div class="pair panel"><section><h3>Input</h3>${showValue(input, locate, "Input")}</section>
     ${output !== undefined && html`<section><h3>Output</h3>${showValue(output, locate, "Output")}</section>`}</div>
     <h2>Graph</h2>${drawGraph(outline, new StepCounts().add(run))}${drawTimeline(steps)}
-    <h2>Steps</h2>${steps.map((step) => showStep(step, locate, steps.length <= MAX_UNFOLDED))}`;
+    <h2>Steps</h2>`;
+  for (const step of steps) yield showStep(step, locate, steps.length <= MAX_UNFOLDED);
 }
 
 function showQuestion(

@@ -1,5 +1,5 @@
 import { filesIn, isFile, isRecord } from "@replicate-agent/engine";
-import { excerpt, formatValue } from "../output/format.js";
+import { excerptOfValue } from "../output/format.js";
 import { type Html, html } from "./html.js";
 import { type Locate, showFile } from "./media.js";
 
@@ -21,6 +21,6 @@ export function showValue(value: unknown, locate: Locate, label: string, depth: 
     );
     return html`<dl class="record">${entries}</dl>${rest}`;
   }
-  const text = value === null ? "None" : excerpt(formatValue(value), MAX_TEXT_LENGTH);
+  const text = value === null ? "None" : excerptOfValue(value, MAX_TEXT_LENGTH);
   return html`<div class="${typeof value === "string" ? "text" : "text data"}">${text}</div>`;
 }

@@ -3,7 +3,8 @@ export type Tone = "plain" | "good" | "bad" | "quiet";
 /** One piece of the output that describes a run. */
 export interface Block {
   readonly title: string;
-  readonly body?: string;
+  /** Printable text that ends its last line. */
+  readonly body?: Iterable<string> | undefined;
   readonly tone: Tone;
 }
 

@@ -8,13 +8,18 @@ export function plainLayout(output: Output): Layout {
     if (!announced.has(heading)) output.print(heading);
     announced.add(heading);
   };
-  const block = ({ title, body }: Block): void => output.print(body ? `${title}\n${body}\n` : `${title}\n`);
+  const block = ({ title, body }: Block): void => {
+    output.print(title);
+    if (body) output.streams.out(body);
+    output.print();
+  };
   return {
     block,
     stepStarted: announce,
     stepText() {},
     stepEnded(heading, outcome) {
       announce(heading);
+      announced.delete(heading);
       block(outcome);
     },
     standAside: (ask) => ask(),

@@ -1,6 +1,9 @@
 import { defaultWorkflowRegistry } from "@replicate-agent/engine";
-import { count, excerpt, formatCost, formatDuration, formatValue } from "../output/format.js";
+import { count, excerptOfValue, formatCost, formatDuration } from "../output/format.js";
+import { ValuePrinter } from "../output/long-values.js";
 import type { Output } from "../output/output.js";
+import { printable } from "../output/safe-text.js";
+import type { Invocation } from "../program/invocation.js";
 import type { Block, Layout } from "./layout.js";
 import type { EventOf, Finished, RunView } from "./view.js";
 
@@ -17,11 +20,17 @@ export class StoryView implements RunView {
   private readonly routes = new Map<string, string>();
   private computesOutput = false;
   private startedAt = 0;
+  private run = "";
+  private readonly output: Output;
+  private readonly values: ValuePrinter;
 
   constructor(
-    private readonly output: Output,
+    { output, project }: Invocation,
     private readonly layout: Layout,
-  ) {}
+  ) {
+    this.output = output;
+    this.values = new ValuePrinter(output, (...flags) => project.backend.command("show", this.run, ...flags));
+  }
 
   show(event: Parameters<RunView["show"]>[0]): void {
     switch (event.type) {
@@ -60,7 +69,7 @@ export class StoryView implements RunView {
 
   finish({ id, status, output, files, cost, offline }: Finished): void {
     if (status === "succeeded" && this.computesOutput)
-      this.layout.block({ title: "Result", body: formatValue(output.value), tone: "plain" });
+      this.layout.block({ title: "Result", body: this.values.linesOf(output.value), tone: "plain" });
     this.layout.close();
     for (const file of files) this.output.print(`File: ${file}`);
     this.output.print(`Cost: ${formatCost(cost, offline)}`);
@@ -75,14 +84,19 @@ export class StoryView implements RunView {
   private begin({ run, workflow, steps, input, offline, resumed }: EventOf<"run.started">): void {
     this.positions = new Map(steps.map((step, index) => [step, index + 1]));
     this.computesOutput = defaultWorkflowRegistry.get(workflow)?.output !== undefined;
+    this.run = run;
     this.startedAt = performance.now();
     const lines = [
       `Workflow: ${workflow}  (${count(steps.length, "step")})`,
-      `Input: ${excerpt(formatValue(input, 0), INPUT_LENGTH)}`,
+      `Input: ${excerptOfValue(input, INPUT_LENGTH, 0)}`,
       `Run: ${run}${resumed ? " (resumed)" : ""}`,
       ...(offline ? ["Offline: models give placeholders, and nothing is spent."] : []),
     ];
-    this.layout.block({ title: "Running Workflow", body: lines.join("\n"), tone: "plain" });
+    this.layout.block({
+      title: "Running Workflow",
+      body: lines.map((line) => `${printable(line)}\n`),
+      tone: "plain",
+    });
   }
 
   private end(event: StepEnd): void {
@@ -91,9 +105,10 @@ export class StoryView implements RunView {
     // A resume of 200 items would otherwise bury the two that it ran.
     if (isNested && event.type === "step.succeeded" && event.reused === "journal") return;
     const agent = this.routes.get(step);
+    this.routes.delete(step);
     this.layout.stepEnded(
       this.heading(event),
-      outcomeOf(event, agent ? `${step} (${agent})` : step, isNested),
+      outcomeOf(event, agent ? `${step} (${agent})` : step, isNested, this.values),
     );
   }
 
@@ -104,14 +119,14 @@ export class StoryView implements RunView {
   }
 }
 
-function outcomeOf(event: StepEnd, step: string, isNested: boolean): Block {
+function outcomeOf(event: StepEnd, step: string, isNested: boolean, values: ValuePrinter): Block {
   switch (event.type) {
     case "step.succeeded": {
       const note = event.reused ? REUSE[event.reused] : formatDuration(event.durationMs);
       const isGroup = !SINGLE_STEPS.includes(event.kind);
       return {
         title: `✓ ${step}  ${note}`,
-        body: isGroup && isNested ? undefined : formatValue(event.value),
+        body: isGroup && isNested ? undefined : values.linesOf(event.value, event.step),
         tone: "good",
       };
     }
@@ -119,7 +134,11 @@ function outcomeOf(event: StepEnd, step: string, isNested: boolean): Block {
       return { title: `- ${step}  skipped: ${event.reason}`, tone: "quiet" };
     case "step.failed":
       // The run may go on from a nested failure, and then nothing else would tell of it.
-      return { title: `✗ ${step}  failed`, body: isNested ? event.error.message : undefined, tone: "bad" };
+      return {
+        title: `✗ ${step}  failed`,
+        body: isNested ? [`${printable(event.error.message)}\n`] : undefined,
+        tone: "bad",
+      };
     case "step.canceled":
       return { title: `- ${step}  canceled`, tone: "quiet" };
     case "step.paused":

@@ -64,7 +64,9 @@ export class TerminalLayout implements Layout {
 
   private draw({ title, body, tone }: Block): string[] {
     const border = this.styles[tone];
-    return body ? drawPanel({ title, body, border, width: window().width }) : [border(oneLine(title))];
+    return body
+      ? drawPanel({ title, body: [...body].join(""), border, width: window().width })
+      : [border(oneLine(title))];
   }
 
   private printPermanently(lines: readonly string[]): void {

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { mkdir, readFile, writeFile } from "node:fs/promises";
+import { mkdir, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { showRun } from "@replicate-agent/engine";
 import { usageError } from "../../program/errors.js";
@@ -14,7 +14,7 @@ export async function report({ flags, output, project }: Invocation, id: string)
   await project.backend.run(id);
   assertOutFolder(out);
   const path = resolve(join(out, `report-${id}.html`));
-  if (existsSync(path) && !isReport(await readFile(path, "utf8").catch(() => "")))
+  if (existsSync(path) && !(await isReport(path)))
     throw usageError(`${path} is not a report, and would be overwritten. Move it, or choose another --out.`);
   const run = await showRun(await project.backend.store(), id);
   await mkdir(out, { recursive: true });

@@ -1,64 +1,83 @@
 import {
   type CallDetail,
+  didYouMean,
   formatUsd,
   type RunDetail,
   type StepDetail,
   showRun,
 } from "@replicate-agent/engine";
-import { formatCost, formatDuration, formatTime, formatValue } from "../../output/format.js";
+import { excerptOfValue, formatCost, formatDuration, formatTime } from "../../output/format.js";
+import { ValuePrinter } from "../../output/long-values.js";
 import type { Output } from "../../output/output.js";
 import type { Row } from "../../output/table.js";
+import { usageError } from "../../program/errors.js";
 import { EXIT, type ExitCode } from "../../program/exit-codes.js";
 import type { Invocation } from "../../program/invocation.js";
 import { offerNextStep } from "../../running/advice.js";
 
+const INPUT_LENGTH = 2000;
+
 export async function show(invocation: Invocation, id: string): Promise<ExitCode> {
-  const { output, project } = invocation;
+  const { flags, output, project } = invocation;
   await project.backend.run(id);
   const run = await showRun(await project.backend.store(), id);
+  const showCommand = (...more: string[]): string => project.backend.command("show", id, ...more);
+  const isWhole = flags.full || flags.step !== undefined || undefined;
+  const values = new ValuePrinter(output, showCommand, isWhole);
+
+  if (flags.step !== undefined) {
+    const step = stepAt(run, flags.step);
+    output.result(step, () => printStep(output, values, step));
+    return EXIT.succeeded;
+  }
   output.result(run, () => {
-    output.table(fieldsOf(run));
-    for (const step of run.steps) printStep(output, step);
+    output.table(fieldsOf(run, flags.full));
+    for (const step of run.steps) {
+      output.print();
+      printStep(output, values, step);
+    }
     if (run.output !== undefined) {
       output.print("\nOutput", output.colors.bold);
-      output.print(formatValue(run.output));
+      output.streams.out(values.linesOf(run.output) ?? "\n");
     }
     offerNextStep(invocation, run);
   });
   return EXIT.succeeded;
 }
 
-function fieldsOf({
-  id,
-  workflow,
-  status,
-  createdAt,
-  input,
-  cost,
-  offline,
-  settings,
-  error,
-}: RunDetail): Row[] {
+function stepAt({ id, steps }: RunDetail, path: string): StepDetail {
+  const step = steps.find((each) => each.id === path);
+  if (step) return step;
+  const paths = steps.map((each) => each.id);
+  throw usageError(`Run ${id} has no step "${path}".${didYouMean(path, paths)}`);
+}
+
+function fieldsOf(
+  { id, workflow, status, createdAt, input, cost, offline, settings, error }: RunDetail,
+  isFull: boolean | undefined,
+): Row[] {
   return [
     ["Run:", id],
     ["Workflow:", workflow],
     ["Status:", error ? `${status}: ${error.message}` : status],
     ["Started:", formatTime(createdAt)],
-    ["Input:", formatValue(input, 0)],
+    ["Input:", excerptOfValue(input, isFull ? Infinity : INPUT_LENGTH, 0)],
     ["Cost:", formatCost(cost, offline)],
     ...(settings.budget === undefined ? [] : [["Budget:", formatUsd(settings.budget)]]),
   ];
 }
 
-function printStep(output: Output, step: StepDetail): void {
+function printStep(output: Output, values: ValuePrinter, step: StepDetail): void {
   const { id, status, calls, value, reason, error, route, reasoning, truncated } = step;
-  output.print(`\n${id}: ${status}`, output.colors.bold);
+  output.print(`${id}: ${status}`, output.colors.bold);
   if (route) output.print(`Routed to ${route.agent}, ${route.reason}.`);
   output.table(calls.map(callRow));
-  if (reasoning) output.print(`Reasoning: ${reasoning}\n`, output.colors.dim);
+  if (reasoning)
+    output.print(`Reasoning: ${[...(values.linesOf(reasoning, id) ?? [])].join("")}`, output.colors.dim);
   if (truncated) output.print("The reply reached its token limit.", output.colors.yellow);
-  const text = error?.message ?? reason ?? formatValue(value);
+  const text = error?.message ?? reason;
   if (text) output.print(text);
+  else output.streams.out(values.linesOf(value, id) ?? []);
 }
 
 function callRow({ model, job = "", status, startedAt, endedAt, usd }: CallDetail): Row {

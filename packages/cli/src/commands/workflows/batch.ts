@@ -53,7 +53,7 @@ export async function batch(invocation: Invocation, name: string): Promise<ExitC
       encoding: flags.encoding,
       buyAgain: flags.buyAgain,
       onCost: (cost) => view.showCost(cost),
-      report: (finished) => batchPage(store, finished),
+      report: (finished) => batchPage(store, finished, invocation.host.version),
     });
     await summarize(invocation, store, result);
     return EXIT[result.status];

@@ -19,6 +19,7 @@ const RULES: Record<keyof BatchOptions, OptionRule> = {
   redo: rules.text,
   only: rules.texts,
   report: rules.function,
+  onRowEvent: rules.function,
   onCost: rules.function,
   new: rules.flag,
 };

@@ -81,7 +81,9 @@ export async function runBatch(services: Services, plan: Plan, given: BatchOptio
     await begin(pass, batchJournal, tasks, options.budget);
     result = await runTasks(pass, batchJournal, tasks, options, emit);
     await writeResults(pass, batchJournal, tasks, result.rows);
-    if (options.report) await deliver(batchJournal, "report.html", [await options.report(result)]);
+    const page = await options.report?.(result);
+    if (page !== undefined)
+      await deliver(batchJournal, "report.html", typeof page === "string" ? [page] : [...page]);
     await closeRedos(pass, batchJournal, result);
   } finally {
     await batchJournal?.release(result?.status);

@@ -1,5 +1,6 @@
 import type { ErrorInfo } from "@replicate-agent/core";
 import type { Cost } from "../../values/money.js";
+import type { RunEvent } from "../../workflow/running/events.js";
 import type { RunControls } from "../../workflow/running/options.js";
 import type { RunStatus } from "../../workflow/running/result.js";
 
@@ -22,12 +23,14 @@ export interface BatchOptions
   /** The keys of the rows to redo. Default: all. */
   readonly only?: readonly string[];
   readonly onEvent?: (event: BatchEvent) => void;
+  /** It is called with the events of each row's run, apart from its notices. A row that has nothing to do may have none. */
+  readonly onRowEvent?: (event: RunEvent) => void;
   /** It is called whenever a call begins or ends, with what the batch has cost, including its calls in flight. */
   readonly onCost?: (cost: Cost) => void;
   /** Starts a new batch in an empty `out`, even if the store has one whose folder there was deleted. */
   readonly new?: boolean;
-  /** Makes the page that is written as `report.html`. */
-  readonly report?: (result: BatchResult) => Promise<string>;
+  /** Makes the page that is written as `report.html`, whole or in pieces. Without a page, the file is left as it is. */
+  readonly report?: (result: BatchResult) => Promise<string | Iterable<string> | undefined>;
 }
 
 /** A row is `pending` if the batch stopped before its turn. */

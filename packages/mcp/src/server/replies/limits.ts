@@ -1,3 +1,5 @@
+import { isRecord } from "@replicate-agent/engine";
+
 // Clients refuse a reply of 1 MB, or of more than about 50,000 characters of text. Text is measured here as JSON
 // writes it, and the content and the structured content are each held to the limit, since a client shows one of them.
 
@@ -11,6 +13,24 @@ export const MAX_MESSAGE_LENGTH = 20_000;
 
 export function jsonLength(value: unknown): number {
   return JSON.stringify(value ?? null).length;
+}
+
+/**
+ * The value without what comes after about `length` characters of its JSON. A large run's whole output does not fit in
+ * one string.
+ */
+export function startOfValue(value: unknown, length: number): unknown {
+  let room = length;
+  const take = (item: unknown): unknown => {
+    const kept = typeof item === "string" ? item.slice(0, room) : item;
+    room -= 1 + (typeof kept === "string" ? kept.length : 0);
+    if (Array.isArray(item)) return item.flatMap((each) => (room > 0 ? [take(each)] : []));
+    if (!isRecord(item)) return kept;
+    return Object.fromEntries(
+      Object.entries(item).flatMap(([key, each]) => (room > 0 ? [[key, take(each)]] : [])),
+    );
+  };
+  return take(value);
 }
 
 /** A start of the text that is no longer than this as JSON, and that splits no character. */

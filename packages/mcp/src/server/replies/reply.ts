@@ -15,6 +15,7 @@ import {
   MAX_TEXT_LENGTH,
   shortened,
   startOf,
+  startOfValue,
 } from "./limits.js";
 
 // Some clients show a model only the text, and some only the structured content, so each says everything.
@@ -65,10 +66,12 @@ export function refusal(thrown: unknown, id: string | undefined, retry: RunTool)
 }
 
 async function success(
-  { id, status, value, text = textOf(value), cost, offline, notices = [] }: Outcome,
+  { id, status, value, text: wholeText, cost, offline, notices = [] }: Outcome,
   commandFor: CommandFor,
 ): Promise<CallToolResult> {
-  const output = withLinks(value);
+  const start = startOfValue(value, MAX_TEXT_LENGTH);
+  const text = wholeText?.slice(0, MAX_TEXT_LENGTH) ?? textOf(start);
+  const output = withLinks(start);
   const isLong = Math.max(jsonLength(text), jsonLength(output)) > MAX_OUTPUT_LENGTH;
   const shown = startOf(text, MAX_OUTPUT_LENGTH);
   const showCommand = `${commandFor("show", id)} --json`;
