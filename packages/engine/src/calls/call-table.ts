@@ -9,6 +9,7 @@ import type { RunScope } from "./scopes.js";
 /** A call that a step is about to make. */
 export interface CallQuery {
   readonly step: string;
+  readonly key: string;
   /** The hash of the request, and then any other that the same request may be stored under. */
   readonly requests: readonly [string, ...string[]];
   readonly usesCache: boolean;

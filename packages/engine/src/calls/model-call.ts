@@ -80,6 +80,7 @@ export class ModelCall implements Callee {
     ];
     const lookup = await run.calls.find(run, {
       step,
+      key,
       requests: request === former ? [request] : [request, former],
       usesCache: (target.cache ?? position.cache) === true,
       isChat: target.chat !== undefined,

@@ -25,6 +25,8 @@ export interface Position extends CallPosition {
    * handlers stale.
    */
   readonly onAgentCall?: (name: string) => void;
+  /** The id of the take that an enclosing step was asked for. The calls that it makes here belong to that take. */
+  readonly retake?: string | undefined;
 }
 
 /** One run of a graph, or of a list's items. It has all that is needed to schedule its nodes, here or in other processes. */

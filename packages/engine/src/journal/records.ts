@@ -3,6 +3,7 @@ import type { Pricing } from "../values/prices.js";
 import type { RunSettings } from "../workflow/running/options.js";
 import type { RunStatus } from "../workflow/running/result.js";
 import type { StepOutline } from "./outline.js";
+import type { TakeChosen, TakeRequested } from "./take-records.js";
 
 // These shapes are stored. A new record or optional field can be added; any other change needs a new format version
 // and a migration in every durable store.
@@ -27,7 +28,7 @@ export interface RunCreated {
   readonly call?: LoneCall;
 }
 
-/** Invalidates the results so far of these steps and of the steps inside them. */
+/** Invalidates the results so far of these steps and of the steps inside them. Only an earlier release wrote it. */
 export interface RunInvalidated {
   readonly type: "run.redrawn";
   readonly redo: string;
@@ -50,9 +51,20 @@ export type BatchEntry =
       /** New rows that are edits of earlier ones: the identity of each, and that of the row which it continues. */
       readonly continued?: readonly (readonly [string, string])[];
     }
-  /** The unfinished redos, as a map from the hash of each request to the redo's id. */
-  | { readonly type: "batch.redoing"; readonly redos: Readonly<Record<string, string>> }
+  | {
+      readonly type: "batch.redoing";
+      /** The unfinished redos, as a map from the hash of each request to the redo's id. */
+      readonly redos: Readonly<Record<string, string>>;
+      /** What each of them is to redo, by its id. An earlier release did not record this. */
+      readonly requests?: Readonly<Record<string, BatchRedoRequest>>;
+    }
   | { readonly type: "batch.wrote"; readonly sha256: string };
+
+export interface BatchRedoRequest {
+  readonly step: string;
+  /** The keys of the rows. Without it, every row is meant. */
+  readonly only?: readonly string[] | undefined;
+}
 
 export type LoneCall =
   { readonly kind: "agent"; readonly agent: string } | { readonly kind: "tool"; readonly tool: string };
@@ -92,6 +104,10 @@ export interface ApprovalRequested {
   /** Hash of what the person is shown. */
   readonly key: string;
   readonly question: Json;
+  /** The paths of the steps whose takes are being judged. */
+  readonly judges?: readonly string[] | undefined;
+  /** The paths of the steps of which a rejection asks for a new take. */
+  readonly redo?: readonly string[] | undefined;
 }
 
 export interface ApprovalAnswered {
@@ -100,6 +116,7 @@ export interface ApprovalAnswered {
   readonly key: string;
   readonly approved: boolean;
   readonly pick?: number;
+  readonly note?: string;
 }
 
 export interface StepDecided {
@@ -216,6 +233,10 @@ export type JournalEntry =
   | StepFailed
   | StepRetrying
   | StepRouted
+  /** The step's result no longer holds, and the pass stopped before the step had a new one. */
+  | { readonly type: "step.outdated"; readonly step: string }
+  | TakeRequested
+  | TakeChosen
   /** A value from user code. It is kept because the code might give another value on a resume. */
   | { readonly type: "step.noted"; readonly step: string; readonly key: string; readonly value: Json }
   | ApprovalRequested

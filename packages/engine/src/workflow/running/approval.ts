@@ -1,3 +1,5 @@
+import type { TakeSummary } from "./take.js";
+
 /** A question for a person. */
 export interface ApprovalRequest {
   /** The path of the step that waits. */
@@ -7,6 +9,14 @@ export interface ApprovalRequest {
   readonly message: string;
   /** The options to pick from, if the step has `choose`. */
   readonly choices?: readonly unknown[];
+  /** The paths of the files that are being judged. */
+  readonly files?: readonly string[];
+  /** The takes that made the value which is being judged, if the step has no `choose`. */
+  readonly takes?: readonly TakeSummary[];
+  /** The takes that made each of the choices. */
+  readonly choiceTakes?: readonly (readonly TakeSummary[])[];
+  /** The id of the step of which a rejection buys a new take. */
+  readonly redo?: string;
   /** The call that waits for confirmation. */
   readonly tool?: string;
   readonly arguments?: unknown;
@@ -16,6 +26,8 @@ export interface Answer {
   readonly approved: boolean;
   /** Which of the choices, counted from 1. */
   readonly pick?: number;
+  /** With a rejection: what is wrong. If the approval has `redo`, the new take is made with this note. */
+  readonly note?: string;
 }
 
 /** Asks a person while the run goes on. `undefined` leaves the question open, and the run pauses. */
