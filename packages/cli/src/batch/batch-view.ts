@@ -1,6 +1,6 @@
 import type { Cost } from "@replicate-agent/engine";
 import { type BatchEvent, type BatchProgress, formatUsd } from "@replicate-agent/engine";
-import { count, formatCost } from "../output/format.js";
+import { count, formatForecast } from "../output/format.js";
 import type { Output } from "../output/output.js";
 import { progressLine, TimeEstimator, withBar } from "./progress-bar.js";
 
@@ -55,12 +55,11 @@ class ProgressView implements BatchView {
     offline,
   }: Extract<BatchEvent, { type: "batch.started" }>): void {
     const { output } = this;
-    const more = forecast.openEnded ? ", or more: not every call can be foreseen" : "";
     output.print(
       `${workflow}: ${count(rows, "row")}, ${forecast.rows} to run${offline ? ", offline" : ""}`,
       output.colors.bold,
     );
-    output.print(`Forecast: ${formatCost(forecast)}${more}`);
+    output.print(`Forecast: ${formatForecast(forecast)}`);
     if (budget !== undefined)
       output.print(
         `Budget: ${formatUsd(budget)}, of which ${formatUsd(cost.usd)} is spent${cost.unpriced > 0 ? `, not counting ${count(cost.unpriced, "unpriced call")}` : ""}`,

@@ -6,10 +6,11 @@ import {
   showRun,
   withoutHashes,
 } from "@replicate-agent/engine";
-import { count, excerpt, formatCost } from "../output/format.js";
+import { count, excerpt, formatCost, formatForecast } from "../output/format.js";
 import { oneLine } from "../output/safe-text.js";
 import type { Invocation } from "../program/invocation.js";
 import { mentionSecrets, needsDecision, offerAnswers, offerDecisions } from "../running/advice.js";
+import { isRepeatable, nextPassCommand, runAgain } from "./next-pass.js";
 import { formatCounts } from "./progress-bar.js";
 
 const MAX_LISTED = 5;
@@ -51,10 +52,27 @@ export async function summarize(invocation: Invocation, store: RunStore, result:
   output.print(`\n${formatCounts(result, "not run")} · ${formatCost(cost, offline)} in all`, tone);
   for (const name of ["results.csv", "report.html"])
     output.print(`  ${join(flags.out ?? "", name)}`, output.colors.cyan);
-  if (error?.code === "over_budget")
+  offerNextPass(invocation, result);
+}
+
+function offerNextPass(
+  { flags, output }: Invocation,
+  { workflow, status, error, remaining }: BatchResult,
+): void {
+  if (status !== "succeeded" && !isRepeatable(flags)) {
+    output.print(`To continue, ${runAgain(workflow, flags)}`);
+    if (error?.code === "over_budget")
+      output.print("Add a higher --budget, which is the total for this --out.");
+  } else if (error?.code === "over_budget")
     output.print("To continue, run it again with a higher --budget, which is the total for this --out.");
   else if (status !== "succeeded")
     output.print("To continue, run the same command again. What is done is not paid for twice.");
+  if (!remaining?.rows) return;
+  output.print(
+    `This was a trial, which leaves ${count(remaining.rows, "row")} to run. Forecast for those: ${formatForecast(remaining)}`,
+  );
+  output.print(`To run them, and keep the trial's results:`);
+  output.print(`  ${nextPassCommand(workflow, { ...flags, limit: undefined })}`, output.colors.cyan);
 }
 
 function describeRow({ key, line, error }: RowResult): string {

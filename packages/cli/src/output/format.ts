@@ -31,6 +31,10 @@ export function formatCost({ usd, unpriced, inFlight }: Cost, offline: boolean =
   return inFlight ? `${amount} (with ${count(inFlight, "call")} in flight)` : amount;
 }
 
+export function formatForecast(forecast: Cost & { readonly openEnded: boolean }): string {
+  return `${formatCost(forecast)}${forecast.openEnded ? ", or more: not every call can be foreseen" : ""}`;
+}
+
 /** Text as it is, files as their paths, and anything else as JSON. The pieces are printable. */
 export function* valuePieces(value: unknown, indent: number = 2): Generator<string> {
   const isData = typeof value === "object" && value !== null && ![value].flat().every(isFile);

@@ -121,6 +121,7 @@ export const COMMANDS: readonly (CommandSpec | GroupSpec)[] = [
           ...BATCH_OPTIONS,
           "key",
           "encoding",
+          "limit",
           "redo",
           "only",
           "new",

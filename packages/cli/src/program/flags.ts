@@ -22,6 +22,7 @@ export interface Flags {
   readonly key?: string;
   readonly encoding?: string;
   readonly redo?: string;
+  readonly limit?: number;
   readonly only?: readonly string[];
   readonly step?: string;
   readonly full?: boolean;
@@ -38,6 +39,7 @@ export interface Flags {
 }
 
 const dollars = number("an amount of US dollars, such as 2.50");
+const positive = number("a whole number, 1 or more", (count) => Number.isSafeInteger(count) && count >= 1);
 
 export const OPTIONS: Record<keyof Flags, Option> = {
   workflowsFile: new Option(
@@ -65,7 +67,7 @@ export const OPTIONS: Record<keyof Flags, Option> = {
   ).argParser(dollars),
   cache: new Option("--cache", "reuse earlier runs' answers to the same calls"),
   concurrency: new Option("--concurrency <n>", "model calls in flight at once (default: 32)").argParser(
-    number("a whole number, 1 or more", (count) => Number.isSafeInteger(count) && count >= 1),
+    positive,
   ),
   checkpointDir: new Option("--checkpoint-dir <dir>", "write a checkpoint here after each step").argParser(
     path,
@@ -88,6 +90,9 @@ export const OPTIONS: Record<keyof Flags, Option> = {
       if (earlier !== undefined) throw new InvalidArgumentError("Redo one step at a time.");
       return step;
     },
+  ),
+  limit: new Option("--limit <n>", "run only the first rows, as a trial that a full pass reuses").argParser(
+    positive,
   ),
   only: new Option("--only <key>", "redo only the row with this key; repeatable").argParser(
     (key, earlier: string[] = []) => [...earlier, key],
@@ -129,7 +134,7 @@ export const OPTIONS: Record<keyof Flags, Option> = {
 
 /** These options have the names of common flags, but a different meaning for one command. */
 export const BATCH_OPTIONS: readonly Option[] = [
-  new Option("--input <rows>", "a CSV, TSV, JSON, JSON Lines or XLSX file")
+  new Option("--input <rows>", "a CSV, TSV, JSON, JSON Lines or XLSX file, or a folder of files")
     .argParser(path)
     .makeOptionMandatory(),
   new Option("--out <dir>", "where results go; the same folder is the same batch")
@@ -137,6 +142,7 @@ export const BATCH_OPTIONS: readonly Option[] = [
     .makeOptionMandatory(),
   new Option("--budget <usd>", "the most that the batch may cost, over all its passes").argParser(dollars),
   new Option("--buy-again", "pay again for finished rows whose cells now read differently"),
+  new Option("--dry-run", "only check the rows and forecast the cost"),
 ];
 export const SHOW_OPTIONS: readonly Option[] = [
   new Option("--step <path>", "show only this step, with all of its value"),

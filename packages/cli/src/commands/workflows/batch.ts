@@ -1,5 +1,6 @@
 import type { BatchEvent } from "@replicate-agent/engine";
 import { batchView } from "../../batch/batch-view.js";
+import { runAgain } from "../../batch/next-pass.js";
 import { summarize } from "../../batch/summary.js";
 import { describeError, usageError } from "../../program/errors.js";
 import { EXIT, type ExitCode } from "../../program/exit-codes.js";
@@ -11,9 +12,13 @@ import { listenForStopSignals } from "../../running/signals.js";
 
 export async function batch(invocation: Invocation, name: string): Promise<ExitCode> {
   const { flags, output, project } = invocation;
+  const { limit, dryRun } = flags;
   const { input: rows = "", out = "", key, redo, only, budget, timeout, cache, offline, concurrency } = flags;
   if (only && (redo === undefined || key === undefined)) throw usageError("--only needs --redo and --key.");
-  assertOutFolder(out);
+  if (limit && redo !== undefined)
+    throw usageError("--redo takes no --limit. Name the rows to redo with --only.");
+  // The test of the folder writes to it.
+  if (!dryRun) assertOutFolder(out);
   const workflow = await project.workflow(name);
   const store = await project.backend.store();
   const runtime = await project.runtime({ offline, store, concurrency });
@@ -31,7 +36,7 @@ export async function batch(invocation: Invocation, name: string): Promise<ExitC
     notice: (message) => output.notice(message),
     exit(code) {
       view.close();
-      if (hasStarted) output.notice("Jobs may still be running. Run the same command again to collect them.");
+      if (hasStarted) output.notice(`Jobs may still be running. To collect them, ${runAgain(name, flags)}`);
       process.exit(code);
     },
   });
@@ -42,6 +47,8 @@ export async function batch(invocation: Invocation, name: string): Promise<ExitC
       key,
       redo,
       only,
+      limit,
+      dryRun,
       budget,
       timeout,
       cache,
@@ -55,12 +62,14 @@ export async function batch(invocation: Invocation, name: string): Promise<ExitC
       onCost: (cost) => view.showCost(cost),
       report: (finished) => batchPage(store, finished, invocation.host.version),
     });
-    await summarize(invocation, store, result);
+    if (dryRun)
+      output.print("This was a dry run: every row passed its check, and nothing was run or written.");
+    else await summarize(invocation, store, result);
     return EXIT[result.status];
   } catch (error) {
     // Once rows have started, money may have been spent, so this is no longer a refusal.
     if (!hasStarted) throw error;
-    output.error(`${describeError(error)}\nThe rows' work is kept for when the same command is run again.`);
+    output.error(`${describeError(error)}\nThe rows' work is kept. To continue, ${runAgain(name, flags)}`);
     return EXIT.failed;
   } finally {
     view.close();

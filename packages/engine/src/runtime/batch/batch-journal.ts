@@ -20,6 +20,13 @@ export interface BatchIdentity extends Pick<NewRun, "workflow" | "offline"> {
   readonly key: string | undefined;
 }
 
+const NO_HOLD: RunHold = {
+  append() {},
+  sync: async () => {},
+  cancelRequested: async () => false,
+  release: async () => {},
+};
+
 /** A batch's own journal. A process that holds this journal has the sole right to run the batch. */
 export class BatchJournal {
   readonly journal: Journal;
@@ -46,6 +53,7 @@ export class BatchJournal {
   static async find(
     store: RunStore,
     { out, workflow, offline, key }: BatchIdentity,
+    isReadOnly?: boolean,
   ): Promise<BatchJournal | undefined> {
     const marker = await readMarker(out);
     if (!marker) return undefined;
@@ -67,14 +75,16 @@ export class BatchJournal {
         : refuse("is real, and this one is offline", "Run it for real");
     }
 
-    const batchJournal = await BatchJournal.hold(store, stored.id, out);
+    const batchJournal = await BatchJournal.hold(store, stored.id, out, isReadOnly);
     if (batchJournal.key === key) return batchJournal;
     await batchJournal.release();
     const way = batchJournal.key === undefined ? "content" : `the key "${batchJournal.key}"`;
     throw refuse(`matches its rows by ${way}, and would otherwise buy them all again`, "Keep to that");
   }
 
-  static async hold(store: RunStore, id: string, out: string): Promise<BatchJournal> {
+  /** A journal that is read-only takes no hold, so it leaves the store as it is, even while a pass is running. */
+  static async hold(store: RunStore, id: string, out: string, isReadOnly?: boolean): Promise<BatchJournal> {
+    if (isReadOnly) return new BatchJournal(id, out, NO_HOLD, await store.records(id));
     const hold = await store.hold(id).catch((error) => {
       throw hasCode(error, "run_held") ? outIsBusy(out) : error;
     });
@@ -109,9 +119,8 @@ export class BatchJournal {
     return writeMarker(this.out, { batch: this.id, stateDir: filesDir && dirname(filesDir) });
   }
 
-  /** Derives the id of a row's run from the row's identity, so that the link between them cannot be lost. */
   runOf({ identity }: Pick<Row, "identity">): string {
-    return hash("sha256", `${this.id} ${identity}`).slice(0, 16);
+    return rowRunId(this.id, identity);
   }
 
   /** Begins a pass, and gives each new row a permanent folder. */
@@ -174,6 +183,11 @@ export class BatchJournal {
     else if (entry.type === "batch.redoing") this.redos = entry.redos;
     else if (entry.type === "batch.wrote") this.written.add(entry.sha256);
   }
+}
+
+/** Derives the id of a row's run from the row's identity, so that the link between them cannot be lost. */
+export function rowRunId(batch: string, identity: string): string {
+  return hash("sha256", `${batch} ${identity}`).slice(0, 16);
 }
 
 /** Whether the folder that a batch last wrote to still belongs to it. An unreadable folder counts as in use. */

@@ -19,15 +19,20 @@ const RULES: Record<keyof BatchOptions, OptionRule> = {
   redo: rules.text,
   only: rules.texts,
   report: rules.function,
-  onRowEvent: rules.function,
+  limit: rules.positive,
+  dryRun: rules.flag,
   onCost: rules.function,
   new: rules.flag,
 };
 
 export function assertBatchOptions(options: BatchOptions): void {
   assertOptions("batch", options, RULES);
-  const { rows, out, only, redo, key } = options;
+  const { rows, out, only, redo, key, limit } = options;
   if (!rows || !out) throw new InputError("A batch needs rows and out.", { code: "invalid_option" });
+  if (limit !== undefined && redo !== undefined)
+    throw new InputError("A redo cannot have a limit. Name the rows to redo with only.", {
+      code: "invalid_option",
+    });
   if (only && (redo === undefined || key === undefined))
     throw new InputError("only names the rows to redo by their keys, so it needs redo and key.", {
       code: "invalid_option",

@@ -11,6 +11,7 @@ import type { Services } from "../executor.js";
 import { batchAnnouncer, safeListener } from "./announcer.js";
 import { BatchJournal } from "./batch-journal.js";
 import { findDeletedBatch } from "./deleted-batch.js";
+import { dryRun } from "./dry-run.js";
 import { noteReplacedRows } from "./inherit.js";
 import { assertBegunInEncoding } from "./legacy-encoding.js";
 import { assertBatchOptions } from "./options.js";
@@ -25,6 +26,7 @@ import { KnownRows } from "./rows/known-rows.js";
 import { readSheet } from "./rows/read-sheet.js";
 import { Runner } from "./runner.js";
 import { spendingOf, withBudget } from "./spending.js";
+import { withLaterRows } from "./trial.js";
 import type { BatchEvent, BatchOptions, BatchProgress, BatchResult, RowResult } from "./types.js";
 import { type BatchPass, type RowTask, validateRows } from "./validate-rows.js";
 
@@ -50,10 +52,10 @@ export async function runBatch(services: Services, plan: Plan, given: BatchOptio
   if (given.new && (await readMarker(out)))
     throw badOut(`${out} holds a batch already. To start a new one, delete that folder or choose another.`);
 
-  let batchJournal = await BatchJournal.find(store, batchIdentity);
+  let batchJournal = await BatchJournal.find(store, batchIdentity, given.dryRun);
   const deleted =
     batchJournal || given.new ? undefined : await findDeletedBatch(services, plan, batchIdentity, given);
-  if (deleted !== undefined) batchJournal = await BatchJournal.hold(store, deleted, out);
+  if (deleted !== undefined) batchJournal = await BatchJournal.hold(store, deleted, out, given.dryRun);
 
   let result: BatchResult | undefined;
   try {
@@ -62,13 +64,18 @@ export async function runBatch(services: Services, plan: Plan, given: BatchOptio
       ["results.csv", "results.jsonl", ...(given.report ? (["report.html"] as const) : [])],
       batchJournal,
     );
-    if (batchJournal) await awaitRows(services, batchJournal, emit);
+    if (batchJournal && !given.dryRun) await awaitRows(services, batchJournal, emit);
 
     const options = { ...given, budget: given.budget ?? batchJournal?.journal.history.settings.budget };
     const pass = await prepare(services, plan, batchJournal, options, emit);
     const tasks = await validateRows(pass, batchJournal, options.buyAgain === true);
+    const [trial, later] = [tasks.slice(0, options.limit), tasks.slice(options.limit ?? tasks.length)];
+    const remaining = options.limit && { remaining: new ProgressCounter(later, new Map()).forecast };
     if (pass.redo?.isResumed === false && batchJournal)
       await assertAffordable(services, batchJournal, tasks, options.budget);
+
+    if (options.dryRun)
+      return finish({ ...(await dryRun(pass, batchJournal, trial, options, emit)), ...remaining }, emit);
 
     batchJournal ??= await BatchJournal.begin(store, batchIdentity, pass.sheet.encoding);
     if (deleted !== undefined) {
@@ -79,16 +86,23 @@ export async function runBatch(services: Services, plan: Plan, given: BatchOptio
     }
 
     await begin(pass, batchJournal, tasks, options.budget);
-    result = await runTasks(pass, batchJournal, tasks, options, emit);
-    await writeResults(pass, batchJournal, tasks, result.rows);
+    result = { ...(await runTasks(pass, batchJournal, trial, options, emit)), ...remaining };
+    if (later.length > 0) result = await withLaterRows(pass, batchJournal, result, later);
+    const listed = [...trial, ...later.filter(({ was }) => was !== undefined)];
+    await writeResults(pass, batchJournal, listed, result.rows, options.limit);
     const page = await options.report?.(result);
     if (page !== undefined)
       await deliver(batchJournal, "report.html", typeof page === "string" ? [page] : [...page]);
-    await closeRedos(pass, batchJournal, result);
+    if (later.length === 0) await closeRedos(pass, batchJournal, result);
   } finally {
-    await batchJournal?.release(result?.status);
+    await batchJournal?.release(
+      result?.status === "succeeded" && result.remaining?.rows ? "paused" : result?.status,
+    );
   }
+  return finish(result, emit);
+}
 
+function finish(result: BatchResult, emit: Emit): BatchResult {
   const { rows: _rows, ...summary } = result;
   emit({ type: "batch.finished", ...summary });
   return result;

@@ -1,6 +1,5 @@
 import type { ErrorInfo } from "@replicate-agent/core";
 import type { Cost } from "../../values/money.js";
-import type { RunEvent } from "../../workflow/running/events.js";
 import type { RunControls } from "../../workflow/running/options.js";
 import type { RunStatus } from "../../workflow/running/result.js";
 
@@ -22,9 +21,11 @@ export interface BatchOptions
   readonly redo?: string;
   /** The keys of the rows to redo. Default: all. */
   readonly only?: readonly string[];
+  /** Runs only this many rows from the top, as a trial that a full pass then reuses. Every row is still checked. */
+  readonly limit?: number;
+  /** Checks the rows and forecasts the pass, without running or writing anything. */
+  readonly dryRun?: boolean;
   readonly onEvent?: (event: BatchEvent) => void;
-  /** It is called with the events of each row's run, apart from its notices. A row that has nothing to do may have none. */
-  readonly onRowEvent?: (event: RunEvent) => void;
   /** It is called whenever a call begins or ends, with what the batch has cost, including its calls in flight. */
   readonly onCost?: (cost: Cost) => void;
   /** Starts a new batch in an empty `out`, even if the store has one whose folder there was deleted. */
@@ -66,6 +67,18 @@ export interface BatchProgress {
   readonly cost: Cost;
 }
 
+/** What a pass is about to do, or in a dry run what it would do. */
+export interface BatchForecast {
+  readonly workflow: string;
+  readonly offline: boolean;
+  /** How many rows are in the pass. */
+  readonly rows: number;
+  readonly forecast: Forecast;
+  /** What the earlier passes have cost. */
+  readonly cost: Cost;
+  readonly budget?: number;
+}
+
 export interface BatchResult extends BatchProgress {
   readonly workflow: string;
   readonly out: string;
@@ -74,6 +87,10 @@ export interface BatchResult extends BatchProgress {
   readonly status: RunStatus;
   /** Why the batch stopped before every row had had its turn. */
   readonly error?: ErrorInfo;
+  /** Set by a dry run, whose status is `succeeded`, and in which the rows that have something to do are `pending`. */
+  readonly forecast?: Forecast;
+  /** Set by `limit`: the forecast for the rows after the trial's. Only those that have run before are in `rows`. */
+  readonly remaining?: Forecast;
   /** In input order. Their outputs are in the results files and in their runs. */
   readonly rows: readonly RowResult[];
 }
@@ -81,15 +98,7 @@ export interface BatchResult extends BatchProgress {
 /** Secret inputs never appear in an event. */
 export type BatchEvent =
   /** Every row has passed its check, and nothing has been called yet. */
-  | {
-      readonly type: "batch.started";
-      readonly workflow: string;
-      readonly offline: boolean;
-      readonly rows: number;
-      readonly forecast: Forecast;
-      readonly cost: Cost;
-      readonly budget?: number;
-    }
+  | ({ readonly type: "batch.started" } & BatchForecast)
   /** `due` counts the rows of the forecast that are still to finish. */
   | ({ readonly type: "row.finished"; readonly row: RowResult; readonly due: number } & BatchProgress)
   | { readonly type: "notice"; readonly message: string }

@@ -14,20 +14,25 @@ export async function writeResults(
   batchJournal: BatchJournal,
   tasks: readonly RowTask[],
   rows: readonly RowResult[],
+  limit: number = Infinity,
 ): Promise<void> {
   // The module imports `@replicate-agent/tables`, which a program that runs no batch must not load.
   const { resultsAsCsv, resultsAsJsonLines } = await import("./results.js");
   async function* lines(): AsyncIterable<ResultLine> {
-    for (const [at, row] of rows.entries())
-      yield { ...row, cells: (tasks[at] as RowTask).shown, output: await outputOf(store, row) };
+    for (const [at, row] of rows.entries()) {
+      const { shown, was } = tasks[at] as RowTask;
+      // A row that a trial has left out keeps the output that it had.
+      const hasOutput = row.status === "succeeded" || (at >= limit && was === "succeeded");
+      yield { ...row, cells: shown, output: hasOutput ? await outputOf(store, row) : undefined };
+    }
   }
   await deliver(batchJournal, "results.jsonl", resultsAsJsonLines(sheet.columns, lines));
   const hasTruncated = rows.some((row) => row.truncated);
   await deliver(batchJournal, "results.csv", resultsAsCsv(sheet.columns, lines, hasTruncated));
 }
 
-async function outputOf(store: RunStore, { run, status }: RowResult): Promise<unknown> {
-  if (run === undefined || status !== "succeeded") return undefined;
+async function outputOf(store: RunStore, { run }: RowResult): Promise<unknown> {
+  if (run === undefined) return undefined;
   const records = await store.records(run);
   // The mask first learns the steps' credentials, since the output may hold one of them under any name.
   const mask = new Mask();
