@@ -18,6 +18,8 @@ export {
 export { describeBelief } from "./calls/routing/choose.js";
 export type { Belief } from "./calls/routing/record.js";
 export { learntOf } from "./calls/routing/router.js";
+export type { Cell } from "./journal/cell-details.js";
+export { formatLabels } from "./journal/cells.js";
 export { recordDelivery } from "./journal/deliveries.js";
 export {
   type CallDetail,
@@ -107,7 +109,7 @@ export {
 export { toMermaid } from "./workflow/mermaid.js";
 export { defaultWorkflowRegistry, registerWorkflow, WorkflowRegistry } from "./workflow/registry.js";
 export type { Answer, ApprovalRequest, Asker } from "./workflow/running/approval.js";
-export type { RunEvent } from "./workflow/running/events.js";
+export type { Labels, RunEvent } from "./workflow/running/events.js";
 export type {
   CallControls,
   Command,

@@ -20,6 +20,8 @@ export interface CompiledKind<Own extends object = object, Parameters extends ob
   readonly name: ReportedKind;
   /** Whether later steps can read the steps inside it by their ids. */
   readonly exposesSteps?: boolean;
+  /** Whether its children are variants of one graph, which differ only in the agents that templates have named. */
+  readonly hasVariants?: boolean;
   plan(options: Own, planner: Planner, settings: CallSettings): PlannedParts<Parameters>;
   /** Follows the action with sample values. It gives nothing if the action could never succeed. */
   check(

@@ -19,11 +19,15 @@ export interface ResolvedName {
   readonly keys: readonly string[];
 }
 
+/** Workflows could use these names as keys before expressions had them, so a key of the same name wins. */
+const YIELDING_NAMES = ["matrix", "take"];
+
 /** Says what a reference in an expression reads. Runs, the check and forecasts all resolve names here. */
 export function resolveName(reference: Reference, { input, previous, locals }: NameScope): ResolvedName {
   const [name = "", ...keys] = reference;
   if (name === "input" || name === "output" || name === "steps") return { source: name, keys };
-  if (Object.hasOwn(locals, name)) return { source: "local", keys };
+  const isLocal = Object.hasOwn(locals, name);
+  if (isLocal && !YIELDING_NAMES.includes(name)) return { source: "local", keys };
 
   const { value } = previous;
   if (hasKey(input, name)) {
@@ -31,5 +35,6 @@ export function resolveName(reference: Reference, { input, previous, locals }: N
     return { source: differs ? "ambiguous" : "input", keys: reference };
   }
   if (hasKey(value, name)) return { source: "output", keys: reference };
+  if (isLocal) return { source: "local", keys };
   return name === "secrets" ? { source: "secrets", keys } : { source: "unknown", keys: reference };
 }

@@ -1,22 +1,51 @@
 import type { StepOutline } from "../journal/outline.js";
 import { definitionOfStep, shortDigestOf } from "./digest.js";
-import type { PlannedGraph } from "./plan.js";
+import type { PlannedAction, PlannedGraph, PlannedStep } from "./plan.js";
 
 /** Gives what the journal keeps of a plan: enough to draw it, and to tell later which steps have been edited. */
 export function outlineOf(graph: PlannedGraph): StepOutline[] {
   return graph.steps.map((step) => {
-    const [{ kind, target, children, links }] = step.actions;
+    const [own] = step.actions;
+    const { kind, target, links } = own;
     const { calls, parameters, conditions } = definitionOfStep(step);
     return {
       id: step.id,
       kind: kind.name,
-      label: target.agent.model ?? target.agent.safeName,
+      label: target.agentTemplate ?? target.agent.model ?? target.agent.safeName,
       parents: step.incoming.map(({ from }) => from),
-      definition: shortDigestOf(calls) as string,
+      ...definitionDigests(step, shortDigestOf(calls) as string),
       parameters: shortDigestOf(parameters),
       conditions: shortDigestOf(conditions),
-      steps: children.length > 0 ? children.flatMap(outlineOf) : undefined,
+      steps: stepsInside(own),
       links: links.length > 0 ? links : undefined,
+    };
+  });
+}
+
+/** A step whose agent a matrix chooses has a digest for each agent, so that adding an agent edits no other cell. */
+function definitionDigests(
+  { actions }: PlannedStep,
+  digest: string,
+): Pick<StepOutline, "definition" | "agents"> {
+  const templates = actions.map(({ target }) => target.agentTemplate);
+  if (!templates.some(Boolean)) return { definition: digest };
+  const names = actions.flatMap(({ target }) => (target.agentTemplate ? [target.agent.safeName] : []));
+  return { definition: shortDigestOf([templates]) as string, agents: { [names.join(" ")]: digest } };
+}
+
+function stepsInside({ kind, children }: PlannedAction): StepOutline[] | undefined {
+  if (children.length === 0) return undefined;
+  return kind.hasVariants ? children.map(outlineOf).reduce(withAgentsOf) : children.flatMap(outlineOf);
+}
+
+/** Adds to an outline the agents of another variant of the same graph. */
+function withAgentsOf(outline: readonly StepOutline[], variant: readonly StepOutline[]): StepOutline[] {
+  return outline.map((step, index) => {
+    const { agents, steps = [] } = variant[index] as StepOutline;
+    return {
+      ...step,
+      ...(agents && { agents: { ...step.agents, ...agents } }),
+      steps: step.steps && withAgentsOf(step.steps, steps),
     };
   });
 }

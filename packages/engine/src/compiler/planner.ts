@@ -18,6 +18,7 @@ import type { SourceLocation } from "../workflow/source-location.js";
 import { at, describeLocation, edgeLocation, stepLocation } from "../workflow/source-location.js";
 import { topologyOf } from "../workflow/topology.js";
 import type { TransformRegistry } from "../workflow/transforms.js";
+import type { CellInPlanning } from "./agent-template.js";
 import { Ancestry } from "./ancestry.js";
 import type { PlannedCondition, UserFunction } from "./conditions.js";
 import { planCondition, planTransform } from "./conditions.js";
@@ -49,6 +50,9 @@ export class Planner {
   /** The workflows that are being planned, outermost first. */
   private readonly open: WorkflowDefinition[] = [];
 
+  /** The cell of the matrix whose steps are being planned, if there is one. */
+  cell: CellInPlanning | undefined;
+
   constructor(
     readonly registries: Registries,
     private readonly resources: Resources = () => ({}),
@@ -64,7 +68,7 @@ export class Planner {
 
     this.planned.add(workflow);
     this.open.push(workflow);
-    const graph = this.graph(workflow);
+    const graph = this.graphIn(undefined, workflow);
     this.open.pop();
     return {
       ...graph,
@@ -84,6 +88,15 @@ export class Planner {
     throw new DefinitionError(`A workflow cannot call itself: ${cycle.join(" -> ")}. Use a loop.`, {
       code: "cycle",
     });
+  }
+
+  /** Plans a graph for one cell of a matrix, or for none. */
+  graphIn(cell: CellInPlanning | undefined, graph: Graph): PlannedGraph {
+    const outer = this.cell;
+    this.cell = cell;
+    const planned = this.graph(graph);
+    this.cell = outer;
+    return planned;
   }
 
   graph(graph: Graph): PlannedGraph {

@@ -20,6 +20,8 @@ export interface CallSettings extends Omit<CallSpec, "action"> {
   readonly borrowsMapping?: boolean;
   readonly spreadsInput?: boolean | undefined;
   readonly streaming?: boolean | undefined;
+  /** The template that named the agent, in a matrix. */
+  readonly agentTemplate?: string | undefined;
 }
 
 /** The resources that are looked up for an agent. An agent without a handler has either `model` or `unavailable`. */
@@ -35,6 +37,8 @@ export interface Target extends AgentResources {
   readonly prefix: "" | "fallback.";
   /** A tool or a group is represented by an agent with a handler, so that its input is built in the same way. */
   readonly agent: AgentMetadata;
+  /** The template that named the agent, in a matrix. */
+  readonly agentTemplate: string | undefined;
   readonly tool?: ToolMetadata;
   readonly mapping: Mapping;
   readonly borrowsMapping: boolean;
@@ -95,6 +99,7 @@ export function targetFor(
     location,
     prefix,
     agent,
+    agentTemplate: settings.agentTemplate,
     model: resources.model,
     unavailable: resources.unavailable,
     toolbox: resources.toolbox,

@@ -11,6 +11,8 @@ export interface StepOutline {
   readonly parents: readonly string[];
   /** A digest of what it calls and of how its input is made. */
   readonly definition: string;
+  /** In a matrix that chooses the step's agent, that digest with each agent, by name. `definition` then names no agent. */
+  readonly agents?: Readonly<Record<string, string>> | undefined;
   /** A digest of the options of its kind, if it has any. */
   readonly parameters?: string | undefined;
   /** A digest of its conditions, if it has any. */
@@ -28,7 +30,16 @@ export function isEdited(
   later: StepOutline,
   part: "definition" | "parameters" | "conditions",
 ): boolean {
-  return !earlier || (earlier.definition !== later.formerDigest && earlier[part] !== later[part]);
+  if (!earlier) return true;
+  if (part === "definition" && hasEditedAgent(earlier, later)) return true;
+  return earlier.definition !== later.formerDigest && earlier[part] !== later[part];
+}
+
+/** An agent that has joined or left a matrix is no edit of the cells that have other agents. */
+function hasEditedAgent({ agents: before = {} }: StepOutline, { agents = {} }: StepOutline): boolean {
+  return Object.entries(agents).some(
+    ([name, digest]) => Object.hasOwn(before, name) && before[name] !== digest,
+  );
 }
 
 /** Gives every step at any depth by its static path, such as `scenes/picture`. */

@@ -1,8 +1,21 @@
 import { messageOf } from "@replicate-agent/core";
 import type { RunScope } from "../calls/scopes.js";
+import { labelsAt } from "../journal/cells.js";
+import type { History } from "../journal/history.js";
 import { Mask } from "../values/mask.js";
 import type { Secrets } from "../values/secrets.js";
 import type { RunEvent, RunEventBody } from "../workflow/running/events.js";
+
+/** Adds to each event of a step in a matrix the labels of its cell. */
+export function withLabels(
+  history: History,
+  emit: (event: RunEventBody) => void,
+): (event: RunEventBody) => void {
+  return (event) => {
+    const labels = "step" in event && event.type !== "notice" && labelsAt(history, event.step);
+    emit(labels ? { ...event, labels } : event);
+  };
+}
 
 /** Gives a run's events to its listener, with secrets hidden. */
 export function announcer(

@@ -1,5 +1,5 @@
 import type { CallOptions, GroupSettings } from "./declaration.js";
-import type { Options } from "./options.js";
+import type { Option, Options } from "./options.js";
 
 // The options that several kinds of step share. Each kind's own options are in its module.
 
@@ -39,6 +39,13 @@ export const GROUP_OPTIONS: Options<keyof GroupSettings> = {
     description: "With collect_errors, a member that fails gives None. Default fail_fast.",
   },
   maxConcurrency: { form: "positive", description: "The most members of a group to run at once." },
+};
+
+export const REPEATED_STEPS: Option = {
+  form: "steps",
+  shape: "sequence",
+  required: true,
+  description: "With foreach or matrix: what to do for each item or combination.",
 };
 
 // These lists say which of the call options do something on a kind of step.

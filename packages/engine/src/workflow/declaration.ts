@@ -16,7 +16,7 @@ export interface GroupSettings {
  * Each kind listed here must have a module in `execution/kinds`, whose schema must have exactly these options.
  */
 export interface KindOptions<Steps> {
-  /** A name is that of a registered agent or of a Replicate model. */
+  /** A name is that of a registered agent or of a Replicate model. In a matrix it may be `${{ matrix.NAME }}`. */
   agent: { readonly agent: string | AgentMetadata };
   tool: { readonly tool: string | ToolMetadata };
   workflow: { readonly workflow: string | WorkflowDefinition };
@@ -27,6 +27,11 @@ export interface KindOptions<Steps> {
   foreach: GroupSettings & {
     /** An expression that gives a list. */
     readonly foreach: string;
+    readonly steps: Steps;
+  };
+  matrix: GroupSettings & {
+    /** The values of each axis, which are constants. The steps run once for each combination. */
+    readonly matrix: { readonly [axis: string]: readonly unknown[] };
     readonly steps: Steps;
   };
   loop: {

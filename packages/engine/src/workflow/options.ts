@@ -51,6 +51,7 @@ const SCALAR_RULES = {
   timeout: rules.timeout,
   object: rules.object,
   schema: rules.any,
+  constant: rules.any,
   id: [`made of letters, digits, "_", "-" and "."`, (id) => isText(id) && ID.test(id)],
   expression: ["an expression, as a string", isText],
   template: rules.text,

@@ -144,7 +144,7 @@ export function checkStep(context: CheckContext, step: PlannedStep, arriving: Ex
   const [own, fallback] = step.actions;
   const path = context.prefix + id;
   const runs = pastCondition(context, condition, location, arriving);
-  const checked = context.options.isDone?.(path) ? atMost(runs, "never") : runs;
+  const checked = context.options.isDone?.(path) && !holdsMatrix(step) ? atMost(runs, "never") : runs;
   const scope = step.transform ? { ...arriving, previous: pastTransform(checked, step, arriving) } : arriving;
 
   const fallbackTakesOver = fallback && own.target.unavailable?.code === "unreachable";
@@ -165,6 +165,13 @@ export function checkStep(context: CheckContext, step: PlannedStep, arriving: Ex
     output,
     reach: context.reach,
   };
+}
+
+/** A matrix that has finished may since have gained cells, whose models have to be checked. */
+function holdsMatrix({ actions }: PlannedStep): boolean {
+  return actions.some(
+    ({ kind, children }) => kind.hasVariants || children.some(({ steps }) => steps.some(holdsMatrix)),
+  );
 }
 
 function lastIdsOf({ steps, topology }: PlannedGraph): string[] {

@@ -1,4 +1,5 @@
 import type { FileValue } from "@replicate-agent/core";
+import type { History } from "../../journal/history.js";
 import type { SourceLocation } from "../../workflow/source-location.js";
 import type { ExpressionScope } from "../expression-scope.js";
 import { noSteps } from "../expression-scope.js";
@@ -22,6 +23,8 @@ export interface CheckOptions {
   readonly conditionNames: readonly string[];
   /** Says whether a step is already paid for. A problem in such a step cannot stop a resume. */
   readonly isDone?: ((path: string) => boolean) | undefined;
+  /** What the run has done so far, if it has begun. It tells which path each cell of a matrix has. */
+  readonly history?: History | undefined;
 }
 
 /** What the check expects a step or a graph to give. */

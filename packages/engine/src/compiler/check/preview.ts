@@ -99,6 +99,8 @@ function lookUp(
       '"secrets" is a key of the input or of the previous output, so it does not read the environment here.',
     );
   }
+  if (Object.hasOwn(locals, name) && resolved.source !== "local")
+    observer.warn(`"${name}" is a key of the input or of the previous output, so here it means that key.`);
   if (resolved.source === "steps")
     return descend(stepsNamed(reference, scope, observer), resolved.keys, observer, mayBeAbsent);
   if (resolved.source === "local") return descend(locals[name]?.value, resolved.keys, observer, mayBeAbsent);

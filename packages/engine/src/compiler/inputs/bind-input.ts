@@ -100,7 +100,8 @@ export function withSecrets<T>(defaults: T, scope: ExpressionScope): T {
   );
 }
 
-function pathsRelativeTo(origin: Origin | undefined, cwd: string): ExpressionScope["pathOf"] {
+/** Resolves the paths in constants, which are relative to the file in which they are written. */
+export function pathsRelativeTo(origin: Origin | undefined, cwd: string): ExpressionScope["pathOf"] {
   return (text) => resolveCopiedPath(origin ? dirname(resolve(origin.file)) : cwd, text);
 }
 

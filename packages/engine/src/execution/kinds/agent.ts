@@ -1,4 +1,5 @@
 import { isText } from "@replicate-agent/core/internal";
+import { agentNamedBy, isAgentTemplate } from "../../compiler/agent-template.js";
 import { lookUpFor } from "../../compiler/planner.js";
 import { resolveAgent } from "../../compiler/target.js";
 import { MODEL_SETTINGS } from "../../workflow/common-options.js";
@@ -14,11 +15,18 @@ export const agentKind: StepKind<"agent"> = {
     agent: { form: "agent", description: "Calls a registered agent, or a model such as owner/name." },
   },
   settings: MODEL_SETTINGS,
-  nameOf,
+  nameOf: (options) => (isAgentTemplate(options.agent) ? "agent" : nameOf(options)),
   draw: (options) => ({ label: nameOf(options) }),
 
-  plan(options, planner, settings) {
-    const agent = lookUpFor(settings, "agent", () => resolveAgent(options.agent, planner.registries.agents));
+  plan(options, planner, given) {
+    const agentTemplate = isAgentTemplate(options.agent) ? options.agent : undefined;
+    const settings = { ...given, agentTemplate };
+    const agent = lookUpFor(settings, "agent", () =>
+      resolveAgent(
+        agentTemplate ? agentNamedBy(agentTemplate, planner.cell) : options.agent,
+        planner.registries.agents,
+      ),
+    );
     if (!agent.handler && !agent.model && agent.objective !== undefined)
       return planObjective(agent, agent.objective, planner, settings);
 

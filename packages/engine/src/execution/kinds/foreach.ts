@@ -8,7 +8,7 @@ import type { ForecastValue } from "../../compiler/forecast.js";
 import { forecastGraph, forecastValue, knownValue, readsChange } from "../../compiler/forecast.js";
 import type { PlannedGraph } from "../../compiler/plan.js";
 import type { StepValue } from "../../compiler/step-value.js";
-import { GROUP_OPTIONS, NESTING_SETTINGS } from "../../workflow/common-options.js";
+import { GROUP_OPTIONS, NESTING_SETTINGS, REPEATED_STEPS } from "../../workflow/common-options.js";
 import { compileExpression } from "../../workflow/expressions.js";
 import type { StepKind } from "../kind.js";
 import type { StepOutcome } from "../outcomes.js";
@@ -39,12 +39,7 @@ export const foreachKind: StepKind<"foreach", ForeachParameters> = controlFlowKi
   name: "foreach",
   options: {
     foreach: { form: "expression", description: "Runs the steps beside it for each item of this list." },
-    steps: {
-      form: "steps",
-      shape: "sequence",
-      required: true,
-      description: "With foreach: what to do with each item.",
-    },
+    steps: REPEATED_STEPS,
     ...GROUP_OPTIONS,
   },
   settings: NESTING_SETTINGS,

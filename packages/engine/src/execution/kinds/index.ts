@@ -4,6 +4,7 @@ import { agentKind } from "./agent.js";
 import { approvalKind } from "./approval.js";
 import { foreachKind } from "./foreach.js";
 import { loopKind } from "./loop.js";
+import { matrixKind } from "./matrix.js";
 import { parallelKind } from "./parallel.js";
 import { routeKind } from "./route.js";
 import { statesKind } from "./states.js";
@@ -21,6 +22,7 @@ export const STEP_KINDS: { readonly [Kind in KindName]: StepKind<Kind> } = {
   approval: approvalKind,
   parallel: parallelKind,
   foreach: foreachKind,
+  matrix: matrixKind,
   loop: loopKind,
   states: statesKind,
 };

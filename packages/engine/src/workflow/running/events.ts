@@ -6,8 +6,11 @@ import type { RunResult } from "./result.js";
 /** Where a value came from when it was not made just now. */
 export type Reuse = "journal" | "cache" | "checkpoint";
 
-/** `step` is a path, such as `scenes[2]/picture`. */
-export type StepEvent = { readonly step: string } & (
+/** Tells a cell of a matrix from the others: the value of each axis, as text, in the order in which they are written. */
+export type Labels = Readonly<Record<string, string>>;
+
+/** `step` is a path, such as `scenes[2]/picture`. A step in a matrix has the `labels` of its cell. */
+export type StepEvent = { readonly step: string; readonly labels?: Labels } & (
   | { readonly type: "step.started"; readonly kind: ReportedKind; readonly agent: string }
   | { readonly type: "step.routed"; readonly agent: string; readonly reason: string }
   | ({ readonly type: "approval.requested" } & ApprovalRequest)

@@ -27,6 +27,7 @@ const SCALARS: Record<ScalarForm, z.ZodType> = {
   timeout: z.number().positive().max(MAX_SECONDS),
   object: values,
   schema: values,
+  constant: z.unknown(),
   id: z.string(),
   expression,
   template: z.string(),
