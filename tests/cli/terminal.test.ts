@@ -46,19 +46,69 @@ function screenOf(raw: string) {
 }
 
 describe.skipIf(!hasScript)("on a terminal (needs script, from util-linux)", () => {
-  test("each step has a panel, in which wide characters align", async () => {
-    const context = await project({
-      models: [textModel("acme/writer", { reply: () => `${"春".repeat(50)}\n\tend` })],
-    });
+  test("finished text is printed without boxes, and the overview leaves nothing behind", async () => {
+    const context = await project({ models: [textModel("acme/writer", { reply: () => "春天\n\tend" })] });
     const terminal = onTerminal(context, RUN, { columns: 41 });
     expect(await terminal.code).toBe(0);
     const screen = terminal.screen();
-    expect(screen).toMatch(/^╭─ Running Workflow ─+╮\n│ Workflow: poster {2}\(3 steps\)/);
-    expect(screen).toMatch(/\[Step 1\/3\] writer\n╭─ ✓ writer {2}\d+\w+ ─+╮\n│ 春/);
+    expect(screen).toMatch(/^Running Workflow\nWorkflow: poster {2}\(3 steps\)/);
+    expect(screen).toMatch(/\n✓ writer {2}\d+\w+\n春天\n\tend\n\n✓ critic/);
     expect(screen).toMatch(/\nFile: \/.*\.png\nCost: \$0\.07\nRun: {2}\w+ succeeded/);
-    const widths = screen.match(/^[╭│╰].*/gm).map((line) => line.replaceAll("春", "..").length);
-    expect(new Set(widths)).toEqual(new Set([40]));
+    expect(screen).not.toMatch(/STEP|spent|[╭│╰]/);
     expect(terminal.raw()).toContain(`${ESC}[32m`);
+  });
+
+  test("the overview counts each step's items and the cost, below finished text and errors", async () => {
+    const held = gate();
+    const reply = ({ prompt }) => {
+      if (prompt === "1") throw new Error("out of ink");
+      return prompt === "0" ? "the first" : held.opened.then(() => "later");
+    };
+    const yaml = `workflows: [{ name: poster, steps: [
+      { id: scenes, foreach: '["0", "1", "2", "3", "4", "5"]', error_policy: collect_errors, steps: [
+        { id: draft, agent: acme/writer, estimated_cost: 0.01 }, { id: size, value: len(output) }] },
+      { id: last, value: "1" }] }]`;
+    const context = await project({
+      models: [textModel("acme/writer", { reply })],
+      files: { "replicate-agent.yaml": yaml },
+    });
+    const terminal = onTerminal(context, [...RUN, "--concurrency", "2"]);
+    await expect
+      .poll(terminal.screen, WAIT)
+      .toContain(
+        [
+          "STEP          WAITING  RUNNING  DONE  FAILED",
+          "scenes/draft        2        2     1       1",
+          "scenes/size         5        0     1       0",
+          "last                1        0     0       0",
+        ].join("\n"),
+      );
+    expect(terminal.screen()).toMatch(/\n. \d+s · \$0\.03 spent or reserved\n$/);
+    for (const text of ["the first", "out of ink"])
+      expect(terminal.screen().split("STEP")[0]).toContain(text);
+    held.open();
+    expect(await terminal.code).toBe(0);
+    expect(terminal.screen()).not.toContain("reserved");
+  });
+
+  test("a narrow window holds the overview of 10,000 items, and Ctrl-C prints no line for each", async () => {
+    const yaml = `workflows: [{ name: poster, steps: [
+      { id: scenes, foreach: items, steps: [{ id: picture, agent: acme/writer }] }] }]`;
+    const items = JSON.stringify({ items: Array.from({ length: 10_000 }, (_, n) => `${n}`) });
+    const context = await project({
+      models: [textModel("acme/writer", { reply: forever })],
+      files: { "replicate-agent.yaml": yaml, "items.json": items },
+    });
+    const terminal = onTerminal(context, ["workflows", "run", "poster", "--input", "@items.json"], {
+      columns: 30,
+      rows: 4,
+    });
+    await expect
+      .poll(terminal.screen, WAIT)
+      .toContain("STEP       WAIT RUN DONE FAIL\npicture    9968  32    0    0\n");
+    terminal.type("\x03");
+    expect(await terminal.code).toBe(130);
+    expect(terminal.screen().split("\n").length).toBeLessThan(25);
   });
 
   test("approvals are asked one at a time, and one that is put off pauses the run", async () => {
@@ -79,7 +129,7 @@ describe.skipIf(!hasScript)("on a terminal (needs script, from util-linux)", () 
     expect(terminal.screen()).toMatch(/Waiting at foreach\[1\]\/approval_2: Paint z\?\n.* runs approve/);
   });
 
-  test("parallel steps stream in panels of their own, which leave nothing behind", async () => {
+  test("parallel steps stream apart, and leave nothing behind", async () => {
     const models = ["a", "b"].map((id) =>
       textModel(`acme/${id}`, { reply: () => `${id.repeat(3)} `.repeat(60) }),
     );
@@ -90,7 +140,6 @@ describe.skipIf(!hasScript)("on a terminal (needs script, from util-linux)", () 
     for (const word of ["aaa", "bbb"]) expect(shown.slice(0, shown.indexOf("✓"))).toContain(word);
     expect(shown).not.toMatch(/aaa.*bbb|bbb.*aaa/);
     expect(terminal.screen().match(/aaa|bbb/g)).toHaveLength(120);
-    expect(terminal.screen().match(/\[Step /g)).toHaveLength(2);
   });
 
   test("more steps than rows are counted", async () => {
@@ -102,7 +151,9 @@ describe.skipIf(!hasScript)("on a terminal (needs script, from util-linux)", () 
       FAN,
       { rows: 6 },
     );
-    await expect.poll(terminal.screen, WAIT).toMatch(/╯\n\n(\[Step .* \d+s\n){4}… and 6 more/);
+    await expect
+      .poll(terminal.screen, WAIT)
+      .toMatch(/\n\nSTEP.*\n(\w +0 +1 +0 +0\n){2}… and 8 more steps\n.*\n$/);
     held.open();
     expect(await terminal.code).toBe(0);
     expect(terminal.screen()).not.toContain("more");
@@ -115,7 +166,7 @@ describe.skipIf(!hasScript)("on a terminal (needs script, from util-linux)", () 
       env: { NO_COLOR: "1" },
     });
     expect(await terminal.code).toBe(0);
-    expect(terminal.screen()).toMatch(/│ safe text +│/);
+    expect(terminal.screen()).toMatch(/^safe text$/m);
     expect(terminal.raw()).not.toMatch(new RegExp(`${ESC}(\\[[\\d;]*m|\\])|[\x07\x9b\u202e]`));
   });
 
@@ -157,7 +208,7 @@ describe.skipIf(!hasScript)("on a terminal (needs script, from util-linux)", () 
 });
 
 test.skipIf(!hasScript)(
-  "a batch shows its forecast and a progress bar, which gives way to the totals",
+  "a batch shows its forecast, its steps and a progress bar, which give way to the totals",
   async () => {
     const { opened, open } = gate();
     const reply = async (_, { index }) => (index > 0 ? opened.then(() => "late") : "soon");
@@ -172,7 +223,9 @@ test.skipIf(!hasScript)(
     );
     await expect
       .poll(terminal.screen, WAIT)
-      .toMatch(/Forecast: \$0\.14\n█+░+ 1 done, 0 failed, 1 to go · \$0\.08 spent or reserved · \d+s left$/);
+      .toMatch(
+        /Forecast: \$0\.14\nSTEP.*\nwriter +0 +1 +1 +0\ncritic +1 +0 +1 +0\npainter +1 +0 +1 +0\n█+░+ 1 done, 0 failed, 1 to go · \$0\.08 spent or reserved · \d+s left\n$/,
+      );
     open();
     expect(await terminal.code).toBe(0);
     expect(terminal.screen()).toContain("Forecast: $0.14\n\n2 done, 0 failed · $0.14 in all");

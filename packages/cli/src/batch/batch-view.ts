@@ -1,49 +1,59 @@
-import type { Cost } from "@replicate-agent/engine";
-import { type BatchEvent, type BatchProgress, formatUsd } from "@replicate-agent/engine";
+import { type BatchEvent, type BatchOptions, type BatchProgress, formatUsd } from "@replicate-agent/engine";
 import { count, formatForecast } from "../output/format.js";
 import type { Output } from "../output/output.js";
+import { drawSteps } from "../overview/draw-steps.js";
+import { LiveRegion } from "../overview/live-region.js";
+import { StepTally } from "../overview/step-tally.js";
 import { progressLine, TimeEstimator, withBar } from "./progress-bar.js";
+import type { RowErrors } from "./row-errors.js";
 
-const FRAME_MS = 100;
 /** How often a log, which cannot be redrawn, gets a line. */
 const LOG_MS = 10_000;
-const ERASE_LINE = "\r\x1b[2K";
 
 export interface BatchView {
+  /** What the view wants to be told by the runtime, besides the events. */
+  readonly listeners: Pick<BatchOptions, "onCost" | "onProgress">;
   show(event: BatchEvent): void;
-  /** Updates the cost that is shown, which includes the batch's calls in flight. */
-  showCost(cost: Cost): void;
   close(): void;
 }
 
-export function batchView(output: Output): BatchView {
-  if (!output.isJson) return new ProgressView(output);
-  return { show: (event) => output.json(() => event), showCost() {}, close() {} };
+export function batchView(output: Output, errors: RowErrors): BatchView {
+  if (!output.isJson) return new ProgressView(output, errors);
+  return { listeners: {}, show: (event) => output.json(() => event), close() {} };
 }
 
+/** On a terminal, an overview of the steps and a progress bar. Otherwise, a line now and then. */
 class ProgressView implements BatchView {
+  readonly listeners: BatchView["listeners"];
+  private readonly tally = new StepTally();
   private latest: (BatchProgress & { readonly due: number }) | undefined;
+  private live: LiveRegion | undefined;
   private timer: NodeJS.Timeout | undefined;
-  private isDrawn = false;
 
-  constructor(private readonly output: Output) {
-    output.streams.beforeErr = () => this.erase();
+  constructor(
+    private readonly output: Output,
+    private readonly errors: RowErrors,
+  ) {
+    this.listeners = {
+      onCost: (cost) => {
+        if (this.latest) this.latest = { ...this.latest, cost };
+      },
+      onProgress: output.isTerminal ? (progress) => this.tally.add(progress) : undefined,
+    };
   }
 
   show(event: BatchEvent): void {
     if (event.type === "batch.started") this.start(event);
-    else if (event.type === "row.finished") this.latest = event;
-    else if (event.type === "notice") this.output.notice(event.message);
+    else if (event.type === "row.finished") {
+      this.latest = event;
+      if (this.live && event.row.status === "failed") this.errors.print(event.row);
+    } else if (event.type === "notice") this.output.notice(event.message);
     else this.close();
-  }
-
-  showCost(cost: Cost): void {
-    if (this.latest) this.latest = { ...this.latest, cost };
   }
 
   close(): void {
     clearInterval(this.timer);
-    this.erase();
+    this.live?.close();
   }
 
   private start({
@@ -69,20 +79,18 @@ class ProgressView implements BatchView {
     const counts = { succeeded: 0, failed: 0, paused: 0, canceled: 0, pending: rows };
     const first = { counts, cost, due: forecast.rows };
     this.latest = first;
-    const draw = (): void => {
+    const lineOf = (progress: typeof first): string =>
+      progressLine(progress, offline, estimator.msLeft(progress.due));
+    if (!output.isTerminal) {
+      this.timer = setInterval(() => output.print(lineOf(this.latest ?? first)), LOG_MS).unref();
+      return;
+    }
+    this.live = new LiveRegion(output.streams, ({ width, height }) => {
       const progress = this.latest ?? first;
-      const line = progressLine(progress, offline, estimator.msLeft(progress.due));
-      if (output.isTerminal)
-        output.streams.out(ERASE_LINE + withBar(line, progress, (process.stdout.columns || 80) - 1));
-      else output.print(line);
-      this.isDrawn = output.isTerminal;
-    };
-    if (output.isTerminal) draw();
-    this.timer = setInterval(draw, output.isTerminal ? FRAME_MS : LOG_MS).unref();
-  }
-
-  private erase(): void {
-    if (this.isDrawn) this.output.streams.out(ERASE_LINE);
-    this.isDrawn = false;
+      const status = withBar(lineOf(progress), progress, width).slice(0, height);
+      const window = { width, height: height - status.length };
+      return [...drawSteps(this.tally.lines(progress.due), window, output.colors), ...status];
+    });
+    this.live.start();
   }
 }

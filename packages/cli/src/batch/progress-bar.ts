@@ -1,5 +1,6 @@
 import type { BatchProgress } from "@replicate-agent/engine";
-import { formatCost, formatElapsed } from "../output/format.js";
+import { formatElapsed, formatSpent } from "../output/format.js";
+import { wrap } from "../output/width.js";
 
 const BAR_CELLS = 24;
 
@@ -29,16 +30,14 @@ export class TimeEstimator {
 
 export function progressLine(progress: BatchProgress, offline: boolean, msLeft: number | undefined): string {
   const left = msLeft === undefined ? "" : ` · ${formatElapsed(msLeft + 999)} left`;
-  const { inFlight, ...cost } = progress.cost;
-  const spent = inFlight ? " spent or reserved" : " spent";
-  return `${formatCounts(progress)} · ${formatCost(cost, offline)}${offline ? "" : spent}${left}`;
+  return `${formatCounts(progress)} · ${formatSpent(progress.cost, offline)}${left}`;
 }
 
-/** Puts a progress bar before the line. In a narrow window the bar shrinks or is left out, so that the text fits. */
-export function withBar(line: string, { counts }: BatchProgress, width: number): string {
+/** Puts a progress bar before the line. In a narrow window the bar shrinks, or is left out and the line is wrapped. */
+export function withBar(line: string, { counts }: BatchProgress, width: number): string[] {
   const cells = Math.min(BAR_CELLS, width - line.length - 1);
-  if (cells < 5) return line.slice(0, width);
+  if (cells < 5) return wrap(line, width);
   const total = Object.values(counts).reduce((sum, amount) => sum + amount);
   const filled = Math.floor(cells * (1 - counts.pending / total));
-  return `${"█".repeat(filled)}${"░".repeat(cells - filled)} ${line}`;
+  return [`${"█".repeat(filled)}${"░".repeat(cells - filled)} ${line}`];
 }

@@ -1,31 +1,27 @@
 import { join } from "node:path";
-import {
-  type BatchResult,
-  type RowResult,
-  type RunStore,
-  showRun,
-  withoutHashes,
-} from "@replicate-agent/engine";
-import { count, excerpt, formatCost, formatForecast } from "../output/format.js";
+import { type BatchResult, type RunStore, showRun } from "@replicate-agent/engine";
+import { count, formatCost, formatForecast } from "../output/format.js";
 import { oneLine } from "../output/safe-text.js";
 import type { Invocation } from "../program/invocation.js";
 import { mentionSecrets, needsDecision, offerAnswers, offerDecisions } from "../running/advice.js";
 import { isRepeatable, nextPassCommand, runAgain } from "./next-pass.js";
 import { formatCounts } from "./progress-bar.js";
-
-const MAX_LISTED = 5;
+import { MAX_LISTED, type RowErrors } from "./row-errors.js";
 
 /** Prints how the batch ended, which rows need attention, and how to continue. */
-export async function summarize(invocation: Invocation, store: RunStore, result: BatchResult): Promise<void> {
+export async function summarize(
+  invocation: Invocation,
+  store: RunStore,
+  result: BatchResult,
+  errors: RowErrors,
+): Promise<void> {
   const { flags, output } = invocation;
   const { rows, error, status, cost, offline } = result;
   const waiting = rows.filter((row) => row.error?.code === "awaiting_approval");
   const rowsWithErrors = rows.filter(
     (row) => row.error && row.error.code !== "awaiting_approval" && row.error.code !== error?.code,
   );
-  for (const row of rowsWithErrors.slice(0, MAX_LISTED)) output.error(describeRow(row));
-  if (rowsWithErrors.length > MAX_LISTED)
-    output.error(`and ${count(rowsWithErrors.length - MAX_LISTED, "more row")}, in the results.`);
+  errors.printAll(rowsWithErrors);
   const cut = rows.filter((row) => row.truncated && !row.error);
   for (const { key, line, truncated = [] } of cut.slice(0, MAX_LISTED))
     output.notice(
@@ -73,9 +69,4 @@ function offerNextPass(
   );
   output.print(`To run them, and keep the trial's results:`);
   output.print(`  ${nextPassCommand(workflow, { ...flags, limit: undefined })}`, output.colors.cyan);
-}
-
-function describeRow({ key, line, error }: RowResult): string {
-  const step = error?.step === undefined ? "" : `${error.step}: `;
-  return excerpt(oneLine(`row ${key}, line ${line}: ${step}${withoutHashes(error?.message ?? "")}`), 300);
 }

@@ -35,6 +35,11 @@ export function formatForecast(forecast: Cost & { readonly openEnded: boolean })
   return `${formatCost(forecast)}${forecast.openEnded ? ", or more: not every call can be foreseen" : ""}`;
 }
 
+/** A cost that is still growing. */
+export function formatSpent({ inFlight, ...cost }: Cost, offline: boolean): string {
+  return offline ? formatCost(cost, true) : `${formatCost(cost)} spent${inFlight ? " or reserved" : ""}`;
+}
+
 /** Text as it is, files as their paths, and anything else as JSON. The pieces are printable. */
 export function* valuePieces(value: unknown, indent: number = 2): Generator<string> {
   const isData = typeof value === "object" && value !== null && ![value].flat().every(isFile);

@@ -50,7 +50,7 @@ export async function driveRun(
   const runtime = await project.runtime({ offline, store, concurrency: context.concurrency });
   // A cluster's runs are not listed, because they include other people's runs and may be very many.
   const earlierRuns = flags.temporal === undefined ? await store.list() : [];
-  const view = await chooseView(invocation);
+  const view = await chooseView(invocation, runtime.offline);
 
   const onApproval = canAsk() && !output.isJson ? terminalAsker(output, view) : undefined;
 
@@ -91,6 +91,7 @@ export async function driveRun(
       detach,
       onEvent,
       onApproval,
+      ...view.listeners,
     });
     return await conclude(invocation, view, finished as EventOf<"run.finished">, context.out);
   } catch (error) {

@@ -4,10 +4,10 @@ import { plainLayout } from "./plain-layout.js";
 import { StoryView } from "./story-view.js";
 import type { RunView } from "./view.js";
 
-export async function chooseView(invocation: Invocation): Promise<RunView> {
+export async function chooseView(invocation: Invocation, offline: boolean): Promise<RunView> {
   const { output } = invocation;
   if (output.isJson) return jsonView(output);
   if (!output.isTerminal) return new StoryView(invocation, plainLayout(output));
   const { TerminalLayout } = await import("./terminal-layout.js");
-  return new StoryView(invocation, new TerminalLayout(output));
+  return new StoryView(invocation, new TerminalLayout(output, offline));
 }

@@ -26,5 +26,5 @@ export function jsonView(output: Output): RunView {
       output.json(() => event);
     }
   };
-  return { show, finish: show, standAside: (ask) => ask(), close() {} };
+  return { listeners: {}, show, finish: show, standAside: (ask) => ask(), close() {} };
 }

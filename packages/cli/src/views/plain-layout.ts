@@ -14,10 +14,11 @@ export function plainLayout(output: Output): Layout {
     output.print();
   };
   return {
+    listeners: {},
     block,
-    stepStarted: announce,
+    stepStarted: ({ heading }) => announce(heading),
     stepText() {},
-    stepEnded(heading, outcome) {
+    stepEnded({ heading }, outcome) {
       announce(heading);
       announced.delete(heading);
       block(outcome);

@@ -1,10 +1,10 @@
-import { defaultWorkflowRegistry } from "@replicate-agent/engine";
+import { defaultWorkflowRegistry, isFile } from "@replicate-agent/engine";
 import { count, excerptOfValue, formatCost, formatDuration } from "../output/format.js";
 import { ValuePrinter } from "../output/long-values.js";
 import type { Output } from "../output/output.js";
 import { printable } from "../output/safe-text.js";
 import type { Invocation } from "../program/invocation.js";
-import type { Block, Layout } from "./layout.js";
+import type { Block, Layout, ShownStep } from "./layout.js";
 import type { EventOf, Finished, RunView } from "./view.js";
 
 type StepEnd = EventOf<"step.succeeded" | "step.skipped" | "step.failed" | "step.paused" | "step.canceled">;
@@ -32,6 +32,10 @@ export class StoryView implements RunView {
     this.values = new ValuePrinter(output, (...flags) => project.backend.command("show", this.run, ...flags));
   }
 
+  get listeners(): Layout["listeners"] {
+    return this.layout.listeners;
+  }
+
   show(event: Parameters<RunView["show"]>[0]): void {
     switch (event.type) {
       case "run.started":
@@ -42,10 +46,10 @@ export class StoryView implements RunView {
         break;
       case "step.started":
         // A group is told by the steps inside it.
-        if (event.kind === "call" || event.kind === "route") this.layout.stepStarted(this.heading(event));
+        if (event.kind === "call" || event.kind === "route") this.layout.stepStarted(this.shown(event));
         break;
       case "step.chunk":
-        this.layout.stepText(this.heading(event), event.text);
+        this.layout.stepText(event.step, event.text);
         break;
       case "step.routed":
         this.routes.set(event.step, event.agent);
@@ -53,7 +57,7 @@ export class StoryView implements RunView {
       case "step.retrying":
         this.output.notice(`${event.step} failed, and ${event.agent} is tried next: ${event.error.message}`);
         this.routes.delete(event.step);
-        this.layout.stepStarted(this.heading(event));
+        this.layout.stepStarted(this.shown(event));
         break;
       case "approval.requested":
         // It is shown by whoever asks, or when the run pauses.
@@ -107,15 +111,15 @@ export class StoryView implements RunView {
     const agent = this.routes.get(step);
     this.routes.delete(step);
     this.layout.stepEnded(
-      this.heading(event),
+      this.shown(event),
       outcomeOf(event, agent ? `${step} (${agent})` : step, isNested, this.values),
     );
   }
 
   /** A nested step has the number of the step that it is in. */
-  private heading({ step }: { readonly step: string }): string {
+  private shown({ step }: { readonly step: string }): ShownStep {
     const [outermost = ""] = step.split(/[/[]/, 1);
-    return `[Step ${this.positions.get(outermost)}/${this.positions.size}] ${step}`;
+    return { path: step, heading: `[Step ${this.positions.get(outermost)}/${this.positions.size}] ${step}` };
   }
 }
 
@@ -128,10 +132,11 @@ function outcomeOf(event: StepEnd, step: string, isNested: boolean, values: Valu
         title: `✓ ${step}  ${note}`,
         body: isGroup && isNested ? undefined : values.linesOf(event.value, event.step),
         tone: "good",
+        isRoutine: isNested && (isGroup || [event.value].flat().every(isFile)),
       };
     }
     case "step.skipped":
-      return { title: `- ${step}  skipped: ${event.reason}`, tone: "quiet" };
+      return { title: `- ${step}  skipped: ${event.reason}`, tone: "quiet", isRoutine: isNested };
     case "step.failed":
       // The run may go on from a nested failure, and then nothing else would tell of it.
       return {
@@ -140,11 +145,12 @@ function outcomeOf(event: StepEnd, step: string, isNested: boolean, values: Valu
         tone: "bad",
       };
     case "step.canceled":
-      return { title: `- ${step}  canceled`, tone: "quiet" };
+      return { title: `- ${step}  canceled`, tone: "quiet", isRoutine: isNested };
     case "step.paused":
       return {
         title: `- ${step}  ${event.error.code === "halted" ? "not started" : "paused"}`,
         tone: "quiet",
+        isRoutine: isNested,
       };
   }
 }

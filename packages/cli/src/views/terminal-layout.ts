@@ -1,110 +1,107 @@
+import type { Cost } from "@replicate-agent/engine";
+import { formatElapsed, formatSpent } from "../output/format.js";
 import type { Output, Style } from "../output/output.js";
-import { drawPanel } from "../output/panel.js";
-import { oneLine } from "../output/safe-text.js";
-import type { Block, Layout, Tone } from "./layout.js";
-import { drawLiveSteps, type LiveStep, type Window } from "./live-steps.js";
+import { oneLine, printable } from "../output/safe-text.js";
+import { truncate, wrap } from "../output/width.js";
+import { drawSteps } from "../overview/draw-steps.js";
+import { FRAME_MS, LiveRegion, terminalWindow, type Window } from "../overview/live-region.js";
+import { StepTally } from "../overview/step-tally.js";
+import type { Block, Layout, ShownStep, Tone } from "./layout.js";
 
-const ERASE_LINE_ABOVE = "\x1b[1A\x1b[2K";
-const FRAME_MS = 100;
-const MAX_WIDTH = 120;
-const MIN_WIDTH = 12;
-/** How much of the end of a step's text is kept, which is more than its live panel can show. */
+const SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
+const MAX_STREAMS = 3;
+const MAX_TEXT_LINES = 8;
+/** How much of the end of a step's text is kept, which is more than is shown of it. */
 const TAIL_LENGTH = 2000;
 
-/** Redraws the running steps at the bottom of the window, and prints everything else permanently above them. */
+/** Keeps an overview of the run at the bottom of the window, and prints finished text and errors above it. */
 export class TerminalLayout implements Layout {
-  private readonly running = new Map<string, LiveStep>();
+  private readonly tally = new StepTally();
+  private readonly live: LiveRegion;
   private readonly styles: Record<Tone, Style>;
-  private liveHeight = 0;
-  /** What has been held back while a person is asked something. */
-  private buffered: string[] | undefined;
-  private timer: NodeJS.Timeout | undefined;
+  /** The end of the text of each step that is streaming. */
+  private readonly tails = new Map<string, string>();
+  private cost: Cost = { usd: 0, unpriced: 0 };
+  private startedAt = 0;
+  /** Whether steps have ended that only the overview tells of, so that it must stay when the run stops. */
+  private mustStay = false;
 
-  constructor(private readonly output: Output) {
+  readonly listeners: Layout["listeners"] = {
+    onProgress: (progress) => {
+      this.tally.add(progress);
+      if (progress.type !== "started") return;
+      this.cost = progress.cost;
+      this.startedAt = performance.now();
+      this.live.start();
+    },
+    onCost: (cost) => {
+      this.cost = cost;
+    },
+  };
+
+  constructor(
+    private readonly output: Output,
+    private readonly offline: boolean,
+  ) {
     const { colors, streams } = output;
     this.styles = { plain: colors.cyan, good: colors.green, bad: colors.red, quiet: colors.dim };
-    streams.beforeErr = () => this.erase();
+    this.live = new LiveRegion(streams, (window) => this.draw(window));
   }
 
-  block(block: Block): void {
-    this.printPermanently(this.draw(block));
+  block({ title, body = [], tone }: Block): void {
+    this.live.printAbove(`${this.styles[tone](oneLine(title))}\n${[...body].join("")}\n`);
   }
 
-  stepStarted(heading: string): void {
-    const startedAt = this.running.get(heading)?.startedAt ?? performance.now();
-    this.running.set(heading, { heading, startedAt, text: "" });
-    this.timer ??= setInterval(() => this.redraw(), FRAME_MS).unref();
+  stepStarted({ path }: ShownStep): void {
+    this.tails.delete(path);
   }
 
-  stepText(heading: string, text: string): void {
-    const step = this.running.get(heading);
-    if (step) step.text = (step.text + text).slice(-TAIL_LENGTH);
+  stepText(path: string, text: string): void {
+    this.tails.set(path, ((this.tails.get(path) ?? "") + text).slice(-TAIL_LENGTH));
   }
 
-  stepEnded(heading: string, block: Block): void {
-    this.running.delete(heading);
-    this.printPermanently([this.output.colors.bold(oneLine(heading)), ...this.draw(block)]);
+  stepEnded({ path }: ShownStep, block: Block): void {
+    this.tails.delete(path);
+    if (block.isRoutine) this.mustStay = true;
+    else this.block(block);
   }
 
-  async standAside<T>(ask: () => Promise<T>): Promise<T> {
-    this.erase();
-    this.buffered = [];
-    try {
-      return await ask();
-    } finally {
-      this.flushBuffered();
-    }
+  standAside<T>(ask: () => Promise<T>): Promise<T> {
+    return this.live.standAside(ask);
   }
 
   close(): void {
-    this.flushBuffered();
-    clearInterval(this.timer);
-    this.erase();
-  }
-
-  private draw({ title, body, tone }: Block): string[] {
-    const border = this.styles[tone];
-    return body
-      ? drawPanel({ title, body: [...body].join(""), border, width: window().width })
-      : [border(oneLine(title))];
-  }
-
-  private printPermanently(lines: readonly string[]): void {
-    this.erase();
-    const text = `${lines.join("\n")}\n\n`;
-    if (this.buffered) this.buffered.push(text);
-    else this.output.streams.out(text);
-  }
-
-  private flushBuffered(): void {
-    this.output.streams.out(this.buffered?.join("") ?? "");
-    this.buffered = undefined;
-  }
-
-  private redraw(): void {
-    if (this.buffered) return;
-    this.replaceLive(
-      drawLiveSteps([...this.running.values()], window(), performance.now(), this.output.colors),
+    this.live.close();
+    if (!this.mustStay) return;
+    this.mustStay = false;
+    const lines = drawSteps(
+      this.tally.lines(),
+      { ...terminalWindow(), height: Infinity },
+      this.output.colors,
     );
+    this.live.printAbove(`${lines.join("\n")}\n\n`);
   }
 
-  private erase(): void {
-    this.replaceLive([]);
+  private draw({ width, height }: Window): string[] {
+    const elapsed = performance.now() - this.startedAt;
+    const spinner = SPINNER[Math.floor(elapsed / FRAME_MS) % SPINNER.length];
+    const status = `${spinner} ${formatElapsed(elapsed)} · ${formatSpent(this.cost, this.offline)}`;
+    const table = drawSteps(this.tally.lines(), { width, height: height - 1 }, this.output.colors);
+    return [
+      ...this.drawText({ width, height: height - table.length - 1 }),
+      ...table,
+      truncate(status, width),
+    ];
   }
 
-  /**
-   * Replaces the live lines in one write, so that nothing flickers. The cursor is never hidden, because a process that
-   * is killed could not show it again.
-   */
-  private replaceLive(lines: readonly string[]): void {
-    const erasure = this.liveHeight > 0 ? `\r\x1b[2K${ERASE_LINE_ABOVE.repeat(this.liveHeight)}` : "";
-    this.output.streams.out(erasure + lines.map((line) => `${line}\n`).join(""));
-    this.liveHeight = lines.length;
+  /** Shows the latest lines of the first few steps that are streaming, if the overview leaves room for them. */
+  private drawText({ width, height }: Window): string[] {
+    const streams = [...this.tails].slice(0, Math.min(MAX_STREAMS, Math.floor(height / 3)));
+    const lines = Math.min(MAX_TEXT_LINES, Math.floor(height / streams.length) - 2);
+    return streams.flatMap(([path, tail]) => [
+      this.output.colors.yellow(truncate(`… ${oneLine(path)}`, width)),
+      ...wrap(printable(tail).trim(), width).slice(-lines),
+      "",
+    ]);
   }
-}
-
-/** The last column and row stay free: writing there wraps or scrolls. A terminal of unknown size reports 0. */
-function window(): Window {
-  const { columns, rows } = process.stdout;
-  return { width: Math.max(MIN_WIDTH, Math.min((columns || 80) - 1, MAX_WIDTH)), height: (rows || 24) - 1 };
 }

@@ -1,4 +1,5 @@
 import type { RunEvent } from "@replicate-agent/engine";
+import type { Layout } from "./layout.js";
 
 export type EventOf<Type extends RunEvent["type"]> = RunEvent & { readonly type: Type };
 
@@ -7,6 +8,7 @@ export type Finished = EventOf<"run.finished"> & { readonly files: readonly stri
 
 /** Shows one run. It is given only events, because those hide secret inputs. */
 export interface RunView {
+  readonly listeners: Layout["listeners"];
   show(event: Exclude<RunEvent, { type: "run.finished" }>): void;
   finish(finished: Finished): void;
   /** Pauses the display while `ask` asks the user something. */

@@ -48,13 +48,24 @@ export class CallPath {
   /** Makes the call, unless an earlier answer can be reused. */
   async make(input: unknown): Promise<CallOutcome> {
     const { callee } = this;
-    const { run, cancellation } = this.call.position;
+    const { run } = this.call.position;
     try {
       const reused = await callee.prepare(await usableInput(run, input));
-      return reused ?? (await inTurn(run.runtime.slots, cancellation.halted, () => callee.send()));
+      return reused ?? (await this.sendInTurn());
     } catch (error) {
       return this.outcomeOf(error);
     }
+  }
+
+  private sendInTurn(): Promise<CallOutcome> {
+    const { step, position } = this.call;
+    const { emit, runtime } = position.run;
+    const mustWait = runtime.slots.pending >= runtime.slots.concurrency;
+    if (mustWait) emit?.({ type: "state", step, state: "waiting" });
+    return inTurn(runtime.slots, position.cancellation.halted, () => {
+      if (mustWait) emit?.({ type: "state", step, state: "running" });
+      return this.callee.send();
+    });
   }
 
   private outcomeOf(error: unknown): NonSuccess {

@@ -10,6 +10,7 @@ import type { RunFiles } from "../values/run-files.js";
 import type { Grant } from "../values/sandbox.js";
 import type { RunEventBody } from "../workflow/running/events.js";
 import type { RunSettings } from "../workflow/running/options.js";
+import type { StepProgress } from "../workflow/running/progress.js";
 import type { SourceLocation } from "../workflow/source-location.js";
 import type { Approvals } from "./approvals.js";
 import type { Breakers } from "./breakers.js";
@@ -60,7 +61,7 @@ export interface RunScope {
   /** Opens a local file. Each file is read and hashed once a pass. */
   readonly openFile: (path: string) => FileValue;
   /** It is unset if nobody listens. */
-  readonly emit: ((event: RunEventBody) => void) | undefined;
+  readonly emit: ((event: RunEventBody | StepProgress) => void) | undefined;
   /** Tells the user something, once a run. */
   notice(message: string, step?: string): void;
 }

@@ -17,7 +17,8 @@ import { toNanos } from "../values/money.js";
 import { RunFiles } from "../values/run-files.js";
 import { Secrets } from "../values/secrets.js";
 import type { RunControls, RunSettings } from "../workflow/running/options.js";
-import { announcer, noticeGiver } from "./announcer.js";
+import { noticeGiver } from "./announcer.js";
+import { emitterFor, safeListener } from "./listeners.js";
 import type { InnerControls } from "./types.js";
 
 /** What a run's scope is made from, besides its journal. */
@@ -66,7 +67,8 @@ export async function openRun<Setup extends RunSetup>(
     const checked = await options.check(history, records);
     hold ??= await store.create(options.run as NewRun);
 
-    const journal = new Journal(hold, history, checked.secrets, store.filesDir, options.controls.onCost);
+    const onCost = options.controls.onCost && safeListener("onCost", options.controls.onCost);
+    const journal = new Journal(hold, history, checked.secrets, store.filesDir, onCost);
     const run = createRunScope(runtime, id, journal, checked, options.controls);
     return { run, hold, checked, input: await options.prepare?.(run, checked) };
   } catch (error) {
@@ -110,7 +112,7 @@ export function createRunScope(
   id: string,
   journal: Journal,
   { settings, cwd, seenNotices, openedFiles }: Omit<RunSetup, "secrets">,
-  { onEvent, onApproval }: RunControls,
+  controls: RunControls,
 ): RunScope {
   const { history, secrets } = journal;
   const { calls } = history;
@@ -118,7 +120,7 @@ export function createRunScope(
   for (const shared of runtime.sharedBudgets) shared.join(id, calls.reservedNanos(), calls.dearest);
 
   const own = new LocalBudget(toNanos(settings.budget ?? Infinity), toNanos(calls.cost().usd), calls.dearest);
-  const emit = onEvent && announcer(id, secrets, onEvent);
+  const emit = emitterFor(id, history, secrets, controls);
   return {
     runtime,
     id,
@@ -128,7 +130,7 @@ export function createRunScope(
     files: new RunFiles(runtime.store.filesDir, id),
     calls: new CallTable(),
     budget: runtime.sharedBudgets.reduce<Budget>(both, own),
-    approvals: new Approvals(journal, emit, onApproval),
+    approvals: new Approvals(journal, emit, controls.onApproval),
     cancellation: new CancellationScope(),
     coordinator: localCoordinator(),
     visitedSteps: new Map(),

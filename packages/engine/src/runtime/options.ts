@@ -16,6 +16,8 @@ export const CONTROLS: Record<keyof RunControls, OptionRule> = {
   detach: signal,
   drain: signal,
   onEvent: rules.function,
+  onProgress: rules.function,
+  onCost: rules.function,
   onApproval: rules.function,
 };
 

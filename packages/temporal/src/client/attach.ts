@@ -2,8 +2,8 @@ import type { RunResult } from "@replicate-agent/engine";
 import { InputError } from "@replicate-agent/engine";
 import type { AttachRequest, RuntimeScope } from "@replicate-agent/engine/internal";
 import {
-  announcer,
   decode,
+  emitterFor,
   History,
   noticeGiver,
   recordOfAnswer,
@@ -44,7 +44,7 @@ export async function attachToRun(
   if (reply && !(await passes.answer(id, recordOfAnswer(history, id, reply)))) return undefined;
 
   const secrets = new Secrets();
-  const emit = controls.onEvent && announcer(id, secrets, controls.onEvent);
+  const emit = emitterFor(id, history, secrets, controls);
   const began = ({ workflow, input, steps, offline }: SubmittedPass): void =>
     emit?.({
       type: "run.started",

@@ -4,6 +4,7 @@ import type {
   FileValue,
   JournalRecord,
   Json,
+  RunControls,
   RunEvent,
   RunResult,
 } from "@replicate-agent/engine";
@@ -95,7 +96,11 @@ export class SharedRun {
     const journal = new Journal(writer, history, secrets, runtime.store.filesDir);
 
     const openedFiles = new Map<string, FileValue>();
-    const controls = { onEvent: this.publishEvent, onApproval: pass.asks ? this.ask : undefined };
+    const controls = {
+      onEvent: this.publishEvent,
+      onProgress: this.publishProgress,
+      onApproval: pass.asks ? this.ask : undefined,
+    };
     const local = createRunScope(
       runtime,
       id,
@@ -217,6 +222,11 @@ export class SharedRun {
   private readonly publishEvent = ({ run: _run, ...event }: RunEvent): void => {
     if (event.type === "step.started" && this.repeatedSteps.delete(event.step)) return;
     this.send({ type: "pass.event", event: this.encode(event) });
+  };
+
+  /** The submitter works out the rest of a run's progress from its events. */
+  private readonly publishProgress: RunControls["onProgress"] = ({ run: _run, ...progress }) => {
+    if (progress.type === "members") this.send({ type: "pass.event", event: progress });
   };
 
   private readonly ask: Asker = async ({ step }, { signal }) => {

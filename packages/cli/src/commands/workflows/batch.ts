@@ -1,6 +1,7 @@
 import type { BatchEvent } from "@replicate-agent/engine";
 import { batchView } from "../../batch/batch-view.js";
 import { runAgain } from "../../batch/next-pass.js";
+import { RowErrors } from "../../batch/row-errors.js";
 import { summarize } from "../../batch/summary.js";
 import { describeError, usageError } from "../../program/errors.js";
 import { EXIT, type ExitCode } from "../../program/exit-codes.js";
@@ -25,7 +26,8 @@ export async function batch(invocation: Invocation, name: string): Promise<ExitC
   // A row that is resumed by itself must not copy its files into the batch's folder.
   const { out: _out, ...context } = savedOptions(invocation);
 
-  const view = batchView(output);
+  const errors = new RowErrors(output);
+  const view = batchView(output, errors);
   let hasStarted = false;
   const onEvent = (event: BatchEvent): void => {
     hasStarted ||= event.type === "batch.started";
@@ -59,12 +61,12 @@ export async function batch(invocation: Invocation, name: string): Promise<ExitC
       new: flags.new,
       encoding: flags.encoding,
       buyAgain: flags.buyAgain,
-      onCost: (cost) => view.showCost(cost),
+      ...view.listeners,
       report: (finished) => batchPage(store, finished, invocation.host.version),
     });
     if (dryRun)
       output.print("This was a dry run: every row passed its check, and nothing was run or written.");
-    else await summarize(invocation, store, result);
+    else await summarize(invocation, store, result, errors);
     return EXIT[result.status];
   } catch (error) {
     // Once rows have started, money may have been spent, so this is no longer a refusal.

@@ -2,7 +2,7 @@ import { assertOptions, InputError, type OptionRule, rules } from "@replicate-ag
 import { CONTROLS } from "../options.js";
 import type { BatchOptions } from "./types.js";
 
-const { budget, timeout, cache, context, signal, detach, onEvent } = CONTROLS;
+const { budget, timeout, cache, context, signal, detach, onEvent, onProgress } = CONTROLS;
 const RULES: Record<keyof BatchOptions, OptionRule> = {
   budget,
   timeout,
@@ -11,6 +11,7 @@ const RULES: Record<keyof BatchOptions, OptionRule> = {
   signal,
   detach,
   onEvent,
+  onProgress,
   rows: ["a path or a list of rows", (rows) => typeof rows === "string" || Array.isArray(rows)],
   out: rules.text,
   key: rules.text,

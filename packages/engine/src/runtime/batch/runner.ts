@@ -43,13 +43,14 @@ export class Runner {
   constructor(
     private readonly pass: BatchPass,
     private readonly batchJournal: BatchJournal,
-    { signal, detach, timeout, cache, context }: BatchOptions,
+    { signal, detach, onProgress, timeout, cache, context }: BatchOptions,
     private readonly onCost: (run: string, cost: Cost) => void,
   ) {
     this.settings = compact({ timeout, cache, context });
     this.controls = {
       signal,
       detach,
+      onProgress,
       onEvent: (event) => event.type === "notice" && pass.notice(event.message),
     };
   }

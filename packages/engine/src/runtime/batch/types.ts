@@ -4,7 +4,7 @@ import type { RunControls } from "../../workflow/running/options.js";
 import type { RunStatus } from "../../workflow/running/result.js";
 
 export interface BatchOptions
-  extends Pick<RunControls, "timeout" | "cache" | "context" | "signal" | "detach"> {
+  extends Pick<RunControls, "timeout" | "cache" | "context" | "signal" | "detach" | "onProgress"> {
   /** The path of a CSV, TSV, JSON, JSON Lines or XLSX file, or the rows themselves. */
   readonly rows: string | readonly Readonly<Record<string, unknown>>[];
   /** The encoding of a rows file that is not Unicode, such as `gbk`. Later passes inherit it. */

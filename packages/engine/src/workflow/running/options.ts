@@ -1,6 +1,8 @@
 import type { Json } from "@replicate-agent/core";
+import type { Cost } from "../../values/money.js";
 import type { Asker } from "./approval.js";
 import type { RunEvent } from "./events.js";
+import type { Progress } from "./progress.js";
 
 /** The options that a resume inherits unless it sets its own. */
 export interface RunSettings {
@@ -26,6 +28,10 @@ export interface RunControls extends RunSettings {
   /** Starts nothing new, and pauses the run once its jobs in flight have been collected. */
   readonly drain?: AbortSignal;
   readonly onEvent?: (event: RunEvent) => void;
+  /** It is called whenever a step changes its state. It is for displays that count steps. */
+  readonly onProgress?: (progress: Progress) => void;
+  /** It is called whenever a call begins or ends, with what the run has cost, including its calls in flight. */
+  readonly onCost?: (cost: Cost) => void;
   /** Asks a person while the run waits. Without this callback, an approval or a confirmation pauses the run. */
   readonly onApproval?: Asker;
 }
