@@ -129,6 +129,7 @@ export const foreachKind: StepKind<"foreach", ForeachParameters> = controlFlowKi
     const { numbers, hashes } = numberItems(before, items);
     if (hashes.join() !== before.join()) journal.note(path, ITEMS_NOTE, hashes);
 
+    position.run.emit?.({ type: "members", step: path, count: items.length });
     const outcomes: (StepOutcome | undefined)[] = items.map(() => undefined);
     await position.scheduleGraph({
       position,
