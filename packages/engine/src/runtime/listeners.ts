@@ -6,7 +6,7 @@ import type { Secrets } from "../values/secrets.js";
 import type { RunEventBody } from "../workflow/running/events.js";
 import type { RunControls } from "../workflow/running/options.js";
 import type { Progress, StepProgress, StepState } from "../workflow/running/progress.js";
-import { announcer } from "./announcer.js";
+import { announcer, withLabels } from "./announcer.js";
 
 const STATE_AFTER: Partial<Record<RunEventBody["type"], StepState>> = {
   "step.started": "running",
@@ -42,7 +42,7 @@ export function emitterFor(
   { onEvent, onProgress }: RunControls,
 ): RunScope["emit"] {
   if (!onEvent && !onProgress) return undefined;
-  const announce = onEvent && announcer(run, secrets, onEvent);
+  const announce = onEvent && withLabels(history, announcer(run, secrets, onEvent));
   const report = onProgress && safeListener("onProgress", onProgress);
   return (event) => {
     const progress = report && progressOf(run, history, event);
