@@ -11,14 +11,39 @@ export interface HttpRequest {
   readonly publicOnly?: boolean;
 }
 
-let transport: Promise<typeof import("./transport.js")> | undefined;
+export interface TextReply {
+  readonly status: number;
+  /** Names are in lower case. */
+  readonly headers: Pick<Headers, "get">;
+  readonly text: string;
+}
+
+let loading: Promise<typeof import("./transport.js")> | undefined;
+
+/** undici is slow to load, and most commands send no request. */
+function transport(): NonNullable<typeof loading> {
+  loading ??= import("./transport.js");
+  return loading;
+}
 
 /**
  * Sends one request, through the environment's proxy unless it is for this machine, and follows no redirect. Every
- * request of a provider goes through here. Ask `wasNeverSent` about its errors.
+ * request of a provider goes through this function or `httpText`. Ask `wasNeverSent` about their errors.
  */
 export async function httpFetch(url: string | URL, request: HttpRequest): Promise<Response> {
-  // undici is slow to load, and most commands send no request.
-  transport ??= import("./transport.js");
-  return (await transport).send(new URL(url), request);
+  return (await transport()).fetchResponse(new URL(url), request);
+}
+
+/**
+ * Like `httpFetch`, but reads the whole reply as text, and asks for no compression. It takes a third of the CPU time,
+ * which counts for a request that is made for every poll.
+ *
+ * @param onProgress It is called for each part of the body that arrives.
+ */
+export async function httpText(
+  url: string,
+  request: HttpRequest,
+  onProgress: () => void,
+): Promise<TextReply> {
+  return (await transport()).fetchText(new URL(url), request, onProgress);
 }

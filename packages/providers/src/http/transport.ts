@@ -1,23 +1,56 @@
-import { type Dispatcher, fetch, FormData as UndiciFormData } from "undici";
+import { type Dispatcher, fetch, request, FormData as UndiciFormData } from "undici";
 import { dispatcherFor } from "./dispatchers.js";
 import { NotSentError } from "./errors.js";
-import type { HttpRequest } from "./fetch.js";
+import type { HttpRequest, TextReply } from "./fetch.js";
 
-/** Does the work of `httpFetch`, in a module of its own so that undici is loaded on first use. */
-export async function send(
+// This module does the work of `fetch.ts`. It is apart so that undici is loaded on first use.
+
+export function fetchResponse(url: URL, { publicOnly, body, ...rest }: HttpRequest): Promise<Response> {
+  return send(url, publicOnly, (dispatcher) =>
+    fetch(url, { ...rest, body: bodyOf(body), redirect: "manual", dispatcher }),
+  );
+}
+
+export async function fetchText(
   url: URL,
-  { publicOnly = false, body, ...request }: HttpRequest,
-): Promise<Response> {
+  { publicOnly, method, headers, body, signal }: HttpRequest,
+  onProgress: () => void,
+): Promise<TextReply> {
+  const reply = await send(url, publicOnly, (dispatcher) =>
+    request(url, {
+      method,
+      headers: { "user-agent": "replicate-agent", ...headers },
+      body: bodyOf(body),
+      signal,
+      dispatcher,
+    }),
+  );
+  const chunks: Buffer[] = [];
+  for await (const chunk of reply.body) {
+    onProgress();
+    chunks.push(chunk);
+  }
+  return {
+    status: reply.statusCode,
+    headers: { get: (name) => reply.headers[name]?.toString() ?? null },
+    text: new TextDecoder().decode(Buffer.concat(chunks)),
+  };
+}
+
+/** Makes a request through the right dispatcher, and marks the error of one that was never written. */
+async function send<Reply>(
+  url: URL,
+  publicOnly: boolean | undefined,
+  makeRequest: (dispatcher: Dispatcher) => Promise<Reply>,
+): Promise<Reply> {
   let written = false;
   try {
-    const dispatcher = dispatcherFor(url, publicOnly).compose(
-      withoutTimeouts,
-      beforeWriting(() => {
-        written = true;
-      }),
+    const notify = (): void => {
+      written = true;
+    };
+    return await makeRequest(
+      dispatcherFor(url, publicOnly === true).compose(withoutTimeouts, beforeWriting(notify)),
     );
-    const content = body instanceof FormData ? copyForm(body) : body;
-    return await fetch(url, { ...request, body: content, redirect: "manual", dispatcher });
   } catch (error) {
     throw written ? error : new NotSentError(error);
   }
@@ -42,9 +75,10 @@ function beforeWriting(notify: () => void): Dispatcher.DispatcherComposeIntercep
     });
 }
 
-/** undici's `fetch` knows only its own `FormData`, and would send Node's as text. Files are not read here. */
-function copyForm(form: FormData): UndiciFormData {
+/** undici knows only its own `FormData`, and would send Node's as text. Files are not read here. */
+function bodyOf(body: HttpRequest["body"]): string | UndiciFormData | undefined {
+  if (!(body instanceof FormData)) return body;
   const copy = new UndiciFormData();
-  for (const [name, value] of form) copy.append(name, value);
+  for (const [name, value] of body) copy.append(name, value);
   return copy;
 }

@@ -1,6 +1,5 @@
-import { text as readAll } from "node:stream/consumers";
 import { ProviderError } from "@replicate-agent/core";
-import { httpFetch } from "../http/fetch.js";
+import { httpText } from "../http/fetch.js";
 import { IdleTimeout } from "./idle-timeout.js";
 import { httpError } from "./problem.js";
 import { RateLimiter } from "./rate-limiter.js";
@@ -52,19 +51,19 @@ export class Api {
     const json = body !== undefined && !(body instanceof FormData);
     const idleTimeout = new IdleTimeout(idleMs ?? this.settings.idleMs, signal);
     try {
-      const response = await httpFetch(`${origin}/v1${path}`, {
+      const request = {
         method,
         headers: { authorization: `Bearer ${token}`, ...(json && { "content-type": "application/json" }) },
         body: json ? JSON.stringify(body) : (body as FormData | undefined),
         signal: idleTimeout.signal,
-      });
-      this.clockSkewMs = Date.parse(response.headers.get("date") ?? "") - Date.now() || 0;
+      };
+      const { status, headers, text } = await httpText(`${origin}/v1${path}`, request, idleTimeout.restart);
+      this.clockSkewMs = Date.parse(headers.get("date") ?? "") - Date.now() || 0;
       this.ownOffsetMs = Date.now() - performance.now();
-      const text = await readAll(idleTimeout.watch(response.body));
-      if (!response.ok) throw httpError(response.status, response.headers, text.replaceAll(token, "[token]"));
+      if (status >= 300) throw httpError(status, headers, text.replaceAll(token, "[token]"));
       return read(JSON.parse(text));
     } finally {
-      idleTimeout.end();
+      idleTimeout.stop();
     }
   }
 

@@ -44,10 +44,11 @@ export function downloadLink(
         remote,
       });
     } catch (error) {
+      idleTimeout.end();
       const refusal = privateAddressIn(error);
       throw refusal ? new DownloadError("refused", remote.url, refusal.message) : error;
     } finally {
-      idleTimeout.end();
+      idleTimeout.stop();
     }
   });
 }

@@ -13,18 +13,25 @@ export class IdleTimeout {
     this.timer = setTimeout(() => this.controller.abort(new Error(`nothing arrived for ${ms / 1000} s`)), ms);
   }
 
+  readonly restart = (): void => void this.timer.refresh();
+
   /** Passes a body on, counting each chunk as a sign of life. */
   async *watch(body: AsyncIterable<Uint8Array> | null): AsyncGenerator<Uint8Array> {
     for await (const chunk of body ?? []) {
-      this.timer.refresh();
+      this.restart();
       yield chunk;
     }
   }
 
-  /** Also closes a connection whose body was not read. */
-  readonly end = (): void => {
+  /** Ends the watch over a request whose body has been read, or has failed. */
+  stop(): void {
     clearTimeout(this.timer);
     this.parent?.removeEventListener("abort", this.end);
+  }
+
+  /** Like `stop`, but also closes a connection whose body was not read. */
+  readonly end = (): void => {
+    this.stop();
     this.controller.abort(this.parent?.reason);
   };
 }

@@ -12,7 +12,7 @@ export class HttpError extends ProviderError {
 }
 
 /** Reads an error reply, whose body is usually `application/problem+json` but may be anything. */
-export function httpError(status: number, headers: Headers, text: string): HttpError {
+export function httpError(status: number, headers: Pick<Headers, "get">, text: string): HttpError {
   const body = problemIn(text);
   const detail = typeof body.detail === "string" ? body.detail.trim().slice(0, 1000) : "no details";
   if (status === 401) {
