@@ -39,6 +39,7 @@ export { withoutIndexes } from "./journal/step-path.js";
 export {
   type CostTotal,
   type NewRun,
+  type RecordsOptions,
   type RunHold,
   type RunStore,
   runIsHeld,
@@ -69,6 +70,7 @@ export type {
 } from "./runtime/types.js";
 export { isSecretInput } from "./values/credential-names.js";
 export { isIntact, removeStalePartials, sha256Of, writeWhole } from "./values/disk.js";
+export { diskUsage } from "./values/disk-usage.js";
 export { hashOf } from "./values/hash.js";
 export { file } from "./values/local-file.js";
 export { type Cost, formatUsd } from "./values/money.js";

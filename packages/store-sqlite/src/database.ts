@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { messageOf, ReplicateAgentError, StoreError } from "@replicate-agent/engine";
 import type Sqlite from "libsql";
 import { BUSY_TIMEOUT_MS, connect } from "./connection.js";
-import { APPLICATION_ID, FORMAT_VERSION, SCHEMA } from "./schema.js";
+import { APPLICATION_ID, FORMAT_VERSION, MIGRATIONS } from "./schema.js";
 import { Wal } from "./wal.js";
 
 type Parameter = string | number | null;
@@ -44,9 +44,35 @@ export class Database {
     return this.withStoreErrors(() => this.statement(sql).all(parameters) as Row[]);
   }
 
+  /** Gives the first row, which may have more fields than were selected. */
+  get<Row>(sql: string, ...parameters: Parameter[]): Row | undefined {
+    return this.withStoreErrors(() => this.statement(sql).get(parameters) as Row | undefined);
+  }
+
+  /** Parses JSON that was read from the store. */
+  parse<T>(text: string): T {
+    try {
+      return JSON.parse(text);
+    } catch (cause) {
+      throw this.damaged("a record cannot be read", cause);
+    }
+  }
+
   /** Gives the number of rows changed. */
   run(sql: string, ...parameters: Parameter[]): number {
     return this.withStoreErrors(() => this.statement(sql).run(parameters).changes);
+  }
+
+  /** Makes several reads see the store as it was at one moment, whatever other processes write meanwhile. */
+  snapshot<T>(read: () => T): T {
+    return this.withStoreErrors(() => {
+      this.connection.exec("SAVEPOINT reading");
+      try {
+        return read();
+      } finally {
+        this.connection.exec("RELEASE reading");
+      }
+    });
   }
 
   /**
@@ -57,6 +83,19 @@ export class Database {
     const result = this.commit(synced, work);
     this.wal.checkpointIfLarge();
     return result;
+  }
+
+  /**
+   * Gives the room of removed rows back to the disk. A store does that by itself, unless it was made in format 1. Such
+   * a store is rewritten here, once.
+   */
+  shrink(): void {
+    if (!this.get<{ freelist_count: number }>("PRAGMA store.freelist_count")?.freelist_count) return;
+    try {
+      this.connection.exec("PRAGMA store.auto_vacuum = FULL; VACUUM store");
+    } catch {
+      // Rewriting needs free room, which a disk that is being pruned may lack. Later runs then use the room.
+    }
   }
 
   /** Leaves all that was committed in the database file itself, or throws. The connection is closed either way. */
@@ -112,23 +151,24 @@ export class Database {
 
   private prepare(): void {
     this.run("ATTACH ? AS store", this.path);
-    const isNew = this.isNew();
-    if (isNew) this.enterWalMode();
+    const format = this.format();
+    if (format === 0) this.setModes();
     else this.assertIntact();
     this.connection.exec("PRAGMA store.synchronous = NORMAL");
-    if (!isNew) return;
+    if (format === FORMAT_VERSION) return;
     this.commit(true, () => {
-      // Another process may have created the tables before this one got the write lock.
-      if (this.isNew()) this.connection.exec(SCHEMA);
+      // Another process may have migrated the store before this one got the write lock.
+      for (const migration of MIGRATIONS.slice(this.format())) this.connection.exec(migration);
+      this.connection.exec(`PRAGMA store.user_version = ${FORMAT_VERSION}`);
     });
   }
 
-  /** Changing the mode does not wait for other processes, which may be opening the new store at the same moment. */
-  private enterWalMode(): void {
+  /** Changing a mode does not wait for other processes, which may be opening the new store at the same moment. */
+  private setModes(): void {
     const deadline = Date.now() + BUSY_TIMEOUT_MS;
     for (;;) {
       try {
-        this.connection.exec("PRAGMA store.journal_mode = WAL");
+        this.connection.exec("PRAGMA store.auto_vacuum = FULL; PRAGMA store.journal_mode = WAL");
         return;
       } catch (error) {
         if (!sqliteCode(error).startsWith("SQLITE_BUSY") || Date.now() > deadline) throw error;
@@ -142,17 +182,18 @@ export class Database {
     if (check?.quick_check !== "ok") throw this.damaged("its pages do not add up");
   }
 
-  private isNew(): boolean {
-    // These reads share one snapshot, since another process may be creating the tables.
-    this.connection.exec("SAVEPOINT header");
-    const [header] = this.all<{ application_id: number }>("PRAGMA store.application_id");
-    const version = this.all<{ user_version: number }>("PRAGMA store.user_version")[0]?.user_version ?? 0;
-    const tables = this.all("SELECT 1 FROM store.sqlite_master");
-    this.connection.exec("RELEASE header");
-    if (tables.length === 0 && version === 0) return true;
+  /** Gives 0 for an empty database. */
+  private format(): number {
+    // Another process may be creating the tables.
+    const { header, version, tables } = this.snapshot(() => ({
+      header: this.all<{ application_id: number }>("PRAGMA store.application_id")[0],
+      version: this.all<{ user_version: number }>("PRAGMA store.user_version")[0]?.user_version ?? 0,
+      tables: this.all("SELECT 1 FROM store.sqlite_master"),
+    }));
+    if (tables.length === 0 && version === 0) return 0;
     if (header?.application_id !== APPLICATION_ID) throw this.damaged("it is not a replicate-agent store");
-    if (version === FORMAT_VERSION) return false;
     if (version < 1) throw this.damaged("it has no format version");
+    if (version <= FORMAT_VERSION) return version;
     throw new StoreError(
       `The store ${this.path} has format ${version}, which is newer than the ${FORMAT_VERSION} that this ` +
         "version reads. Upgrade replicate-agent. The store was left as it is.",

@@ -1,10 +1,7 @@
 /** `PRAGMA application_id`: the bytes of "rpag". */
 export const APPLICATION_ID: number = 0x72706167;
 
-/** `PRAGMA user_version`. It covers these tables and the journal's records. */
-export const FORMAT_VERSION: number = 1;
-
-export const SCHEMA: string = `
+const FORMAT_1 = `
   CREATE TABLE store.runs (
     n INTEGER PRIMARY KEY AUTOINCREMENT,
     id TEXT NOT NULL UNIQUE,
@@ -33,5 +30,18 @@ export const SCHEMA: string = `
   CREATE INDEX store.cache_by_run ON cache (run);
   CREATE TABLE store.learnt (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
   PRAGMA store.application_id = ${APPLICATION_ID};
-  PRAGMA store.user_version = ${FORMAT_VERSION};
 `;
+
+/** Records and cache entries may now refer to large values. Those of format 1 hold their values, and stay as they are. */
+const FORMAT_2 = `
+  -- A row with a base is a text that begins with the base's text.
+  CREATE TABLE store.content (hash TEXT PRIMARY KEY, base TEXT, json TEXT NOT NULL);
+  CREATE TABLE store.content_refs (owner TEXT NOT NULL, hash TEXT NOT NULL, PRIMARY KEY (owner, hash)) WITHOUT ROWID;
+  CREATE INDEX store.content_refs_by_hash ON content_refs (hash);
+`;
+
+/** Each migration takes a store of the format before it to the next format. The first takes an empty database. */
+export const MIGRATIONS: readonly string[] = [FORMAT_1, FORMAT_2];
+
+/** `PRAGMA user_version`. It covers these tables and the journal's records. */
+export const FORMAT_VERSION: number = MIGRATIONS.length;

@@ -4,6 +4,7 @@ import {
   type JournalRecord,
   type Json,
   type NewRun,
+  type RecordsOptions,
   type RunHold,
   type RunStore,
   runIsHeld,
@@ -11,9 +12,11 @@ import {
   StoreError,
   unknownRun,
 } from "@replicate-agent/engine";
+import { ContentTable } from "./content.js";
 import { Database } from "./database.js";
 import { prepareFolder } from "./folder.js";
 import { Holders } from "./holders.js";
+import { holdsReferences, packWhole, unpack, unpackLazily } from "./packing.js";
 import { Writer } from "./writer.js";
 
 interface RunRow {
@@ -50,19 +53,22 @@ class SqliteStore implements RunStore {
   private readonly database: Database;
   private readonly writer: Writer;
   private readonly holders: Holders;
+  private readonly content: ContentTable;
   /**
    * The runs that this store holds. They are also tracked in memory, so that this process can take a run again even if
    * its release could not be written.
    */
   private readonly held = new Set<string>();
   private cancelQuery: Promise<Set<string>> | undefined;
+  private hasRemoved = false;
 
   constructor(dir: string) {
     this.filesDir = join(dir, "files");
     const path = prepareFolder(dir);
     this.database = new Database(path);
     this.holders = new Holders(path);
-    this.writer = new Writer(this.database, this.holders);
+    this.content = new ContentTable(this.database);
+    this.writer = new Writer(this.database, this.holders, this.content);
     if (openStores.size === 0) process.on("exit", closeOpenStores);
     openStores.add(this);
   }
@@ -96,13 +102,22 @@ class SqliteStore implements RunStore {
     return this.database.all<RunRow>("SELECT * FROM runs ORDER BY n DESC").map((row) => this.toRun(row));
   }
 
-  async records(id: string): Promise<JournalRecord[]> {
+  async records(id: string, { lazy = false }: RecordsOptions = {}): Promise<JournalRecord[]> {
     this.writer.flush();
     const rows = this.database.all<{ records: string }>(
       "SELECT records FROM journal WHERE run = ? ORDER BY n",
       id,
     );
-    return rows.flatMap(({ records }) => this.parse<JournalRecord[]>(records));
+    const load = this.content.loader(() =>
+      this.row(id) ? this.database.damaged("a value is missing") : unknownRun(id),
+    );
+    return rows.flatMap(({ records: json }) => {
+      const records = this.database.parse<JournalRecord[]>(json);
+      if (!holdsReferences(json)) return records;
+      return lazy
+        ? records.map((record) => unpackLazily(record, load))
+        : (unpack(records, load) as JournalRecord[]);
+    });
   }
 
   async costs(): Promise<CostTotal[]> {
@@ -122,27 +137,43 @@ class SqliteStore implements RunStore {
       for (const table of ["journal", "costs", "cache"])
         this.database.run(`DELETE FROM ${table} WHERE run = ?`, id);
       this.database.run("DELETE FROM runs WHERE id = ?", id);
+      this.content.removeOwner(id);
     });
+    this.hasRemoved = true;
+  }
+
+  async bytesOf(ids: readonly string[]): Promise<number> {
+    this.writer.flush();
+    const bytesIn = (table: string, column: string): number =>
+      this.database.get<{ bytes: number }>(
+        `SELECT total(octet_length(${column})) AS bytes FROM ${table} WHERE run IN (SELECT value FROM json_each(?))`,
+        JSON.stringify(ids),
+      )?.bytes ?? 0;
+    return bytesIn("journal", "records") + bytesIn("cache", "value") + this.content.bytesHeldOnlyBy(ids);
   }
 
   async claim(job: string, call: string): Promise<boolean> {
-    this.writer.commit(false, () =>
+    await this.writer.enqueue(() =>
       this.database.run("INSERT OR IGNORE INTO claims VALUES (?, ?)", job, call),
     );
     return (await this.claimant(job)) === call;
   }
 
   async claimant(job: string): Promise<string | undefined> {
-    return this.database.all<{ call: string }>("SELECT call FROM claims WHERE job = ?", job)[0]?.call;
+    return this.database.get<{ call: string }>("SELECT call FROM claims WHERE job = ?", job)?.call;
   }
 
   async cached(key: string): Promise<Json | undefined> {
-    return this.readValue("cache", key);
+    const load = this.content.loader(() => this.database.damaged("a value is missing"));
+    return this.database.snapshot(() => unpack(this.readValue("cache", key), load) as Json | undefined);
   }
 
   async cache(key: string, run: string, value: Json): Promise<void> {
-    const sql = "INSERT OR REPLACE INTO cache VALUES (?, ?, ?)";
-    this.writer.commit(false, () => this.database.run(sql, key, run, JSON.stringify(value)));
+    const { json, parts } = packWhole(value);
+    await this.writer.enqueue(() => {
+      this.database.run("INSERT OR REPLACE INTO cache VALUES (?, ?, ?)", key, run, json);
+      this.content.add(run, parts);
+    });
   }
 
   async learnt(key: string): Promise<Json | undefined> {
@@ -160,12 +191,14 @@ class SqliteStore implements RunStore {
     if (!openStores.delete(this)) return;
     if (openStores.size === 0) process.off("exit", closeOpenStores);
     try {
+      this.writer.commitQueue();
       const { ownId } = this.holders;
       // This commits the waiting records too. The runs that are still held are left as interrupted.
       if (ownId)
         this.writer.commit(false, () =>
           this.database.run("UPDATE runs SET holder = NULL WHERE holder = ?", ownId),
         );
+      if (this.hasRemoved) this.database.shrink();
     } finally {
       this.holders.leave();
       this.database.close();
@@ -180,7 +213,7 @@ class SqliteStore implements RunStore {
     const release = async (status: StoredRun["status"] | undefined): Promise<void> => {
       const sql = `UPDATE runs SET holder = NULL, status = ?, updated_at = coalesce(?, updated_at)
                    WHERE id = ? AND holder = ?`;
-      this.writer.commit(false, () => {
+      await this.writer.enqueue(() => {
         const changed = this.database.run(
           sql,
           status ?? previousStatus,
@@ -227,12 +260,12 @@ class SqliteStore implements RunStore {
   }
 
   private readValue(table: "cache" | "learnt", key: string): Json | undefined {
-    const [row] = this.database.all<{ value: string }>(`SELECT value FROM ${table} WHERE key = ?`, key);
-    return row && this.parse<Json>(row.value);
+    const row = this.database.get<{ value: string }>(`SELECT value FROM ${table} WHERE key = ?`, key);
+    return row && this.database.parse<Json>(row.value);
   }
 
   private row(id: string): RunRow | undefined {
-    return this.database.all<RunRow>("SELECT * FROM runs WHERE id = ?", id)[0];
+    return this.database.get<RunRow>("SELECT * FROM runs WHERE id = ?", id);
   }
 
   private requireUnheldRun(id: string): RunRow {
@@ -257,14 +290,6 @@ class SqliteStore implements RunStore {
       createdAt,
       updatedAt,
     };
-  }
-
-  private parse<T>(text: string): T {
-    try {
-      return JSON.parse(text);
-    } catch (cause) {
-      throw this.database.damaged("a record cannot be read", cause);
-    }
   }
 }
 

@@ -1,6 +1,8 @@
-import type { JournalRecord } from "@replicate-agent/engine";
+import { type JournalRecord, ReplicateAgentError } from "@replicate-agent/engine";
+import type { ContentTable } from "./content.js";
 import type { Database } from "./database.js";
 import type { Holders } from "./holders.js";
+import { type Packed, pack } from "./packing.js";
 
 /**
  * A record that arrives this long after the last commit is committed at once. Records that arrive sooner are committed
@@ -11,30 +13,38 @@ const GROUP_MS = 2;
 /** What one run has appended since the last commit. */
 interface PendingWrites {
   /** Each record is already JSON, so that a later change to its values cannot reach the journal. */
-  readonly records: string[];
+  readonly records: Packed[];
   readonly costs: { readonly model: string; readonly cost: number | null }[];
 }
 
+/** A write that waits for the next turn of the event loop. */
+interface QueuedWrite {
+  readonly synced: boolean;
+  /** Does the write, and returns the function that reports its result once it is committed. */
+  perform(): () => void;
+  fail(error: unknown): void;
+}
+
 /**
- * Group commit: the journals of all runs that this process holds are written in shared transactions. Each statement
- * checks the run's holder, so the records of a run that this store no longer holds are dropped.
+ * Group commit: the journals of all runs that this process holds are written in shared transactions. The run's
+ * holder is checked in each, so the records of a run that this store no longer holds are dropped.
  */
 export class Writer {
   private readonly pending = new Map<string, PendingWrites>();
   private lastCommit = 0;
   private scheduled: NodeJS.Immediate | undefined;
-  private syncing: Promise<string[]> | undefined;
-  private readonly runsToSync = new Set<string>();
+  private queue: QueuedWrite[] = [];
 
   constructor(
     private readonly database: Database,
     private readonly holders: Holders,
+    private readonly content: ContentTable,
   ) {}
 
   append(run: string, record: JournalRecord): void {
     const writes = this.pending.get(run) ?? { records: [], costs: [] };
     this.pending.set(run, writes);
-    writes.records.push(JSON.stringify(record));
+    writes.records.push(pack(record));
     // A carried record is a copy of a call that another run paid for, so its cost is already counted there.
     if (record.type === "call.ended" && !record.carried)
       writes.costs.push({ model: record.model, cost: record.cost });
@@ -42,23 +52,47 @@ export class Writer {
     else this.scheduled ??= setImmediate(() => this.tryCommit());
   }
 
+  /** Syncs the pending records to the disk, and returns whether this store still held the run at that moment. */
+  sync(run: string): Promise<boolean> {
+    return this.enqueue(() => this.holds(run), true);
+  }
+
   /**
-   * Syncs the pending records to the disk, and returns whether this store still held the run at that moment. Runs that
-   * ask in the same turn of the event loop share one sync.
+   * Does `work` in one transaction with all other work that is queued in this turn of the event loop, which then also
+   * shares one sync. The work may refuse by throwing before it has written anything, which leaves the other work alone.
    */
-  async sync(run: string): Promise<boolean> {
-    this.runsToSync.add(run);
-    this.syncing ??= new Promise((resolve) => setImmediate(resolve)).then(() => {
-      const runs = [...this.runsToSync];
-      this.runsToSync.clear();
-      this.syncing = undefined;
-      return this.commit(true, () => {
-        // SQLite syncs only a transaction that writes.
-        this.database.run("UPDATE sqlite_sequence SET seq = seq + 1");
-        return runs.filter((id) => !this.holds(id));
-      });
+  enqueue<T>(work: () => T, synced: boolean = false): Promise<T> {
+    if (this.queue.length === 0) setImmediate(() => this.commitQueue());
+    return new Promise((resolve, reject) => {
+      const perform = (): (() => void) => {
+        try {
+          const result = work();
+          return () => resolve(result);
+        } catch (error) {
+          if (!isRefusal(error)) throw error;
+          return () => reject(error);
+        }
+      };
+      this.queue.push({ synced, perform, fail: reject });
     });
-    return !(await this.syncing).includes(run);
+  }
+
+  /** Commits the queued work now. A failure goes to those who wait for the work. */
+  commitQueue(): void {
+    const { queue } = this;
+    if (queue.length === 0) return;
+    this.queue = [];
+    const synced = queue.some((write) => write.synced);
+    try {
+      const reports = this.commit(synced, () => {
+        // SQLite syncs only a transaction that writes.
+        if (synced) this.database.run("UPDATE sqlite_sequence SET seq = seq + 1");
+        return queue.map(({ perform }) => perform());
+      });
+      for (const report of reports) report();
+    } catch (error) {
+      for (const { fail } of queue) fail(error);
+    }
   }
 
   /** Runs `work` in one transaction with the pending records. If the transaction fails, the records stay pending. */
@@ -94,29 +128,33 @@ export class Writer {
 
   private holds(run: string): boolean {
     const sql = "SELECT 1 FROM runs WHERE id = ? AND holder = ?";
-    return this.database.all(sql, run, this.holders.ownId ?? null).length > 0;
+    return this.database.get(sql, run, this.holders.ownId ?? null) !== undefined;
   }
 
   private write(): void {
     const holder = this.holders.ownId ?? null;
     const sql = "INSERT INTO journal (run, records) SELECT id, ? FROM runs WHERE id = ? AND holder = ?";
     for (const [run, { records, costs }] of this.pending) {
-      this.database.run(sql, `[${records.join()}]`, run, holder);
-      this.addCosts(run, holder, costs);
+      if (this.database.run(sql, `[${records.map(({ json }) => json).join()}]`, run, holder) === 0) continue;
+      for (const { parts } of records) this.content.add(run, parts);
+      this.addCosts(run, costs);
     }
   }
 
-  private addCosts(run: string, holder: string | null, costs: PendingWrites["costs"]): void {
+  private addCosts(run: string, costs: PendingWrites["costs"]): void {
     for (const { model, cost } of costs) {
       this.database.run(
-        `INSERT INTO costs SELECT id, ?, 1, ?, ? FROM runs WHERE id = ? AND holder = ? ON CONFLICT DO UPDATE
+        `INSERT INTO costs VALUES (?, ?, 1, ?, ?) ON CONFLICT DO UPDATE
          SET calls = calls + 1, nanos = nanos + excluded.nanos, unpriced = unpriced + excluded.unpriced`,
+        run,
         model,
         cost ?? 0,
         cost === null ? 1 : 0,
-        run,
-        holder,
       );
     }
   }
+}
+
+function isRefusal(error: unknown): boolean {
+  return ReplicateAgentError.isInstance(error) && ["run_held", "unknown_run"].includes(error.code);
 }

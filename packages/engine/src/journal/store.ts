@@ -38,6 +38,14 @@ export interface RunHold {
   release(status?: RunStatus): Promise<void>;
 }
 
+export interface RecordsOptions {
+  /**
+   * Lets the store load a large value only when its field is read. The store must then still be open, and must still
+   * have the run.
+   */
+  readonly lazy?: boolean;
+}
+
 /**
  * Where runs are kept. Methods fail with a `StoreError`. `@replicate-agent/testing` has the suite that every store must
  * pass.
@@ -51,12 +59,14 @@ export interface RunStore {
   get(id: string): Promise<StoredRun | undefined>;
   /** Newest first. */
   list(): Promise<StoredRun[]>;
-  records(id: string): Promise<JournalRecord[]>;
+  records(id: string, options?: RecordsOptions): Promise<JournalRecord[]>;
   costs(): Promise<CostTotal[]>;
   /** Asks a run's holder to cancel it. */
   requestCancel(id: string): Promise<void>;
   /** Removes a run, with its journal, costs and cache entries. Its claims stay. Refuses a run that is held. */
   remove(id: string): Promise<void>;
+  /** Gives about how many bytes of disk removing these runs would free, besides their files. */
+  bytesOf?(ids: readonly string[]): Promise<number>;
   /** Assigns a job to a call permanently. It gives false if another call has the job, or this call has another job. */
   claim(job: string, call: string): Promise<boolean>;
   claimant(job: string): Promise<string | undefined>;

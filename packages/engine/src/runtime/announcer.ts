@@ -6,6 +6,8 @@ import { Mask } from "../values/mask.js";
 import type { Secrets } from "../values/secrets.js";
 import type { RunEvent, RunEventBody } from "../workflow/running/events.js";
 
+const LONG_TEXT = 1_000_000;
+
 /** Adds to each event of a step in a matrix the labels of its cell. */
 export function withLabels(
   history: History,
@@ -24,10 +26,11 @@ export function announcer(
   onEvent: (event: RunEvent) => void,
 ): (event: RunEventBody) => void {
   const mask = new Mask();
+  const show = <T>(value: T): T => mask.apply(secrets.hide(value));
   let warned = false;
-  const send = ({ type, ...rest }: RunEventBody): void => {
+  const send = (event: RunEventBody): void => {
     try {
-      onEvent({ type, run, ...mask.apply(secrets.hide(rest)) } as RunEvent);
+      onEvent(shownEvent(Object.assign({ type: event.type, run }, event), show));
     } catch (error) {
       // A faulty listener must not cost a paid call.
       if (!warned) process.emitWarning(`onEvent threw, and the run goes on: ${messageOf(error)}`);
@@ -53,6 +56,21 @@ export function announcer(
     if (safe < text.length) heldBack.set(step, text.slice(safe));
     if (safe > 0) send({ ...event, text: text.slice(0, safe) });
   };
+}
+
+type Show = <T>(value: T) => T;
+
+function shownEvent(event: RunEvent, show: Show): RunEvent {
+  if (event.type === "step.succeeded") return shownResult(event, show);
+  if (event.type !== "run.finished") return show(event);
+  const steps = event.steps.map((step) => shownResult(step, show));
+  return { ...show({ ...event, steps: [], output: null }), steps, output: shownResult(event.output, show) };
+}
+
+/** Searching a group's text for secrets copies all its members, so a long text is searched only if it is read. */
+function shownResult<Result extends { readonly text: string }>(result: Result, show: Show): Result {
+  if (result.text.length < LONG_TEXT) return show(result);
+  return Object.defineProperty(show({ ...result, text: "" }), "text", { get: () => show(result.text) });
 }
 
 /** Makes the function that gives each notice to a run's listener once. */

@@ -7,6 +7,7 @@ import { CallTable } from "../calls/call-table.js";
 import { CancellationScope } from "../calls/cancellation.js";
 import { localCoordinator } from "../calls/coordinator.js";
 import type { RunScope, RuntimeScope } from "../calls/scopes.js";
+import { fileIndexOf } from "../journal/file-index.js";
 import { History } from "../journal/history.js";
 import { Journal } from "../journal/journal.js";
 import type { JournalRecord } from "../journal/records.js";
@@ -62,7 +63,7 @@ export async function openRun<Setup extends RunSetup>(
   const id = isText(options.run) ? options.run : options.run.id;
   let hold = isText(options.run) ? await store.hold(id) : undefined;
   try {
-    const records = hold ? await store.records(id) : [];
+    const records = hold ? await store.records(id, { lazy: true }) : [];
     const history = new History(records);
     const checked = await options.check(history, records);
     hold ??= await store.create(options.run as NewRun);
@@ -127,7 +128,7 @@ export function createRunScope(
     cwd,
     settings,
     journal,
-    files: new RunFiles(runtime.store.filesDir, id),
+    files: new RunFiles(runtime.store.filesDir, id, fileIndexOf(runtime.store, id)),
     calls: new CallTable(),
     budget: runtime.sharedBudgets.reduce<Budget>(both, own),
     approvals: new Approvals(journal, emit, controls.onApproval),

@@ -8,6 +8,7 @@ import { History } from "../journal/history.js";
 import type { JournalRecord } from "../journal/records.js";
 import { isBatch, type RunStore, type StoredRun } from "../journal/store.js";
 import { decode } from "../values/codec.js";
+import { bytesOnlyIn } from "../values/disk-usage.js";
 import { hasCode } from "../values/errors.js";
 import { isInUse } from "./batch/batch-journal.js";
 
@@ -20,6 +21,8 @@ export interface PruneOptions {
   readonly discardFiles?: boolean;
   /** It is called for each run that is kept only because of such a file. */
   readonly onKept?: (id: string) => void;
+  /** It is called once, with about how many bytes of disk are freed. What other runs also hold is not counted. */
+  readonly onFreed?: (bytes: number) => void;
   /** Only say what would be removed. */
   readonly dryRun?: boolean;
 }
@@ -35,6 +38,7 @@ export async function pruneRuns(store: RunStore, options: PruneOptions = {}): Pr
     unfinished: rules.flag,
     discardFiles: rules.flag,
     onKept: rules.function,
+    onFreed: rules.function,
     dryRun: rules.flag,
   });
   const {
@@ -42,6 +46,7 @@ export async function pruneRuns(store: RunStore, options: PruneOptions = {}): Pr
     unfinished = false,
     discardFiles = false,
     onKept,
+    onFreed,
     dryRun = false,
   } = options;
 
@@ -61,25 +66,37 @@ export async function pruneRuns(store: RunStore, options: PruneOptions = {}): Pr
 
   const isRemovable = (run: StoredRun): boolean => isOld(run) && !withFiles.has(run.id);
   const keptBatches = new Set(runs.filter((run) => !isRemovable(run)).map(({ batch }) => batch));
-  // A batch is removed before its rows, so that it is never found with some of its rows missing.
   for (const { id } of runs.filter(isBatch)) {
-    const stays = keptBatches.has(id) || (await isInUse(store, id)) || !(dryRun || (await remove(store, id)));
-    if (stays) keptBatches.add(id);
+    if (!keptBatches.has(id) && (await isInUse(store, id))) keptBatches.add(id);
   }
 
+  const staysWithBatch = ({ batch }: StoredRun): boolean => batch !== undefined && keptBatches.has(batch);
+  const removable = runs.filter((run) => isRemovable(run) && !staysWithBatch(run));
+  onFreed?.(await bytesOf(store, removable));
+
+  // A batch is removed before its rows, so that it is never found with some of its rows missing.
+  for (const { id } of removable.filter(isBatch)) {
+    if (!dryRun && !(await remove(store, id))) keptBatches.add(id);
+  }
   const removed: string[] = [];
-  for (const run of runs) {
-    if (!isRemovable(run) || isBatch(run) || (run.batch !== undefined && keptBatches.has(run.batch)))
-      continue;
+  for (const run of removable) {
+    if (isBatch(run) || staysWithBatch(run)) continue;
     if (dryRun || (await remove(store, run.id))) removed.push(run.id);
   }
   return removed;
 }
 
+async function bytesOf(store: RunStore, runs: readonly StoredRun[]): Promise<number> {
+  const { filesDir } = store;
+  const ids = runs.map(({ id }) => id);
+  const folders = filesDir === undefined ? [] : ids.map((id) => join(filesDir, id));
+  return bytesOnlyIn(folders) + ((await store.bytesOf?.(ids)) ?? 0);
+}
+
 /** Whether a run that paid for something has a result file in the store that was never copied out. */
 async function holdsOnlyCopy(store: RunStore, { id, offline }: StoredRun): Promise<boolean> {
   if (offline) return false;
-  const records = await store.records(id);
+  const records = await store.records(id, { lazy: true });
   if (!records.some(({ type }) => type.startsWith("call.") || type === "step.restored")) return false;
   const delivered = (await deliveryOf(store, id)) ?? {};
   return resultFilesIn(records, store.filesDir).some(

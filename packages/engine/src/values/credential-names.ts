@@ -5,6 +5,8 @@ import { itemsOf, propertyOf } from "./schema/shape.js";
 
 // This module decides which inputs and outputs are credentials: by name and, where the name is ambiguous, by value.
 
+type Schemas = readonly (JsonSchema | undefined)[];
+
 const SERVICES =
   "hf|huggingface|hugging_face|github|gh|gitlab|slack|discord|telegram|civitai|replicate|openai|anthropic|gemini|fal|elevenlabs|wandb|npm|stripe";
 const CREDENTIAL_NAME = new RegExp(
@@ -55,14 +57,27 @@ export function credentialsIn(
   ...schemas: (JsonSchema | undefined)[]
 ): [name: string, text: string][] {
   const found: [string, string][] = [];
-  replaceCredentials(value, schemas, (text, name) => void found.push([name, text]));
+  const visit = (node: unknown, own: Schemas, name: string): void => {
+    if (Array.isArray(node)) {
+      const items = own.map((schema) => schema && itemsOf(schema));
+      for (const item of node) visit(item, items, name);
+    } else if (isRecord(node)) {
+      for (const key of Object.keys(node))
+        visit(
+          node[key],
+          own.map((schema) => propertyOf(schema, key)),
+          key,
+        );
+    } else if (isCredentialUnder(own, name, node)) found.push([name, node]);
+  };
+  visit(value, schemas, "");
   return found;
 }
 
 /** Copies a value with each credential replaced. A key whose value becomes `undefined` is left out of hashes. */
 export function replaceCredentials(
   value: unknown,
-  schemas: readonly (JsonSchema | undefined)[],
+  schemas: Schemas,
   replace: (text: string, name: string) => unknown,
   name: string = "",
 ): unknown {
@@ -77,8 +92,12 @@ export function replaceCredentials(
     });
     return Object.fromEntries(entries);
   }
+  return isCredentialUnder(schemas, name, value) ? replace(value, name) : value;
+}
+
+function isCredentialUnder(schemas: Schemas, name: string, value: unknown): value is string {
   const isDeclared = isText(value) && value !== "" && schemas.some((schema) => schema?.format === "password");
-  return isDeclared || isCredential(name, value) ? replace(value as string, name) : value;
+  return isDeclared || isCredential(name, value);
 }
 
 /** The token of a header's value, such as `Bearer …`. */

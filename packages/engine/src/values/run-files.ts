@@ -1,6 +1,18 @@
 import { createHash, randomUUID } from "node:crypto";
-import { constants, copyFileSync, mkdirSync, statSync } from "node:fs";
-import { chmod, link, open, rename, rm } from "node:fs/promises";
+import {
+  chmodSync,
+  closeSync,
+  constants,
+  copyFileSync,
+  linkSync,
+  mkdirSync,
+  openSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { readdir, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import type { FileValue, NewFile } from "@replicate-agent/core";
@@ -14,7 +26,7 @@ import {
   messageOf,
   StoreError,
 } from "@replicate-agent/core";
-import { isIntact, sha256Of, syncFolder } from "./disk.js";
+import { isIntact, partialIn, sha256Of, statsOf, syncFile, syncFolder, withFile } from "./disk.js";
 import { extensionOf, typeOf } from "./file-type.js";
 
 const MAX_REMEMBERED = 1000;
@@ -24,15 +36,29 @@ const MAX_REMEMBERED = 1000;
  */
 const copies = new Map<string, Promise<FileValue | undefined>>();
 
-/** The folder of one run's files. A file is named by its content, and appears only once it is completely on disk. */
+/** The files that are being given their names, by SHA-256. Identical files take turns, so that the later links to the earlier. */
+const publishing = new Map<string, Promise<unknown>>();
+
+/** Remembers where the store last put the file with each SHA-256. */
+export interface FileIndex {
+  find(sha256: string): Promise<string | undefined>;
+  note(sha256: string, path: string): Promise<void>;
+}
+
+/**
+ * The folder of one run's files. A file is named by its content, and appears only once it is completely on disk.
+ * Identical files in different runs are hard links to one file, so the disk keeps it until the last of those runs is
+ * removed.
+ */
 export class RunFiles {
   private folder: string | undefined;
-  private scratch: string | undefined;
+  private hasTempDirs = false;
 
   /** Without a `filesDir`, the files go to a temporary folder. */
   constructor(
     private readonly filesDir: string | undefined,
     private readonly run: string,
+    private readonly index?: FileIndex,
   ) {}
 
   private get dir(): string {
@@ -47,18 +73,18 @@ export class RunFiles {
   ): Promise<FileValue> => {
     const partial = this.newTempPath();
     const hash = createHash("sha256");
-    const handle = await this.disk(open(partial, "wx", 0o600));
+    const descriptor = this.diskSync(() => openSync(partial, "wx", 0o600));
 
     try {
       for await (const chunk of content instanceof Uint8Array ? [content] : content) {
         hash.update(chunk);
-        await this.disk(handle.appendFile(chunk));
+        this.diskSync(() => writeFileSync(descriptor, chunk));
       }
     } catch (error) {
-      await rm(partial, { force: true });
+      rmSync(partial, { force: true });
       throw error;
     } finally {
-      await this.disk(handle.close());
+      this.diskSync(() => closeSync(descriptor));
     }
 
     return this.disk(this.publish(partial, hash.digest("hex"), file));
@@ -111,17 +137,17 @@ export class RunFiles {
    * Copies `source` into this run's folder as `file`. It gives nothing if `source` does not have that file's content.
    */
   async copyFrom(source: string, file: FileValue): Promise<FileValue | undefined> {
-    if (!statSync(source, { throwIfNoEntry: false })?.isFile()) return undefined;
+    if (!statsOf(source)?.isFile()) return undefined;
 
     const partial = this.newTempPath();
     const copy = async (): Promise<FileValue | undefined> => {
       copyFileSync(source, partial, constants.COPYFILE_FICLONE);
-      await chmod(partial, 0o600);
+      chmodSync(partial, 0o600);
       return (await sha256Of(partial)) === file.sha256
         ? this.publish(partial, file.sha256, newFileOf(file))
         : undefined;
     };
-    return this.disk(copy()).finally(() => rm(partial, { force: true }));
+    return this.disk(copy()).finally(() => rmSync(partial, { force: true }));
   }
 
   pathOf(sha256: string, extension: string): string {
@@ -135,17 +161,25 @@ export class RunFiles {
 
   /** A new folder for one call's own use. */
   makeTempDir(): string {
-    const dir = this.newTempPath();
-    mkdirSync(dir);
+    const dir = join(this.dir, "tmp", randomUUID());
+    this.hasTempDirs = true;
+    this.diskSync(() => mkdirSync(dir, { recursive: true, mode: 0o700 }));
     return dir;
   }
 
-  /** Removes this process's temporary files. With `all`, it also removes those that killed processes have left. */
+  /**
+   * Removes the folders that this process's calls have used. With `all`, it also removes the folders and the partial
+   * files that killed processes have left.
+   */
   async removeTemp(all: boolean): Promise<void> {
-    if (this.scratch === undefined && !(all && this.filesDir)) return;
-    this.scratch = undefined;
+    const names =
+      all && this.filesDir ? await readdir(this.dir).catch(() => []) : this.hasTempDirs ? ["tmp"] : [];
+    this.hasTempDirs = false;
     // Any file that cannot be removed now is removed by the next pass, or when the run is pruned.
-    await rm(join(this.dir, "tmp"), { recursive: true, force: true }).catch(() => {});
+    for (const name of names.filter(
+      (each) => each === "tmp" || (each.endsWith(".part") && each.startsWith(".")),
+    ))
+      await rm(join(this.dir, name), { recursive: true, force: true }).catch(() => {});
   }
 
   /**
@@ -155,45 +189,66 @@ export class RunFiles {
     if (!existing || !(await isIntact(existing))) return this.copyFrom(file.path, file);
     if (this.holds(existing.path)) return existing;
 
-    const partial = this.newTempPath();
-    const isLinked = await link(existing.path, partial).then(
-      () => true,
-      () => false,
-    );
-    if (!isLinked) return this.copyFrom(existing.path, file);
-
-    return this.disk(this.publish(partial, file.sha256, newFileOf(file))).finally(() =>
-      rm(partial, { force: true }),
-    );
+    const link = this.linkTo(existing.path);
+    if (!link) return this.copyFrom(existing.path, file);
+    return this.disk(this.name(link, file.sha256, newFileOf(file)));
   }
 
-  private async publish(partial: string, sha256: string, file: NewFile): Promise<FileValue> {
+  /** Gives a whole temporary file its name. If the store already has an identical file, a link to that takes its place. */
+  private publish(partial: string, sha256: string, file: NewFile): Promise<FileValue> {
+    const publishNow = async (): Promise<FileValue> => {
+      const twin = await this.index?.find(sha256);
+      const link = twin !== undefined && (await sha256Of(twin)) === sha256 && this.linkTo(twin);
+      if (link) rmSync(partial);
+      else await withFile(openSync(partial, "r+"), syncFile);
+      return this.name(link || partial, sha256, file);
+    };
+
+    const turn = publishing.get(sha256)?.then(publishNow, publishNow) ?? publishNow();
+    publishing.set(sha256, turn);
+    return turn.finally(() => publishing.get(sha256) === turn && publishing.delete(sha256));
+  }
+
+  /** Gives a temporary file whose content is on disk its lasting name. */
+  private async name(partial: string, sha256: string, file: NewFile): Promise<FileValue> {
     const { extension, mediaType } = await typeOf(file, partial);
     const path = this.pathOf(sha256, extension);
+    const { size: bytes, mtimeMs: modifiedAt, nlink } = statSync(partial);
 
-    const handle = await open(partial, "r+");
-    const [{ size: bytes, mtimeMs: modifiedAt }] = await Promise.all([handle.stat(), handle.sync()]).finally(
-      () => handle.close(),
-    );
-
-    await rename(partial, path);
-    await Promise.all([this.dir, dirname(this.dir)].map(syncFolder));
+    renameSync(partial, path);
+    // A rename does nothing if both names are links to one file.
+    if (nlink > 1) rmSync(partial, { force: true });
+    await Promise.all([syncFolder(this.dir), syncFolder(dirname(this.dir)), this.index?.note(sha256, path)]);
     return createFileValue({ path, mediaType, sha256 }, compact({ bytes, modifiedAt, remote: file.remote }));
   }
 
-  private newTempPath(): string {
-    this.scratch = join(this.dir, "tmp");
+  /** Makes a temporary hard link to a file. It gives nothing if the disk has no hard links, or the file is gone. */
+  private linkTo(path: string): string | undefined {
+    const link = this.newTempPath();
     try {
-      mkdirSync(this.scratch, { recursive: true, mode: 0o700 });
-    } catch (cause) {
-      throw this.unwritable(cause);
+      linkSync(path, link);
+      return link;
+    } catch {
+      return undefined;
     }
-    return join(this.scratch, randomUUID());
+  }
+
+  private newTempPath(): string {
+    this.diskSync(() => mkdirSync(this.dir, { recursive: true, mode: 0o700 }));
+    return partialIn(this.dir, randomUUID());
   }
 
   /** Reports a failed disk operation as a store error, so that it is not mistaken for a failed download. */
   private disk<T>(operation: Promise<T>): Promise<T> {
     return operation.catch((cause) => Promise.reject(this.unwritable(cause)));
+  }
+
+  private diskSync<T>(operation: () => T): T {
+    try {
+      return operation();
+    } catch (cause) {
+      throw this.unwritable(cause);
+    }
   }
 
   private unwritable(cause: unknown): StoreError {

@@ -1,5 +1,11 @@
+import { constants } from "node:buffer";
 import { type FileValue, isFile, isRecord } from "@replicate-agent/core";
 import { listOf } from "@replicate-agent/core/internal";
+
+/** The longest string that JavaScript can hold, less room for a last line and for masks. */
+const MAX_GROUP_TEXT = constants.MAX_STRING_LENGTH - 1_000_000;
+
+const groupTexts = new WeakMap<readonly unknown[], string>();
 
 export function isFileList(value: unknown): value is FileValue[] {
   return Array.isArray(value) && value.length > 0 && value.every(isFile);
@@ -33,7 +39,20 @@ export function textOfGroup({
   readonly value: unknown;
   readonly members?: readonly unknown[] | undefined;
 }): string {
-  return members
-    ? members.flatMap((member) => (member === null ? [] : [textOf(member)])).join("\n")
-    : textOf(value);
+  if (!members) return textOf(value);
+  const text = groupTexts.get(members) ?? linesOf(members.filter((member) => member !== null));
+  groupTexts.set(members, text);
+  return text;
+}
+
+/** Unlike `join`, concatenation copies nothing until the text is read, and most of these texts never are. */
+function linesOf(members: readonly unknown[]): string {
+  let text = "";
+  for (const [index, member] of members.entries()) {
+    const line = textOf(member);
+    if (text.length + line.length > MAX_GROUP_TEXT)
+      return `${text}\n[${members.length - index} more are too long for one text, and are only in the value]`;
+    text += index === 0 ? line : `\n${line}`;
+  }
+  return text;
 }

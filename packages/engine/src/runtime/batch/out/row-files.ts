@@ -1,5 +1,4 @@
-import { createReadStream } from "node:fs";
-import { mkdir, readdir, rm } from "node:fs/promises";
+import { mkdirSync, readdirSync, rmSync } from "node:fs";
 import { extname, join } from "node:path";
 import { type FileValue, filesIn } from "@replicate-agent/core";
 import type { RunDetail } from "../../../journal/inspect.js";
@@ -19,13 +18,13 @@ export async function copyRowFiles(run: RunDetail, out: string, folder: string):
   if (files.length === 0) return {};
 
   const dir = join(out, folder);
-  await mkdir(dir, { recursive: true });
-  await rm(partialIn(dir, run.id), { force: true });
+  const names = mkdirSync(dir, { recursive: true }) === undefined ? readdirSync(dir) : [];
+  if (names.length > 0) rmSync(partialIn(dir, run.id), { force: true });
 
   const made = new Set(
     filesIn(run.steps.map(({ calls }) => calls.map(({ value }) => value))).map(({ sha256 }) => sha256),
   );
-  const present = new Map((await readdir(dir)).map((name) => [name, hashOfFile(join(dir, name))]));
+  const present = new Map(names.map((name) => [name, hashOfFile(join(dir, name))]));
   const copies: Record<string, string> = {};
   for (const [stem, file] of files) {
     const { path, sha256 } = file;
@@ -43,9 +42,7 @@ export async function copyRowFiles(run: RunDetail, out: string, folder: string):
     let name = stem + extname(path);
     for (let copy = 2; isForeign(name); copy += 1) name = `${stem}.${copy}${extname(path)}`;
 
-    // Streamed, because `copyFile` would pass on the state folder's private permissions.
-    if (present.get(name) !== sha256)
-      await writeWhole(join(dir, name), createReadStream(path), { writer: run.id });
+    if (present.get(name) !== sha256) await writeWhole(join(dir, name), { copyOf: path }, { writer: run.id });
     present.set(name, sha256);
     copies[sha256] = `${folder}/${name}`;
   }
