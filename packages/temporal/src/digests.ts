@@ -48,6 +48,7 @@ function definitionOfGraph({ steps }: PlannedGraph): unknown {
     step.incoming.map(({ from, condition, transform }) => [from, Boolean(condition), Boolean(transform)]),
     definitionOfStep(step, describeTarget),
     step.actions.map(({ children }) => children.map(definitionOfGraph)),
+    ...(step.saveAs ? [step.saveAs.value] : []),
   ]);
 }
 

@@ -16,6 +16,7 @@ export function outlineOf(graph: PlannedGraph): StepOutline[] {
       ...definitionDigests(step, shortDigestOf(calls) as string),
       parameters: shortDigestOf(parameters),
       conditions: shortDigestOf(conditions),
+      saveAs: step.saveAs?.value as string | undefined,
       steps: stepsInside(own),
       links: links.length > 0 ? links : undefined,
     };

@@ -1,5 +1,6 @@
 import type { CompiledExpression } from "@replicate-agent/dsl";
 import type { StepOutline } from "../journal/outline.js";
+import type { MappedInput } from "../workflow/expressions.js";
 import type { Graph, Link, WorkflowDefinition } from "../workflow/graph.js";
 import type { SourceLocation } from "../workflow/source-location.js";
 import type { Topology } from "../workflow/topology.js";
@@ -53,6 +54,8 @@ export interface PlannedStep extends ConditionAndTransform {
   readonly conditions: readonly PlannedCondition[];
   /** The transforms of its edges, and then its own. */
   readonly transforms: readonly UserFunction[];
+  /** The template that names its result in a folder of results. It is no part of any step key. */
+  readonly saveAs?: MappedInput & { readonly kind: "with" };
 }
 
 export interface PlannedGraph {

@@ -3,7 +3,7 @@ import { type AgentRegistry, DefinitionError, type ToolRegistry } from "@replica
 import { isText } from "@replicate-agent/core/internal";
 import { pinSource } from "../values/pinned-sources.js";
 import { assertSchema } from "../values/schema/validate.js";
-import { compileOptional } from "../workflow/expressions.js";
+import { compileOptional, compileWith } from "../workflow/expressions.js";
 import type {
   Action,
   CallSpec,
@@ -170,6 +170,7 @@ export class Planner {
       callees: fallback ? [...own.callees, ...fallback.callees] : own.callees,
       conditions: [...incoming.map((edge) => edge.condition), condition].filter((each) => each !== undefined),
       transforms: [...incoming.map((edge) => edge.transform), transform].filter((each) => each !== undefined),
+      saveAs: step.saveAs === undefined ? undefined : compileWith("save_as", step.saveAs),
     };
   }
 }

@@ -1,10 +1,13 @@
 import { AWAITING_APPROVAL } from "../calls/approvals.js";
 import type { ExpressionScope } from "../compiler/expression-scope.js";
 import type { PlannedGraph, PlannedStep } from "../compiler/plan.js";
+import type { StepValue } from "../compiler/step-value.js";
+import { mergeValues } from "../compiler/step-value.js";
 import type { Outcomes, StepOutcome } from "./outcomes.js";
 import { isNonSuccess, scopeAt, valueOutOf } from "./outcomes.js";
 import type { Position } from "./position.js";
 import { runStep } from "./run-step.js";
+import { noteSavedName } from "./save-as.js";
 import type { Verdict } from "./scheduler.js";
 
 export interface GraphOptions {
@@ -29,11 +32,14 @@ export async function runGraph(
   const runNode = async (from: Position, index: number): Promise<Verdict> => {
     const step = steps[index] as PlannedStep;
     const own = positionOf?.(from, index) ?? from;
-    let outcome = await runStep(own, step, {
-      edges: step.incoming.map((edge) => valueOutOf(outcomes[edge.parent], edge.from)),
-      start: around.previous,
-      scope: (previous) => scopeAt(graph, outcomes, index, around, previous),
-    });
+    const edges = step.incoming.map((edge) => valueOutOf(outcomes[edge.parent], edge.from));
+    const scope = (previous: StepValue): ExpressionScope => scopeAt(graph, outcomes, index, around, previous);
+    let outcome = await runStep(own, step, { edges, start: around.previous, scope });
+    if (outcome.status === "succeeded") {
+      noteSavedName(own.run, own.prefix + step.id, step, () =>
+        scope(edges.length > 0 ? mergeValues(step.incoming, edges) : around.previous),
+      );
+    }
     if (afterStep && !isNonSuccess(outcome)) outcome = await afterStep(step, outcome);
 
     outcomes[index] = outcome;

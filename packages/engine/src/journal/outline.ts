@@ -17,6 +17,8 @@ export interface StepOutline {
   readonly parameters?: string | undefined;
   /** A digest of its conditions, if it has any. */
   readonly conditions?: string | undefined;
+  /** The template that names its result, if it has one. */
+  readonly saveAs?: string | undefined;
   /** The one digest that format 1 gave this same step, if the run was begun in that format. */
   readonly formerDigest?: string | undefined;
   readonly steps?: readonly StepOutline[] | undefined;

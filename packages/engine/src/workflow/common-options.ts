@@ -26,9 +26,10 @@ export const EDGE_OPTIONS: Options<"condition" | "transform"> = {
 };
 
 /** The options that every step has, besides `fallback`. */
-export const STEP_OPTIONS: Options<"id" | "condition" | "transform" | "streaming"> = {
+export const STEP_OPTIONS: Options<"id" | "condition" | "transform" | "saveAs" | "streaming"> = {
   id: { form: "id", description: "The step's name in expressions. Default: the name of what it calls." },
   ...EDGE_OPTIONS,
+  saveAs: { form: "template", description: "The name of the step's file in --out, without its extension." },
   streaming: { form: "flag", description: "false turns live tokens off." },
 };
 

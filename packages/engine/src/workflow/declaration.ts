@@ -85,7 +85,7 @@ export interface CallOptions extends Omit<CallSpec, "action" | "outputSchema"> {
 
 export interface StepOptions
   extends CallOptions,
-    Pick<Step, "condition" | "transform" | "role" | "streaming" | "origin"> {
+    Pick<Step, "condition" | "transform" | "role" | "saveAs" | "streaming" | "origin"> {
   /** Default: the name of what the step calls. */
   readonly id?: string;
   /** The fallback is tried when the step has failed. If it has no mapping of its own, it uses the step's mapping. */

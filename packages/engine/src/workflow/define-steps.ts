@@ -10,6 +10,7 @@ import {
   toJsonSchema,
 } from "@replicate-agent/core";
 import { isText } from "@replicate-agent/core/internal";
+import { leavesFolder } from "../values/file-names.js";
 import { CALL_OPTIONS, EDGE_OPTIONS, STEP_OPTIONS } from "./common-options.js";
 import type { KindName, StepDeclaration, StepLike } from "./declaration.js";
 import { declarationOf, FALLBACK_KINDS } from "./declaration.js";
@@ -44,7 +45,7 @@ export function defineEdge(edge: Edge): Edge {
 }
 
 function defineStep(declaration: StepDeclaration, ids: StepIds): Step {
-  const { condition, transform, fallback, role, streaming, origin } = declaration;
+  const { condition, transform, fallback, role, saveAs, streaming, origin } = declaration;
   const label = declaration.id ? `step "${declaration.id}"` : "a step";
   const kind = kindOf(declaration, { label, origin }, kindNames());
   const id = declaration.id ?? ids.next(nameOfAction(kind, declaration));
@@ -52,8 +53,9 @@ function defineStep(declaration: StepDeclaration, ids: StepIds): Step {
 
   assertKeys(location, declaration, kind, { ...rulesOf(STEP_OPTIONS), ...OTHER_STEP_RULES });
   assertSyntax("condition", condition, location, "condition");
+  if (saveAs !== undefined) assertSaveAs(saveAs, location);
   const own = defineCall(declaration, kind, location, "", ids);
-  const step = compact({ id, ...own, condition, transform, role, streaming, origin });
+  const step = compact({ id, ...own, condition, transform, role, saveAs, streaming, origin });
   if (fallback === undefined) return step;
 
   const declared = declarationOf(fallback);
@@ -194,6 +196,15 @@ function assertSyntax(
   if (!isText(value)) return;
   if (form === "template") at(location, part, () => compileTemplate(value));
   if (form === "expression" || form === "condition") at(location, part, () => compileExpression(value));
+}
+
+/** Refuses a name that leads out of its folder whatever its expressions give. */
+function assertSaveAs(saveAs: string, location: SourceLocation): void {
+  const { parts } = at(location, "save_as", () => compileTemplate(saveAs));
+  if (!leavesFolder(parts.map((part) => (isText(part) ? part : "name")).join(""))) return;
+  throw invalidOption(
+    `${describeLocation(location, "save_as")}: save_as is a name inside the folder of results, so it cannot be an absolute path or contain "..".`,
+  );
 }
 
 /** A step's origin has the lines of its first three levels of keys. */

@@ -73,7 +73,7 @@ function compileMapped(source: string): CompiledExpression {
   });
 }
 
-export function compileWith(name: string, value: unknown): MappedInput {
+export function compileWith(name: string, value: unknown): MappedInput & { readonly kind: "with" } {
   const texts = findLeaves(value, isText).filter((text) => text.includes("${{"));
   const templates = new Map(texts.map((text) => [text, compileTemplate(text)]));
   const expressions = [...templates.values()].flatMap(({ parts }) => parts.filter((part) => !isText(part)));

@@ -73,6 +73,8 @@ export interface Step extends CallSpec {
   readonly fallback?: CallSpec;
   /** A label for people. */
   readonly role?: string;
+  /** A template for the name under which the step's result is delivered, without an extension. `/` makes folders. */
+  readonly saveAs?: string;
   readonly streaming?: boolean;
   /** The keys of an object input are this step's inputs, so an unknown key is refused and not dropped. */
   readonly spreadsInput?: boolean;

@@ -9,6 +9,7 @@ import type { StepValue } from "../step-value.js";
 import { mergeValues } from "../step-value.js";
 import { pastCondition, pastTransform } from "./check-conditions.js";
 import { assertNoVariablesInInput } from "./check-constants.js";
+import { checkSaveAs } from "./check-save-as.js";
 import type { CheckContext, CheckOptions, GraphPreview, Preview } from "./context.js";
 import { atMost, checkPart, previewOf, readPrevious, surerOf } from "./context.js";
 import { noteSecrets } from "./find-secrets.js";
@@ -23,6 +24,7 @@ export interface CheckResult {
   readonly inputSchema: JsonSchema;
   readonly secrets: Secrets;
   readonly seenNotices: Set<string>;
+  readonly savedNames: Findings["savedNames"];
 }
 
 /** Follows the whole workflow with samples for values, and throws the first problem that a run would surely meet. */
@@ -30,7 +32,7 @@ export async function checkPlan(plan: ResolvedPlan, options: CheckOptions): Prom
   const declared = plan.workflow.inputSchema;
   const input = "input" in options ? options.input : declared ? sampleOf(declared) : ANY_INPUT;
   const findings = new Findings();
-  const { secrets, seenNotices } = findings;
+  const { secrets, seenNotices, savedNames } = findings;
 
   assertNoVariablesInInput(input);
   secrets.remember(input);
@@ -55,7 +57,7 @@ export async function checkPlan(plan: ResolvedPlan, options: CheckOptions): Prom
 
   await Promise.all(findings.searches);
   const warnings = secrets.hide([...findings.warnings]);
-  return { warnings, inputSchema: declared ?? findings.inputSchema, secrets, seenNotices };
+  return { warnings, inputSchema: declared ?? findings.inputSchema, secrets, seenNotices, savedNames };
 }
 
 /** Gives a sample of the workflow's value. */
@@ -153,6 +155,7 @@ export function checkStep(context: CheckContext, step: PlannedStep, arriving: Ex
   const { result, views } = first ?? second ?? previewOf(ANYTHING);
   const other = first && second;
   const output = other ? either(result.value, other.result.value) : result.value;
+  checkSaveAs(runs, step, arriving, output);
 
   // A step that is skipped passes on the value that it got.
   const maySkip = condition !== undefined && runs.reach !== "surely";

@@ -18,6 +18,7 @@ const ALWAYS_WRONG = [
   "unpriced",
   "stray_hole",
   "unset_secret",
+  "bad_save_as",
 ];
 
 /** What the check has learnt so far. */
@@ -27,6 +28,8 @@ export class Findings {
   readonly seenNotices: Set<string> = new Set();
   /** Searches for secrets that are still under way. Until they end, no message may be shown. */
   readonly searches: Promise<void>[] = [];
+  /** The names under which results will surely be saved, by a key that two files share only if they would collide. */
+  readonly savedNames: Map<string, { readonly step: string; readonly name: string }> = new Map();
 
   private readonly properties = new Map<string, JsonSchema>();
   private readonly required = new Set<string>();
