@@ -10,7 +10,10 @@ const MAX_DEPTH = 4;
 
 /** Whether a relative name, read as a path on any system, leads out of its folder. */
 export function leavesFolder(name: string): boolean {
-  return /^([/\\]|~[/\\]|[a-z]:[/\\])/i.test(name.trim()) || name.split(/[/\\]/).some((part) => part.trim() === "..");
+  return (
+    /^([/\\]|~[/\\]|[a-z]:[/\\])/i.test(name.trim()) ||
+    name.split(/[/\\]/).some((part) => part.trim() === "..")
+  );
 }
 
 /** Makes a name safe as a path inside a folder. It keeps spaces, case and `/`. It is empty if nothing of the name is left. */

@@ -40,7 +40,9 @@ export function checkSaveAs(
     const key = `${foldName(safePath(name))}\0${typeOfFile(step, path, output)}`;
     const other = context.findings.savedNames.get(key);
     if (other && other.step !== path)
-      throw badName(`${other.step} and ${path} would both be saved as "${name}". Give each a name of its own.`);
+      throw badName(
+        `${other.step} and ${path} would both be saved as "${name}". Give each a name of its own.`,
+      );
     context.findings.savedNames.set(key, { step: path, name });
   });
 }

@@ -145,6 +145,7 @@ export const matrixKind: StepKind<"matrix", MatrixParameters> = controlFlowKind(
     const register = registerFor(cells, before);
     if (!isDeepStrictEqual(register, before)) journal.note(path, CELLS_NOTE, register);
 
+    position.run.emit?.({ type: "members", step: path, count: cells.length });
     const outcomes: (StepOutcome | undefined)[] = cells.map(() => undefined);
     await position.scheduleGraph({
       position,

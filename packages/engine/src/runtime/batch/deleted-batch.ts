@@ -35,7 +35,7 @@ export async function findDeletedBatch(
       cwd: process.cwd(),
       settings: {},
     });
-    const { rows } = await readSheet(options, checked, known, () => {});
+    const { rows } = await readSheet(store, options, checked, known, () => {});
     if (rows.some(({ identity }) => known.has(identity))) return id;
   }
   return undefined;

@@ -23,6 +23,7 @@ import { ProgressCounter } from "./progress.js";
 import { readCellsOf } from "./read-cells.js";
 import { Redo } from "./redo.js";
 import { inStartOrder, RowLimiter } from "./row-limiter.js";
+import { withDefaultKey } from "./rows/folder.js";
 import { KnownRows } from "./rows/known-rows.js";
 import { readSheet } from "./rows/read-sheet.js";
 import { Runner } from "./runner.js";
@@ -37,7 +38,8 @@ type Emit = (event: BatchEvent) => void;
  * Runs one pass over a batch: checks every row, runs the rows, and writes the results. A pass that is refused changes
  * nothing.
  */
-export async function runBatch(services: Services, plan: Plan, given: BatchOptions): Promise<BatchResult> {
+export async function runBatch(services: Services, plan: Plan, asked: BatchOptions): Promise<BatchResult> {
+  const given = withDefaultKey(asked);
   assertBatchOptions(given);
   const { store, catalog } = services;
   const emit = batchAnnouncer(given.onEvent);
@@ -144,6 +146,7 @@ async function prepare(
   });
 
   const sheet = await readSheet(
+    services.store,
     options,
     { plan, inputSchema },
     batchJournal?.known ?? new KnownRows(),

@@ -5,7 +5,10 @@ import type { RunStatus } from "../../workflow/running/result.js";
 
 export interface BatchOptions
   extends Pick<RunControls, "timeout" | "cache" | "context" | "signal" | "detach" | "onProgress"> {
-  /** The path of a CSV, TSV, JSON, JSON Lines or XLSX file, or the rows themselves. */
+  /**
+   * The path of a CSV, TSV, JSON, JSON Lines or XLSX file, or the rows themselves. A folder gives one row for each file
+   * in it, with the columns `file` and `name`.
+   */
   readonly rows: string | readonly Readonly<Record<string, unknown>>[];
   /** The encoding of a rows file that is not Unicode, such as `gbk`. Later passes inherit it. */
   readonly encoding?: string;
@@ -13,7 +16,7 @@ export interface BatchOptions
   readonly buyAgain?: boolean;
   /** The folder for the results. Using the same folder again continues the same batch. */
   readonly out: string;
-  /** The column that tells rows apart. Without it, they are matched by content. */
+  /** The column that tells rows apart. Without it, they are matched by content, or in a folder by `name`. */
   readonly key?: string;
   /** US dollars for this `out`, over all passes. A later pass inherits it unless it sets its own. */
   readonly budget?: number;

@@ -1,10 +1,9 @@
-import { realpathSync } from "node:fs";
+import { realpathSync, type Stats, statSync } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { dirname, join, parse, resolve } from "node:path";
 import { messageOf } from "@replicate-agent/core";
 import { badRows, isText, listOf, plainName } from "@replicate-agent/core/internal";
 import type { Table } from "@replicate-agent/tables";
-import { statsOf } from "../../../values/disk.js";
 import { isInside } from "../../../values/sandbox.js";
 import type { BatchOptions } from "../types.js";
 
@@ -23,7 +22,7 @@ export interface FolderOptions extends Pick<BatchOptions, "out" | "key"> {
   notice(message: string): void;
 }
 
-export function isFolder(rows: BatchOptions["rows"]): rows is string {
+export function isFolder(rows: BatchOptions["rows"]): boolean {
   return isText(rows) && statsOf(rows)?.isDirectory() === true;
 }
 
@@ -39,7 +38,10 @@ export async function readFolder(folder: string, options: FolderOptions): Promis
   const out = realPath(options.out);
   const stateDir = filesDir && realPath(dirname(filesDir));
   if (dir === out || isInside(dir, join(out, "files")))
-    throw badRows(folder, "the results would be written here, and then be taken for rows. Choose another --out.");
+    throw badRows(
+      folder,
+      "the results would be written here, and then be taken for rows. Choose another --out.",
+    );
   if (dir === stateDir) throw badRows(folder, "this is the state folder. Choose another --state-dir.");
 
   const entries = await readdir(dir).catch((cause) => {
@@ -79,6 +81,14 @@ function assertDistinctNames(folder: string, files: readonly string[]): void {
         `"${other}" and "${file}" both have the name "${nameOf(file)}", which is the key. Rename or move one of them, or begin a batch with --key file.`,
       );
     seen.set(nameOf(file), file);
+  }
+}
+
+function statsOf(path: string): Stats | undefined {
+  try {
+    return statSync(path);
+  } catch {
+    return undefined;
   }
 }
 

@@ -5,10 +5,12 @@ import type { ColumnType, ReadOptions, Table } from "@replicate-agent/tables";
 import { dueCalls } from "../../../compiler/forecast.js";
 import { isUrlInput } from "../../../compiler/inputs/url-inputs.js";
 import type { Plan } from "../../../compiler/plan.js";
+import type { RunStore } from "../../../journal/store.js";
 import { isExpected } from "../../../values/errors.js";
 import { takesFiles, typesOf } from "../../../values/schema/shape.js";
 import type { BatchOptions } from "../types.js";
 import { assertUnambiguous, findMisspelling, hasNoExpectedColumn, missingHeaderMessage } from "./columns.js";
+import { isFolder, readFolder } from "./folder.js";
 import type { KnownRows } from "./known-rows.js";
 import { Sheet, type SheetSettings } from "./sheet.js";
 
@@ -17,11 +19,20 @@ const LEGACY_ENCODING = "windows-1252";
 
 /** Reads a batch's rows, and checks their columns against the workflow's inputs. */
 export async function readSheet(
-  { rows, key, encoding: label }: Pick<BatchOptions, "rows" | "key" | "encoding">,
+  { filesDir }: RunStore,
+  { rows, out, key, encoding: label }: Pick<BatchOptions, "rows" | "out" | "key" | "encoding">,
   { plan, inputSchema: schema }: { readonly plan: Plan; readonly inputSchema: JsonSchema },
   known: KnownRows,
   notice: ReadOptions["notice"],
 ): Promise<Sheet> {
+  const isDeclared = plan.workflow.inputSchema !== undefined;
+  if (isText(rows) && isFolder(rows)) {
+    const definitions = plan.workflow.origin?.file;
+    const files = await readFolder(rows, { out, key, filesDir, definitions, notice });
+    const settings = { dir: resolve(rows), isFolder: true, schema, isDeclared, key, known };
+    return new Sheet(files, { ...settings, encoding: known.encoding ?? "utf-8" });
+  }
+
   // The package is imported here so that a program which runs no batch never loads it.
   const { blankErrorCells, readTable, resolveEncoding, tableOfRecords } = await import(
     "@replicate-agent/tables"
@@ -42,7 +53,6 @@ export async function readSheet(
         "rows",
       );
 
-  const isDeclared = plan.workflow.inputSchema !== undefined;
   const isRead = (column: string): boolean =>
     expectedColumns.has(plainName(column)) || reachesCall(plan, schema, table, column);
   assertUnambiguous(table, isRead);

@@ -1,5 +1,5 @@
 import type { JsonSchema } from "@replicate-agent/core";
-import { badRows, isBlank, isText, plainName } from "@replicate-agent/core/internal";
+import { badRows, isBlank, isText, listOf, plainName } from "@replicate-agent/core/internal";
 import type { Table, TableRow } from "@replicate-agent/tables";
 import { isCredential, isSecretInput } from "../../../values/credential-names.js";
 import { allows, propertyOf } from "../../../values/schema/shape.js";
@@ -20,6 +20,8 @@ export interface Row extends IdentifiedRow {
 export interface SheetSettings {
   /** The folder that paths in the cells are relative to. */
   readonly dir: string;
+  /** The rows are the files in `dir`. */
+  readonly isFolder?: boolean;
   readonly schema: JsonSchema;
   readonly isDeclared: boolean;
   readonly key: string | undefined;
@@ -32,6 +34,7 @@ export interface SheetSettings {
 export class Sheet {
   readonly name: string;
   readonly dir: string;
+  readonly isFolder: boolean;
   readonly encoding: string;
   readonly columns: readonly string[];
   readonly rows: readonly Row[];
@@ -51,11 +54,12 @@ export class Sheet {
    */
   constructor(
     table: Table,
-    { dir, schema, isDeclared, key, known, encoding }: SheetSettings,
+    { dir, isFolder = false, schema, isDeclared, key, known, encoding }: SheetSettings,
     private readonly previous?: Sheet,
   ) {
     this.name = table.name;
     this.dir = dir;
+    this.isFolder = isFolder;
     this.encoding = encoding;
     this.schema = schema;
     this.isDeclared = isDeclared;
@@ -96,6 +100,15 @@ export class Sheet {
       return cell === undefined || isUnset || isDisallowed ? [] : [[name, parseJsonCell(cell, property)]];
     });
     return Object.fromEntries(entries);
+  }
+
+  /** Names rows in a message: by their lines, or in a folder by their files. */
+  describeLines(lines: readonly number[]): string {
+    if (!this.isFolder) return `${lines.length === 1 ? "line" : "lines"} ${listOf(lines, 5)}`;
+    return listOf(
+      lines.map((line) => textOf(this.rows[line - 1]?.cells[0])),
+      5,
+    );
   }
 
   /** Returns the input that the same line gave when the file was read the previous way. */
