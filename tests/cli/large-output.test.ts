@@ -97,3 +97,17 @@ test("a reader that is behind holds up no run, and then gets every event and all
   expect(events.filter(({ type }) => type === "step.succeeded")).toHaveLength(21);
   expect(events.at(-1).output.value.join("")).toHaveLength(2_000_000);
 });
+
+test("doctor says how much disk the state folder takes, and prune how much it frees", async () => {
+  const { run, json } = await texts(1, 3_000_000);
+  await run(ALL);
+  const megabytes = async () => {
+    const [, amount, unit] = /state: .*, which takes ([\d.]+) (kB|MB)/.exec((await run(["doctor"])).stdout);
+    return Number(amount) / (unit === "kB" ? 1000 : 1);
+  };
+  const before = await megabytes();
+  const prune = ["runs", "prune", "--older-than", "0"];
+  expect((await run([...prune, "--dry-run"])).stdout).toMatch(/That would free about 3[\d.]* MB/);
+  const { freedBytes } = await json(prune);
+  expect(before - (await megabytes())).toBeCloseTo(freedBytes / 1e6, 0);
+});

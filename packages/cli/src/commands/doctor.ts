@@ -1,11 +1,12 @@
 import {
   defaultAgentRegistry,
   defaultWorkflowRegistry,
+  diskUsage,
   errorInfo,
   messageOf,
   ReplicateAgentError,
 } from "@replicate-agent/engine";
-import { count } from "../output/format.js";
+import { count, formatBytes } from "../output/format.js";
 import { EXIT, type ExitCode } from "../program/exit-codes.js";
 import type { Invocation } from "../program/invocation.js";
 import { describeProxies } from "../project/describe-proxies.js";
@@ -71,7 +72,8 @@ const CHECKS: readonly Check[] = [
     async examine({ project: { backend } }) {
       const reason = whyNotWritable(backend.dir);
       if (reason) throw new Error(`Cannot write to ${backend.dir}: ${reason}.`);
-      return `${count((await (await backend.store()).list()).length, "run")} in ${backend.dir}`;
+      const runs = await (await backend.store()).list();
+      return `${count(runs.length, "run")} in ${backend.dir}, which takes ${formatBytes(diskUsage(backend.dir))}`;
     },
     fix: () => "Repair the folder, or name another with --state-dir.",
   },

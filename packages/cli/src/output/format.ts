@@ -17,6 +17,14 @@ export function formatElapsed(ms: number): string {
   return seconds < 60 ? `${seconds}s` : `${Math.floor(seconds / 60)}m ${seconds % 60}s`;
 }
 
+/** Such as `1.5 MB`. */
+export function formatBytes(bytes: number): string {
+  const units = ["bytes", "kB", "MB", "GB", "TB"];
+  const rounded = Number(bytes.toPrecision(3));
+  const power = Math.min(units.length - 1, Math.floor(Math.log10(Math.max(1, rounded)) / 3));
+  return `${rounded / 1000 ** power} ${units[power]}`;
+}
+
 /** Local time, such as `2026-03-01 14:05`. */
 export function formatTime(epochMs: number): string {
   const date = new Date(epochMs);

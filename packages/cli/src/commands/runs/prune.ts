@@ -1,5 +1,5 @@
 import { pruneRuns } from "@replicate-agent/engine";
-import { count } from "../../output/format.js";
+import { count, formatBytes } from "../../output/format.js";
 import { EXIT, type ExitCode } from "../../program/exit-codes.js";
 import type { Invocation } from "../../program/invocation.js";
 
@@ -9,6 +9,7 @@ export async function prune({ flags, output, project }: Invocation): Promise<Exi
   const { olderThan = 30, unfinished, discardFiles, dryRun = false } = flags;
   const kept: string[] = [];
   const onKept = (id: string): void => void kept.push(id);
+  let freedBytes: number | undefined;
   const store = await project.backend.store();
   const removed = await pruneRuns(store, {
     olderThan: olderThan * SECONDS_PER_DAY,
@@ -16,10 +17,14 @@ export async function prune({ flags, output, project }: Invocation): Promise<Exi
     discardFiles,
     dryRun,
     onKept,
+    onFreed(bytes) {
+      freedBytes = bytes || undefined;
+    },
   });
-  output.result({ removed, kept, dryRun }, () => {
+  output.result({ removed, kept, dryRun, freedBytes }, () => {
     output.print(`${dryRun ? "Would remove" : "Removed"} ${count(removed.length, "run")}.`);
     for (const id of removed) output.print(`  ${id}`);
+    if (freedBytes) output.print(`That ${dryRun ? "would free" : "frees"} about ${formatBytes(freedBytes)}.`);
     if (kept.length === 0) return;
     output.print(
       `${dryRun ? "Would keep" : "Kept"} ${count(kept.length, "run")} whose paid files were never copied out.`,
