@@ -9,6 +9,8 @@ type Schemas = readonly (JsonSchema | undefined)[];
 
 const SERVICES =
   "hf|huggingface|hugging_face|github|gh|gitlab|slack|discord|telegram|civitai|replicate|openai|anthropic|gemini|fal|elevenlabs|wandb|npm|stripe";
+/** Every name that the patterns below match has one of these in it. Most names have none, and need no closer look. */
+const MAYBE_CREDENTIAL_NAME = /token|key|secret|pass|pwd|auth|cred|cookie/i;
 const CREDENTIAL_NAME = new RegExp(
   `(^|_)(${[
     `(api|access|auth|secret|private|${SERVICES})_?(token|key)s?`,
@@ -34,15 +36,14 @@ const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
 /** Whether an input is secret regardless of its value, because it has a credential's name or its schema says so. */
 export function isSecretInput(name: string, ...schemas: (JsonSchema | undefined)[]): boolean {
   return (
-    CREDENTIAL_NAME.test(wordsOf(name)) ||
+    (MAYBE_CREDENTIAL_NAME.test(name) && CREDENTIAL_NAME.test(wordsOf(name))) ||
     schemas.some((schema) => propertyOf(schema, name)?.format === "password")
   );
 }
 
 /** Whether this value, under this name, is a credential. Only text can be. */
 export function isCredential(name: string, value: unknown): value is string {
-  if (!isText(value) || value === "" || !/token|key|secret|pass|pwd|auth|cred|cookie/i.test(name))
-    return false;
+  if (!isText(value) || value === "" || !MAYBE_CREDENTIAL_NAME.test(name)) return false;
   const words = wordsOf(name);
   if (/(^|_)key$/.test(words) && KEY_PREFIX.test(value)) return true;
   return (

@@ -66,7 +66,7 @@ export async function waitFor(
     }
   } finally {
     signal.removeEventListener("abort", stop);
-    finished.abort();
+    if (stream) finished.abort();
   }
 }
 
