@@ -10,6 +10,7 @@ import { hasCode } from "../../values/errors.js";
 import type { Cost } from "../../values/money.js";
 import type { RunControls, RunSettings } from "../../workflow/running/options.js";
 import type { BatchJournal } from "./batch-journal.js";
+import { FinishedRows } from "./finished-rows.js";
 import { copyRowFiles } from "./out/row-files.js";
 import type { RowLimiter } from "./row-limiter.js";
 import { runRow } from "./run-row.js";
@@ -39,6 +40,7 @@ export class Runner {
   private waits = 0;
   private readonly controls: RunControls;
   private readonly settings: RunSettings;
+  private readonly finishedRows: FinishedRows;
 
   constructor(
     private readonly pass: BatchPass,
@@ -46,6 +48,7 @@ export class Runner {
     { signal, detach, onProgress, timeout, cache, context }: BatchOptions,
     private readonly onCost: (run: string, cost: Cost) => void,
   ) {
+    this.finishedRows = new FinishedRows(pass, batchJournal.out);
     this.settings = compact({ timeout, cache, context });
     this.controls = {
       signal,
@@ -67,6 +70,16 @@ export class Runner {
     const inFlight = new Set<Promise<void>>();
     let wake = (): void => {};
     for (const task of tasks) {
+      if (task.finished) {
+        const { cost, truncated, files } = task.finished;
+        const run = this.batchJournal.runOf(task.row);
+        finish(
+          task,
+          compact({ ...this.bareResult(task, { status: "succeeded" }), run, cost, truncated, files }),
+        );
+        continue;
+      }
+
       while (!limiter.admits(task)) {
         await new Promise<void>((resolve) => {
           wake = resolve;
@@ -103,13 +116,7 @@ export class Runner {
 
     const untouched: RowOutcome = { status: isDue ? "pending" : "succeeded" };
     const outcome = this.stop ? untouched : await this.attempt(task);
-    let result: RowResult = {
-      key: row.key ?? folder,
-      line: row.line,
-      ...outcome,
-      cost: { usd: 0, unpriced: 0 },
-      files: {},
-    };
+    let result = this.bareResult(task, outcome);
     if (outcome === untouched && was === undefined) return result;
 
     try {
@@ -122,7 +129,9 @@ export class Runner {
       const files = await copyRowFiles(run, out, `files/${folder}`);
       const copies = Object.entries(files).map(([sha256, path]) => [sha256, join(out, path)]);
       if (copies.length > 0) await recordDelivery(store, id, Object.fromEntries(copies));
-      return { ...result, files };
+      result = { ...result, files };
+      if (outcome !== untouched) task.finished = await this.finishedRows.keep(task, run, result);
+      return result;
     } catch (cause) {
       const error = {
         code: "bad_out",
@@ -131,6 +140,11 @@ export class Runner {
       };
       return result.error ? result : { ...result, status: "failed", error };
     }
+  }
+
+  private bareResult({ row }: RowTask, outcome: RowOutcome): RowResult {
+    const key = row.key ?? (this.batchJournal.folders.get(row.identity) as string);
+    return { key, line: row.line, ...outcome, cost: { usd: 0, unpriced: 0 }, files: {} };
   }
 
   /** Reports an earlier row's cost again, without the calls in flight that an edit of it has now taken over. */

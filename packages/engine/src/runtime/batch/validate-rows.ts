@@ -12,6 +12,8 @@ import type { BatchJournal } from "./batch-journal.js";
 import type { CheckedRow } from "./check-row.js";
 import { checkRow } from "./check-row.js";
 import { findEditedRows } from "./edited-rows.js";
+import type { RowSummary } from "./finished-rows.js";
+import { FinishedRows } from "./finished-rows.js";
 import type { RowForecast } from "./forecast.js";
 import { forecastOf } from "./forecast.js";
 import type { ReadCells } from "./read-cells.js";
@@ -44,6 +46,8 @@ export interface RowTask extends RowForecast {
   readonly isDue: boolean;
   /** The identity of the earlier row that it is an edit of. */
   readonly continues: string | undefined;
+  /** It is set once the row has succeeded. If it is set before the row's turn, the row need not be replayed. */
+  finished?: RowSummary;
 }
 
 /** Checks every row and forecasts its cost. One bad row refuses the batch, and so does one that would be bought again unasked. */
@@ -55,6 +59,7 @@ export async function validateRows(
   const { services, sheet, notice } = pass;
   const { store } = services;
   const edited = batchJournal && (await findEditedRows(pass, batchJournal));
+  const finishedRows = batchJournal && new FinishedRows(pass, batchJournal.out);
   const tasks: RowTask[] = [];
   const problems = new Map<string, number[]>();
   const blankLines: number[] = [];
@@ -65,9 +70,25 @@ export async function validateRows(
     // Signals and timers get their turn in a long file.
     if (index % 100 === 99) await setImmediate();
     const stored = batchJournal && (await store.get(batchJournal.runOf(row)));
-    const records = stored ? await store.records(stored.id) : [];
-    const history = new History(records);
     const continues = edited?.get(row.identity) ?? batchJournal?.continued.get(row.identity);
+    if (sheet.lacksInput(row)) blankLines.push(row.line);
+
+    const finished = stored && (await finishedRows?.find(row, stored));
+    if (finished) {
+      tasks.push({
+        row,
+        shown: finished.shown,
+        was: stored.status,
+        isDue: false,
+        continues,
+        finished,
+        ...forecastOf([]),
+      });
+      continue;
+    }
+
+    const records = stored ? await store.records(stored.id, { lazy: true }) : [];
+    const history = new History(records);
     const run = {
       records,
       history,
@@ -86,7 +107,6 @@ export async function validateRows(
         continues,
         ...forecastOf(checked.calls),
       });
-      if (sheet.lacksInput(row)) blankLines.push(row.line);
       const difference = buyAgain ? undefined : rereadCells(pass, row, history, checked);
       if (difference) differences.push(difference);
       if (row.key !== undefined && checked.calls.length > 0)

@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { StoreError } from "@replicate-agent/core";
 import type { RunStore } from "../../../journal/store.js";
 import { decode } from "../../../values/codec.js";
@@ -8,7 +9,7 @@ import type { BatchPass, RowTask } from "../validate-rows.js";
 import { deliver } from "./deliver.js";
 import type { ResultLine } from "./results.js";
 
-/** Writes both results files. Outputs are read back from the store one at a time. */
+/** Writes both results files. Long outputs are read back from the store one at a time. */
 export async function writeResults(
   { services: { store }, sheet }: BatchPass,
   batchJournal: BatchJournal,
@@ -20,10 +21,16 @@ export async function writeResults(
   const { resultsAsCsv, resultsAsJsonLines } = await import("./results.js");
   async function* lines(): AsyncIterable<ResultLine> {
     for (const [at, row] of rows.entries()) {
-      const { shown, was } = tasks[at] as RowTask;
+      // Signals get their turn, and the store frees its native memory, only when the event loop turns.
+      if (at % 100 === 99) await setImmediate();
+      const { shown, was, finished } = tasks[at] as RowTask;
       // A row that a trial has left out keeps the output that it had.
       const hasOutput = row.status === "succeeded" || (at >= limit && was === "succeeded");
-      yield { ...row, cells: shown, output: hasOutput ? await outputOf(store, row) : undefined };
+      yield {
+        ...row,
+        cells: shown,
+        output: hasOutput ? (finished?.output ?? (await outputOf(store, row))) : undefined,
+      };
     }
   }
   await deliver(batchJournal, "results.jsonl", resultsAsJsonLines(sheet.columns, lines));
