@@ -1,7 +1,8 @@
 // Takes one sample and prints it as JSON. To profile: node --cpu-prof bench/sample.js chain-disk ours
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { peakBytes } from "./harness/memory.js";
 import { loadWork } from "./works/index.js";
 
 for (const name of Object.keys(process.env)) {
@@ -15,12 +16,6 @@ process.on("exit", () => rmSync(dir, { recursive: true, force: true }));
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
 
 const figures = await (await loadWork(name)).sample(dir, ...args);
-const peakMiB = peakKiB() / 1024;
+const peakMiB = peakBytes() / 2 ** 20;
 // A peer may have left timers running.
 process.stdout.write(`\n${JSON.stringify({ ...figures, peakMiB })}`, () => process.exit(0));
-
-/** On Linux, `maxRSS` starts at the size of the parent process. */
-function peakKiB() {
-  if (process.platform !== "linux") return process.resourceUsage().maxRSS;
-  return Number(/VmHWM:\s*(\d+)/.exec(readFileSync("/proc/self/status", "utf8"))[1]);
-}

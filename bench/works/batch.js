@@ -1,88 +1,59 @@
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath, pathToFileURL } from "node:url";
-import { imageModel, startStandIn, textModel } from "../../packages/testing/dist/index.js";
-import { CHROMIUM, launchChromium } from "../../tests/batch/chromium.js";
-import { number, table } from "../harness/markdown.js";
+import { fileURLToPath } from "node:url";
+import { number, spread, table } from "../harness/markdown.js";
+import { withProject } from "../harness/project.js";
+import { withStandIn } from "../harness/stand-in.js";
+import { repeat } from "../harness/timing.js";
 
-const BIN = fileURLToPath(new URL("../../bin/replicate-agent.js", import.meta.url));
-const COMMAND = ["workflows", "batch", "poster", "--input", "rows.csv", "--out", "out", "--key", "sku"];
+const SIZES = [300, 3000];
+const ROUNDS = { warmUps: 0, repeats: 5 };
+const BARE_LOOP = fileURLToPath(new URL("../contenders/bare-loop.js", import.meta.url));
+const COMMAND = ["workflows", "batch", "picture", "--input", "rows.csv", "--out", "out", "--key", "sku"];
 const WORKFLOW = `
 workflows:
-  - name: poster
+  - name: picture
     steps:
-      - { agent: acme/writer, input_map: { prompt: topic }, estimated_cost: 0.01 }
-      - { agent: acme/critic, estimated_cost: 0.01 }
-      - { agent: acme/painter, estimated_cost: 0.04 }
+      - { agent: acme/painter, input_map: { prompt: topic }, estimated_cost: 0.04 }
 `;
-const REPORT_USAGE = `import { writeFileSync } from "node:fs";
-process.on("exit", () => writeFileSync("usage.json", JSON.stringify(process.resourceUsage())));`;
 
-export const title = "Batches of three model steps a row, through the CLI";
+export const title = "A batch of one picture a row, beside a bare loop on Replicate's own client";
 
 export async function report() {
-  const header = [
-    "Rows",
-    "First pass",
-    "Its CPU time",
-    "Peak memory",
-    "Second pass",
-    "Report",
-    "Its load time",
-  ];
-  return [
-    "Single runs, against a stand-in that answers at once.",
-    table(header, [await measure(1000), await measure(10_000)]),
-  ];
-}
-
-async function pass(dir, env) {
-  const startedAt = performance.now();
-  const args = ["--import", "./usage.mjs", BIN, ...COMMAND];
-  const [code] = await once(
-    spawn(process.execPath, args, { cwd: dir, env, stdio: ["ignore", 2, 2] }),
-    "close",
-  );
-  if (code !== 0) throw new Error(`The batch ended with ${code}.`);
-  const { maxRSS, userCPUTime, systemCPUTime } = JSON.parse(readFileSync(join(dir, "usage.json"), "utf8"));
-  return {
-    time: `${number((performance.now() - startedAt) / 1000)} s`,
-    cpu: `${number((userCPUTime + systemCPUTime) / 1e6)} s`,
-    peak: `${number((maxRSS * 1024) / 1e6)} MB`,
-  };
-}
-
-async function loadTime(path) {
-  const browser = await launchChromium();
-  const page = await browser.newPage();
-  await page.goto(pathToFileURL(path).href);
-  const loadMs = await page.evaluate(() => performance.getEntriesByType("navigation")[0].loadEventStart);
-  await browser.close();
-  return `${number(loadMs / 1000)} s`;
-}
-
-async function measure(rows) {
-  const models = [textModel("acme/writer"), textModel("acme/critic"), imageModel("acme/painter")];
-  const standIn = await startStandIn({ models, durationMs: 0 });
-  const dir = mkdtempSync(join(tmpdir(), "replicate-agent-bench-"));
-  try {
-    const lines = Array.from({ length: rows }, (_, n) => `p${n},product number ${n}\n`);
-    writeFileSync(join(dir, "rows.csv"), `sku,topic\n${lines.join("")}`);
-    writeFileSync(join(dir, "replicate-agent.yaml"), WORKFLOW);
-    writeFileSync(join(dir, "usage.mjs"), REPORT_USAGE);
-    const first = await pass(dir, standIn.env);
-    const page = join(dir, "out/report.html");
-    const size = `${number(statSync(page).size / 1e6)} MB`;
-    const load = CHROMIUM ? await loadTime(page) : "no Chromium";
-    const second = await pass(dir, standIn.env);
-    assert.equal(standIn.predictions.length, rows * models.length);
-    return [number(rows), first.time, first.cpu, first.peak, second.time, size, load];
-  } finally {
-    await standIn.close();
-    rmSync(dir, { recursive: true, force: true });
+  const rows = [];
+  for (const size of SIZES) {
+    const { warm } = await repeat(ROUNDS, () => measure(size));
+    const column = (figureOf) => spread(warm.map(figureOf));
+    rows.push([
+      number(size),
+      column(({ bare }) => bare.cpuSeconds),
+      column(({ first }) => first.cpuSeconds),
+      column(({ first, bare }) => first.cpuSeconds / bare.cpuSeconds),
+      column(({ second }) => second.cpuSeconds),
+      column(({ second, bare }) => second.cpuSeconds / bare.cpuSeconds),
+      column(({ first }) => first.peakBytes / 1e6),
+    ]);
   }
+  return [
+    `CPU seconds, user and system, of the whole process. ${ROUNDS.repeats} rounds, with the ratios taken in each round.`,
+    table(["Rows", "Bare loop", "Batch", "÷ bare loop", "Batch again", "÷ bare loop", "Peak MB"], rows),
+  ];
+}
+
+export function measure(size) {
+  const lines = Array.from({ length: size }, (_, n) => `p${n},product number ${n}\n`);
+  const files = { "replicate-agent.yaml": WORKFLOW, "rows.csv": `sku,topic\n${lines.join("")}` };
+  const inProject = (standIn) =>
+    withProject(standIn, files, async ({ dir, node, cli }) => {
+      const bare = await node(BARE_LOOP, String(size));
+      const [first, second] = [await cli(...COMMAND), await cli(...COMMAND)];
+      assert.equal(standIn.predictions.length, 2 * size);
+      for (const folder of ["bare", "out/files"]) {
+        const names = readdirSync(join(dir, folder), { recursive: true });
+        assert.equal(names.filter((name) => name.endsWith(".png")).length, size);
+      }
+      return { bare, first, second };
+    });
+  return withStandIn(({ imageModel }) => [imageModel("acme/painter")], inProject, { durationMs: 0 });
 }

@@ -14,11 +14,13 @@ const LOADERS = {
   download: () => import("./download.js"),
   cluster: () => import("./cluster.js"),
   batch: () => import("./batch.js"),
+  "large-answers": () => import("./large-answers.js"),
+  "tool-loop": () => import("./tool-loop.js"),
 };
 
 export const WORKS = Object.keys(LOADERS);
-/** `batch` takes minutes and `cluster` needs Temporal, so they run only when named. */
-export const DEFAULT_WORKS = WORKS.filter((name) => name !== "batch" && name !== "cluster");
+/** `cluster` needs Temporal, so it runs only when named. */
+export const DEFAULT_WORKS = WORKS.filter((name) => name !== "cluster");
 
 export function loadWork(name) {
   return LOADERS[name]();
