@@ -141,7 +141,9 @@ describe("a redo", () => {
     output: '[steps.scenes.output, output]'`;
 
   it("draws nested steps and those that read them anew, despite the cache, and no others", async () => {
-    const { pass } = await batchWorld(NESTED);
+    const { pass } = await batchWorld(NESTED, {
+      models: [textModel("acme/writer", { reply: (_, { id }) => id })],
+    });
     const redo = async (step) => models(await pass(prompts(1), { cache: true, redo: step }));
     await redo(undefined);
     expect(await redo("picture")).toEqual(["painter", "painter"]);

@@ -46,6 +46,7 @@ export {
   type StoredRun,
   unknownRun,
 } from "./journal/store.js";
+export { listTakes } from "./journal/takes.js";
 export type {
   BatchEvent,
   BatchOptions,
@@ -60,6 +61,7 @@ export type { Executor } from "./runtime/executor.js";
 export { type PruneOptions, pruneRuns } from "./runtime/prune.js";
 export { createRuntime } from "./runtime/runtime.js";
 export { SecretRequiredError } from "./runtime/stored-input.js";
+export type { RedoForecast, RedoneStep, RedoOptions, UseOptions } from "./runtime/takes/types.js";
 export type {
   AnswerOptions,
   CheckReport,
@@ -120,6 +122,7 @@ export type {
   RunSettings,
 } from "./workflow/running/options.js";
 export type { RunResult, RunStatus, StepResult } from "./workflow/running/result.js";
+export type { Take, TakeSummary } from "./workflow/running/take.js";
 export { executionLevels } from "./workflow/topology.js";
 export {
   type ConditionFunction,

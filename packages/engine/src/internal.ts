@@ -30,7 +30,7 @@ export { costsOf } from "./journal/memory-store.js";
 export { requestIn } from "./journal/questions.js";
 export type { ApprovalAnswered, ApprovalRequested, RunCreated } from "./journal/records.js";
 export { noticeGiver } from "./runtime/announcer.js";
-export { recordOfAnswer } from "./runtime/answers.js";
+export { recordsOfAnswer } from "./runtime/answers.js";
 export { cancelRun } from "./runtime/cancel.js";
 export { draftLoneCall } from "./runtime/check-run.js";
 export { Checkpoints } from "./runtime/checkpoints.js";

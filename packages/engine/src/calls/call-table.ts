@@ -1,6 +1,7 @@
 import type { CallState } from "../journal/call-history.js";
 import { declaredCaller, isEdited } from "../journal/outline.js";
 import type { CallKey } from "../journal/records.js";
+import { retakeIdOf } from "../journal/take-keys.js";
 import { readCache } from "./cache.js";
 import type { Reply } from "./replies/reply.js";
 import { replyIn } from "./replies/reply.js";
@@ -9,6 +10,7 @@ import type { RunScope } from "./scopes.js";
 /** A call that a step is about to make. */
 export interface CallQuery {
   readonly step: string;
+  /** The step's key, which also tells whether the call is for a take that was asked for. */
   readonly key: string;
   /** The hash of the request, and then any other that the same request may be stored under. */
   readonly requests: readonly [string, ...string[]];
@@ -39,7 +41,8 @@ export class CallTable {
     if (call) return { found: "call", call };
 
     const key = await this.keyFor(run, query);
-    for (const request of usesCache && !run.journal.history.isInvalidated(step) ? requests : []) {
+    const wantsNewAnswer = retakeIdOf(query.key) !== undefined || run.journal.history.isInvalidated(step);
+    for (const request of usesCache && !wantsNewAnswer ? requests : []) {
       const reply = await readCache(run, { ...key, request }, query.isChat);
       if (reply && query.accepts(reply)) return { found: "cached", key, reply };
     }
@@ -48,14 +51,15 @@ export class CallTable {
 
   /**
    * A step first looks among its own calls, latest first. It may then take a call of a step that has been removed or
-   * edited, as when ids have shifted. It never takes the call of an unchanged step, whose answer that step still has.
+   * edited, as when ids have shifted. It never takes the call of an unchanged step, whose answer that step still has,
+   * nor that of a take which another step has replaced. A take that was asked for finds only its own calls.
    */
   private async findEarlier(
     run: RunScope,
-    { step, requests, accepts }: CallQuery,
+    { step, key, requests, accepts }: CallQuery,
   ): Promise<CallState | undefined> {
     const { journal, coordinator, attendedCalls } = run;
-    const { calls, outlineSteps } = journal.history;
+    const { calls, outlineSteps, takes } = journal.history;
     const isReleased = (call: CallState): boolean => {
       const now = declaredCaller(outlineSteps, call.intent.step);
       const then = declaredCaller(call.outlineSteps, call.intent.step);
@@ -64,7 +68,12 @@ export class CallTable {
 
     const earlier = requests.flatMap((request) => calls.earlierWith(request));
     const own = earlier.filter(({ intent }) => intent.step === step).reverse();
-    for (const call of [...own, ...earlier.filter(isReleased)]) {
+    const retake = retakeIdOf(key);
+    const isChosen = ({ intent }: CallState): boolean => !takes.isReplaced(intent);
+    const candidates = retake
+      ? own.filter(({ intent }) => retakeIdOf(intent.key) === retake)
+      : [...own.filter(isChosen), ...own, ...earlier.filter((call) => isReleased(call) && isChosen(call))];
+    for (const call of candidates) {
       const { intent, end } = call;
       const isUsable =
         end?.status === "succeeded" ? accepts(replyIn(journal, end)) : !attendedCalls.has(intent.call);
@@ -73,10 +82,10 @@ export class CallTable {
     return undefined;
   }
 
-  /** Numbers the steps that make the same request, and gives a step the same number in every pass. */
+  /** Numbers the steps that make the same request, and gives a step the same number in every pass but for a new take. */
   private async keyFor(
     { journal, coordinator }: RunScope,
-    { step, requests: [request], usesCache }: CallQuery,
+    { step, key: stepKey, requests: [request], usesCache }: CallQuery,
   ): Promise<CallKey> {
     const { occurrences } = journal.history.calls;
     const nextFree = (): number => {
@@ -86,7 +95,8 @@ export class CallTable {
       return occurrence;
     };
 
-    let key = { request, occurrence: occurrences.of(step, request) ?? nextFree() };
+    const own = retakeIdOf(stepKey) ? undefined : occurrences.of(step, request);
+    let key = { request, occurrence: own ?? nextFree() };
     // Another process may have given the same number to another step, and both would then get one cached answer.
     while (usesCache && !(await coordinator.tryClaim(JSON.stringify(key), step)))
       key = { request, occurrence: nextFree() };

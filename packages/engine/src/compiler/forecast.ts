@@ -3,7 +3,7 @@ import type { CompiledExpression, Reference } from "@replicate-agent/dsl";
 import type { History } from "../journal/history.js";
 import type { StepOutline } from "../journal/outline.js";
 import { isEdited } from "../journal/outline.js";
-import { isWithin, withoutIndexes } from "../journal/step-path.js";
+import { withoutIndexes } from "../journal/step-path.js";
 import { decode } from "../values/codec.js";
 import { isExpected } from "../values/errors.js";
 import { hashOf } from "../values/hash.js";
@@ -13,14 +13,14 @@ import { readingOf } from "./conditions.js";
 import type { ExpressionScope, StepView } from "./expression-scope.js";
 import { evaluate, isTrue, startScope, valuesRead } from "./expression-scope.js";
 import { partBound } from "./inputs/bind-input.js";
+import { readsTake } from "./inputs/take-changes.js";
 import { resolveName } from "./names.js";
 import type { PlannedAction, PlannedGraph, PlannedStep } from "./plan.js";
 import type { StepValue } from "./step-value.js";
 import type { Target } from "./target.js";
 
 // Works out which calls an edit makes due, by following what each step reads. It calls no user code and no model.
-// A batch uses it to forecast its cost and to find what `--redo` reaches. What is really replayed is decided by the
-// run, from its keys.
+// A batch and a redo use it to forecast their cost. What is really replayed is decided by the run, from its keys.
 
 export interface Change {
   readonly input: unknown;
@@ -28,8 +28,10 @@ export interface Change {
   readonly keys?: ReadonlySet<string>;
   /** Whether a step is due when only what its conditions read has changed, since it may now run for the first time. */
   readonly followsConditions?: boolean;
-  /** The steps at these static paths, and those inside them, are due whatever they read. */
-  readonly invalidated?: readonly string[];
+  /** The paths of the steps that are to have another take. They are due whatever they read. */
+  readonly redone?: ReadonlySet<string> | undefined;
+  /** It is called with the path of each step whose value may change. */
+  readonly onChange?: ((path: string) => void) | undefined;
   /** Without it, the forecast gives every call that the change can reach, once. */
   readonly past?: PastRun;
 }
@@ -45,7 +47,12 @@ export interface PastRun {
 }
 
 export interface DueCall {
+  readonly path: string;
   readonly staticPath: string;
+  /** The item that the step is run for, or `ANYTHING` if that is not known. Outside a list it is unset. */
+  readonly item: unknown;
+  /** Whether what the step sends may have changed. */
+  readonly inputChanged: boolean;
   readonly action: PlannedAction;
   readonly times: number;
   /** It may be made more often than that, as in a list whose length is not known yet. */
@@ -81,7 +88,7 @@ export interface ForecastStep {
   /** Whether what the step sends to its agent or tool may have changed. */
   readonly inputChanged: boolean;
   readonly parametersEdited: boolean;
-  /** The step is to run whatever it reads: it is new, unfinished or invalidated. */
+  /** The step is to run whatever it reads: it is new, unfinished or redone. */
   readonly isDue: boolean;
 }
 
@@ -129,7 +136,7 @@ export function forecastGraph(graph: PlannedGraph, around: ForecastScope): Forec
 }
 
 function forecastStep(step: PlannedStep, arriving: ForecastScope): ForecastValue {
-  const { past, invalidated = [], followsConditions } = arriving.change;
+  const { past, redone, followsConditions, onChange } = arriving.change;
   const path = arriving.prefix + step.id;
   const result = past?.history.currentResults.get(path);
   const [earlier, today] = [
@@ -146,6 +153,7 @@ function forecastStep(step: PlannedStep, arriving: ForecastScope): ForecastValue
   const conditionChanged =
     followsConditions === true && (edited("conditions") || step.conditions.some(readsChanged));
   const mayStart = result === undefined && (scope.mayStart || conditionChanged);
+  const isRedone = redone?.has(path) === true || past?.history.takes.isUnfinished(path) === true;
 
   const outcomes = step.actions.map((action) => {
     const { target } = action;
@@ -165,12 +173,13 @@ function forecastStep(step: PlannedStep, arriving: ForecastScope): ForecastValue
       scope: { ...scope, prefix: `${path}/`, mayStart, previous },
       inputChanged,
       parametersEdited: edited("parameters"),
-      isDue: mayStart || isWithin(path, invalidated) || past?.stale.has(path) === true,
+      isDue: mayStart || isRedone || past?.stale.has(path) === true,
     });
   });
 
   const changed = conditionChanged || outcomes.some((outcome) => outcome.changed);
   const computed = step.conditions.length === 0 ? outcomes[0]?.value : undefined;
+  if (changed) onChange?.(path);
   if (changed) return forecastValue(true, computed);
   if (result) return forecastValue(false, decode(result.value));
   // The step was skipped, so it passes on what it gets.
@@ -195,7 +204,7 @@ export function readsChange(expressions: readonly CompiledExpression[], scope: F
       case "secrets":
         return false;
       default:
-        return previous.changed(key) || input.changed(key);
+        return (!readsTake(reference) && previous.changed(key)) || input.changed(key);
     }
   };
   return expressions.some(({ references }) => references.some(hasChanged));

@@ -42,7 +42,7 @@ export async function attemptAll(
     const isRetry =
       number < retries && error.retryable && (error.code !== "circuit_open" || action.kind.name !== "call");
     const next = isRetry ? action : actions[index + 1];
-    if (!next || result.final || FINAL.includes(error.code)) return failure;
+    if (!next || execution.isReplaced || result.final || FINAL.includes(error.code)) return failure;
     if (cancellation.halted.aborted) return cutShort(position, failure);
 
     failed.push(target);

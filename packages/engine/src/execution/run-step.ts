@@ -6,10 +6,14 @@ import type { PlannedStep } from "../compiler/plan.js";
 import { calledAgentWasEdited, digestOfAgent } from "../compiler/resolve.js";
 import type { Target } from "../compiler/target.js";
 import type { StepRestored, StepSucceeded } from "../journal/records.js";
+import type { StoredTake } from "../journal/take-history.js";
+import { decode } from "../values/codec.js";
+import { hashOf } from "../values/hash.js";
 import { filesUnchanged } from "../values/local-file.js";
 import { textOfGroup } from "../values/text.js";
 import type { Reuse } from "../workflow/running/events.js";
 import { attemptAll } from "./attempts.js";
+import { TakeChooser } from "./choose-take.js";
 import type { StepInputs } from "./conditions.js";
 import { admitUnconditionally, testConditions } from "./conditions.js";
 import { definitionError } from "./definition-error.js";
@@ -49,11 +53,13 @@ export async function runStandalone(
   return (await runStep(position, step, inputs)) as Success | NonSuccess;
 }
 
+/** @param finishesCall Whether a call in flight is finished before a take that has since been asked for is begun. */
 async function executeStep(
   position: Position,
   path: string,
   step: PlannedStep,
   inputs: StepInputs,
+  finishesCall: boolean = true,
 ): Promise<StepOutcome> {
   const { run } = position;
   const { journal } = run;
@@ -65,14 +71,20 @@ async function executeStep(
   const decision = admitUnconditionally(step, inputs) ?? (await testConditions(run, path, step, inputs));
   if (decision.status === "skipped") return skip(run, path, decision);
 
-  const execution = new StepExecution(run, path, step, decision, inputs);
-  const replayed = await replay(position, step, execution);
+  const execution = new StepExecution(run, path, step, decision, inputs, position.retake);
+  const { takes } = journal.history;
+  if (step.callees.length > 0 && (takes.hasChoices(path) || takes.waitingRequest(path)))
+    await new TakeChooser(run, step, execution).choose(finishesCall);
+  const replayed = execution.isReplaced ? undefined : await replay(position, step, execution);
   if (replayed) return replayed;
 
   const [{ kind, target: own }] = step.actions;
   run.emit?.({ type: "step.started", step: path, kind: kind.name, agent: own.agent.safeName });
   const startedAt = performance.now();
-  const { outcome, target } = await attemptAll(position, execution, step.actions);
+  const within = execution.retake ? { ...position, retake: execution.retake.id } : position;
+  const { outcome, target } = await attemptAll(within, execution, step.actions);
+  if (execution.isReplaced && outcome.status === "failed")
+    return executeStep(position, path, step, inputs, false);
   if (outcome.status !== "succeeded") return endWithout(position, path, outcome, execution.failureKey);
 
   const record = await recordOf(
@@ -91,9 +103,23 @@ async function executeStep(
   )
     journal.append(record);
 
+  if (execution.isReplaced) return executeStep(position, path, step, inputs, false);
+  if (execution.retake) reportEqualTake(run, path);
   // If a file was changed while the call was in flight, the step runs again with the new content.
   if (!filesUnchanged(run.openFile, record.files)) return executeStep(position, path, step, inputs);
   return succeed(run, step, path, outcome, record.ms, outcome.cached ? "cache" : undefined);
+}
+
+/** A model with a fixed seed may give the same result again, and the user would wonder why nothing has changed. */
+function reportEqualTake({ journal: { history }, notice }: RunScope, path: string): void {
+  const take = history.currentTake(path);
+  const hash = (each: StoredTake): string => hashOf(decode(each.success.value));
+  const first = take && history.takes.of(path).find((other) => hash(other) === hash(take));
+  if (!take || first === take) return;
+  notice(
+    `Take ${take.number} of ${path} is the same as take ${first?.number}, so nothing is made from it again.`,
+    path,
+  );
 }
 
 /** Gives the outcome that a checkpoint had for the step. */
@@ -126,8 +152,9 @@ async function replay(
 
   for (const target of history.hasSucceeded(path) ? step.callees : []) {
     const successUnder = (key: string): StepSucceeded | undefined => history.success(path, key);
-    const past =
-      successUnder(execution.keyOf(target)) ?? execution.formerKeysOf(target).map(successUnder).find(Boolean);
+    const formerSuccess = (): StepSucceeded | undefined =>
+      execution.retakeId ? undefined : execution.formerKeysOf(target).map(successUnder).find(Boolean);
+    const past = successUnder(execution.keyOf(target)) ?? formerSuccess();
     if (!past || !filesUnchanged(run.openFile, past.files) || (await calledAgentWasEdited(run.runtime, past)))
       continue;
 
@@ -145,8 +172,13 @@ async function replay(
     );
   }
 
+  const { failureKey } = execution;
+  // Outside a group's member, a failure would halt the steps that the pass is for.
+  const isMember = position.cancellation !== run.cancellation;
   const failure =
-    position.failureHandling && execution.failureKey && history.handledFailure(path, execution.failureKey);
+    failureKey &&
+    ((position.failureHandling && history.handledFailure(path, failureKey)) ||
+      (isMember && history.heldFailure(path, failureKey)));
   if (!failure) return undefined;
   run.emit?.({ type: "step.failed", step: path, error: failure });
   return { status: "failed", error: journal.secrets.reveal(failure) };
@@ -200,6 +232,9 @@ function succeed(
 }
 
 function skip(run: RunScope, step: string, skipped: Skipped): Skipped {
+  // A decision that is replayed adds no record, but the journal must not end on a result that is no longer in use.
+  if (run.journal.history.currentResults.has(step))
+    run.journal.append({ type: "step.decided", step, key: "", live: [], skip: skipped.reason });
   run.emit?.({ type: "step.skipped", step, reason: skipped.reason });
   return skipped;
 }
@@ -222,6 +257,7 @@ function endWithout(
       key,
       tolerance: failureHandling,
     });
+  else if (journal.history.currentResults.has(path)) journal.append({ type: "step.outdated", step: path });
   run.emit?.({ type: `step.${status}`, step: path, error });
   return { status, error };
 }

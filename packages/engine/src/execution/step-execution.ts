@@ -7,8 +7,11 @@ import type { BoundInput } from "../compiler/inputs/bind-input.js";
 import { bindInput, partBound } from "../compiler/inputs/bind-input.js";
 import { withEmptyBlanks } from "../compiler/inputs/blanks.js";
 import { buildInput } from "../compiler/inputs/build.js";
+import { inputsReadingNote, withChanges, withTake } from "../compiler/inputs/take-changes.js";
 import type { PlannedStep } from "../compiler/plan.js";
 import type { Target } from "../compiler/target.js";
+import { keyWithRetake } from "../journal/take-keys.js";
+import type { Retake } from "../journal/take-records.js";
 import { hashOf } from "../values/hash.js";
 import type { Admitted, StepInputs } from "./conditions.js";
 import { applyTransform, staysTrusted } from "./conditions.js";
@@ -17,6 +20,10 @@ import { applyTransform, staysTrusted } from "./conditions.js";
 export class StepExecution {
   /** The names of the registered agents that the step's handler has called, directly or not. */
   readonly calledAgents: Set<string> = new Set();
+  /** The take that the step was asked for, if any. It is settled before the step is replayed or tried. */
+  retake: Retake | undefined;
+  /** Another take has been asked for, so the step only finishes the call that it has already paid for. */
+  isReplaced = false;
 
   private readonly keys = new Map<Target, string>();
   private readonly inputs = new Map<Target, Promise<unknown>>();
@@ -28,12 +35,14 @@ export class StepExecution {
   private readonly transforms: unknown;
   private readonly transformKey: string | false;
 
+  /** @param outerRetake The id of the take that this step is a part of, as a handler's call is. */
   constructor(
     private readonly run: RunScope,
     readonly path: string,
     private readonly step: PlannedStep,
     private readonly admitted: Admitted,
     private readonly arriving: StepInputs,
+    private readonly outerRetake: string | undefined,
   ) {
     const scope = arriving.scope(admitted.raw);
     const transforms = step.transforms.map((transform) => [transform.source, transform.reads(scope)]);
@@ -41,11 +50,20 @@ export class StepExecution {
     this.transforms = transforms.length > 0 && [scope.previous.value, transforms];
     this.transformKey = this.transforms !== false && this.hash(this.transforms);
     // Secrets that the run learns later would change a key, so the keys are made now.
-    for (const target of step.callees) this.keyOf(target);
+    for (const target of step.callees) this.baseKeyOf(target);
   }
 
-  /** The key under which the target's result is stored. It changes with the target's definition, or with a value that it reads. */
+  get retakeId(): string | undefined {
+    return this.retake?.id ?? this.outerRetake;
+  }
+
+  /** The key under which the target's result is stored. */
   keyOf(target: Target): string {
+    return keyWithRetake(this.baseKeyOf(target), this.retakeId);
+  }
+
+  /** The part of the key that all takes share. It changes with the target's definition, or with a value that it reads. */
+  baseKeyOf(target: Target): string {
     const key =
       this.keys.get(target) ?? this.hash([target.digest, this.valuesReadBy(target), this.transformKey]);
     this.keys.set(target, key);
@@ -69,12 +87,16 @@ export class StepExecution {
   }
 
   /** Gives what the step's mapping makes of its scope, before any schema or payload function is applied. */
-  async boundInput(target: Target): Promise<BoundInput> {
+  async boundInput(target: Target, take?: { number: number; note: string }): Promise<BoundInput> {
     const { run, path } = this;
-    return bindInput(target, await this.scope(), {
+    return bindInput(target, withTake(await this.scope(), target, take), {
       cwd: run.cwd,
       notice: (message) => run.notice(message, path),
     });
+  }
+
+  inputsReadingNote(target: Target): string[] {
+    return inputsReadingNote(target, this.rawScope);
   }
 
   /** Gives what the target is called with. */
@@ -109,7 +131,8 @@ export class StepExecution {
   }
 
   private valuesReadBy(target: Target): unknown {
-    const { rawScope, transforms } = this;
+    const { transforms } = this;
+    const rawScope = withTake(this.rawScope, target);
     const { expressions } = target.mapping;
     if (expressions.length === 0)
       return transforms ? rawScope.previous.value : partBound(target, rawScope.previous);
@@ -149,12 +172,28 @@ export class StepExecution {
       this.files = { ...this.files, [path]: file.sha256 };
       return file;
     };
-    const input = await buildInput(target, await this.boundInput(target), {
+    const [changedTarget, bound] = await this.inputOfTake(target);
+    const input = await buildInput(changedTarget, bound, {
       openFile,
       isRunFile: (path) => run.files.holds(path),
     });
     if (this.files) run.journal.note(this.path, `files ${this.keyOf(target)}`, this.files);
     return input;
+  }
+
+  /** Gives the target and its bound input, with the changes that a person has made for this take. */
+  private async inputOfTake(target: Target): Promise<[Target, BoundInput]> {
+    const { run, path, retake } = this;
+    if (!retake) return [target, await this.boundInput(target)];
+
+    const { set, note } = run.journal.decode({ set: retake.set ?? {}, note: retake.note ?? "" }) as {
+      set: Record<string, unknown>;
+      note: string;
+    };
+    const bound = await this.boundInput(target, { number: retake.number, note });
+    const isRead = this.inputsReadingNote(target).length > 0;
+    const notice = (message: string): void => run.notice(`${path} ${message}`, path);
+    return withChanges(target, bound, { set, note: note && !isRead ? note : undefined }, notice);
   }
 
   private recall(key: string): { value: unknown } | undefined {

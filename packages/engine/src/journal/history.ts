@@ -11,7 +11,6 @@ import type {
   JournalRecord,
   RunCreated,
   RunFinished,
-  RunInvalidated,
   StepDecided,
   StepFailed,
   StepRestored,
@@ -19,7 +18,10 @@ import type {
   StepRouted,
   StepSucceeded,
 } from "./records.js";
-import { byPath, isWithin } from "./step-path.js";
+import { byPath, isWithin, withoutIndexes } from "./step-path.js";
+import type { StoredTake } from "./take-history.js";
+import { TakeHistory } from "./take-history.js";
+import type { TakeRequested } from "./take-records.js";
 
 /** The prefix of the keys of a handler's notes. Invalidating a step removes these notes. */
 export const HANDLER_NOTE: string = "handler ";
@@ -43,8 +45,12 @@ export class History {
    * invalidated.
    */
   readonly currentResults: Map<string, StepSucceeded> = new Map();
-  /** The redos that have been applied, by id. */
-  readonly redos: Map<string, RunInvalidated> = new Map();
+  /** The steps with a current result that the latest complete pass did not come to. */
+  passedOver: Set<string> = new Set();
+  readonly takes: TakeHistory = new TakeHistory();
+  /** For the id of each request for takes, how many rejections there had been before it. */
+  readonly requests: Map<string, number> = new Map();
+  rejectionCount = 0;
   readonly pins: Map<string, string> = new Map();
   readonly restored: Map<string, StepRestored> = new Map();
   readonly calls: CallHistory = new CallHistory();
@@ -60,6 +66,16 @@ export class History {
   private readonly successes = new Map<string, StepSucceeded[]>();
   private readonly notes = new Map<string, Map<string, Json>>();
   private readonly answers = new Map<string, ApprovalAnswered>();
+  /** The questions whose rejection stands, by step and key. */
+  private readonly rejected = new Map<string, ApprovalRequested>();
+  /** The questions, by step and key, whose rejection has been followed by a request for a take. */
+  private readonly superseded = new Set<string>();
+  /** The steps whose rejection in this pass has asked for a take. */
+  private readonly rejectedInPass = new Set<string>();
+  /** The steps that depend on a take which has been asked for, until they or the pass have ended. */
+  private readonly outdated = new Set<string>();
+  /** The failures that this pass does not try again, since it is only for a take of another step. */
+  private heldFailures = new Map<string, StepFailed>();
   private readonly handledFailures = new Map<string, StepFailed>();
   private readonly retries = new Map<string, StepRetrying>();
   private readonly routes = new Map<string, StepRouted>();
@@ -85,7 +101,7 @@ export class History {
         this.outlineSteps = byStaticPath(record.steps);
         break;
       case "run.redrawn":
-        this.redos.set(record.redo, record);
+        this.requests.set(record.redo, this.rejectionCount);
         this.invalidate(record.steps);
         break;
       case "run.started":
@@ -94,6 +110,19 @@ export class History {
         this.passes += 1;
         this.damaged = [];
         this.calls.beginPass();
+        this.rejectedInPass.clear();
+        break;
+      case "take.requested":
+        this.requestTakes(record);
+        this.closeQuestionsOn(record);
+        break;
+      case "take.chosen": {
+        const success = this.takes.choose(record);
+        if (success) this.addSuccess(success);
+        break;
+      }
+      case "step.outdated":
+        this.currentResults.delete(record.step);
         break;
       case "secret.read":
         this.secretsRead.push(record);
@@ -112,16 +141,22 @@ export class History {
         break;
       case "step.decided":
         this.decisions.set(`${record.step} ${record.key}`, record);
-        if (record.skip !== undefined) this.currentResults.delete(record.step);
+        if (record.skip === undefined) break;
+        this.currentResults.delete(record.step);
+        this.takes.skip(record.step);
         break;
       case "step.succeeded":
         this.currentResults.set(record.step, record);
-        this.successes.set(record.step, [...(this.successes.get(record.step) ?? []), record]);
+        this.addSuccess(record);
+        this.noteTake(record);
+        this.outdated.delete(record.step);
+        this.passedOver.delete(record.step);
         this.handledFailures.delete(record.step);
         this.conclude(record.step);
         break;
       case "step.failed":
         this.currentResults.delete(record.step);
+        if (this.callerOf(record.step) === record.step) this.takes.fail(record);
         this.conclude(record.step);
         if (record.tolerance) this.handledFailures.set(record.step, record);
         // A step that only ran out of visits resumes where it stopped, so the handled failures inside it are kept.
@@ -139,22 +174,36 @@ export class History {
         break;
       case "approval.requested":
         this.questions.set(record.step, record);
+        this.currentResults.delete(record.step);
         break;
       case "approval.answered":
-        this.answers.set(`${record.step} ${record.key}`, record);
+        this.noteAnswer(record);
         break;
       case "run.finished": {
         this.ending = record;
+        // A cancellation from outside comes to no step, so it cannot say which results are in use.
+        if (record.passedOver || record.status !== "canceled") {
+          this.passedOver = new Set(record.passedOver);
+          this.outdated.clear();
+        }
+        const goesRound = record.status === "paused" && this.rejectedInPass.size > 0;
+        this.heldFailures = new Map(goesRound ? this.takes.failures : []);
+        this.rejectedInPass.clear();
         const waiting = new Set(record.waiting);
         for (const { step } of this.openQuestions()) if (!waiting.has(step)) this.questions.delete(step);
         if (record.status !== "succeeded") break;
         // The only reason to resume a run that has succeeded is to retry its handled failures, so they are cleared.
         this.clearHandledFailures(() => true);
         this.invalidated = [];
+        this.takes.dropRequests();
         break;
       }
+      case "call.intended":
+        this.currentResults.delete(record.step);
+        if (this.callerOf(record.step) === record.step) this.takes.beginCall(record);
+        this.calls.apply(record, this.outlineSteps);
+        break;
       default:
-        if (record.type === "call.intended") this.currentResults.delete(record.step);
         this.calls.apply(record, this.outlineSteps);
     }
   }
@@ -165,6 +214,32 @@ export class History {
 
   success(step: string, key: string): StepSucceeded | undefined {
     return this.successes.get(step)?.findLast((success) => success.key === key);
+  }
+
+  /** Every success of a step, oldest first. */
+  successesOf(step: string): readonly StepSucceeded[] {
+    return this.successes.get(step) ?? [];
+  }
+
+  /** The take that is the step's current result. */
+  currentTake(step: string): StoredTake | undefined {
+    const result = this.currentResults.get(step);
+    return result && this.takes.of(step).findLast(({ success }) => success === result);
+  }
+
+  /** Whether a step's current result is no part of the run as it now stands. */
+  isOutdated(step: string): boolean {
+    return this.passedOver.has(step) || this.outdated.has(step);
+  }
+
+  /**
+   * Gives the path of the declared step that a step belongs to. That is the step itself, unless it is in no outline, as
+   * the calls of a handler are.
+   */
+  callerOf(step: string): string {
+    for (let path = step; path !== ""; path = path.slice(0, Math.max(0, path.lastIndexOf("/"))))
+      if (this.outlineSteps.has(withoutIndexes(path))) return path;
+    return step;
   }
 
   note(step: string, key: string): Json | undefined {
@@ -191,6 +266,16 @@ export class History {
     return this.answers.get(`${step} ${key}`);
   }
 
+  /** Whether a take has been asked for since this question was rejected, so that the same value is to be judged again. */
+  isSuperseded(step: string, key: string): boolean {
+    return this.superseded.has(`${step} ${key}`);
+  }
+
+  /** Whether the step was rejected in this pass, and waits for a take that only the next pass can make. */
+  awaitsRetake(step: string): boolean {
+    return this.rejectedInPass.has(step);
+  }
+
   allAnswers(): ApprovalAnswered[] {
     return [...this.answers.values()];
   }
@@ -201,6 +286,11 @@ export class History {
 
   handledFailure(step: string, key: string): ErrorInfo | undefined {
     const failure = this.handledFailures.get(step);
+    return failure?.key === key ? failure.error : undefined;
+  }
+
+  heldFailure(step: string, key: string): ErrorInfo | undefined {
+    const failure = this.heldFailures.get(step);
     return failure?.key === key ? failure.error : undefined;
   }
 
@@ -217,9 +307,67 @@ export class History {
     return this.successes.has(step) || this.restored.has(step);
   }
 
-  /** Whether a redo has invalidated the step. An invalidated step must not be answered from the cache. */
+  /** Whether a `run.redrawn` record has invalidated the step. Such a step must not be answered from the cache. */
   isInvalidated(step: string): boolean {
     return isWithin(step, this.invalidated);
+  }
+
+  private addSuccess(success: StepSucceeded): void {
+    this.successes.set(success.step, [...this.successesOf(success.step), success]);
+  }
+
+  private noteTake(success: StepSucceeded): void {
+    const { step, key } = success;
+    const caller = key === "" ? step : this.callerOf(step);
+    const calls = this.calls.of(step, key);
+    if (caller === step) this.takes.succeed(success, calls);
+    else this.takes.addInnerCalls(caller, calls);
+  }
+
+  private requestTakes(request: TakeRequested): void {
+    const steps = new Set(request.steps);
+    const outdates = new Set(request.outdates);
+    this.takes.request(request);
+    this.requests.set(request.request, this.rejectionCount);
+    if (request.alone) this.heldFailures = new Map(this.takes.failures);
+    for (const step of steps) this.currentResults.delete(step);
+    for (const step of outdates) this.outdated.add(step);
+
+    for (const [id, { step, key, judges = [] }] of this.rejected) {
+      if (!outdates.has(step) && !judges.some((judged) => steps.has(judged))) continue;
+      this.rejected.delete(id);
+      this.superseded.add(id);
+      if (this.questions.get(step)?.key === key) this.questions.delete(step);
+    }
+  }
+
+  /** Closes the open questions about takes that are being replaced, so that no answer to them counts. */
+  private closeQuestionsOn({ outdates }: TakeRequested): void {
+    const outdated = new Set(outdates);
+    this.ending = undefined;
+    for (const { step } of this.openQuestions()) if (outdated.has(step)) this.questions.delete(step);
+  }
+
+  /** A rejection asks for its new take in the same record, so no crash can come between the two. */
+  private noteAnswer(answer: ApprovalAnswered): void {
+    const { step, key, approved } = answer;
+    const id = `${step} ${key}`;
+    if (this.superseded.has(id)) return;
+    this.answers.set(id, answer);
+    this.rejected.delete(id);
+
+    const question = this.questions.get(step);
+    if (approved || question?.key !== key) return;
+    this.rejectionCount += 1;
+    this.rejected.set(id, question);
+    const steps = question.redo ?? [];
+    if (steps.length === 0) return;
+
+    // Several approvals may reject one take before the next is begun, and it then gets all their notes.
+    const notes = [this.takes.waitingRequest(steps[0] as string)?.note, answer.note].filter(Boolean);
+    const note = notes.length > 0 ? notes.join("\n") : undefined;
+    this.requestTakes({ type: "take.requested", request: id, steps, note, outdates: [step], alone: true });
+    this.rejectedInPass.add(step);
   }
 
   private invalidate(steps: readonly string[]): void {

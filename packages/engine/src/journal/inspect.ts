@@ -6,13 +6,16 @@ import { totalCost, toUsd } from "../values/money.js";
 import { reservedBy } from "../values/prices.js";
 import type { ApprovalRequest } from "../workflow/running/approval.js";
 import type { RunSettings } from "../workflow/running/options.js";
+import type { MatrixDetails } from "./cell-details.js";
+import { withCells } from "./cell-details.js";
 import { History } from "./history.js";
 import { costsWithOpenCalls } from "./open-calls.js";
 import type { StepOutline } from "./outline.js";
 import { questionId, requestIn } from "./questions.js";
-import type { JournalRecord, ReplyDetails } from "./records.js";
+import type { JournalRecord, ReplyDetails, StepSucceeded } from "./records.js";
 import { detailsOf, replyDetailsByStep } from "./reply-details.js";
 import { isBatch, type RunStore, type StoredRun, unknownRun } from "./store.js";
+import { retakeIdOf } from "./take-keys.js";
 
 export interface RunSummary extends StoredRun {
   readonly cost: Cost;
@@ -38,10 +41,13 @@ export interface CallDetail extends ReplyDetails {
   readonly error?: ErrorInfo;
 }
 
-export interface StepDetail extends ReplyDetails {
+export interface StepDetail extends ReplyDetails, MatrixDetails {
   readonly id: string;
   readonly status: "succeeded" | "failed" | "skipped" | "unfinished";
+  /** The value of its current take. A step whose result is out of date has none. */
   readonly value?: unknown;
+  /** The number of its current take. */
+  readonly take?: number;
   readonly reason?: string;
   /** When the step succeeded or failed. `durationMs` is how long a success took. */
   readonly endedAt?: number;
@@ -72,6 +78,13 @@ export interface CostReport {
   /** The most expensive model comes first. */
   readonly models: readonly ({ readonly model: string; readonly calls: number } & Cost)[];
 }
+
+type StepState = Omit<StepDetail, "id" | "calls">;
+
+const PASSED_OVER: StepState = {
+  status: "skipped",
+  reason: "it ran in an earlier pass, and is no part of this result",
+};
 
 /** Newest first. */
 export async function listRuns(store: RunStore): Promise<RunSummary[]> {
@@ -113,7 +126,7 @@ export async function showRun(store: RunStore, id: string): Promise<RunDetail> {
     input: mask.apply(decode(created?.input ?? null, store.filesDir)),
     settings,
     outline,
-    steps: stepsOf(records, finished?.passedOver ?? [], store.filesDir).map((step) => mask.apply(step)),
+    steps: stepsOf(records, history, store.filesDir).map((step) => mask.apply(step)),
     approvals: history.openQuestions().map((record) => mask.apply(requestIn(record, store.filesDir))),
     output: finished?.output === undefined ? undefined : mask.apply(decode(finished.output, store.filesDir)),
     error: mask.apply(finished?.error),
@@ -122,10 +135,10 @@ export async function showRun(store: RunStore, id: string): Promise<RunDetail> {
 
 function stepsOf(
   records: readonly JournalRecord[],
-  passedOver: readonly string[],
+  history: History,
   filesDir: string | undefined,
 ): StepDetail[] {
-  const steps = new Map<string, Omit<StepDetail, "id" | "calls">>();
+  const steps = new Map<string, StepState>();
   const calls = new Map<string, CallDetail & { readonly step: string }>();
   const questions = new Map<string, string>();
   const routes = new Map<string, StepDetail["route"]>();
@@ -176,23 +189,50 @@ function stepsOf(
     }
   }
 
-  for (const step of passedOver) {
-    steps.set(step, {
-      status: "skipped",
-      reason: "it ran in an earlier pass, and is no part of this result",
-    });
+  for (const [step, state] of steps) {
+    if (state.status !== "succeeded" || history.restored.has(step)) continue;
+    steps.set(step, currentState(history, step, state, filesDir));
   }
 
   const byStep = groupBy([...calls.values()], ({ step }) => step);
   const replies = replyDetailsByStep(records);
-  return Array.from(steps, ([id, state]) => ({
-    id,
-    ...state,
-    ...(state.status !== "skipped" && replies.get(id)),
-    question: questions.get(id),
-    route: routes.get(id),
-    calls: (byStep.get(id) ?? []).map(({ step: _step, ...call }) => call),
-  }));
+  const details = Array.from(
+    steps,
+    ([id, state]): StepDetail => ({
+      id,
+      ...state,
+      ...(state.status !== "skipped" && replies.get(id)),
+      question: questions.get(id),
+      route: routes.get(id),
+      calls: (byStep.get(id) ?? []).map(({ step: _step, ...call }) => call),
+    }),
+  );
+  const spendingOf = ({ id }: StepDetail): { cost: Cost; durationMs: number } | undefined => {
+    const take = history.currentTake(id);
+    return take && { cost: totalCost([take.spend]), durationMs: take.success.ms };
+  };
+  return withCells(history, details, spendingOf, (id) => ({ id, status: "unfinished", calls: [] }));
+}
+
+/** Gives the state of a step whose latest outcome was a success, which may no longer be part of the run. */
+function currentState(
+  history: History,
+  step: string,
+  latest: StepState,
+  filesDir: string | undefined,
+): StepState {
+  const result = history.currentResults.get(step);
+  const caller = history.callerOf(step);
+  if (history.passedOver.has(step)) return PASSED_OVER;
+  if (!result || history.isOutdated(step)) return { status: "unfinished" };
+  if (caller === step) return { ...latest, take: history.currentTake(step)?.number };
+
+  // A handler that goes back to an earlier take is replayed as a whole, so its calls' latest results are another take's.
+  const take = history.currentTake(caller);
+  const isOfTake = ({ key }: StepSucceeded): boolean => retakeIdOf(key) === take?.retake?.id;
+  if (!take || result.key === "" || isOfTake(result)) return latest;
+  const own = history.successesOf(step).findLast(isOfTake);
+  return own ? { status: "succeeded", value: decode(own.value, filesDir), durationMs: own.ms } : PASSED_OVER;
 }
 
 function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): Map<string, T[]> {

@@ -18,3 +18,8 @@ export function byPath(a: { readonly step: string }, b: { readonly step: string 
   const padded = (path: string): string => path.replaceAll(/\d+/g, (digits) => digits.padStart(9, "0"));
   return padded(a.step) < padded(b.step) ? -1 : 1;
 }
+
+/** Gives what comes before each id in a path, outermost first: `scenes[2]/picture` gives the empty text and `scenes[2]/`. */
+export function prefixesOf(path: string): string[] {
+  return ["", ...Array.from(path.matchAll(/\//g), ({ index }) => path.slice(0, index + 1))];
+}

@@ -4,22 +4,51 @@ import { validAnswer } from "../calls/approvals.js";
 import type { History } from "../journal/history.js";
 import { questionId, requestIn } from "../journal/questions.js";
 import type { ApprovalAnswered, ApprovalRequested } from "../journal/records.js";
+import { StepPattern } from "../journal/step-pattern.js";
 import type { Answer } from "../workflow/running/approval.js";
 
 /** A person's answer to a waiting step, which need not be named if it is the only one. */
 export interface AnswerRequest extends Answer {
   readonly step?: string | undefined;
   readonly question?: string | undefined;
+  readonly all?: boolean | undefined;
 }
 
 /**
  * Makes the record of a person's answer. A step that was rejected can still be approved, by naming it or its question.
  */
-export function recordOfAnswer(history: History, id: string, reply: AnswerRequest): ApprovalAnswered {
-  const record =
+function recordOfAnswer(history: History, id: string, reply: AnswerRequest): ApprovalAnswered {
+  const asked =
     reply.question === undefined ? askedAtStep(history, id, reply) : askedById(history, id, reply);
-  const { step, key } = record;
-  return { type: "approval.answered", step, key, ...validAnswer(reply, requestIn(record, undefined)) };
+  return answerTo(asked, reply);
+}
+
+export function recordsOfAnswer(history: History, id: string, reply: AnswerRequest): ApprovalAnswered[] {
+  return reply.all ? answersToAll(history, id, reply) : [recordOfAnswer(history, id, reply)];
+}
+
+function answerTo(asked: ApprovalRequested, answer: Answer): ApprovalAnswered {
+  const { step, key } = asked;
+  return { type: "approval.answered", step, key, ...validAnswer(answer, requestIn(asked, undefined)) };
+}
+
+/** Approves every open question, or those of one step. Without a pick, a question with several choices stays open. */
+function answersToAll(history: History, id: string, reply: AnswerRequest): ApprovalAnswered[] {
+  const { step, question, pick } = reply;
+  const refuse = (message: string): InputError => new InputError(message, { code: "bad_answer" });
+  if (question !== undefined) throw refuse("Approve either one question or all of them.");
+
+  const pattern = step === undefined ? undefined : new StepPattern(step, history.outline, "bad_answer");
+  const open = history.openQuestions().filter((asked) => pattern?.matches(asked.step) ?? true);
+  if (open.length === 0) throw refuse(`${step ? `Step ${step}` : `Run ${id}`} is not waiting for approval.`);
+
+  const answers = open.flatMap((asked) => {
+    const { choices } = requestIn(asked, undefined);
+    if (pick === undefined && choices && choices.length > 1) return [];
+    return [answerTo(asked, { approved: true, pick: choices && pick })];
+  });
+  if (answers.length > 0) return answers;
+  throw refuse(`Every waiting step needs a pick: ${listOf(open.map((asked) => asked.step))}.`);
 }
 
 function askedAtStep(history: History, id: string, { step }: AnswerRequest): ApprovalRequested {

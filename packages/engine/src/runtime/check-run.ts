@@ -21,7 +21,10 @@ export interface CheckedRun extends CheckResult, RunSetup {
   readonly checkpoints?: Checkpoints | undefined;
 }
 
-export type CheckRequest = Pick<CheckOptions, "input" | "cwd" | "inputDir" | "blanks" | "isDone"> & {
+export type CheckRequest = Pick<
+  CheckOptions,
+  "input" | "cwd" | "inputDir" | "blanks" | "isDone" | "history"
+> & {
   readonly settings: RunSettings;
   readonly openedFiles?: Map<string, FileValue>;
 };

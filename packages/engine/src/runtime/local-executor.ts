@@ -1,8 +1,10 @@
 import { errorInfo, messageOf } from "@replicate-agent/core";
+import { AWAITING_APPROVAL } from "../calls/approvals.js";
 import type { RunScope } from "../calls/scopes.js";
 import { startScope } from "../compiler/expression-scope.js";
 import { rootPosition } from "../execution/position.js";
 import type { GraphOptions } from "../execution/run-graph.js";
+import { questionId } from "../journal/questions.js";
 import type { RunCreated } from "../journal/records.js";
 import { inputPaths } from "../values/input-paths.js";
 import type { RunResult } from "../workflow/running/result.js";
@@ -33,13 +35,42 @@ async function runHere(pass: Pass): Promise<RunResult> {
     announceStart(pass);
     const around = startScope(input, inputPaths(inputDir, run.settings.allowDirs), secrets.variable, blanks);
     const afterStep = checkpoints && checkpointWriter(run, checkpoints);
-    return runToCompletion(rootPosition(run, tracer), plan, around, afterStep).finally(stopListening);
+    const runOnce = (scope: RunScope): Promise<RunResult> =>
+      runToCompletion(rootPosition(scope, tracer), plan, around, afterStep);
+    return untilNoTakeIsDue(run, runOnce).finally(stopListening);
   });
 
   await hold
     .release(result.status)
     .catch((cause) => run.notice(`The end of the run was not saved: ${messageOf(cause)}`));
   return result;
+}
+
+/**
+ * Runs the workflow, and runs it again for as long as a person's rejection has asked for a new take. On workers, the
+ * run's workflow does the same for any answer that arrives too late for the pass.
+ */
+async function untilNoTakeIsDue(
+  run: RunScope,
+  runOnce: (run: RunScope) => Promise<RunResult>,
+): Promise<RunResult> {
+  const { journal, emit } = run;
+  const withoutReplays: RunScope["emit"] = (event) => {
+    if (event.type !== "step.succeeded" || event.reused !== "journal") emit?.(event);
+  };
+
+  for (let scope = run; ; scope = { ...run, emit: emit && withoutReplays }) {
+    const { approvals = [], ...result } = await runOnce(scope);
+    const openIds = new Set(journal.history.openQuestions().map(questionId));
+    const open = approvals.filter(({ question }) => openIds.has(question));
+    if (open.length === approvals.length || result.error?.code !== AWAITING_APPROVAL)
+      return { ...result, ...(open.length > 0 && { approvals: open }) };
+
+    journal.append({ type: "run.started", settings: run.settings });
+    run.approvals.waiting.length = 0;
+    run.visitedSteps.clear();
+    run.attendedCalls.clear();
+  }
 }
 
 /** A checkpoint that cannot be written pauses the run. */

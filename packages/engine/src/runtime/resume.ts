@@ -1,19 +1,20 @@
 import { existsSync } from "node:fs";
 import type { FileValue } from "@replicate-agent/core";
 import { InputError } from "@replicate-agent/core";
+import type { RunScope } from "../calls/scopes.js";
 import type { Plan } from "../compiler/plan.js";
 import { resolvePlan } from "../compiler/resolve.js";
 import { assertStoreFor } from "../execution/agents/plan-call.js";
 import { History } from "../journal/history.js";
-import type { ApprovalAnswered, RunCreated } from "../journal/records.js";
-import { unknownRun } from "../journal/store.js";
+import type { RunCreated } from "../journal/records.js";
+import { type StoredRun, unknownRun } from "../journal/store.js";
 import { extensionOf } from "../values/file-type.js";
 import { file } from "../values/local-file.js";
 import { RunFiles } from "../values/run-files.js";
 import type { RunSettings } from "../workflow/running/options.js";
 import type { RunResult } from "../workflow/running/result.js";
 import type { AnswerRequest } from "./answers.js";
-import { recordOfAnswer } from "./answers.js";
+import { recordsOfAnswer } from "./answers.js";
 import { assertNotReplaced } from "./batch/inherit.js";
 import { underBatchBudget } from "./batch/spending.js";
 import type { CheckedRun } from "./check-run.js";
@@ -26,10 +27,23 @@ import { assertSameInput } from "./same-input.js";
 import { recallInput } from "./stored-input.js";
 import type { Resolution, ResumeOptions } from "./types.js";
 
+/** A stored run that has passed its check against today's definitions, and of which nothing has been changed yet. */
+export interface StoppedRun {
+  readonly id: string;
+  readonly services: Services;
+  readonly history: History;
+  readonly checked: CheckedRun & { readonly input: unknown };
+}
+
+/** Journals what has to come before a pass. */
+export type Preparation = (run: RunScope) => Promise<void>;
+
 /** The reason for a resume, if it does more than continue the run. */
 export interface ResumeReason {
   readonly reply?: AnswerRequest;
   readonly resolution?: Resolution;
+  /** Checks a request for another take, and throws to refuse it. */
+  readonly request?: (stopped: StoppedRun) => Promise<Preparation>;
   /**
    * The run's command was run again, so the run takes that command's input and settings in place of its stored ones.
    */
@@ -42,9 +56,58 @@ export async function resumeRun(
   id: string,
   overrides: RunSettings,
   options: ResumeOptions,
-  { reply, resolution = {}, isRepeat = false }: ResumeReason,
+  { reply, resolution = {}, request, isRepeat = false }: ResumeReason,
 ): Promise<RunResult> {
-  const { store, catalog, executor } = shared;
+  const { store, executor } = shared;
+  const stored = await resumableRun(shared, id);
+
+  if (executor.isRemote && stored.status === "running") {
+    // A run that is going on elsewhere is only followed, so its input has to be compared here.
+    const created = !isRepeat && options.input !== undefined && new History(await store.records(id)).created;
+    if (created) assertSameInput(id, draftOf(shared, stored, created, options), created.input, options.input);
+    const isPlain = resolution.adopt === undefined && !resolution.buyAgain && !request;
+    const followed = isPlain && (await executor.attach(shared, id, { overrides, controls: options, reply }));
+    if (followed) return followed;
+  }
+
+  const services = await servicesOf(shared, stored);
+  const open = await openRun(services, {
+    run: id,
+    controls: options,
+    async check(history) {
+      const checked = await checkStored(services, stored, history, overrides, options, isRepeat);
+      await checked.checkpoints?.prepare();
+      const answers = reply
+        ? recordsOfAnswer(history, id, { ...reply, note: checked.secrets.hide(reply.note) })
+        : [];
+      // The executor delivers one approval. A rejection may ask for a take, so it is journalled before the pass.
+      const answer = reply?.approved ? answers.pop() : undefined;
+      return { ...checked, answer, answers, prepare: await request?.({ id, services, history, checked }) };
+    },
+    async prepare(run, { input, answers, prepare }) {
+      await resolvePause(run, resolution);
+      await Promise.all(answers.map((answer) => run.journal.commit(answer)));
+      await prepare?.(run);
+      return input;
+    },
+  });
+  return execute(services, open, options, open.checked.answer);
+}
+
+/** Checks a stored run as a resume would, without taking it over. */
+export async function inspectStopped(
+  shared: Services,
+  id: string,
+  overrides: RunSettings,
+  options: ResumeOptions,
+): Promise<StoppedRun> {
+  const stored = await resumableRun(shared, id);
+  const services = await servicesOf(shared, stored);
+  const history = new History(await shared.store.records(id));
+  return { id, services, history, checked: await checkStored(services, stored, history, overrides, options) };
+}
+
+async function resumableRun({ store, catalog }: Services, id: string): Promise<StoredRun> {
   const stored = await store.get(id);
   if (!stored) throw unknownRun(id);
   if (stored.offline !== catalog.offline) {
@@ -53,63 +116,54 @@ export async function resumeRun(
       code: "wrong_mode",
     });
   }
-
   if (stored.batch !== undefined) await assertNotReplaced(store, id);
+  return stored;
+}
 
-  const draftFor = ({ call }: RunCreated): Plan =>
-    call ? draftLoneCall(shared, call) : shared.plans.get(options.workflow ?? stored.workflow);
+async function servicesOf(shared: Services, { batch }: StoredRun): Promise<Services> {
+  return batch === undefined ? shared : underBatchBudget(shared, batch);
+}
 
-  if (executor.isRemote && stored.status === "running") {
-    // A run that is going on elsewhere is only followed, so its input has to be compared here.
-    const created = !isRepeat && options.input !== undefined && new History(await store.records(id)).created;
-    if (created) assertSameInput(id, draftFor(created), created.input, options.input);
-    const isPlain = resolution.adopt === undefined && !resolution.buyAgain;
-    const followed = isPlain && (await executor.attach(shared, id, { overrides, controls: options, reply }));
-    if (followed) return followed;
-  }
+function draftOf(services: Services, stored: StoredRun, { call }: RunCreated, options: ResumeOptions): Plan {
+  return call ? draftLoneCall(services, call) : services.plans.get(options.workflow ?? stored.workflow);
+}
 
-  const services = stored.batch === undefined ? shared : await underBatchBudget(shared, stored.batch);
-  const check = async (
-    history: History,
-  ): Promise<CheckedRun & { input: unknown; answer?: ApprovalAnswered }> => {
-    const { created } = history;
-    if (!created)
-      throw new InputError(`Run ${id} stopped before it began. Start it again.`, { code: "unknown_run" });
-    const draft = draftFor(created);
-    if (draft.workflow.name !== stored.workflow)
-      throw new InputError(`Run ${id} is of "${stored.workflow}", not "${draft.workflow.name}".`, {
-        code: "wrong_workflow",
-      });
-
-    const input = isRepeat ? options.input : recallInput(created.input, store.filesDir, options.input);
-    if (!isRepeat) assertSameInput(id, draft, created.input, options.input);
-    const settings = isRepeat ? overrides : { ...history.settings, ...overrides };
-    const checkpoints = checkpointsFor(services, draft, input, settings);
-
-    assertStoreFor(services, draft.callees);
-    const checked = await checkRun(services, await resolvePlan(services, draft, history.pins), {
-      input,
-      settings,
-      cwd: created.cwd,
-      inputDir: created.inputDir,
-      blanks: created.blanks,
-      openedFiles: copiesOfRemovedFiles(history, store.filesDir, id),
-      isDone: (step) => history.hasSucceeded(step),
+async function checkStored(
+  services: Services,
+  stored: StoredRun,
+  history: History,
+  overrides: RunSettings,
+  options: ResumeOptions,
+  isRepeat: boolean = false,
+): Promise<StoppedRun["checked"]> {
+  const { id } = stored;
+  const { store } = services;
+  const { created } = history;
+  if (!created)
+    throw new InputError(`Run ${id} stopped before it began. Start it again.`, { code: "unknown_run" });
+  const draft = draftOf(services, stored, created, options);
+  if (draft.workflow.name !== stored.workflow)
+    throw new InputError(`Run ${id} is of "${stored.workflow}", not "${draft.workflow.name}".`, {
+      code: "wrong_workflow",
     });
-    await checkpoints?.prepare();
-    return { ...checked, checkpoints, input, answer: reply && recordOfAnswer(history, id, reply) };
-  };
 
-  const open = await openRun(services, {
-    run: id,
-    controls: options,
-    check,
-    async prepare(run, { input }) {
-      await resolvePause(run, resolution);
-      return input;
-    },
+  const input = isRepeat ? options.input : recallInput(created.input, store.filesDir, options.input);
+  if (!isRepeat) assertSameInput(id, draft, created.input, options.input);
+  const settings = isRepeat ? overrides : { ...history.settings, ...overrides };
+  const checkpoints = checkpointsFor(services, draft, input, settings);
+
+  assertStoreFor(services, draft.callees);
+  const checked = await checkRun(services, await resolvePlan(services, draft, history.pins), {
+    input,
+    settings,
+    cwd: created.cwd,
+    inputDir: created.inputDir,
+    blanks: created.blanks,
+    openedFiles: copiesOfRemovedFiles(history, store.filesDir, id),
+    isDone: (step) => history.hasSucceeded(step),
+    history,
   });
-  return execute(services, open, options, open.checked.answer);
+  return { ...checked, checkpoints, input };
 }
 
 /** Gives the run's copies of the local files that it has read and that have since been removed, by their original paths. */
@@ -118,9 +172,9 @@ function copiesOfRemovedFiles(
   filesDir: string | undefined,
   id: string,
 ): Map<string, FileValue> {
-  const read = new Map(
-    [...history.currentResults.values()].flatMap(({ files = {} }) => Object.entries(files)),
-  );
+  // A step that is being redone has no current result, but still needs the files that its takes have read.
+  const results = [...history.takes.all.map(({ success }) => success), ...history.currentResults.values()];
+  const read = new Map(results.flatMap(({ files = {} }) => Object.entries(files)));
   const runFiles = new RunFiles(filesDir, id);
   const copies = new Map<string, FileValue>();
   for (const [path, sha256] of read) {

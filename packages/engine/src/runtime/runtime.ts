@@ -1,8 +1,9 @@
-import { rules } from "@replicate-agent/core";
+import { InputError, rules } from "@replicate-agent/core";
 import { acceptRunInput, assertNoMisspeltInput } from "../compiler/inputs/run-input.js";
 import { resolvePlan } from "../compiler/resolve.js";
 import { resolveAgent } from "../compiler/target.js";
 import type { LoneCall } from "../journal/records.js";
+import { listTakes } from "../journal/takes.js";
 import type { CallControls } from "../workflow/running/options.js";
 import type { RunResult } from "../workflow/running/result.js";
 import { runBatch } from "./batch/run-batch.js";
@@ -10,14 +11,20 @@ import { cancelRun } from "./cancel.js";
 import { checkRun, draftLoneCall } from "./check-run.js";
 import { collectRun } from "./collect.js";
 import { settingsOf } from "./options.js";
-import { resumeRun } from "./resume.js";
+import { inspectStopped, resumeRun } from "./resume.js";
 import { servicesFor } from "./services.js";
 import { startRun } from "./start.js";
+import { planRedo } from "./takes/redo.js";
+import { badRedo } from "./takes/redo-steps.js";
+import type { RedoForecast, RedoOptions } from "./takes/types.js";
+import { planUse } from "./takes/use.js";
 import type { Runtime, RuntimeOptions } from "./types.js";
 
 const RESUME = { workflow: rules.any, input: rules.any };
 const RESOLVE = { ...RESUME, step: rules.text, adopt: rules.text, buyAgain: rules.flag };
 const ANSWER = { ...RESUME, step: rules.text, question: rules.text };
+const USE = { ...RESUME, step: rules.text, take: rules.positive };
+const REDO = { ...USE, set: rules.object, note: rules.text, dryRun: rules.flag, onForecast: rules.function };
 
 export function createRuntime(options: RuntimeOptions = {}): Runtime {
   const services = servicesFor(options);
@@ -31,6 +38,22 @@ export function createRuntime(options: RuntimeOptions = {}): Runtime {
       controls,
       call,
     );
+
+  const redo = async (id: string, controls: RedoOptions): Promise<RunResult | RedoForecast> => {
+    const settings = settingsOf("redo", controls, REDO);
+    assertGiven("redo", controls, "step");
+    if (controls.dryRun)
+      return (await planRedo(await inspectStopped(services, id, settings, controls), controls)).forecast;
+
+    return resumeRun(services, id, settings, controls, {
+      async request(stopped) {
+        const { forecast, prepare } = await planRedo(stopped, controls);
+        if (forecast.overBudget) throw badRedo(forecast.overBudget);
+        controls.onForecast?.(forecast);
+        return prepare;
+      },
+    });
+  };
 
   return {
     store: services.store,
@@ -51,14 +74,26 @@ export function createRuntime(options: RuntimeOptions = {}): Runtime {
     resume: async (id, controls = {}) =>
       resumeRun(services, id, settingsOf("resume", controls, RESOLVE), controls, { resolution: controls }),
     async approve(id, controls = {}) {
-      const settings = settingsOf("approve", controls, { ...ANSWER, pick: rules.count });
-      const { step, question, pick } = controls;
-      return resumeRun(services, id, settings, controls, { reply: { approved: true, step, question, pick } });
+      const settings = settingsOf("approve", controls, { ...ANSWER, pick: rules.count, all: rules.flag });
+      const { step, question, pick, all } = controls;
+      return resumeRun(services, id, settings, controls, {
+        reply: { approved: true, step, question, pick, all },
+      });
     },
     async reject(id, controls = {}) {
-      const { step, question } = controls;
-      return resumeRun(services, id, settingsOf("reject", controls, ANSWER), controls, {
-        reply: { approved: false, step, question },
+      const settings = settingsOf("reject", controls, { ...ANSWER, note: rules.text });
+      const { step, question, note } = controls;
+      return resumeRun(services, id, settings, controls, {
+        reply: { approved: false, step, question, note },
+      });
+    },
+    redo: redo as Runtime["redo"],
+    takes: (id, step) => listTakes(services.store, id, step),
+    async use(id, controls) {
+      const settings = settingsOf("use", controls, USE);
+      assertGiven("use", controls, "step", "take");
+      return resumeRun(services, id, settings, controls, {
+        request: (stopped) => planUse(stopped, controls),
       });
     },
     cancel: (id, { onEvent } = {}) => cancelRun(services, id, onEvent),
@@ -82,4 +117,9 @@ export function createRuntime(options: RuntimeOptions = {}): Runtime {
         : { agent };
     },
   };
+}
+
+function assertGiven<Options>(label: string, options: Options, ...names: (keyof Options & string)[]): void {
+  const missing = names.find((name) => options[name] === undefined);
+  if (missing) throw new InputError(`${label} needs the option ${missing}.`, { code: "invalid_option" });
 }

@@ -13,9 +13,11 @@ import type { McpServerRegistry } from "../workflow/mcp-servers.js";
 import type { WorkflowRegistry } from "../workflow/registry.js";
 import type { CallControls, RunControls, RunOptions } from "../workflow/running/options.js";
 import type { RunResult } from "../workflow/running/result.js";
+import type { Take } from "../workflow/running/take.js";
 import type { TransformRegistry } from "../workflow/transforms.js";
 import type { BatchOptions, BatchResult } from "./batch/types.js";
 import type { Executor } from "./executor.js";
+import type { RedoForecast, RedoOptions, UseOptions } from "./takes/types.js";
 
 /** The controls that only the engine itself passes to a run, in addition to the public ones. */
 export interface InnerControls extends RunControls {
@@ -88,10 +90,24 @@ export interface Runtime {
   runTool(tool: string, input?: unknown, options?: RunControls): Promise<RunResult>;
   /** Carries a run on, paying only for what failed, changed or never ran. */
   resume(id: string, options?: ResumeOptions & Resolution): Promise<RunResult>;
-  /** Approves a waiting step, and carries the run on. `pick` counts from 1. */
-  approve(id: string, options?: AnswerOptions & { readonly pick?: number }): Promise<RunResult>;
-  /** Fails a waiting step, and carries the run on. */
-  reject(id: string, options?: AnswerOptions): Promise<RunResult>;
+  /** Approves a waiting step, or with `all` every one, and carries the run on. `pick` counts from 1. */
+  approve(
+    id: string,
+    options?: AnswerOptions & { readonly pick?: number; readonly all?: boolean },
+  ): Promise<RunResult>;
+  /**
+   * Rejects a waiting step, and carries the run on. If the approval has `redo`, that step gets a new take, made with
+   * the note. Otherwise the waiting step fails.
+   */
+  reject(id: string, options?: AnswerOptions & { readonly note?: string }): Promise<RunResult>;
+  /** Buys a new take of a step, and of what reads it. With `dryRun` it only gives the forecast. */
+  redo(id: string, options: RedoOptions & { readonly dryRun: true }): Promise<RedoForecast>;
+  redo(id: string, options: RedoOptions & { readonly dryRun?: false }): Promise<RunResult>;
+  redo(id: string, options: RedoOptions): Promise<RunResult | RedoForecast>;
+  /** Every take of a step, ordered by path and then by number. */
+  takes(id: string, step: string): Promise<Take[]>;
+  /** Goes back to an earlier take. Whatever was made from that take, approvals included, comes back for free. */
+  use(id: string, options: UseOptions): Promise<RunResult>;
   /** Cancels a run and its jobs, whichever process holds it, and resolves when it has stopped. */
   cancel(id: string, options?: Pick<RunControls, "onEvent">): Promise<void>;
   /**

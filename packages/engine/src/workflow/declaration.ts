@@ -22,7 +22,12 @@ export interface KindOptions<Steps> {
   workflow: { readonly workflow: string | WorkflowDefinition };
   route: { readonly route: { readonly tags: readonly string[]; readonly optimize?: Optimize } };
   value: { readonly value: string };
-  approval: { readonly approval: string; readonly choose?: string };
+  approval: {
+    readonly approval: string;
+    readonly choose?: string;
+    /** The id of an earlier step. A rejection buys a new take of that step and asks again, instead of failing. */
+    readonly redo?: string;
+  };
   parallel: GroupSettings & { readonly parallel: Steps };
   foreach: GroupSettings & {
     /** An expression that gives a list. */

@@ -6,7 +6,7 @@ import {
   emitterFor,
   History,
   noticeGiver,
-  recordOfAnswer,
+  recordsOfAnswer,
   Secrets,
 } from "@replicate-agent/engine/internal";
 import type { SubmittedPass } from "../log-entries.js";
@@ -41,7 +41,10 @@ export async function attachToRun(
       },
     );
   }
-  if (reply && !(await passes.answer(id, recordOfAnswer(history, id, reply)))) return undefined;
+  for (const [index, answer] of (reply ? recordsOfAnswer(history, id, reply) : []).entries()) {
+    // If the pass ends between two answers, the rest stay open, and its result lists them.
+    if (!(await passes.answer(id, answer)) && index === 0) return undefined;
+  }
 
   const secrets = new Secrets();
   const emit = emitterFor(id, history, secrets, controls);

@@ -56,7 +56,8 @@ export async function followPass(
     try {
       const answer = await onApproval?.(request, { signal: following.signal });
       if (answer) {
-        await passes.answer(id, { type: "approval.answered", step, key, ...validAnswer(answer, request) });
+        const hidden = secrets.hide(validAnswer(answer, request));
+        await passes.answer(id, { type: "approval.answered", step, key, ...hidden });
         return;
       }
     } catch (error) {

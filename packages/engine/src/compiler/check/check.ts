@@ -41,6 +41,7 @@ export async function checkPlan(plan: ResolvedPlan, options: CheckOptions): Prom
   const pathOf = inputPaths(options.inputDir ?? options.cwd, options.allowDirs);
   const context: CheckContext = {
     options,
+    outline: plan.outline,
     findings,
     read: new Set(),
     reach: "surely",

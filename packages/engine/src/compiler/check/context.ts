@@ -1,5 +1,6 @@
 import type { FileValue } from "@replicate-agent/core";
 import type { History } from "../../journal/history.js";
+import type { StepOutline } from "../../journal/outline.js";
 import type { SourceLocation } from "../../workflow/source-location.js";
 import type { ExpressionScope } from "../expression-scope.js";
 import { noSteps } from "../expression-scope.js";
@@ -56,6 +57,7 @@ export function onAnyRound({ result, views }: Preview): Preview {
 /** The state of the check at one point in a workflow. */
 export interface CheckContext {
   readonly options: CheckOptions;
+  readonly outline: readonly StepOutline[];
   readonly findings: Findings;
   /** The ids of this workflow's steps whose value something reads. */
   readonly read: Set<string>;

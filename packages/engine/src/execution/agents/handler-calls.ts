@@ -10,6 +10,7 @@ import { standaloneStep } from "../../compiler/plan.js";
 import type { CallSettings, Target } from "../../compiler/target.js";
 import { HANDLER_NOTE } from "../../journal/history.js";
 import { isHandlerCall } from "../../journal/step-path.js";
+import { keyWithRetake } from "../../journal/take-keys.js";
 import { replaceCredentials } from "../../values/credential-names.js";
 import { toData } from "../../values/data.js";
 import { hashOf } from "../../values/hash.js";
@@ -49,7 +50,7 @@ export class HandlerCalls {
   /** The calls that were paused or canceled. */
   private readonly suspensions: NonSuccess[] = [];
   /**
-   * The prefix of the keys of the handler's recorded values. It depends on the input, and survives an edit of the
+   * The prefix of the keys of the handler's recorded values. It depends on the input and the take, and survives an edit of the
    * function.
    */
   private readonly notePrefix: string;
@@ -78,7 +79,8 @@ export class HandlerCalls {
     const { journal } = this.run;
     const { history } = journal;
     const prefixFor = (input: unknown): string =>
-      HANDLER_NOTE + hashOf([safeName, journal.secrets.forKey(input)]).slice(0, 16);
+      HANDLER_NOTE +
+      keyWithRetake(hashOf([safeName, journal.secrets.forKey(input)]).slice(0, 16), execution.retakeId);
     this.notePrefix = prefixFor(start.input);
     const willBeReplayed = (id: string, failed: boolean): boolean =>
       failed

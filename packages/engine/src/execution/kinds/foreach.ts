@@ -24,7 +24,7 @@ import {
   valueOfMember,
 } from "./shared/groups.js";
 import type { ItemHashes } from "./shared/item-numbers.js";
-import { numberItems } from "./shared/item-numbers.js";
+import { hasEqualItems, numberItems } from "./shared/item-numbers.js";
 import { listFrom, previewList, sampleItem } from "./shared/lists.js";
 
 interface ForeachParameters extends GroupParameters {
@@ -33,6 +33,8 @@ interface ForeachParameters extends GroupParameters {
 
 /** The key of the note that holds the hash of the item with each number. */
 const ITEMS_NOTE = "items";
+/** The key of the note that holds the numbers in the order of the list. It is kept once a list has had equal items. */
+const ORDER_NOTE = "order";
 
 /** Runs its steps once for each item of a list. Its value is the list of their results, in order. */
 export const foreachKind: StepKind<"foreach", ForeachParameters> = controlFlowKind({
@@ -94,7 +96,11 @@ export const foreachKind: StepKind<"foreach", ForeachParameters> = controlFlowKi
 
     const list = history && knownValue(items, scope);
     if (Array.isArray(list)) {
-      const { numbers, hashes } = numberItems(before, list);
+      const { numbers, hashes } = numberItems(
+        before,
+        list,
+        history?.note(path, ORDER_NOTE) as number[] | undefined,
+      );
       const changes = numbers.map((number, index) => {
         const item = forecastValue(
           (listMayDiffer || scope.mayStart) && before[number] !== hashes[number],
@@ -126,8 +132,11 @@ export const foreachKind: StepKind<"foreach", ForeachParameters> = controlFlowKi
     const trusted = readsOnlyTrusted([parameters.items], scope);
 
     const before = (journal.recall(path, ITEMS_NOTE)?.value ?? []) as ItemHashes;
-    const { numbers, hashes } = numberItems(before, items);
+    const order = journal.history.note(path, ORDER_NOTE) as number[] | undefined;
+    const { numbers, hashes } = numberItems(before, items, order);
     if (hashes.join() !== before.join()) journal.note(path, ITEMS_NOTE, hashes);
+    if (order ? order.join() !== numbers.join() : hasEqualItems(numbers, hashes))
+      journal.note(path, ORDER_NOTE, numbers);
 
     position.run.emit?.({ type: "members", step: path, count: items.length });
     const outcomes: (StepOutcome | undefined)[] = items.map(() => undefined);

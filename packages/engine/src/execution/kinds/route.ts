@@ -5,6 +5,7 @@ import { checkTarget } from "../../compiler/check/check-target.js";
 import { previewOf } from "../../compiler/check/context.js";
 import { Findings } from "../../compiler/check/findings.js";
 import { ANYTHING, either, sampleOutput } from "../../compiler/check/samples.js";
+import { withTake } from "../../compiler/inputs/take-changes.js";
 import type { PlannedParts } from "../../compiler/kind.js";
 import type { Planner } from "../../compiler/planner.js";
 import { isEstimated } from "../../compiler/pricing.js";
@@ -51,7 +52,8 @@ export const routeKind: StepKind<"route", RouteParameters> = {
   },
 
   /** At least one agent must accept the input. The others are only passed over. */
-  check({ callees, target, parameters: { tags } }, _path, scope, context) {
+  check({ callees, target, parameters: { tags } }, _path, around, context) {
+    const scope = withTake(around, target);
     const objections: string[] = [];
     const able: Target[] = [];
     const findings = new Findings(context.findings.secrets, false);

@@ -35,7 +35,7 @@ export class BatchJournal {
   readonly folders: ReadonlyMap<string, string> = this.known.folders;
   /** The identity of the row that each edited row continues, by the edited row's identity. */
   readonly continued: Map<string, string> = new Map();
-  redos: Readonly<Record<string, string>> = {};
+  redos: Omit<Extract<BatchEntry, { type: "batch.redoing" }>, "type"> = { redos: {} };
   private key: string | undefined;
   private readonly written = new Set<string>();
 
@@ -154,8 +154,8 @@ export class BatchJournal {
     });
   }
 
-  setRedos(redos: BatchJournal["redos"]): Promise<void> {
-    return this.commit({ type: "batch.redoing", redos });
+  setRedos({ redos, requests }: BatchJournal["redos"]): Promise<void> {
+    return this.commit({ type: "batch.redoing", redos, requests });
   }
 
   wrote(sha256: string): boolean {
@@ -180,7 +180,7 @@ export class BatchJournal {
     if (entry.type === "batch.opened") this.key = entry.key;
     else if (entry.type === "batch.grew")
       for (const pair of entry.continued ?? []) this.continued.set(...pair);
-    else if (entry.type === "batch.redoing") this.redos = entry.redos;
+    else if (entry.type === "batch.redoing") this.redos = { redos: entry.redos, requests: entry.requests };
     else if (entry.type === "batch.wrote") this.written.add(entry.sha256);
   }
 }

@@ -3,9 +3,10 @@ import { isBlank } from "@replicate-agent/core/internal";
 import type { DueCall } from "../../compiler/forecast.js";
 import { acceptRunInput } from "../../compiler/inputs/run-input.js";
 import { History } from "../../journal/history.js";
-import type { JournalRecord, RunInvalidated } from "../../journal/records.js";
+import type { JournalRecord } from "../../journal/records.js";
 import { isWithin } from "../../journal/step-path.js";
 import type { StoredRun } from "../../journal/store.js";
+import type { TakeRequested } from "../../journal/take-records.js";
 import { hasKey } from "../../values/data.js";
 import { fileOpener } from "../../values/local-file.js";
 import type { RunSettings } from "../../workflow/running/options.js";
@@ -19,8 +20,8 @@ import type { BatchPass } from "./validate-rows.js";
 export interface CheckedRow extends CheckedRun {
   readonly input: unknown;
   readonly blanks: readonly string[];
-  /** What a redo adds to the row's journal. */
-  readonly invalidation: RunInvalidated | undefined;
+  /** What the batch's redos add to the row's journal. */
+  readonly requests: readonly TakeRequested[];
   readonly calls: readonly DueCall[];
   /** The records that the row's run is to copy from the run that it continues. */
   readonly inherited: readonly JournalRecord[];
@@ -45,18 +46,20 @@ export async function checkRow(
   const input = acceptRunInput(plan, sheet.inputOf(row));
   const inherited = await recordsToInherit(pass, input, run.records, run.continues);
   const history = inherited.length > 0 ? new History([...run.records, ...inherited]) : run.history;
-  const hasSucceeded = (inherited.length > 0 ? history.ending?.status : run.status) === "succeeded";
+  const hasSucceeded =
+    history.ending?.status === "succeeded" && (inherited.length > 0 || run.status === "succeeded");
 
   const blanks = blanksToLeaveOut(sheet.blanksOf(row), history);
-  const invalidation = redo?.recordFor(row, input, history);
+  const asked = redo?.requestsFor(row, history) ?? [];
   const openedFiles = new Map<string, FileValue>();
-  const calls = await callsDue(pass, {
-    input,
-    history,
-    hasSucceeded,
-    invalidated: invalidation?.steps ?? [],
-    openFile: fileOpener(openedFiles),
-  });
+  const redone = new Set(asked.flatMap(({ steps }) => steps));
+  const state = { input, history, redone, openFile: fileOpener(openedFiles) };
+  const calls = await callsDue(pass, { ...state, hasSucceeded });
+
+  const outdates: string[] = [];
+  if (redone.size > 0)
+    await callsDue(pass, { ...state, hasSucceeded: true, onChange: (path) => outdates.push(path) });
+  const requests = asked.map((request) => ({ ...request, outdates }));
 
   const due = [...new Set(calls.map(({ staticPath }) => staticPath))];
   const isDone = (step: string): boolean =>
@@ -70,9 +73,10 @@ export async function checkRow(
     inputDir: sheet.dir,
     blanks,
     isDone,
+    history,
   });
   checked.secrets.add(sheet.secretsOf(row));
-  return { ...checked, input, blanks, invalidation, calls, inherited };
+  return { ...checked, input, blanks, requests, calls, inherited };
 }
 
 /** A blank that an earlier release sent as empty text is still sent that way, since leaving it out would buy its step again. */

@@ -114,7 +114,6 @@ async function savesWork(pass: BatchPass, input: unknown, history: History): Pro
       input,
       history: past,
       hasSucceeded,
-      invalidated: [],
       openFile: fileOpener(),
     });
     return due.reduce((count, { times }) => count + times, 0);

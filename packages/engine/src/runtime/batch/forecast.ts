@@ -1,6 +1,6 @@
 import { isRecord } from "@replicate-agent/core";
 import type { RunScope } from "../../calls/scopes.js";
-import type { DueCall } from "../../compiler/forecast.js";
+import type { Change, DueCall } from "../../compiler/forecast.js";
 import { dueCalls } from "../../compiler/forecast.js";
 import { outlineAfter } from "../../compiler/format-1.js";
 import { pricingOf } from "../../compiler/pricing.js";
@@ -21,19 +21,17 @@ export interface RowForecast {
   readonly openEnded: boolean;
 }
 
-export interface RowState {
+export interface RowState extends Pick<Change, "redone" | "onChange"> {
   readonly input: unknown;
   readonly history: History;
   readonly hasSucceeded: boolean;
-  /** The static paths of the steps that a redo is about to invalidate. */
-  readonly invalidated: readonly string[];
   readonly openFile: RunScope["openFile"];
 }
 
 /** Gives the calls that a row is expected to make. */
 export async function callsDue(
   { services, plan }: Pick<BatchPass, "services" | "plan">,
-  { input, history, hasSucceeded, invalidated, openFile }: RowState,
+  { input, history, hasSucceeded, redone, onChange, openFile }: RowState,
 ): Promise<DueCall[]> {
   const stale = new Set<string>();
   for (const [path, result] of history.currentResults) {
@@ -46,18 +44,29 @@ export async function callsDue(
     input,
     keys: changedKeys(history, input),
     followsConditions: true,
-    invalidated,
+    redone,
+    onChange,
     past,
   });
 }
 
-/** Prices these calls. It takes conditions to hold, loops to reach their limits, and no fallback to be needed. */
-export function forecastOf(calls: readonly DueCall[]): RowForecast {
+/**
+ * Prices these calls. It takes conditions to hold, loops to reach their limits, and no fallback to be needed.
+ *
+ * @param replacedInputs Gives the inputs that a redo replaces in a call.
+ */
+export function forecastOf(
+  calls: readonly DueCall[],
+  replacedInputs?: (call: DueCall) => object | undefined,
+): RowForecast {
   const forecast = { nanos: 0, unpriced: 0, openEnded: false };
-  for (const { action, times, openEnded } of calls) {
+  for (const call of calls) {
+    const { action, times, openEnded } = call;
     const { target, callees } = action;
     if (target.prefix === "fallback.") continue;
-    const estimates = callees.filter(({ model }) => model).map(estimateOfTarget);
+    const estimates = callees
+      .filter(({ model }) => model)
+      .map((callee) => estimateOfTarget(callee, replacedInputs?.(call)));
     const known = estimates.filter((nanos) => nanos !== undefined);
     forecast.nanos += times * Math.max(0, ...known);
     if (known.length < estimates.length) forecast.unpriced += times;
@@ -67,12 +76,12 @@ export function forecastOf(calls: readonly DueCall[]): RowForecast {
   return forecast;
 }
 
-function estimateOfTarget(target: Target): number | undefined {
+function estimateOfTarget(target: Target, replaced: object | undefined): number | undefined {
   const { agent, mapping, model } = target;
   const constants = mapping.inputs.flatMap((input) =>
     input.kind === "with" ? [[input.name, input.value]] : [],
   );
-  const inputs = { ...agent.defaults, ...Object.fromEntries(constants) };
+  const inputs = { ...agent.defaults, ...Object.fromEntries(constants), ...replaced };
   return estimate(pricingOf(target, inputs), outputsAskedFor(inputs, model?.info.inputSchema));
 }
 

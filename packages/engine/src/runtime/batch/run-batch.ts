@@ -74,6 +74,7 @@ export async function runBatch(services: Services, plan: Plan, asked: BatchOptio
     const tasks = await validateRows(pass, batchJournal, options.buyAgain === true);
     const [trial, later] = [tasks.slice(0, options.limit), tasks.slice(options.limit ?? tasks.length)];
     const remaining = options.limit && { remaining: new ProgressCounter(later, new Map()).forecast };
+    pass.redo?.assertMatched();
     if (pass.redo?.isResumed === false && batchJournal)
       await assertAffordable(services, batchJournal, tasks, options.budget);
 
@@ -96,7 +97,8 @@ export async function runBatch(services: Services, plan: Plan, asked: BatchOptio
     const page = await options.report?.(result);
     if (page !== undefined)
       await deliver(batchJournal, "report.html", typeof page === "string" ? [page] : [...page]);
-    if (later.length === 0) await closeRedos(pass, batchJournal, result);
+    if (pass.redo && later.length === 0)
+      await batchJournal.setRedos(pass.redo.after(pass.sheet.rows, result));
   } finally {
     await batchJournal?.release(
       result?.status === "succeeded" && result.remaining?.rows ? "paused" : result?.status,
@@ -155,14 +157,12 @@ async function prepare(
   if (batchJournal && options.encoding === undefined)
     await assertBegunInEncoding(services.store, batchJournal, sheet);
 
-  const redo =
-    options.redo === undefined
-      ? undefined
-      : new Redo(plan, options.redo, options.only, sheet.rows, batchJournal?.redos ?? {});
+  const hasRedo = options.redo !== undefined || Object.keys(batchJournal?.redos.redos ?? {}).length > 0;
+  const redo = hasRedo ? new Redo(plan, options, sheet.rows, batchJournal?.redos) : undefined;
   return { services, plan, sheet, redo, readCells: readCellsOf(plan), notice };
 }
 
-/** A redo invalidates finished results, so it begins only if the budget can pay to replace them. */
+/** A redo sets finished results aside, so it begins only if the budget can pay to replace them. */
 async function assertAffordable(
   { store }: Services,
   batchJournal: BatchJournal,
@@ -191,9 +191,9 @@ async function begin(
   pinModels(batchJournal.journal, plan.callees);
   await batchJournal.open(sheet, tasks, budget);
   await noteReplacedRows(services.store, batchJournal, sheet);
-  if (redo) await batchJournal.setRedos({ ...batchJournal.redos, [redo.request]: redo.id });
-  if (redo?.isResumed)
-    notice("This redo was not finished, so it carries on, and keeps the new answers that it already has.");
+  if (redo) await batchJournal.setRedos(redo.begun);
+  if (redo?.carriesOn)
+    notice("A redo was not finished, so it carries on, and keeps the new takes that it already has.");
 
   const accounted = new Set([
     ...sheet.rows.map(({ identity }) => identity),
@@ -253,19 +253,4 @@ function statusOf({ counts }: BatchProgress, stop: ErrorInfo | undefined): RunSt
   if (stop?.code === "canceled") return "canceled";
   if (counts.failed > 0) return "failed";
   return counts.paused + counts.pending + counts.canceled > 0 ? "paused" : "succeeded";
-}
-
-/**
- * Ends a redo when all its rows have succeeded. A pass without a redo that runs to its end closes every unfinished
- * redo.
- */
-async function closeRedos(
-  { redo, sheet }: BatchPass,
-  batchJournal: BatchJournal,
-  { rows, error }: BatchResult,
-): Promise<void> {
-  if (!redo) return error ? undefined : batchJournal.setRedos({});
-  const { [redo.request]: _finished, ...others } = batchJournal.redos;
-  if (sheet.rows.every((row, at) => !redo.covers(row) || rows[at]?.status === "succeeded"))
-    await batchJournal.setRedos(others);
 }

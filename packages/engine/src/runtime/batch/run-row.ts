@@ -33,7 +33,7 @@ export async function runRow(
     controls,
     check: (history, records) => checkRow(pass, row, { records, history, status, continues }, settings),
     async prepare(run, checked) {
-      const { blanks, invalidation, inherited } = checked;
+      const { blanks, requests, inherited } = checked;
       if (inherited.length > 0) await inherit(run, inherited);
       const input = await run.files.keep(checked.input);
       recordInput(run.journal, {
@@ -42,7 +42,7 @@ export async function runRow(
         inputDir: sheet.dir,
         ...(blanks.length > 0 && { blanks }),
       });
-      if (invalidation) run.journal.append(invalidation);
+      for (const request of requests) run.journal.append(request);
       return input;
     },
   });

@@ -1,3 +1,4 @@
+import type { Labels } from "./events.js";
 import type { TakeSummary } from "./take.js";
 
 /** A question for a person. */
@@ -13,7 +14,9 @@ export interface ApprovalRequest {
   readonly files?: readonly string[];
   /** The takes that made the value which is being judged, if the step has no `choose`. */
   readonly takes?: readonly TakeSummary[];
-  /** The takes that made each of the choices. */
+  /** The labels of each choice, if the choices are the results of a matrix. */
+  readonly choiceLabels?: readonly Labels[];
+  /** The takes that made each of the choices. For a cell of a matrix, they are all the takes in it. */
   readonly choiceTakes?: readonly (readonly TakeSummary[])[];
   /** The id of the step of which a rejection buys a new take. */
   readonly redo?: string;

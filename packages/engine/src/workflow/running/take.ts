@@ -1,4 +1,5 @@
 import type { Cost } from "../../values/money.js";
+import type { Labels } from "./events.js";
 
 /** What a person needs to know of a take in order to judge it. */
 export interface TakeSummary {
@@ -13,7 +14,7 @@ export interface TakeSummary {
   readonly cost: Cost;
   readonly durationMs: number;
   /** The values of the matrices around the step, by axis. */
-  readonly labels?: Readonly<Record<string, string>>;
+  readonly labels?: Labels;
 }
 
 /** One result of a step that calls an agent or a tool. */

@@ -2,6 +2,7 @@ import { checkTarget } from "../../../compiler/check/check-target.js";
 import { previewOf } from "../../../compiler/check/context.js";
 import { sampleOutput } from "../../../compiler/check/samples.js";
 import type { ForecastResult, ForecastStep } from "../../../compiler/forecast.js";
+import { withTake } from "../../../compiler/inputs/take-changes.js";
 import type { CompiledKind } from "../../../compiler/kind.js";
 import type { PlannedAction } from "../../../compiler/plan.js";
 import { withoutIndexes } from "../../../journal/step-path.js";
@@ -13,7 +14,7 @@ export const ONE_CALL: Pick<CompiledKind, "name" | "check" | "forecast"> & Runna
   name: "call",
 
   check({ target }, _path, scope, context) {
-    checkTarget(target, scope, context);
+    checkTarget(target, withTake(scope, target), context);
     return target.unavailable ? undefined : previewOf(sampleOutput(target));
   },
 
@@ -28,6 +29,8 @@ export function forecastCall(
 ): ForecastResult {
   const { due, times, openEnded } = scope;
   const changed = isDue || inputChanged;
-  if (changed) due.push({ staticPath: withoutIndexes(path), action, times, openEnded });
+  const item = scope.locals.item?.value;
+  if (changed)
+    due.push({ path, staticPath: withoutIndexes(path), item, inputChanged, action, times, openEnded });
   return { changed };
 }

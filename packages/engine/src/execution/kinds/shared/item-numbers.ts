@@ -6,14 +6,23 @@ export type ItemHashes = readonly (string | null)[];
 /**
  * Gives the number in each item's path. That is its index, unless the list has changed since an earlier pass. An item
  * that has moved then keeps the number that it had, and with it all that was paid for and approved under that path.
+ *
+ * @param order The numbers of the earlier list's items, in its order. Equal items may have different takes, and this
+ * tells them apart.
  */
 export function numberItems(
   before: ItemHashes,
   items: readonly unknown[],
+  order: readonly number[] = [],
 ): { numbers: number[]; hashes: ItemHashes } {
   const own = items.map((item) => hashOf(item).slice(0, 16));
-  const kept = own.map((hash, index) => (before[index] === hash ? index : undefined));
+  const kept = numbersOfUnchangedEnds(own, before, order);
   const taken = new Set(kept);
+  for (const [index, hash] of own.entries()) {
+    if (kept[index] !== undefined || before[index] !== hash || taken.has(index)) continue;
+    kept[index] = index;
+    taken.add(index);
+  }
 
   const vacated = new Map<string | null, number[]>();
   for (const [number, hash] of [...before.entries()].reverse()) {
@@ -25,6 +34,7 @@ export function numberItems(
     kept[index] ??= vacated.get(hash)?.pop();
     taken.add(kept[index]);
   }
+  keepOrderOfEqualItems(kept, own, order);
 
   // An item that is new at its index may be an edit of the old one, whose unchanged steps are then replayed.
   let unused = Math.max(before.length, items.length);
@@ -33,4 +43,43 @@ export function numberItems(
   const hashes = Array.from({ length: unused }, (_, number) => before[number] ?? null);
   for (const [index, number] of numbers.entries()) hashes[number] = own[index] as string;
   return { numbers, hashes };
+}
+
+/** Whether the order of these numbers has to be kept for the next pass, since hashes cannot tell all the items apart. */
+export function hasEqualItems(numbers: readonly number[], hashes: ItemHashes): boolean {
+  return new Set(numbers.map((number) => hashes[number])).size < numbers.length;
+}
+
+/** Gives their earlier numbers to the items before the first change of the list, and to those after the last. */
+function numbersOfUnchangedEnds(
+  own: readonly string[],
+  before: ItemHashes,
+  order: readonly number[],
+): (number | undefined)[] {
+  const kept: (number | undefined)[] = own.map(() => undefined);
+  const shorter = Math.min(own.length, order.length);
+  const isSame = (at: number): boolean => own.at(at) === before[order.at(at) as number];
+
+  let start = 0;
+  for (; start < shorter && isSame(start); start += 1) kept[start] = order[start];
+  for (let end = 1; start + end <= shorter && isSame(-end); end += 1) kept[own.length - end] = order.at(-end);
+  return kept;
+}
+
+function keepOrderOfEqualItems(
+  kept: (number | undefined)[],
+  own: readonly string[],
+  order: readonly number[],
+): void {
+  const indexOf = new Map(kept.map((number, index) => [number, index]));
+  const queues = new Map<string | undefined, number[]>();
+  const known = new Set<number | undefined>(order);
+  for (const number of order.toReversed()) {
+    const hash = own[indexOf.get(number) ?? -1];
+    const queue = queues.get(hash) ?? [];
+    queue.push(number);
+    queues.set(hash, queue);
+  }
+  for (const [index, hash] of own.entries())
+    if (known.has(kept[index])) kept[index] = queues.get(hash)?.pop();
 }

@@ -1,0 +1,141 @@
+import { randomUUID } from "node:crypto";
+import { compact } from "@replicate-agent/core";
+import { isPending } from "../../compiler/check/samples.js";
+import type { DueCall } from "../../compiler/forecast.js";
+import type { PlannedAction, PlannedGraph } from "../../compiler/plan.js";
+import { assertPriced } from "../../compiler/pricing.js";
+import type { History } from "../../journal/history.js";
+import { withoutIndexes } from "../../journal/step-path.js";
+import type { TakeChanges } from "../../journal/take-records.js";
+import { summaryOf } from "../../journal/takes.js";
+import { decode, encode } from "../../values/codec.js";
+import { hashOf } from "../../values/hash.js";
+import { Mask } from "../../values/mask.js";
+import { formatUsd, toNanos, toUsd } from "../../values/money.js";
+import { forecastOf } from "../batch/forecast.js";
+import type { Preparation, StoppedRun } from "../resume.js";
+import { checkSet } from "./check-set.js";
+import { isAtRest, reachOf } from "./reach.js";
+import { badRedo, isMakingTake, patternToRedo, stepsMatching, wasRejectedSince } from "./redo-steps.js";
+import type { RedoForecast, RedoneStep, RedoOptions } from "./types.js";
+
+export interface PlannedRedo {
+  readonly forecast: RedoForecast;
+  /** Journals the request. */
+  readonly prepare: Preparation;
+}
+
+/** Finds the steps of a redo, checks what it changes and forecasts its cost. It changes nothing. */
+export async function planRedo(stopped: StoppedRun, options: RedoOptions): Promise<PlannedRedo> {
+  const { id, history, checked } = stopped;
+  const { plan, secrets } = checked;
+  const pattern = patternToRedo(options.step, plan);
+  const matched = stepsMatching(pattern, history);
+  if (matched.length === 0)
+    throw badRedo(`Run ${id} has not come to a step "${options.step}", so there is nothing to redo.`);
+
+  const reach = await reachOf(stopped, matched);
+  const dueAt = new Map(reach.calls.toReversed().map((call) => [call.path, call]));
+  const hasSet = Object.keys(options.set ?? {}).length > 0;
+  const actions = matched.flatMap((path) => dueAt.get(path)?.action ?? actionsAt(plan, withoutIndexes(path)));
+  const callers = new Set(actions.filter(({ callees }) => callees.length > 0));
+  const set = hasSet ? checkSet(stopped, callers, options.set ?? {}) : undefined;
+  const note = options.note?.trim() ? secrets.hide(options.note) : undefined;
+
+  const changes = { set: set && (encode(secrets.hideInput(set)) as TakeChanges["set"]), note };
+  const asked = hashOf([pattern.fullPath, decode(changes.set ?? {}), note]);
+  const earlier = unfinishedRequest(history, matched, asked);
+  const hasItsTake = (step: string): boolean =>
+    history.takes.of(step).length >= (options.take ?? Infinity) ||
+    (earlier !== undefined &&
+      history.takes.latestRequest(step)?.request === earlier &&
+      history.currentResults.has(step));
+  const wanted = matched.filter((step) => !hasItsTake(step));
+  const steps = wanted.filter((step) => !isMakingTake(history, step, changes));
+
+  // The other members of a group that have failed are not tried again, so they cost nothing.
+  const onlyMembersFailed = history.ending?.status === "failed" && history.ending.error?.step?.includes("[");
+  const { calls } = await reachOf(stopped, wanted, !isAtRest(history) && !onlyMembersFailed);
+  const redone = new Set(wanted);
+  const { nanos, unpriced, openEnded } = forecastOf(calls, ({ path }) =>
+    redone.has(path) ? set : undefined,
+  );
+  const forecast: RedoForecast = compact({
+    run: id,
+    steps: new Mask().apply(secrets.hide(wanted.map((step) => describeStep(history, step, dueAt.get(step))))),
+    calls: calls
+      .filter(({ action }) => !action.target.prefix)
+      .map(({ path, times }) => ({ step: path, times })),
+    usd: toUsd(nanos),
+    unpriced,
+    openEnded,
+    carriesOn: earlier !== undefined || steps.length === 0,
+    overBudget: steps.length > 0 ? budgetProblem(stopped, calls, nanos) : undefined,
+  });
+
+  const outdates =
+    steps.length === matched.length ? reach.outdates : (await reachOf(stopped, steps)).outdates;
+  const prepare: Preparation = async ({ journal, files }) => {
+    if (steps.length === 0) return;
+    const kept = set && (journal.encodeInput(await files.keep(set)) as TakeChanges["set"]);
+    const request = earlier ?? randomUUID();
+    await journal.commit({
+      type: "take.requested",
+      request,
+      asked,
+      steps,
+      set: kept,
+      note,
+      outdates,
+      alone: true,
+    });
+  };
+  return { forecast, prepare };
+}
+
+/** Gives the id of an earlier request for the same thing, if it stopped before all its steps had their takes. */
+function unfinishedRequest(history: History, steps: readonly string[], asked: string): string | undefined {
+  const { takes, currentResults } = history;
+  if (isAtRest(history)) return undefined;
+  return steps
+    .filter((step) => !currentResults.has(step))
+    .map((step) => takes.latestRequest(step))
+    .find((request) => request?.asked === asked && !wasRejectedSince(history, request.request))?.request;
+}
+
+function describeStep(history: History, step: string, due: DueCall | undefined): RedoneStep {
+  const takes = history.takes.of(step);
+  const last = history.currentTake(step) ?? takes.at(-1);
+  const { prompt, model, labels } = last ? summaryOf(history, last, undefined) : ({} as RedoneStep);
+  const item = isPending(due?.item) ? undefined : due?.item;
+  return compact({ step, take: takes.length + 1, item, prompt, model, labels });
+}
+
+/** A redo sets finished results aside, so it begins only if every budget can pay to replace them. */
+function budgetProblem(
+  { services, history, checked }: StoppedRun,
+  calls: readonly DueCall[],
+  nanos: number,
+): string | undefined {
+  const { budget } = checked.settings;
+  const budgets = services.sharedBudgets.map((shared) => shared.snapshot());
+  const own = budget === undefined ? [] : [{ label: "The run's budget", limit: toNanos(budget) }];
+  const all = [...own.map((each) => ({ ...each, used: toNanos(history.calls.cost().usd) })), ...budgets];
+  if (all.length > 0)
+    for (const { action } of calls) if (action.kind.name === "call") assertPriced(action.target);
+
+  // The calls in flight are in the forecast, and are already counted as spent.
+  const more = Math.max(0, nanos - history.calls.reservedNanos());
+  const exceeded = all.find(({ used, limit }) => used + more > limit);
+  if (!exceeded) return undefined;
+  const { label, used, limit } = exceeded;
+  return `This redo needs a budget of ${formatUsd(toUsd(used + more))} in all. ${label} is ${formatUsd(toUsd(limit))}. Nothing was changed.`;
+}
+
+/** The own actions of the steps at a static path. */
+function actionsAt({ steps }: PlannedGraph, staticPath: string): PlannedAction[] {
+  const [id, ...rest] = staticPath.split("/");
+  const actions = steps.filter((step) => step.id === id).map(({ actions: [own] }) => own);
+  if (rest.length === 0) return actions;
+  return actions.flatMap(({ children }) => children.flatMap((child) => actionsAt(child, rest.join("/"))));
+}
