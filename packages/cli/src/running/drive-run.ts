@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import type { Command } from "@replicate-agent/engine";
 import {
+  deliverRun,
   messageOf,
   ReplicateAgentError,
   type RunControls,
@@ -8,6 +9,7 @@ import {
   type RunResult,
   type Runtime,
   recordDelivery,
+  resultFiles,
   showRun,
 } from "@replicate-agent/engine";
 import { describeError } from "../program/errors.js";
@@ -18,8 +20,7 @@ import type { EventOf, RunView } from "../views/view.js";
 import { explainStop, mentionUnfinished, offerResume } from "./advice.js";
 import { terminalAsker } from "./ask-approval.js";
 import { canAsk } from "./ask-secrets.js";
-import { assertOutFolder, copyOut } from "./out-folder.js";
-import { resultFiles } from "./result-files.js";
+import { assertOutFolder } from "./out-folder.js";
 import { type SavedOptions, savedOptions } from "./saved-options.js";
 import { listenForStopSignals } from "./signals.js";
 
@@ -62,7 +63,7 @@ export async function driveRun(
     else view.show(event);
     if (event.type === "run.started" && event.resumed && mayResume)
       output.notice(
-        `Carrying on run ${id}, which this command left unfinished. To start a new one, add --new.`,
+        `Carrying on run ${id}, which this command began earlier. To start a new one, add --new.`,
       );
     if (event.type === "run.started" && !event.resumed && !flags.new && flags.resumeFrom === undefined)
       mentionUnfinished(invocation, earlierRuns, event.workflow);
@@ -120,16 +121,16 @@ async function conclude(
 ): Promise<ExitCode> {
   const { output } = invocation;
   const store = await invocation.project.backend.store();
-  const files = await resultFiles(store, result);
-  const originals = files.map(({ file }) => file.path);
-  const copies =
+  const delivery =
     out === undefined
-      ? originals
-      : await copyOut(result.id, files, out).catch((error) => {
+      ? undefined
+      : await deliverRun(store, result, out).catch((error) => {
           output.error(`Cannot copy the files to ${out}: ${messageOf(error)}. Resume with another --out.`);
         });
-  view.finish({ ...result, files: copies ?? originals });
-  if (!copies) {
+  const files = delivery?.files ?? (await resultFiles(store, result)).map(({ file }) => file.path);
+  for (const notice of delivery?.notices ?? []) output.notice(notice);
+  view.finish({ ...result, files });
+  if (out !== undefined && !delivery) {
     offerResume(invocation, result.id);
     return EXIT.failed;
   }
@@ -137,10 +138,10 @@ async function conclude(
     explainStop(invocation, result, await showRun(store, result.id).catch(() => undefined));
     return EXIT[result.status];
   }
-  const delivered = out === undefined ? [] : files.map(({ file }, at) => [file.sha256, copies[at]]);
-  await recordDelivery(store, result.id, Object.fromEntries(delivered)).catch((error) =>
-    output.notice(`The delivery of the result was not saved: ${messageOf(error)}`),
-  );
-  if (out !== undefined && files.length === 0) output.notice("The run made no files to copy to --out.");
+  if (!delivery) {
+    await recordDelivery(store, result.id, {}).catch((error) =>
+      output.notice(`The delivery of the result was not saved: ${messageOf(error)}`),
+    );
+  } else if (files.length === 0) output.notice("The run made no files to copy to --out.");
   return EXIT[result.status];
 }

@@ -1,7 +1,9 @@
 import { hostname } from "node:os";
 import { AWAITING_APPROVAL } from "../calls/approvals.js";
+import type { Plan } from "../compiler/plan.js";
 import { deliveryOf } from "../journal/deliveries.js";
 import { History } from "../journal/history.js";
+import { byStaticPath } from "../journal/outline.js";
 import type { RunStore } from "../journal/store.js";
 import { hashOf } from "../values/hash.js";
 import { mapText, type Secrets, withoutHashes } from "../values/secrets.js";
@@ -25,20 +27,30 @@ export function noteLatest(store: RunStore, key: string, run: string): Promise<v
   return store.cache(key, run, latest);
 }
 
-/** The run that the same command left unfinished, if it is to be carried on. */
-export async function unfinishedRun({ store, executor }: Services, key: string): Promise<string | undefined> {
+/** The run that the same command left unfinished, if it is to be carried on. An edit of a matrix leaves it more to do. */
+export async function unfinishedRun({ store, executor }: Services, key: string, plan: Plan): Promise<string | undefined> {
   const latest = (await store.cached(key)) as Latest | undefined;
   const run = latest && (await store.get(latest.run));
   if (!latest || !run) return undefined;
   // Workers go on with a run whose command was killed.
   if (run.status === "running") return executor.isRemote && hasDied(latest) ? run.id : undefined;
   // A command may also be killed between the end of its run and the delivery of the result.
-  if (run.status === "succeeded" && (!hasDied(latest) || (await deliveryOf(store, run.id)))) return undefined;
+  const isDone = run.status === "succeeded" && (!hasDied(latest) || (await deliveryOf(store, run.id)));
+  const matrices = [...byStaticPath(plan.outline)].filter(([, { kind }]) => kind === "matrix");
+  if (isDone && matrices.length === 0) return undefined;
+
   const records = await store.records(run.id);
   const stoppedAt = records.at(-1)?.at;
   if (stoppedAt === undefined || Date.now() - stoppedAt > CARRY_ON_MS) return undefined;
-  const code = new History(records).ending?.error?.code;
-  return code === AWAITING_APPROVAL || code === "rejected_by_person" ? undefined : run.id;
+
+  const { outlineSteps, ending } = new History(records);
+  const hasEditedMatrix = matrices.some(([path, { parameters }]) => {
+    const earlier = outlineSteps.get(path);
+    return earlier?.kind === "matrix" && earlier.parameters !== parameters;
+  });
+  const code = ending?.error?.code;
+  const isLeftAlone = isDone || code === AWAITING_APPROVAL || code === "rejected_by_person";
+  return isLeftAlone && !hasEditedMatrix ? undefined : run.id;
 }
 
 function hasDied({ host, pid }: Latest): boolean {

@@ -49,7 +49,7 @@ export async function startRun(
   });
 
   const key = command && commandKey(command, [workflow, call, offline], input, checked.secrets);
-  const unfinished = key && !command.new && !restore && (await unfinishedRun(services, key));
+  const unfinished = key && !command.new && !restore && (await unfinishedRun(services, key, plan));
   if (unfinished) {
     await noteLatest(store, key, unfinished);
     try {

@@ -1,13 +1,13 @@
 import { join } from "node:path";
 import { compact, filesIn } from "@replicate-agent/core";
 import { calledAgentWasEdited } from "../../compiler/resolve.js";
-import { History } from "../../journal/history.js";
-import type { RunDetail } from "../../journal/inspect.js";
-import type { StepSucceeded } from "../../journal/records.js";
+import type { JournalRecord, StepSucceeded } from "../../journal/records.js";
 import type { StoredRun } from "../../journal/store.js";
 import { decode, encode } from "../../values/codec.js";
 import { statsOf } from "../../values/disk.js";
 import { hashOf } from "../../values/hash.js";
+import type { RunResults } from "../delivery/run-results.js";
+import type { BatchJournal } from "./batch-journal.js";
 import type { Row } from "./rows/sheet.js";
 import type { RowResult } from "./types.js";
 import type { BatchPass, RowTask } from "./validate-rows.js";
@@ -23,7 +23,7 @@ const CLOCK_STEP_MS = 2000;
 const MAX_KEPT_OUTPUT = 1000;
 
 /** What a pass needs to list a finished row in its results. */
-export interface RowSummary extends Pick<RowResult, "cost" | "truncated" | "files"> {
+export interface RowSummary extends Pick<RowResult, "cost" | "truncated" | "files">, Pick<RowTask, "savedNames"> {
   /** Its cells, with secrets hidden. */
   readonly shown: readonly unknown[];
   /** Its output, with secrets hidden, if that is short. */
@@ -48,11 +48,11 @@ export class FinishedRows {
 
   constructor(
     private readonly pass: BatchPass,
-    private readonly out: string,
+    private readonly batchJournal: BatchJournal,
   ) {
     const { plan, sheet, services } = pass;
     const { output, inputSchema } = plan.workflow;
-    const folders = [process.cwd(), sheet.dir, out, services.store.filesDir];
+    const folders = [process.cwd(), sheet.dir, batchJournal.out, services.store.filesDir];
     this.passDigest = hashOf([plan.outline, output, inputSchema, sheet.columns, folders]);
   }
 
@@ -75,22 +75,25 @@ export class FinishedRows {
 
   /** Gives the summary of a row that has just succeeded, and stores it unless the next pass would have something to do for the row. */
   async keep(
-    { row, shown }: RowTask,
-    run: RunDetail,
+    { row, shown, savedNames }: RowTask,
+    runResults: RunResults,
     { status, cost, truncated, files }: RowResult,
   ): Promise<RowSummary | undefined> {
+    const { run, records, history, steps } = runResults;
     // A pass tries again the steps whose failure was handled.
-    if (status !== "succeeded" || run.steps.some((step) => step.status === "failed")) return undefined;
+    if (status !== "succeeded" || hasFailedStep(records)) return undefined;
 
-    const output = JSON.stringify(run.output ?? null).length <= MAX_KEPT_OUTPUT ? run.output : undefined;
-    const summary = compact({ shown, cost, truncated, files, output });
+    const isShort = JSON.stringify(runResults.output ?? null).length <= MAX_KEPT_OUTPUT;
+    const output = isShort ? runResults.masked(runResults.output) : undefined;
+    const summary = compact({ shown, savedNames, cost, truncated, files, output });
 
     const { store } = this.pass.services;
-    const history = new History(await store.records(run.id, { lazy: true }));
     const results = [...history.currentResults.values()];
     const read = [...new Set(results.flatMap(({ files = {} }) => Object.keys(files)))];
-    const stored = filesIn(results.map(({ value }) => decode(value, store.filesDir))).map(({ path }) => path);
-    const copies = Object.values(files).map((path) => join(this.out, path));
+    const stored = filesIn(steps.map(({ value }) => value)).map(({ path }) => path);
+    const { out, copies: copiesByRun } = this.batchJournal;
+    const paths = [...Object.values(files), ...(copiesByRun.get(run.id) ?? []).map(({ path }) => path)];
+    const copies = paths.map((path) => join(out, path));
     const written = [...new Set([...stored, ...copies])];
 
     const mayBeChanging = (path: string): boolean =>
@@ -115,6 +118,17 @@ export class FinishedRows {
   private digestOf(row: Row): string {
     return hashOf([this.passDigest, row.cells, this.pass.sheet.inputOf(row)]);
   }
+}
+
+/** Whether the latest outcome of any step was a failure. */
+function hasFailedStep(records: readonly JournalRecord[]): boolean {
+  const failed = new Set<string>();
+  for (const record of records) {
+    if (record.type === "step.failed") failed.add(record.step);
+    else if (record.type === "step.succeeded" || (record.type === "step.decided" && record.skip !== undefined))
+      failed.delete(record.step);
+  }
+  return failed.size > 0;
 }
 
 function stampOfRead(path: string): string {

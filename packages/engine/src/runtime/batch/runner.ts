@@ -1,17 +1,16 @@
-import { join } from "node:path";
 import { setImmediate, setTimeout } from "node:timers/promises";
 import { compact, type ErrorInfo, errorInfo, messageOf } from "@replicate-agent/core";
 import { BREAKER_RULE, OPEN_MS } from "../../calls/breakers.js";
-import { recordDelivery } from "../../journal/deliveries.js";
 import { History } from "../../journal/history.js";
-import { showRun } from "../../journal/inspect.js";
 import { ownOpenCalls } from "../../journal/open-calls.js";
+import { replyDetailsByStep } from "../../journal/reply-details.js";
 import { hasCode } from "../../values/errors.js";
 import type { Cost } from "../../values/money.js";
 import type { RunControls, RunSettings } from "../../workflow/running/options.js";
+import { RunResults } from "../delivery/run-results.js";
 import type { BatchJournal } from "./batch-journal.js";
 import { FinishedRows } from "./finished-rows.js";
-import { copyRowFiles } from "./out/row-files.js";
+import { RowDeliveries } from "./out/row-deliveries.js";
 import type { RowLimiter } from "./row-limiter.js";
 import { runRow } from "./run-row.js";
 import type { BatchOptions, RowResult } from "./types.js";
@@ -34,6 +33,7 @@ type RowOutcome = Pick<RowResult, "status" | "error">;
 
 /** Takes the rows of one pass through their runs, a bounded number at a time. */
 export class Runner {
+  readonly deliveries: RowDeliveries;
   private fatalError: ErrorInfo | undefined;
   /** The wait that is shared by all the rows which a circuit breaker has refused. */
   private breakerWait: Promise<void> | undefined;
@@ -48,7 +48,8 @@ export class Runner {
     { signal, detach, onProgress, timeout, cache, context }: BatchOptions,
     private readonly onCost: (run: string, cost: Cost) => void,
   ) {
-    this.finishedRows = new FinishedRows(pass, batchJournal.out);
+    this.deliveries = new RowDeliveries(pass, batchJournal);
+    this.finishedRows = new FinishedRows(pass, batchJournal);
     this.settings = compact({ timeout, cache, context });
     this.controls = {
       signal,
@@ -112,7 +113,6 @@ export class Runner {
     const { store } = this.pass.services;
     const { row, was, isDue } = task;
     const id = this.batchJournal.runOf(row);
-    const folder = this.batchJournal.folders.get(row.identity) as string;
 
     const untouched: RowOutcome = { status: isDue ? "pending" : "succeeded" };
     const outcome = this.stop ? untouched : await this.attempt(task);
@@ -121,16 +121,13 @@ export class Runner {
 
     try {
       if (task.continues !== undefined && was === undefined) await this.recount(task.continues);
-      const run = await showRun(store, id);
-      const cut = run.steps.filter((step) => step.truncated).map((step) => step.id);
-      result = compact({ ...result, run: id, cost: run.cost, truncated: cut.length > 0 ? cut : undefined });
+      const results = await RunResults.read(store, id);
+      const cost = results.history.calls.cost();
+      result = compact({ ...result, run: id, cost, truncated: truncatedSteps(results) });
 
-      const { out } = this.batchJournal;
-      const files = await copyRowFiles(run, out, `files/${folder}`);
-      const copies = Object.entries(files).map(([sha256, path]) => [sha256, join(out, path)]);
-      if (copies.length > 0) await recordDelivery(store, id, Object.fromEntries(copies));
-      result = { ...result, files };
-      if (outcome !== untouched) task.finished = await this.finishedRows.keep(task, run, result);
+      const hasRun = outcome !== untouched;
+      result = { ...result, files: await this.deliveries.deliver(task, results, hasRun) };
+      if (hasRun) task.finished = await this.finishedRows.keep(task, results, result);
       return result;
     } catch (cause) {
       const error = {
@@ -188,4 +185,10 @@ export class Runner {
     const until = services.executor.isRemote ? Date.now() + OPEN_MS : 0;
     while ((services.breakers.anyOpen || Date.now() < until) && !this.stop) await setTimeout(BREAKER_POLL_MS);
   }
+}
+
+function truncatedSteps({ records, history }: RunResults): string[] | undefined {
+  const passedOver = new Set(history.ending?.passedOver);
+  const steps = [...replyDetailsByStep(records)].filter(([step, { truncated }]) => truncated && !passedOver.has(step));
+  return steps.length > 0 ? steps.map(([step]) => step) : undefined;
 }

@@ -1,6 +1,5 @@
 import { setImmediate } from "node:timers/promises";
 import { InputError, messageOf } from "@replicate-agent/core";
-import { listOf } from "@replicate-agent/core/internal";
 import type { ResolvedPlan } from "../../compiler/plan.js";
 import { History } from "../../journal/history.js";
 import type { StoredRun } from "../../journal/store.js";
@@ -16,6 +15,7 @@ import type { RowSummary } from "./finished-rows.js";
 import { FinishedRows } from "./finished-rows.js";
 import type { RowForecast } from "./forecast.js";
 import { forecastOf } from "./forecast.js";
+import { assertNoSharedNames, savedNamesOf } from "./out/shared-names.js";
 import type { ReadCells } from "./read-cells.js";
 import type { Redo } from "./redo.js";
 import { rereadCells, rereadRefusal } from "./reread.js";
@@ -46,6 +46,8 @@ export interface RowTask extends RowForecast {
   readonly isDue: boolean;
   /** The identity of the earlier row that it is an edit of. */
   readonly continues: string | undefined;
+  /** The names that `save_as` is known to give its files, if any. Two files collide if they have the same key. */
+  readonly savedNames?: readonly { readonly key: string; readonly name: string }[] | undefined;
   /** It is set once the row has succeeded. If it is set before the row's turn, the row need not be replayed. */
   finished?: RowSummary;
 }
@@ -59,7 +61,7 @@ export async function validateRows(
   const { services, sheet, notice } = pass;
   const { store } = services;
   const edited = batchJournal && (await findEditedRows(pass, batchJournal));
-  const finishedRows = batchJournal && new FinishedRows(pass, batchJournal.out);
+  const finishedRows = batchJournal && new FinishedRows(pass, batchJournal);
   const tasks: RowTask[] = [];
   const problems = new Map<string, number[]>();
   const blankLines: number[] = [];
@@ -78,6 +80,7 @@ export async function validateRows(
       tasks.push({
         row,
         shown: finished.shown,
+        savedNames: finished.savedNames,
         was: stored.status,
         isDue: false,
         continues,
@@ -102,6 +105,7 @@ export async function validateRows(
       tasks.push({
         row,
         shown: shownCells(sheet, row, checked),
+        savedNames: savedNamesOf(checked),
         was: stored?.status,
         isDue,
         continues,
@@ -122,15 +126,16 @@ export async function validateRows(
     }
   }
 
-  if (problems.size > 0) throw refusal(sheet.name, problems);
+  if (problems.size > 0) throw refusal(sheet, problems);
+  assertNoSharedNames(sheet, tasks);
   if (differences.length > 0) throw rereadRefusal(sheet.name, differences);
   if (!buyAgain) assertKeysNotShifted(sheet.name, keyedRows);
   if (blankLines.length > 0)
-    notice(`${sheet.name}: a cell that the workflow reads is blank on ${linesOf(blankLines)}.`);
+    notice(`${sheet.name}: a cell that the workflow reads is blank on ${sheet.describeLines(blankLines)}.`);
   const editedLines = sheet.rows.filter(({ identity }) => edited?.has(identity)).map(({ line }) => line);
   if (editedLines.length > 0)
     notice(
-      `${sheet.name}: an edit of an earlier row is on ${linesOf(editedLines)}. Its steps that read no changed cell keep their results.`,
+      `${sheet.name}: an edit of an earlier row is on ${sheet.describeLines(editedLines)}. Its steps that read no changed cell keep their results.`,
     );
   return tasks;
 }
@@ -146,18 +151,14 @@ function shownCells(sheet: Sheet, row: Row, { secrets, input }: CheckedRow): unk
   return shown;
 }
 
-function refusal(name: string, problems: ReadonlyMap<string, readonly number[]>): InputError {
+function refusal(sheet: Sheet, problems: ReadonlyMap<string, readonly number[]>): InputError {
   const bad = [...problems.values()].flat().length;
   const listed = [...problems]
     .slice(0, MAX_PROBLEMS)
-    .map(([message, lines]) => `\n  ${linesOf(lines)}: ${message}`);
+    .map(([message, lines]) => `\n  ${sheet.describeLines(lines)}: ${message}`);
   const more = problems.size > MAX_PROBLEMS ? `\n  and ${problems.size - MAX_PROBLEMS} more` : "";
   const rows = bad === 1 ? "1 row" : `${bad} rows`;
-  return new InputError(`${name}: ${rows} cannot run, so none was started.${listed.join("")}${more}`, {
+  return new InputError(`${sheet.name}: ${rows} cannot run, so none was started.${listed.join("")}${more}`, {
     code: "bad_rows",
   });
-}
-
-function linesOf(lines: readonly number[]): string {
-  return `${lines.length === 1 ? "line" : "lines"} ${listOf(lines, 5)}`;
 }

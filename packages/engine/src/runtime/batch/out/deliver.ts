@@ -2,9 +2,9 @@ import { lstatSync } from "node:fs";
 import { rename } from "node:fs/promises";
 import { join } from "node:path";
 import { writeWhole } from "../../../values/disk.js";
+import { file as openFile } from "../../../values/local-file.js";
 import type { BatchJournal } from "../batch-journal.js";
 import { badOut } from "./marker.js";
-import { hashOfFile } from "./row-files.js";
 
 export type ResultsFile = "results.csv" | "results.jsonl" | "report.html";
 
@@ -33,4 +33,13 @@ export async function deliver(
     await rename(partial, path);
   };
   await writeWhole(path, content, { writer: batchJournal.id, publish });
+}
+
+/** Gives a file's SHA-256, or an empty text for a folder or an unreadable file. */
+function hashOfFile(path: string): string {
+  try {
+    return openFile(path).sha256;
+  } catch {
+    return "";
+  }
 }

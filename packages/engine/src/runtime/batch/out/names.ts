@@ -1,5 +1,6 @@
+import { foldName, withoutDeviceName } from "../../../values/file-names.js";
+
 const LONGEST = 60;
-const WINDOWS_DEVICE = /^(con|prn|aux|nul|com\d|lpt\d)$/i;
 
 /** Gives out names that are safe on any file system, and that differ even where case does not count. */
 export class Names {
@@ -7,7 +8,7 @@ export class Names {
   private readonly copies = new Map<string, number>();
 
   constructor(taken: Iterable<string> = []) {
-    this.taken = new Set(Array.from(taken, folded));
+    this.taken = new Set(Array.from(taken, foldName));
   }
 
   take(text: string): string {
@@ -17,16 +18,12 @@ export class Names {
         .replaceAll(/[^\p{L}\p{M}\p{N}_-]+/gu, "_")
         .replace(/^-/, "_"),
     ];
-    const stem = letters.slice(0, LONGEST).join("").replace(WINDOWS_DEVICE, "$&_");
+    const stem = withoutDeviceName(letters.slice(0, LONGEST).join(""));
     let copy = this.copies.get(stem) ?? 1;
     let name = stem;
-    while (this.taken.has(folded(name))) name = `${stem}_${++copy}`;
+    while (this.taken.has(foldName(name))) name = `${stem}_${++copy}`;
     this.copies.set(stem, copy);
-    this.taken.add(folded(name));
+    this.taken.add(foldName(name));
     return name;
   }
-}
-
-function folded(name: string): string {
-  return name.toUpperCase().toLowerCase();
 }

@@ -1,9 +1,10 @@
-import { realpathSync, type Stats, statSync } from "node:fs";
+import { realpathSync } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { dirname, join, parse, resolve } from "node:path";
 import { messageOf } from "@replicate-agent/core";
 import { badRows, isText, listOf, plainName } from "@replicate-agent/core/internal";
 import type { Table } from "@replicate-agent/tables";
+import { statsOf } from "../../../values/disk.js";
 import { isInside } from "../../../values/sandbox.js";
 import type { BatchOptions } from "../types.js";
 
@@ -81,14 +82,6 @@ function assertDistinctNames(folder: string, files: readonly string[]): void {
         `"${other}" and "${file}" both have the name "${nameOf(file)}", which is the key. Rename or move one of them, or begin a batch with --key file.`,
       );
     seen.set(nameOf(file), file);
-  }
-}
-
-function statsOf(path: string): Stats | undefined {
-  try {
-    return statSync(path);
-  } catch {
-    return undefined;
   }
 }
 

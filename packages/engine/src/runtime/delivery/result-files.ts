@@ -1,5 +1,12 @@
-import type { RunStore } from "@replicate-agent/engine";
-import { type FileValue, filesIn, isIntact, type RunResult, showRun } from "@replicate-agent/engine";
+import { join } from "node:path";
+import { type FileValue, filesIn } from "@replicate-agent/core";
+import type { RunStore } from "../../journal/store.js";
+import { isIntact, statsOf } from "../../values/disk.js";
+import type { RunResult } from "../../workflow/running/result.js";
+import { stemOf } from "./deliverable.js";
+import { RunResults } from "./run-results.js";
+
+export type RunOutcome = Pick<RunResult, "id" | "status" | "output" | "steps">;
 
 export interface ResultFile {
   readonly file: FileValue;
@@ -13,14 +20,20 @@ export interface ResultFile {
  */
 export async function resultFiles(
   store: RunStore,
-  { id: run, status, output, steps }: RunResult,
+  { id: run, status, output, steps }: RunOutcome,
 ): Promise<ResultFile[]> {
   if (status !== "succeeded") return [];
   const atTop = [...steps, output];
   const hasFiles = atTop.some(({ value }) => filesIn(value).length > 0);
+  // A run with no folder in the store has made no file, so its journal, which may be long, need not be read.
+  if (!hasFiles && !(store.filesDir && statsOf(join(store.filesDir, run)))) return [];
+
   const named = new Map<string, ResultFile>();
-  for (const { id, value } of hasFiles ? atTop : (await showRun(store, run)).steps) {
-    const stem = id.replaceAll(/[^\w-]+/g, "_");
+  const sources = hasFiles
+    ? atTop.map(({ id, value }) => ({ step: id, value }))
+    : (await RunResults.read(store, run)).steps;
+  for (const { step, value } of sources) {
+    const stem = stemOf(step);
     filesIn(value).forEach((file, index, files) => {
       const name = files.length === 1 ? stem : `${stem}_${index + 1}`;
       if (!named.has(file.path)) named.set(file.path, { file, name });
