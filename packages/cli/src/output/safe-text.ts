@@ -36,6 +36,8 @@ export function printableJson(value: unknown, indent?: number): string {
 }
 
 export function withoutToken(text: string): string {
+  // Reading the environment is slow, and a report has very many short texts.
+  if (text.length < MIN_TOKEN_LENGTH) return text;
   const token = process.env.REPLICATE_API_TOKEN?.trim() ?? "";
   return token.length < MIN_TOKEN_LENGTH ? text : text.replaceAll(token, "[token]");
 }
