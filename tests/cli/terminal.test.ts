@@ -5,6 +5,7 @@ import { textModel } from "@replicate-agent/testing";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { BIN } from "../support/cli.js";
 import { gate, modelWith } from "../support/world.js";
+import { animator, FILMS } from "./film.js";
 import { failsOnce, fanOut, forever, HOSTILE, project, RUN, resumeId } from "./support.js";
 
 const hasScript = String(spawnSync("script", ["--version"]).stdout).includes("util-linux");
@@ -127,6 +128,23 @@ describe.skipIf(!hasScript)("on a terminal (needs script, from util-linux)", () 
       [{ prompt: "y" }],
     ]);
     expect(terminal.screen()).toMatch(/Waiting at foreach\[1\]\/approval_2: Paint z\?\n.* runs approve/);
+  });
+
+  test("a question shows the picture and its prompt, and a rejection takes a note", async () => {
+    const context = await project({ models: [animator().model], files: { "replicate-agent.yaml": FILMS } });
+    const terminal = onTerminal(context, ["workflows", "run", "approved", "--input", '{"topic": "a fox"}']);
+    for (const [shown, keys] of [
+      [/take 1: acme\/painter · \$0\.04.*\n +File: .*\.png\n +Prompt: a fox\n.*redo picture.*: $/, "n\n"],
+      [/A note for the new take.*: $/, "At Night\n"],
+      [/take 2: .*later: $/s, "n\n\n"],
+      [/take 3: .*later: $/s, "y\n"],
+    ] as const) {
+      await expect.poll(terminal.screen, WAIT).toMatch(shown);
+      terminal.type(keys);
+    }
+    expect(await terminal.code).toBe(0);
+    const prompts = context.standIn.predictions.map(({ input }) => input.prompt);
+    expect(prompts).toEqual(["a fox", "a fox\nAt Night", "a fox", "move"]);
   });
 
   test("parallel steps stream apart, and leave nothing behind", async () => {

@@ -1,5 +1,5 @@
 import type { Option } from "commander";
-import { BATCH_OPTIONS, type Flags, REPORT_OPTIONS, SHOW_OPTIONS } from "./flags.js";
+import { BATCH_OPTIONS, type Flags, REDO_OPTIONS, REPORT_OPTIONS, SHOW_OPTIONS } from "./flags.js";
 import type { Action } from "./invocation.js";
 
 export interface CommandSpec {
@@ -137,12 +137,12 @@ export const COMMANDS: readonly (CommandSpec | GroupSpec)[] = [
   },
   {
     usage: "runs",
-    summary: "inspect, resume, answer, cancel and remove runs",
+    summary: "inspect, resume, answer, redo, cancel and remove runs",
     commands: [
       {
         usage: "list",
-        summary: "list the runs, newest first",
-        flags: STORE_FLAGS,
+        summary: "list the runs and batches, newest first",
+        flags: ["batch", ...STORE_FLAGS],
         load: async () => (await import("../commands/runs/list.js")).list,
       },
       {
@@ -160,14 +160,32 @@ export const COMMANDS: readonly (CommandSpec | GroupSpec)[] = [
       {
         usage: "approve <id>",
         summary: "approve a waiting step, and carry the run on",
-        flags: ["step", "question", "pick", ...RUN_FLAGS],
+        flags: ["step", "question", "pick", "all", ...RUN_FLAGS],
         load: async () => (await import("../commands/runs/resume.js")).approve,
       },
       {
         usage: "reject <id>",
         summary: "reject a waiting step, and carry the run on",
-        flags: ["step", "question", ...RUN_FLAGS],
+        flags: ["step", "question", "note", ...RUN_FLAGS],
         load: async () => (await import("../commands/runs/resume.js")).reject,
+      },
+      {
+        usage: "redo <id> <step>",
+        summary: "buy a new take of a step, and of the steps that read it",
+        flags: ["set", "note", ...REDO_OPTIONS, ...RUN_FLAGS],
+        load: async () => (await import("../commands/runs/redo.js")).redo,
+      },
+      {
+        usage: "takes <id> <step>",
+        summary: "list the takes of a step",
+        flags: STORE_FLAGS,
+        load: async () => (await import("../commands/runs/takes.js")).takes,
+      },
+      {
+        usage: "use <id> <step>",
+        summary: "go back to an earlier take, and to what was made from it",
+        flags: ["take", ...RUN_FLAGS],
+        load: async () => (await import("../commands/runs/redo.js")).use,
       },
       {
         usage: "cancel <id>",

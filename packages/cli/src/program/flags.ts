@@ -28,6 +28,11 @@ export interface Flags {
   readonly full?: boolean;
   readonly question?: string;
   readonly pick?: number;
+  readonly all?: boolean;
+  readonly note?: string;
+  readonly set?: Readonly<Record<string, string>>;
+  readonly take?: number;
+  readonly batch?: string;
   readonly olderThan?: number;
   readonly unfinished?: boolean;
   readonly dryRun?: boolean;
@@ -85,12 +90,13 @@ export const OPTIONS: Record<keyof Flags, Option> = {
     "--encoding <name>",
     "the encoding of rows that are not Unicode, such as windows-1252 or gbk; the batch remembers it",
   ),
-  redo: new Option("--redo <step>", "draw this step, and the steps that read it, anew").argParser(
-    (step, earlier?: string) => {
-      if (earlier !== undefined) throw new InvalidArgumentError("Redo one step at a time.");
-      return step;
-    },
-  ),
+  redo: new Option(
+    "--redo <step>",
+    "buy a new take of this step, such as scenes[2]/picture, and of what reads it",
+  ).argParser((step, earlier?: string) => {
+    if (earlier !== undefined) throw new InvalidArgumentError("Redo one step at a time.");
+    return step;
+  }),
   limit: new Option("--limit <n>", "run only the first rows, as a trial that a full pass reuses").argParser(
     positive,
   ),
@@ -106,6 +112,11 @@ export const OPTIONS: Record<keyof Flags, Option> = {
   pick: new Option("--pick <n>", "which of the choices, counted from 1").argParser(
     number("a whole number", Number.isSafeInteger),
   ),
+  all: new Option("--all", "approve every question that is waiting now").conflicts(["question", "pick"]),
+  note: new Option("--note <text>", "a remark for the new take, which is added to its prompt"),
+  set: new Option("--set <name=value>", "replace an input for this take; repeatable").argParser(setting),
+  take: new Option("--take <n>", "which take, counted from 1").argParser(positive).makeOptionMandatory(),
+  batch: new Option("--batch <id-or-dir>", "list the rows of this batch, by key").argParser(path),
   olderThan: new Option("--older-than <days>", "days since a run last stopped (default: 30)").argParser(
     number("a number of days, 0 or more"),
   ),
@@ -144,6 +155,7 @@ export const BATCH_OPTIONS: readonly Option[] = [
   new Option("--buy-again", "pay again for finished rows whose cells now read differently"),
   new Option("--dry-run", "only check the rows and forecast the cost"),
 ];
+export const REDO_OPTIONS: readonly Option[] = [new Option("--dry-run", "only show the forecast")];
 export const SHOW_OPTIONS: readonly Option[] = [
   new Option("--step <path>", "show only this step, with all of its value"),
 ];
@@ -165,6 +177,14 @@ export const WORKER_OPTIONS: readonly Option[] = [
     number("a number of seconds, 0 or more"),
   ),
 ];
+
+function setting(text: string, earlier: Flags["set"] = {}): Flags["set"] {
+  const [, name, value] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
+  if (name === undefined || value === undefined)
+    throw new InvalidArgumentError("It must be NAME=VALUE, such as seed=7.");
+  if (Object.hasOwn(earlier, name)) throw new InvalidArgumentError(`${name} is set twice.`);
+  return { ...earlier, [name]: value };
+}
 
 function address(text: string): string {
   if (/^[^\s/]+$/.test(text) && !text.startsWith("-")) return text;

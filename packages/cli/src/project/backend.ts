@@ -22,6 +22,10 @@ export abstract class Backend {
   async run(id: string): Promise<StoredRun> {
     const store = await this.store();
     const run = await store.get(id);
+    if (run && run.batch === run.id) {
+      const command = commandLine("runs", "list", "--batch", id, ...(this.isDefault ? [] : this.flags));
+      throw usageError(`${id} is a batch, in which each row has a run of its own. To list them: ${command}`);
+    }
     if (run) return run;
     const ids = (await store.list()).map((known) => known.id);
     const hint = didYouMean(id, ids) || " If it is kept elsewhere, pass --state-dir or --temporal.";

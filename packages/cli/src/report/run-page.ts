@@ -1,10 +1,11 @@
-import type { ApprovalRequest, RunDetail } from "@replicate-agent/engine";
-import { commandLine } from "../output/command-line.js";
+import type { RunDetail } from "@replicate-agent/engine";
 import { formatCost, formatTime } from "../output/format.js";
+import { showCells } from "./cells.js";
 import { drawGraph, StepCounts } from "./graph.js";
 import { type Html, html } from "./html.js";
 import { embedded, type Locate, linkedFrom } from "./media.js";
 import { badge, figures, offlineNote, page } from "./page.js";
+import { showQuestion } from "./question.js";
 import { showStep } from "./steps.js";
 import { drawTimeline } from "./timeline.js";
 import { showValue } from "./value.js";
@@ -29,33 +30,13 @@ export function runPage(run: RunDetail, dir: string): Iterable<string> {
 /** Gives the run as a whole, and then each of its steps. */
 export function* showRunDetail(run: RunDetail, locate: Locate): Generator<Html> {
   const { id, input, output, error, approvals, outline, steps } = run;
-  const questions = approvals.map((request) => showQuestion(id, request, approvals.length > 1, locate));
+  const values = new Map(steps.map((step) => [step.id, step.value]));
+  const questions = approvals.map((request) => showQuestion(id, request, values, locate));
   const isAsking = error?.code === "awaiting_approval";
   yield html`${error && !isAsking && html`<p class="note ${run.status}">${error.step && `${error.step}: `}${error.message}</p>`}${questions}
     <div class="pair panel"><section><h3>Input</h3>${showValue(input, locate, "Input")}</section>
     ${output !== undefined && html`<section><h3>Output</h3>${showValue(output, locate, "Output")}</section>`}</div>
-    <h2>Graph</h2>${drawGraph(outline, new StepCounts().add(run))}${drawTimeline(steps)}
+    ${steps.map((step) => showCells(step, locate))}<h2>Graph</h2>${drawGraph(outline, new StepCounts().add(run))}${drawTimeline(steps)}
     <h2>Steps</h2>`;
   for (const step of steps) yield showStep(step, locate, steps.length <= MAX_UNFOLDED);
-}
-
-function showQuestion(
-  run: string,
-  { step, message, choices }: ApprovalRequest,
-  mustBeNamed: boolean,
-  locate: Locate,
-): Html {
-  const command = commandLine(
-    "runs",
-    "approve",
-    run,
-    ...(mustBeNamed ? ["--step", step] : []),
-    ...(choices ? ["--pick", "N"] : []),
-  );
-  const numbered = choices?.map(
-    (choice, at) =>
-      html`<section><h3>Pick ${at + 1}</h3>${showValue(choice, locate, `Choice ${at + 1}`)}</section>`,
-  );
-  return html`<p class="note paused">${step} waits for approval: ${message}<br><code>${command}</code></p>
-    ${numbered && html`<div class="gallery choices">${numbered}</div>`}`;
 }

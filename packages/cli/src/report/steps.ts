@@ -1,5 +1,6 @@
 import { type CallDetail, formatUsd, type StepDetail } from "@replicate-agent/engine";
 import { count, formatCost, formatDuration, formatTime } from "../output/format.js";
+import { withLabels } from "../output/takes.js";
 import { type Html, html } from "./html.js";
 import type { Locate } from "./media.js";
 import { badge } from "./page.js";
@@ -7,7 +8,7 @@ import { showValue } from "./value.js";
 
 /** A step's latest input and output, and every attempt that it has made. */
 export function showStep(
-  { id, status, value, error, reason, route, calls, reasoning, truncated }: StepDetail,
+  { id, status, value, error, reason, route, calls, reasoning, truncated, labels, take = 1 }: StepDetail,
   locate: Locate,
   isOpen: boolean,
 ): Html {
@@ -19,9 +20,9 @@ export function showStep(
   };
   const facts =
     last &&
-    `${last.model} · ${count(calls.length, "attempt")} · ${ended.length > 0 ? formatCost(cost) : "cost not known yet"}`;
+    `${take > 1 ? `take ${take} · ` : ""}${last.model} · ${count(calls.length, "attempt")} · ${ended.length > 0 ? formatCost(cost) : "cost not known yet"}`;
   return html`<details class="step panel" ${(isOpen || status === "failed") && "open"}>
-    <summary><b>${id}</b> ${badge(status)} <span class="quiet">${facts}</span></summary>
+    <summary><b>${withLabels(id, labels)}</b> ${badge(status)} <span class="quiet">${facts}</span></summary>
     ${error && html`<p class="note failed">${error.message}</p>`}
     ${truncated && html`<p class="note paused">The reply reached its token limit, so it may be cut short.</p>`}
     ${reason && html`<p class="quiet">Skipped: ${reason}</p>`}

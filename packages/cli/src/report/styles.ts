@@ -49,6 +49,10 @@ footer { margin-top: 20px; text-align: center; }
 .gallery { display: flex; flex-wrap: wrap; gap: 8px; }
 img, video, audio { max-width: 100%; max-height: 280px; border-radius: 6px; vertical-align: top; }
 .choices { gap: 16px; margin-bottom: 16px; }
+.choices section { max-width: 280px; overflow-wrap: anywhere; }
+.cells { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(220px, 100%), 1fr)); gap: 14px; }
+.cells figure { margin: 0; }
+.cells figcaption { margin-top: 8px; overflow-wrap: anywhere; }
 .gallery img { max-height: 160px; }
 
 .graph, .scroll { max-height: 520px; overflow: auto; }

@@ -104,6 +104,8 @@ export function offerAnswers(
     output.print(`\nWaiting at ${describeRequest(request)}`);
     output.print(`  ${project.backend.command("approve", id, ...question, ...pick)}`, output.colors.cyan);
     output.print(`  ${project.backend.command("reject", id, ...question)}`, output.colors.cyan);
+    if (request.redo !== undefined)
+      output.print(`A rejection buys a new take of ${request.redo}. Add --note to say what should change.`);
   }
 }
 

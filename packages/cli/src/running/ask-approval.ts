@@ -2,7 +2,7 @@ import { createInterface } from "node:readline";
 import type { Answer, ApprovalRequest, Asker } from "@replicate-agent/engine";
 import { describeRequest } from "../output/approval.js";
 import type { Output } from "../output/output.js";
-import { printable } from "../output/safe-text.js";
+import { oneLine, printable } from "../output/safe-text.js";
 import type { RunView } from "../views/view.js";
 
 /** Asks on the terminal, one question at a time. Once the user postpones a question, no more questions are asked. */
@@ -27,19 +27,22 @@ async function ask(
   signal: AbortSignal,
 ): Promise<Answer | undefined> {
   const count = request.choices?.length;
-  const prompt = `${count ? `Pick 1 to ${count}` : "y to approve"}, n to reject, or Enter to decide later: `;
+  const prompt = `${count ? `Pick 1 to ${count}` : "y to approve"}, n to ${request.redo === undefined ? "reject" : `reject and redo ${oneLine(request.redo)}`}, or Enter to decide later: `;
   streams.err(`${printable(describeRequest(request))}\n${prompt}`);
   // The terminal keeps its own line editing, so that Ctrl-C still cancels the run.
   const lines = createInterface({ input: process.stdin, terminal: false, signal });
+  let isRejected = false;
   try {
     for await (const line of lines) {
+      if (isRejected) return { approved: false, note: line.trim() || undefined };
       const typed = line.trim().toLowerCase();
       if (typed === "") return undefined;
-      if (/^no?$/.test(typed)) return { approved: false };
+      isRejected = /^no?$/.test(typed);
+      if (isRejected && request.redo === undefined) return { approved: false };
       if (!count && /^y(es)?$/.test(typed)) return { approved: true };
       if (count && /^[1-9]\d*$/.test(typed) && Number(typed) <= count)
         return { approved: true, pick: Number(typed) };
-      streams.err(prompt);
+      streams.err(isRejected ? "A note for the new take, or Enter for none: " : prompt);
     }
     return undefined;
   } finally {

@@ -56,9 +56,11 @@ export async function driveRun(
   const onApproval = canAsk() && !output.isJson ? terminalAsker(output, view) : undefined;
 
   let id: string | undefined;
+  let hasCells = false;
   let finished: EventOf<"run.finished"> | undefined;
   const onEvent = (event: RunEvent): void => {
     id = event.run;
+    hasCells ||= "labels" in event && event.labels !== undefined;
     if (event.type === "run.finished") finished = event;
     else view.show(event);
     if (event.type === "run.started" && event.resumed && mayResume)
@@ -94,7 +96,7 @@ export async function driveRun(
       onApproval,
       ...view.listeners,
     });
-    return await conclude(invocation, view, finished as EventOf<"run.finished">, context.out);
+    return await conclude(invocation, view, finished as EventOf<"run.finished">, context.out, hasCells);
   } catch (error) {
     // Once the run has started, money may have been spent, so this is no longer a refusal.
     if (id === undefined || (ReplicateAgentError.isInstance(error) && error.code === "worker_refused"))
@@ -118,6 +120,7 @@ async function conclude(
   view: RunView,
   result: EventOf<"run.finished">,
   out: string | undefined,
+  hasCells: boolean,
 ): Promise<ExitCode> {
   const { output } = invocation;
   const store = await invocation.project.backend.store();
@@ -129,13 +132,15 @@ async function conclude(
         });
   const files = delivery?.files ?? (await resultFiles(store, result)).map(({ file }) => file.path);
   for (const notice of delivery?.notices ?? []) output.notice(notice);
-  view.finish({ ...result, files });
+  const isStoreNeeded = hasCells || result.status !== "succeeded";
+  const stored = isStoreNeeded ? await showRun(store, result.id).catch(() => undefined) : undefined;
+  view.finish({ ...result, files }, stored?.steps.filter(({ cells }) => cells) ?? []);
   if (out !== undefined && !delivery) {
     offerResume(invocation, result.id);
     return EXIT.failed;
   }
   if (result.status !== "succeeded") {
-    explainStop(invocation, result, await showRun(store, result.id).catch(() => undefined));
+    explainStop(invocation, result, stored);
     return EXIT[result.status];
   }
   if (!delivery) {

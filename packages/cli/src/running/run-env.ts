@@ -1,10 +1,9 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { showRun } from "@replicate-agent/engine";
 import type { Invocation } from "../program/invocation.js";
 import { envDirsOf } from "../project/definitions.js";
 import { loadEnvFiles } from "../project/env-files.js";
-import { savedOptions } from "./saved-options.js";
+import { savedOptions, settingsOf } from "./saved-options.js";
 
 /**
  * Loads the `.env` files that belong to stored runs, instead of the current folder's. The current folder's token may
@@ -14,9 +13,9 @@ import { savedOptions } from "./saved-options.js";
 export async function loadRunEnv(invocation: Invocation, ...ids: string[]): Promise<void> {
   const { output, project } = invocation;
   const store = await project.backend.store();
-  const runs = await Promise.all(ids.map((id) => showRun(store, id)));
+  const runs = await Promise.all(ids.map((id) => settingsOf(store, id)));
   const dirs = runs
-    .map(({ settings }) => savedOptions(invocation, settings))
+    .map((settings) => savedOptions(invocation, settings))
     .flatMap(({ workflowsFiles, cwd }) => envDirsOf(workflowsFiles, cwd))
     .filter((dir) => existsSync(dir));
   const listed = (list: string[]): string => [...new Set(list.map((dir) => resolve(dir)))].join("\0");

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { compact, isPlainObject, type RunSettings } from "@replicate-agent/engine";
+import { compact, isPlainObject, type RunSettings, type RunStore } from "@replicate-agent/engine";
 import type { Invocation } from "../program/invocation.js";
 
 /** What the CLI keeps with a run, so that a resume needs only its id. Paths are absolute. */
@@ -10,6 +10,11 @@ export type SavedOptions = {
   readonly out?: string;
   readonly concurrency?: number;
 };
+
+/** Gives the settings of a run's latest pass, without decoding the run's values. */
+export async function settingsOf(store: RunStore, id: string): Promise<RunSettings> {
+  return (await store.records(id)).findLast((record) => record.type === "run.started")?.settings ?? {};
+}
 
 /**
  * Merges the flags over the options that were saved with a run. A run that a program started has no saved options, but

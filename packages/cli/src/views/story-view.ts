@@ -1,8 +1,10 @@
-import { defaultWorkflowRegistry, isFile } from "@replicate-agent/engine";
+import { defaultWorkflowRegistry, isFile, type StepDetail } from "@replicate-agent/engine";
+import { printCells } from "../output/cells.js";
 import { count, excerptOfValue, formatCost, formatDuration } from "../output/format.js";
 import { ValuePrinter } from "../output/long-values.js";
 import type { Output } from "../output/output.js";
 import { printable } from "../output/safe-text.js";
+import { withLabels } from "../output/takes.js";
 import type { Invocation } from "../program/invocation.js";
 import type { Block, Layout, ShownStep } from "./layout.js";
 import type { EventOf, Finished, RunView } from "./view.js";
@@ -71,10 +73,14 @@ export class StoryView implements RunView {
     return this.layout.standAside(ask);
   }
 
-  finish({ id, status, output, files, cost, offline }: Finished): void {
+  finish({ id, status, output, files, cost, offline }: Finished, matrices: readonly StepDetail[]): void {
     if (status === "succeeded" && this.computesOutput)
       this.layout.block({ title: "Result", body: this.values.linesOf(output.value), tone: "plain" });
     this.layout.close();
+    for (const step of matrices) {
+      printCells(this.output, step);
+      this.output.print();
+    }
     for (const file of files) this.output.print(`File: ${file}`);
     this.output.print(`Cost: ${formatCost(cost, offline)}`);
     const time = formatDuration(performance.now() - this.startedAt);
@@ -112,7 +118,7 @@ export class StoryView implements RunView {
     this.routes.delete(step);
     this.layout.stepEnded(
       this.shown(event),
-      outcomeOf(event, agent ? `${step} (${agent})` : step, isNested, this.values),
+      outcomeOf(event, withLabels(agent ? `${step} (${agent})` : step, event.labels), isNested, this.values),
     );
   }
 

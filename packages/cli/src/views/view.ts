@@ -1,4 +1,4 @@
-import type { RunEvent } from "@replicate-agent/engine";
+import type { RunEvent, StepDetail } from "@replicate-agent/engine";
 import type { Layout } from "./layout.js";
 
 export type EventOf<Type extends RunEvent["type"]> = RunEvent & { readonly type: Type };
@@ -10,7 +10,8 @@ export type Finished = EventOf<"run.finished"> & { readonly files: readonly stri
 export interface RunView {
   readonly listeners: Layout["listeners"];
   show(event: Exclude<RunEvent, { type: "run.finished" }>): void;
-  finish(finished: Finished): void;
+  /** `matrices` are the steps that have cells to compare. */
+  finish(finished: Finished, matrices: readonly StepDetail[]): void;
   /** Pauses the display while `ask` asks the user something. */
   standAside<T>(ask: () => Promise<T>): Promise<T>;
   /** Stops drawing, however the run ended. */

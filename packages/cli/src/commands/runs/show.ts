@@ -6,10 +6,12 @@ import {
   type StepDetail,
   showRun,
 } from "@replicate-agent/engine";
+import { printCells } from "../../output/cells.js";
 import { excerptOfValue, formatCost, formatDuration, formatTime } from "../../output/format.js";
 import { ValuePrinter } from "../../output/long-values.js";
 import type { Output } from "../../output/output.js";
 import type { Row } from "../../output/table.js";
+import { withLabels } from "../../output/takes.js";
 import { usageError } from "../../program/errors.js";
 import { EXIT, type ExitCode } from "../../program/exit-codes.js";
 import type { Invocation } from "../../program/invocation.js";
@@ -68,10 +70,11 @@ function fieldsOf(
 }
 
 function printStep(output: Output, values: ValuePrinter, step: StepDetail): void {
-  const { id, status, calls, value, reason, error, route, reasoning, truncated } = step;
-  output.print(`${id}: ${status}`, output.colors.bold);
+  const { id, status, calls, value, reason, error, route, reasoning, truncated, labels, take = 1 } = step;
+  output.print(`${withLabels(id, labels)}: ${status}${take > 1 ? `, take ${take}` : ""}`, output.colors.bold);
   if (route) output.print(`Routed to ${route.agent}, ${route.reason}.`);
   output.table(calls.map(callRow));
+  printCells(output, step);
   if (reasoning)
     output.print(`Reasoning: ${[...(values.linesOf(reasoning, id) ?? [])].join("")}`, output.colors.dim);
   if (truncated) output.print("The reply reached its token limit.", output.colors.yellow);

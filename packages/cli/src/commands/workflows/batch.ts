@@ -15,7 +15,7 @@ export async function batch(invocation: Invocation, name: string): Promise<ExitC
   const { flags, output, project } = invocation;
   const { limit, dryRun } = flags;
   const { input: rows = "", out = "", key, redo, only, budget, timeout, cache, offline, concurrency } = flags;
-  if (only && (redo === undefined || key === undefined)) throw usageError("--only needs --redo and --key.");
+  if (only && redo === undefined) throw usageError("--only needs --redo.");
   if (limit && redo !== undefined)
     throw usageError("--redo takes no --limit. Name the rows to redo with --only.");
   // The test of the folder writes to it.

@@ -8,6 +8,8 @@ import {
   inputResponse,
 } from "@modelcontextprotocol/server";
 import { type Answer, type ApprovalRequest, textOf } from "@replicate-agent/engine";
+import { MAX_MESSAGE_LENGTH, startOfValue } from "../replies/limits.js";
+import { describeTake } from "../replies/takes.js";
 import type { ClientRequest } from "./client-request.js";
 import type { TrackedRun } from "./runs.js";
 
@@ -41,7 +43,7 @@ export async function askNow(
 ): Promise<Answer | undefined> {
   const options = { signal, timeout: ANSWER_TIMEOUT_MS, relatedRequestId: context.mcpReq.id };
   const response = await context.mcpReq.elicitInput(formFor(question), options).catch(() => undefined);
-  return response && answerFrom(response);
+  return response && answerFrom(question, response);
 }
 
 /** From the 2026 protocol, the question is the call's result, and the client repeats the call with the answer. */
@@ -58,38 +60,67 @@ export function answerInRequest({ context: { mcpReq } }: ClientRequest): Answere
   const asked = pending.get(state);
   pending.delete(state);
   const response = inputResponse(mcpReq.inputResponses, FORM);
-  return asked && { ...asked, answer: response.kind === "elicit" ? answerFrom(response) : undefined };
+  return (
+    asked && {
+      ...asked,
+      answer: response.kind === "elicit" ? answerFrom(asked.question, response) : undefined,
+    }
+  );
 }
 
 /** The question in full, as a person should see it. */
-export function describeQuestion({ message, choices = [], tool, arguments: input }: ApprovalRequest): string {
-  const listed = choices.map((choice, index) => `${index + 1}. ${textOf(choice)}`);
-  return [message, ...(tool ? [`Arguments: ${JSON.stringify(input)}`] : []), ...listed].join("\n");
+export function describeQuestion(request: ApprovalRequest): string {
+  const {
+    message,
+    choices,
+    files = [],
+    takes = [],
+    choiceTakes = [],
+    redo,
+    tool,
+    arguments: input,
+  } = request;
+  const judged = choices?.flatMap((choice, at) => [
+    `${at + 1}. ${textOf(startOfValue(choice, MAX_MESSAGE_LENGTH))}`,
+    ...(choiceTakes[at] ?? []).flatMap(describeTake).map((line) => `   ${line}`),
+  ]) ?? [...files.map((path) => `File: ${path}`), ...takes.flatMap(describeTake)];
+  return [
+    message,
+    ...(tool ? [`Arguments: ${JSON.stringify(input)}`] : []),
+    ...judged,
+    ...(redo === undefined
+      ? []
+      : [`A rejection buys a new take of ${redo}, and may have a note on what should change.`]),
+  ].join("\n");
 }
 
 function formFor(question: ApprovalRequest): ElicitRequestFormParams {
   const count = question.choices?.length;
   const pick = { type: "integer", title: "Which one", minimum: 1, maximum: count } as const;
+  const note = { type: "string", title: "If not, what should change" } as const;
   return {
     mode: "form",
     message: describeQuestion(question),
     requestedSchema: {
       type: "object",
       // A client that accepts every form without showing it has not approved.
-      properties: { approve: { type: "boolean", title: "Approve" }, ...(count && { pick }) },
+      properties: {
+        approve: { type: "boolean", title: "Approve" },
+        ...(count && { pick }),
+        ...(question.redo !== undefined && { note }),
+      },
       required: count ? ["approve", "pick"] : ["approve"],
     },
   };
 }
 
-function answerFrom({
-  action,
-  content,
-}: {
-  action: string;
-  content?: Record<string, unknown>;
-}): Answer | undefined {
-  if (action === "decline") return { approved: false };
+function answerFrom(
+  { redo }: ApprovalRequest,
+  { action, content }: { action: string; content?: Record<string, unknown> },
+): Answer | undefined {
+  // A client that declines every form would otherwise buy takes without end.
+  if (action === "decline") return redo === undefined ? { approved: false } : undefined;
   if (action !== "accept" || typeof content?.approve !== "boolean") return undefined;
-  return { approved: content.approve, pick: content.pick as number | undefined };
+  if (content.approve) return { approved: true, pick: content.pick as number | undefined };
+  return { approved: false, note: (typeof content.note === "string" && content.note.trim()) || undefined };
 }

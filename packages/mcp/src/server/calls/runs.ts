@@ -1,9 +1,19 @@
 import { setTimeout } from "node:timers/promises";
-import { type Answer, type ApprovalRequest, hashOf, messageOf, type Runtime } from "@replicate-agent/engine";
+import {
+  type Answer,
+  type ApprovalRequest,
+  hashOf,
+  InputError,
+  messageOf,
+  type RedoForecast,
+  type Runtime,
+} from "@replicate-agent/engine";
 import type { ServedTool } from "../listing/served-tools.js";
 import type { ServeOptions } from "../options.js";
+import { describeForecast } from "../replies/takes.js";
 import { Execution, type StartRun } from "./execution.js";
 import { type Outcome, storedCall, wasInterrupted } from "./outcome.js";
+import { type RedoRequest, UnansweredRedos } from "./redo-requests.js";
 import type { ResumeRequirements } from "./resume-requirements.js";
 import { UndeliveredRuns } from "./undelivered-runs.js";
 
@@ -20,6 +30,8 @@ export interface TrackedRun {
   execution?: Execution | undefined;
   /** Why the last execution failed to start. The error is kept for the request that asked for the execution. */
   startError?: unknown;
+  /** Settles when the latest redo has started or has been refused. */
+  redoStarting?: Promise<void>;
   /** Kept for a resume, since the store has only the hashes of secrets. */
   input?: unknown;
   /**
@@ -35,6 +47,7 @@ export interface TrackedRun {
 export class Runs {
   private readonly runtime: Runtime;
   private readonly undelivered: UndeliveredRuns;
+  private readonly redos: UnansweredRedos;
   /** The runs whose final result is undelivered, and the failed runs whose secrets are kept for a resume. */
   private readonly trackedRuns = new Set<TrackedRun>();
   private readonly cancellations = new Set<Promise<void>>();
@@ -44,6 +57,7 @@ export class Runs {
   constructor(private readonly options: ServeOptions) {
     this.runtime = options.runtime;
     this.undelivered = new UndeliveredRuns(options.runtime.store);
+    this.redos = new UnansweredRedos(options.runtime.store);
   }
 
   get isClosing(): boolean {
@@ -117,7 +131,7 @@ export class Runs {
   }
 
   /** Records a person's answer and resumes the run, provided that the question they were shown is still open. */
-  async answer(tracked: TrackedRun, shown: ApprovalRequest, { approved, pick }: Answer): Promise<void> {
+  async answer(tracked: TrackedRun, shown: ApprovalRequest, { approved, pick, note }: Answer): Promise<void> {
     const { id, status, approvals = [] } = await this.stored(tracked);
     const { question } = shown;
     if (tracked.execution || status !== "paused" || !approvals.some((open) => open.question === question))
@@ -126,8 +140,39 @@ export class Runs {
     this.startExecution(tracked, (controls) =>
       approved
         ? this.runtime.approve(id, { ...controls, ...options, pick })
-        : this.runtime.reject(id, { ...controls, ...options }),
+        : this.runtime.reject(id, { ...controls, ...options, note }),
     );
+  }
+
+  forecast({ input }: TrackedRun, { id, step, note, set }: RedoRequest): Promise<RedoForecast> {
+    return this.runtime.redo(id, { step, note, set, input, dryRun: true });
+  }
+
+  /** Starts a redo, and throws if it is refused. A retry of a request that got no answer only carries the run on. */
+  redo(tracked: TrackedRun, request: RedoRequest): Promise<void> {
+    const { id, step, note, set } = request;
+    const start = async (): Promise<void> => {
+      if (await this.redos.has(request)) return this.recover(tracked);
+      if (tracked.execution || this.isClosing)
+        throw new InputError(`Run ${id} is still going, so nothing was redone. Wait for it with runs_wait.`, {
+          code: "run_held",
+        });
+      const { started, ended } = this.startExecution(tracked, (controls) => {
+        const onForecast = (forecast: RedoForecast): void =>
+          controls.onEvent?.({ type: "notice", run: id, message: describeForecast(forecast) });
+        return this.runtime.redo(id, { ...controls, step, note, set, onForecast, input: tracked.input });
+      });
+      await Promise.race([started, ended]);
+      await this.redos.add(request).catch(this.warn);
+    };
+    // A retry may arrive while the first request is still being checked.
+    tracked.redoStarting = tracked.redoStarting?.then(start, start) ?? start();
+    return tracked.redoStarting;
+  }
+
+  /** Notes that a client has been told why the run stopped. The same redo now asks for another take. */
+  markAnswered({ id }: TrackedRun): Promise<void> {
+    return this.redos.clear(id as string).catch(this.warn);
   }
 
   async cancel(tracked: TrackedRun): Promise<void> {
@@ -177,7 +222,7 @@ export class Runs {
     return this.list().find((tracked) => tracked.id === id);
   }
 
-  private startExecution(tracked: TrackedRun, startRun: StartRun): void {
+  private startExecution(tracked: TrackedRun, startRun: StartRun): Execution {
     const execution = new Execution(startRun);
     this.stopExecution?.(execution);
     tracked.execution = execution;
@@ -193,6 +238,7 @@ export class Runs {
       if (tracked.id === undefined) this.trackedRuns.delete(tracked);
     };
     execution.ended.then(() => onEnded(), onEnded);
+    return execution;
   }
 
   private readonly warn = (error: unknown): void =>

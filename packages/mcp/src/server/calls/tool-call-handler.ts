@@ -6,13 +6,15 @@ import { inputFrom } from "../listing/portable-schema.js";
 import type { RunTool } from "../listing/run-tools.js";
 import type { ServedTool } from "../listing/served-tools.js";
 import type { Service } from "../protocol.js";
-import { refusal, replyFor } from "../replies/reply.js";
+import { redoRefusal, refusal, replyFor } from "../replies/reply.js";
+import { forecastReply } from "../replies/takes.js";
 import { within } from "../within.js";
 import { type ClientRequest, requestSignalOf } from "./client-request.js";
 import { answerInRequest, askInResult, askNow, canAsk } from "./elicitation.js";
 import type { Execution } from "./execution.js";
 import { isUnfinished, type Outcome } from "./outcome.js";
 import { type Progress, reportProgress } from "./progress.js";
+import { redoRequestFrom } from "./redo-requests.js";
 import { resumeRequirementsOf } from "./resume-requirements.js";
 import type { Runs, TrackedRun } from "./runs.js";
 
@@ -45,16 +47,23 @@ export class ToolCallHandler {
   ): Promise<CallToolResult | InputRequiredResult> {
     const answered = answerInRequest(this.request);
     let tracked: TrackedRun | undefined;
+    let isStartingRedo = called === "runs_redo" && !answered;
     try {
-      tracked = answered?.tracked ?? (await this.trackedRunFor(called, given));
+      const redo = isStartingRedo ? redoRequestFrom(given) : undefined;
+      tracked =
+        answered?.tracked ?? (await (redo ? this.runs.find(redo.id) : this.trackedRunFor(called, given)));
+      if (redo?.dryRun) return forecastReply(await this.runs.forecast(tracked, redo));
       tracked.waitingRequests.add(this.requestSignal);
       if (answered?.answer) await this.runs.answer(tracked, answered.question, answered.answer);
+      else if (redo) await this.runs.redo(tracked, redo);
       else if (called === "runs_cancel") await this.runs.cancel(tracked);
       else if (called === "runs_resume") await this.runs.resume(tracked);
       else if (called === "runs_wait") await this.runs.recover(tracked);
+      isStartingRedo = false;
       const dismissed = answered !== undefined && !answered.answer;
       return await this.conclude(tracked, called === "runs_cancel", !dismissed && canAsk(this.request));
     } catch (error) {
+      if (isStartingRedo) return redoRefusal(error);
       return refusal(error, tracked?.id, called === "runs_cancel" ? called : "runs_resume");
     } finally {
       this.progress.stop();
@@ -89,6 +98,7 @@ export class ToolCallHandler {
     // A client that repeats a failed call wants it to succeed, so the run stays that call's until it is given up.
     const mayBeRetried =
       outcome.status === "failed" && outcome.error?.code !== "rejected_by_person" && !canceling;
+    if (!isUnfinished(outcome) && !this.requestSignal.aborted) await this.runs.markAnswered(tracked);
     if (FINAL_STATUSES.includes(outcome.status) && !this.requestSignal.aborted)
       await this.runs.markDelivered(tracked, requirements, mayBeRetried);
     return canceling && outcome.status === "canceled" ? { ...reply, isError: false } : reply;

@@ -79,5 +79,6 @@ function questionWithAnswers(id: string, request: ApprovalRequest, commandFor: C
     "Ask them to run one of these:",
     `${commandFor("approve", id)} ${question}${request.choices ? " --pick N" : ""}`,
     `${commandFor("reject", id)} ${question}`,
+    ...(request.redo === undefined ? [] : ["They can add --note to the rejection."]),
   ].join("\n");
 }

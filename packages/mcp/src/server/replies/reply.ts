@@ -1,5 +1,5 @@
 import type { CallToolResult, ContentBlock } from "@modelcontextprotocol/server";
-import { compact, errorInfo, SecretRequiredError, textOf } from "@replicate-agent/engine";
+import { compact, errorInfo, InputError, SecretRequiredError, textOf } from "@replicate-agent/engine";
 import type { Outcome } from "../calls/outcome.js";
 import type { ResumeRequirements } from "../calls/resume-requirements.js";
 import type { RunTool } from "../listing/run-tools.js";
@@ -63,6 +63,19 @@ export function refusal(thrown: unknown, id: string | undefined, retry: RunTool)
     structuredContent: compact({ id, status: "refused", message, next, error }),
     isError: true,
   };
+}
+
+/** A redo that is refused names no next tool: the run is as it was, and a resume would not make the take. */
+export function redoRefusal(thrown: unknown): CallToolResult {
+  // Repeating the call that began a finished run would buy all of it again.
+  const cause =
+    thrown instanceof SecretRequiredError
+      ? new InputError(
+          "This server no longer has the run's secret inputs, so only a person can redo it, with the command runs redo.",
+          { code: thrown.code },
+        )
+      : thrown;
+  return refusal(cause, undefined, "runs_redo");
 }
 
 async function success(
