@@ -1,4 +1,13 @@
-import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { deliverRun, file, listTakes, workflow } from "@replicate-agent/engine";
 import { describe, expect, it } from "vitest";
@@ -27,7 +36,10 @@ async function outWorld(...steps) {
   const models = [pen(), pen("acme/film", "mp4"), pen("acme/camera", "jpg"), echo("acme/echo")];
   const made = await batchWorld("    steps: [{ value: '1' }]", { models });
   const define = async (...edited) => {
-    writeFileSync(join(made.dir, "demo.yaml"), JSON.stringify({ workflows: [{ name: "demo", steps: edited }] }));
+    writeFileSync(
+      join(made.dir, "demo.yaml"),
+      JSON.stringify({ workflows: [{ name: "demo", steps: edited }] }),
+    );
     await made.load("demo.yaml");
   };
   if (steps.length > 0) await define(...steps);
@@ -71,7 +83,12 @@ describe("save_as in a batch", () => {
     const { pass, define, tree } = await outWorld(picture());
     const rows = [{ sku: "A1", topic: "tea" }];
     await pass(rows, KEYED);
-    for (const [name, path] of [["old/${{ sku }}", "old/A1.png"], ["${{ sku }}-x", "A1-x.png"], ["${{ sku }}-X", "A1-X.png"], [undefined, "A1/picture.png"]]) {
+    for (const [name, path] of [
+      ["old/${{ sku }}", "old/A1.png"],
+      ["${{ sku }}-x", "A1-x.png"],
+      ["${{ sku }}-X", "A1-X.png"],
+      [undefined, "A1/picture.png"],
+    ]) {
       await define(picture(name));
       expect(await pass(rows, KEYED)).toMatchObject({ bought: [], forecast: { rows: 0 } });
       expect(tree()).toEqual({ [path]: "tea #1" });
@@ -80,7 +97,10 @@ describe("save_as in a batch", () => {
 
   it("lets two rows swap their names", async () => {
     const { pass, tree, results, notices } = await outWorld(picture("${{ name }}"));
-    const rows = (a, b) => [{ sku: "1", name: a, topic: "tea" }, { sku: "2", name: b, topic: "jam" }];
+    const rows = (a, b) => [
+      { sku: "1", name: a, topic: "tea" },
+      { sku: "2", name: b, topic: "jam" },
+    ];
     await pass(rows("x", "y"), KEYED);
     expect((await pass(rows("y", "x"), KEYED)).bought).toEqual([]);
     expect([tree(), notices()]).toEqual([{ "y.png": "tea #1", "x.png": "jam #1" }, []]);
@@ -98,20 +118,53 @@ describe("save_as in a batch", () => {
 });
 
 describe("a name that cannot be used", () => {
-  const ROWS = [{ sku: "a1", topic: "tea" }, { sku: "A1", topic: "jam" }];
+  const ROWS = [
+    { sku: "a1", topic: "tea" },
+    { sku: "A1", topic: "jam" },
+  ];
   const each = (list, name) => ({ foreach: list, steps: [picture(name)] });
   it.each([
-    ["leads out of the folder", [picture("../${{ sku }}")], ROWS, /cannot be an absolute path or contain "\.\."/],
+    [
+      "leads out of the folder",
+      [picture("../${{ sku }}")],
+      ROWS,
+      /cannot be an absolute path or contain "\.\."/,
+    ],
     ["is an absolute path", [picture("/${{ sku }}")], ROWS, /cannot be an absolute path/],
-    ["leads out in one row", [picture("${{ sku }}")], [ROWS[0], { sku: "x/../../y", topic: "t" }], /line 2: .*outside the folder/],
+    [
+      "leads out in one row",
+      [picture("${{ sku }}")],
+      [ROWS[0], { sku: "x/../../y", topic: "t" }],
+      /line 2: .*outside the folder/,
+    ],
     ["leads out on Windows", [picture("${{ sku }}")], [{ sku: "C:\\x", topic: "t" }], /outside the folder/],
     ["is blank", [picture("${{ sku }}")], [{ sku: "", topic: "t" }], /cannot name a file/],
     ["reads an unknown column", [picture("${{ skew }}")], ROWS, /skew/],
     ["is a file", [picture(), clip("${{ output }}")], ROWS, /is a file/],
-    ["is the same in two rows, case aside", [picture("${{ sku }}")], ROWS, /the same name.*lines 1, 2: "a1"/s],
-    ["is the same for two steps", [picture("x"), picture("X", { id: "second" })], [ROWS[0]], /picture and second would both/],
-    ["is the same for two items", [each("[1, 2]", "x")], [ROWS[0]], /foreach\[0\]\/picture and foreach\[1\]\/picture/],
-    ["is the same for two cells", [{ matrix: { n: [1, 2] }, steps: [picture("x")] }], [ROWS[0]], /would both be saved/],
+    [
+      "is the same in two rows, case aside",
+      [picture("${{ sku }}")],
+      ROWS,
+      /the same name.*lines 1, 2: "a1"/s,
+    ],
+    [
+      "is the same for two steps",
+      [picture("x"), picture("X", { id: "second" })],
+      [ROWS[0]],
+      /picture and second would both/,
+    ],
+    [
+      "is the same for two items",
+      [each("[1, 2]", "x")],
+      [ROWS[0]],
+      /foreach\[0\]\/picture and foreach\[1\]\/picture/,
+    ],
+    [
+      "is the same for two cells",
+      [{ matrix: { n: [1, 2] }, steps: [picture("x")] }],
+      [ROWS[0]],
+      /would both be saved/,
+    ],
   ])("is refused with nothing spent if it %s", async (_, steps, rows, message) => {
     const { pass, define, standIn, out } = await outWorld();
     await expect(define(...steps).then(() => pass(rows))).rejects.toThrow(message);
@@ -142,7 +195,7 @@ describe("a name that cannot be used", () => {
       "..\\back": "__back.png",
       'a:b*c?"d\u0007\u202e': "a_b_c_d_.png",
       ".hidden": "_hidden.png",
-      "con": "con_.png",
+      con: "con_.png",
       "..": "picture.png",
       [`long${"é".repeat(300)}`]: `long${"é".repeat(98)}.png`,
     };
@@ -159,8 +212,16 @@ describe("a name that cannot be used", () => {
     const rows = ["Tea", "tea", "Tea"].map((name, n) => ({ name, topic: `t${n}` }));
     await pass(rows);
     const first = tree();
-    expect(Object.keys(first).map((path) => path.toLowerCase()).sort()).toEqual(["tea.2.png", "tea.3.png", "tea.png"]);
-    expect(results().map(({ output }) => first[output.path.slice("files/".length)])).toEqual(["t0 #1", "t1 #1", "t2 #1"]);
+    expect(
+      Object.keys(first)
+        .map((path) => path.toLowerCase())
+        .sort(),
+    ).toEqual(["tea.2.png", "tea.3.png", "tea.png"]);
+    expect(results().map(({ output }) => first[output.path.slice("files/".length)])).toEqual([
+      "t0 #1",
+      "t1 #1",
+      "t2 #1",
+    ]);
 
     await pass(rows.toReversed());
     expect([tree(), notices().length]).toEqual([first, 1]);
@@ -191,7 +252,13 @@ describe("a batch's files", () => {
 
   it("move with a row that an edit has replaced, and stay for one that was only removed", async () => {
     const { pass, tree } = await outWorld(picture());
-    await pass([{ sku: "A1", topic: "tea" }, { sku: "B2", topic: "jam" }], KEYED);
+    await pass(
+      [
+        { sku: "A1", topic: "tea" },
+        { sku: "B2", topic: "jam" },
+      ],
+      KEYED,
+    );
     for (const sku of ["A9", "A1"]) {
       expect((await pass([{ sku, topic: "tea" }], KEYED)).bought).toEqual([]);
       expect(tree()).toEqual({ [`${sku}/picture.png`]: "tea #1", "B2/picture.png": "jam #1" });
@@ -275,7 +342,9 @@ describe("deliverRun", () => {
     const { runtime, out, tool } = await outWorld();
     mkdirSync(out);
     writeFileSync(join(out, "photo.png"), "original");
-    const keep = tool({ name: "keep", description: "Passes the photo on." }, () => file(join(out, "photo.png")));
+    const keep = tool({ name: "keep", description: "Passes the photo on." }, () =>
+      file(join(out, "photo.png")),
+    );
     const named = (saveAs) => workflow([{ id: "photo", tool: keep, saveAs }]);
 
     const first = await runtime.run(named("photo"), {});

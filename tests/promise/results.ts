@@ -30,7 +30,12 @@ const film = (scenes: string) =>
       id: "scenes",
       foreach: scenes,
       steps: [
-        { id: "picture", agent: "acme/pen", with: { prompt: "${{ item }}" }, save_as: "${{ sku }}/Scene ${{ index + 1 }}" },
+        {
+          id: "picture",
+          agent: "acme/pen",
+          with: { prompt: "${{ item }}" },
+          save_as: "${{ sku }}/Scene ${{ index + 1 }}",
+        },
       ],
     },
   ]);
@@ -69,8 +74,14 @@ export function resultCases(open: Open) {
     });
 
     it("is carried on after it has succeeded only if it was edited", async () => {
-      const trial = (style) => define([{ matrix: { style }, steps: [{ agent: "acme/painter", with: { prompt: "${{ matrix.style }}" } }] }]);
-      const { result, redefine, bought } = await open({ files: trial(["a"]), models: [imageModel("acme/painter")] });
+      const trial = (style) =>
+        define([
+          { matrix: { style }, steps: [{ agent: "acme/painter", with: { prompt: "${{ matrix.style }}" } }] },
+        ]);
+      const { result, redefine, bought } = await open({
+        files: trial(["a"]),
+        models: [imageModel("acme/painter")],
+      });
       const first = await result(RUN);
       await redefine(trial(["b", "a"]));
       const second = await result(RUN);
@@ -97,7 +108,10 @@ export function resultCases(open: Open) {
       await result(["runs", "redo", id, "scenes[1]/picture"]);
       expect(treeOf(join(dir, "out"))).toEqual({ "X/Scene 1.png": "a #1", "X/Scene 2.png": "b #2" });
       await result(["runs", "use", id, "scenes[1]/picture", "--take", "1"]);
-      expect([treeOf(join(dir, "out")), bought()]).toEqual([{ "X/Scene 1.png": "a #1", "X/Scene 2.png": "b #1" }, 3]);
+      expect([treeOf(join(dir, "out")), bought()]).toEqual([
+        { "X/Scene 1.png": "a #1", "X/Scene 2.png": "b #1" },
+        3,
+      ]);
     });
 
     it("of a batch holds only current takes after redos, a shifted list and a row that changes and then fails", async () => {
@@ -119,7 +133,8 @@ export function resultCases(open: Open) {
     });
 
     it("gets a new save_as for free", async () => {
-      const named = (save_as: string) => define([{ agent: "acme/pen", with: { prompt: "${{ topic }}" }, save_as }]);
+      const named = (save_as: string) =>
+        define([{ agent: "acme/pen", with: { prompt: "${{ topic }}" }, save_as }]);
       const { result, redefine, bought, dir } = await open({ files: named("old/name"), models: [pen()] });
       const { id } = await result(RUN);
       await redefine(named("${{ topic }} time"));

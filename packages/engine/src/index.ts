@@ -47,6 +47,7 @@ export {
   unknownRun,
 } from "./journal/store.js";
 export { listTakes } from "./journal/takes.js";
+export { type BatchRow, type BatchSummary, listBatches } from "./runtime/batch/list-batches.js";
 export type {
   BatchEvent,
   BatchOptions,
@@ -57,6 +58,8 @@ export type {
   RowStatus,
 } from "./runtime/batch/types.js";
 export { setDefaultRuntime } from "./runtime/default-runtime.js";
+export { deliverRun, type RunDelivery } from "./runtime/delivery/deliver-run.js";
+export { type ResultFile, resultFiles } from "./runtime/delivery/result-files.js";
 export type { Executor } from "./runtime/executor.js";
 export { type PruneOptions, pruneRuns } from "./runtime/prune.js";
 export { createRuntime } from "./runtime/runtime.js";

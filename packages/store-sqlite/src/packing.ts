@@ -99,14 +99,14 @@ function isSmall(value: unknown): boolean {
 }
 
 function roomLeft(value: unknown, room: number): number {
-  if (typeof value === "string") return isReference(value) ? 0 : room - value.length - 3;
+  if (typeof value === "string") return value.startsWith(REFERENCE) ? 0 : room - value.length - 3;
   if (typeof value !== "object" || value === null) return room - 5;
   let left = room;
   if (Array.isArray(value))
     for (let at = 0; at < value.length && left > 0; at += 1) left = roomLeft(value[at], left - 1);
   else
-    for (const key of Object.keys(value))
-      if (left > 0) left = roomLeft(value[key as never], left - key.length - 3);
+    for (const [key, item] of Object.entries(value))
+      if (left > 0) left = roomLeft(item, left - key.length - 3);
   return left;
 }
 

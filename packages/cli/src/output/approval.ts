@@ -1,4 +1,10 @@
-import { type ApprovalRequest, formatLabels, isFile, type Labels, type TakeSummary } from "@replicate-agent/engine";
+import {
+  type ApprovalRequest,
+  formatLabels,
+  isFile,
+  type Labels,
+  type TakeSummary,
+} from "@replicate-agent/engine";
 import { excerptOfValue } from "./format.js";
 import { oneLine, printableJson } from "./safe-text.js";
 import { factsOf, indented, madeBy, withLabels } from "./takes.js";
@@ -37,7 +43,12 @@ function describeJudged({ takes = [], files = [] }: ApprovalRequest): string[] {
 }
 
 /** A choice is listed by its labels, or if it is a file by the step that made it, since a stored file's name is a hash. */
-function describeChoice(choice: unknown, at: number, takes: readonly TakeSummary[] = [], labels: Labels | undefined = takes.findLast((take) => take.labels)?.labels): string[] {
+function describeChoice(
+  choice: unknown,
+  at: number,
+  takes: readonly TakeSummary[] = [],
+  labels: Labels | undefined = takes.findLast((take) => take.labels)?.labels,
+): string[] {
   const value = excerptOfValue(choice, CHOICE_LENGTH, 0);
   const isFiles = takes.length > 0 && [choice].flat().every(isFile);
   const name = labels ? oneLine(formatLabels(labels)) : isFiles ? takes.at(-1)?.step : undefined;

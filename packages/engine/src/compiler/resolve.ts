@@ -83,7 +83,10 @@ export async function digestOfAgent(resolvers: Resolvers, name: string): Promise
 }
 
 /** Whether an agent that a handler called on the way to this result has been edited since. */
-export async function calledAgentWasEdited(resolvers: Resolvers, result: StepSucceeded): Promise<boolean> {
+export async function calledAgentWasEdited(
+  resolvers: Resolvers,
+  result: Pick<StepSucceeded, "agents" | "calledAgents">,
+): Promise<boolean> {
   for (const [name, digest] of Object.entries(result.calledAgents ?? {})) {
     if (((await digestOfAgent(resolvers, name)) ?? digest) !== digest) return true;
   }

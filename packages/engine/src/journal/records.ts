@@ -2,6 +2,7 @@ import type { ErrorInfo, JobHandle, Json, OutputType, Usage } from "@replicate-a
 import type { Pricing } from "../values/prices.js";
 import type { RunSettings } from "../workflow/running/options.js";
 import type { RunStatus } from "../workflow/running/result.js";
+import type { Copy } from "./copy.js";
 import type { StepOutline } from "./outline.js";
 import type { TakeChosen, TakeRequested } from "./take-records.js";
 
@@ -58,6 +59,8 @@ export type BatchEntry =
       /** What each of them is to redo, by its id. An earlier release did not record this. */
       readonly requests?: Readonly<Record<string, BatchRedoRequest>>;
     }
+  /** All that a row's run now has in the batch's folder. */
+  | { readonly type: "batch.copied"; readonly run: string; readonly copies: readonly Copy[] }
   | { readonly type: "batch.wrote"; readonly sha256: string };
 
 export interface BatchRedoRequest {

@@ -28,7 +28,11 @@ export function noteLatest(store: RunStore, key: string, run: string): Promise<v
 }
 
 /** The run that the same command left unfinished, if it is to be carried on. An edit of a matrix leaves it more to do. */
-export async function unfinishedRun({ store, executor }: Services, key: string, plan: Plan): Promise<string | undefined> {
+export async function unfinishedRun(
+  { store, executor }: Services,
+  key: string,
+  plan: Plan,
+): Promise<string | undefined> {
   const latest = (await store.cached(key)) as Latest | undefined;
   const run = latest && (await store.get(latest.run));
   if (!latest || !run) return undefined;
@@ -43,13 +47,14 @@ export async function unfinishedRun({ store, executor }: Services, key: string, 
   const stoppedAt = records.at(-1)?.at;
   if (stoppedAt === undefined || Date.now() - stoppedAt > CARRY_ON_MS) return undefined;
 
-  const { outlineSteps, ending } = new History(records);
+  const { outlineSteps, ending, takes } = new History(records);
   const hasEditedMatrix = matrices.some(([path, { parameters }]) => {
     const earlier = outlineSteps.get(path);
     return earlier?.kind === "matrix" && earlier.parameters !== parameters;
   });
   const code = ending?.error?.code;
-  const isLeftAlone = isDone || code === AWAITING_APPROVAL || code === "rejected_by_person";
+  const isLeftAlone =
+    isDone || (!takes.hasRequests && (code === AWAITING_APPROVAL || code === "rejected_by_person"));
   return isLeftAlone && !hasEditedMatrix ? undefined : run.id;
 }
 

@@ -1,5 +1,6 @@
 import { hash, randomBytes } from "node:crypto";
 import { dirname } from "node:path";
+import type { Copy } from "../../journal/copy.js";
 import { History } from "../../journal/history.js";
 import { Journal } from "../../journal/journal.js";
 import type { BatchEntry, JournalRecord } from "../../journal/records.js";
@@ -35,6 +36,8 @@ export class BatchJournal {
   readonly folders: ReadonlyMap<string, string> = this.known.folders;
   /** The identity of the row that each edited row continues, by the edited row's identity. */
   readonly continued: Map<string, string> = new Map();
+  /** The files that each row's run has in `out`, by the run's id. */
+  readonly copies: Map<string, readonly Copy[]> = new Map();
   redos: Omit<Extract<BatchEntry, { type: "batch.redoing" }>, "type"> = { redos: {} };
   private key: string | undefined;
   private readonly written = new Set<string>();
@@ -123,6 +126,18 @@ export class BatchJournal {
     return rowRunId(this.id, identity);
   }
 
+  /** Gives the first row in a row's line of edits. */
+  originalOf(identity: string): string {
+    const line = new Set<string>();
+    for (
+      let at: string | undefined = identity;
+      at !== undefined && !line.has(at);
+      at = this.continued.get(at)
+    )
+      line.add(at);
+    return [...line].at(-1) as string;
+  }
+
   /** Begins a pass, and gives each new row a permanent folder. */
   async open(
     { rows, encoding }: Sheet,
@@ -158,6 +173,13 @@ export class BatchJournal {
     return this.commit({ type: "batch.redoing", redos, requests });
   }
 
+  /** This is not synced. If a crash loses it, the next pass recognises the copies by their bytes. */
+  noteCopies(run: string, copies: readonly Copy[]): void {
+    const entry = { type: "batch.copied", run, copies } as const;
+    this.apply(entry);
+    this.journal.append(entry);
+  }
+
   wrote(sha256: string): boolean {
     return this.written.has(sha256);
   }
@@ -181,6 +203,7 @@ export class BatchJournal {
     else if (entry.type === "batch.grew")
       for (const pair of entry.continued ?? []) this.continued.set(...pair);
     else if (entry.type === "batch.redoing") this.redos = { redos: entry.redos, requests: entry.requests };
+    else if (entry.type === "batch.copied") this.copies.set(entry.run, entry.copies);
     else if (entry.type === "batch.wrote") this.written.add(entry.sha256);
   }
 }

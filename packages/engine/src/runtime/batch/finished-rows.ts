@@ -23,7 +23,9 @@ const CLOCK_STEP_MS = 2000;
 const MAX_KEPT_OUTPUT = 1000;
 
 /** What a pass needs to list a finished row in its results. */
-export interface RowSummary extends Pick<RowResult, "cost" | "truncated" | "files">, Pick<RowTask, "savedNames"> {
+export interface RowSummary
+  extends Pick<RowResult, "cost" | "truncated" | "files">,
+    Pick<RowTask, "savedNames"> {
   /** Its cells, with secrets hidden. */
   readonly shown: readonly unknown[];
   /** Its output, with secrets hidden, if that is short. */
@@ -125,7 +127,10 @@ function hasFailedStep(records: readonly JournalRecord[]): boolean {
   const failed = new Set<string>();
   for (const record of records) {
     if (record.type === "step.failed") failed.add(record.step);
-    else if (record.type === "step.succeeded" || (record.type === "step.decided" && record.skip !== undefined))
+    else if (
+      record.type === "step.succeeded" ||
+      (record.type === "step.decided" && record.skip !== undefined)
+    )
       failed.delete(record.step);
   }
   return failed.size > 0;

@@ -4,7 +4,7 @@ import { spendOf, totalCost } from "../../values/money.js";
 import { rowRunId } from "./batch-journal.js";
 import { KnownRows } from "./rows/known-rows.js";
 
-export interface RowSummary extends RunSummary {
+export interface BatchRow extends RunSummary {
   /** The row's key, or else the name of its folder. */
   readonly key: string;
 }
@@ -14,7 +14,7 @@ export interface BatchSummary extends RunSummary {
   /** The folder that it last wrote to. */
   readonly out: string;
   /** Every row that has a run, in the order in which the batch first saw them. */
-  readonly rows: readonly RowSummary[];
+  readonly rows: readonly BatchRow[];
 }
 
 /** Newest first. */

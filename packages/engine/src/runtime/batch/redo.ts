@@ -77,6 +77,10 @@ export class Redo {
     return this.own ? this.isResumed : this.all.length > 0;
   }
 
+  covers(row: Row): boolean {
+    return this.all.some((redo) => covers(redo, row));
+  }
+
   /** Gives the records that ask a row for its new takes, unless its journal already has them. */
   requestsFor(row: Row, history: History): TakeRequested[] {
     return this.all.flatMap((redo) => {

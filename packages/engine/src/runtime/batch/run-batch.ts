@@ -237,7 +237,7 @@ async function runTasks(
 
   const { progress } = counter;
   const error = progress.counts.succeeded === tasks.length ? undefined : runner.stop;
-  const rows = tasks.map((task) => counter.results.get(task) as RowResult);
+  const rows = await runner.deliveries.finish(tasks.map((task) => counter.results.get(task) as RowResult));
   return compact({
     workflow,
     out: batchJournal.out,

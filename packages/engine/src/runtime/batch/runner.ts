@@ -188,7 +188,8 @@ export class Runner {
 }
 
 function truncatedSteps({ records, history }: RunResults): string[] | undefined {
-  const passedOver = new Set(history.ending?.passedOver);
-  const steps = [...replyDetailsByStep(records)].filter(([step, { truncated }]) => truncated && !passedOver.has(step));
+  const steps = [...replyDetailsByStep(records)].filter(
+    ([step, { truncated }]) => truncated && !history.isOutdated(step),
+  );
   return steps.length > 0 ? steps.map(([step]) => step) : undefined;
 }

@@ -33,7 +33,9 @@ export async function deliverRun(store: RunStore, result: RunOutcome, dir: strin
   const isSaved = new Set(saved.map(({ sha256 }) => sha256));
   // The step that made a current file is the first to have had it.
   const makers = new Map(
-    results.steps.flatMap(({ step, value }) => filesIn(value).map(({ sha256 }) => [sha256, step] as const)).reverse(),
+    results.steps
+      .flatMap(({ step, value }) => filesIn(value).map(({ sha256 }) => [sha256, step] as const))
+      .reverse(),
   );
   const others = (await resultFiles(store, result))
     .filter(({ file }) => !isSaved.has(file.sha256))
@@ -52,7 +54,8 @@ export async function deliverRun(store: RunStore, result: RunOutcome, dir: strin
     filesDir,
     copies: new Map([[id, before ?? (await findEarlierCopies(results, dir, "."))]]),
     async record(_, copies) {
-      if (!isDeepStrictEqual(copies, before ?? [])) await store.cache(key, id, copies as unknown as Json).catch(tellOfFailure);
+      if (!isDeepStrictEqual(copies, before ?? []))
+        await store.cache(key, id, copies as unknown as Json).catch(tellOfFailure);
     },
   });
 
@@ -67,7 +70,11 @@ export async function deliverRun(store: RunStore, result: RunOutcome, dir: strin
     return path === undefined ? [] : [[sha256, join(dir, path)] as const];
   });
   if (result.status === "succeeded")
-    await recordDelivery(store, id, Object.fromEntries(delivered.map(([sha256, path]) => [sha256, resolve(path)]))).catch(tellOfFailure);
+    await recordDelivery(
+      store,
+      id,
+      Object.fromEntries(delivered.map(([sha256, path]) => [sha256, resolve(path)])),
+    ).catch(tellOfFailure);
   if (folder.notice) notices.push(folder.notice);
   return { files: delivered.map(([, path]) => path), notices: [...new Set(notices)] };
 }

@@ -59,7 +59,8 @@ function deliverablesNamed(name: string, value: unknown): Deliverable[] {
       const number = files.length === 1 ? "" : `_${index + 1}`;
       const hasExtension =
         written !== "" &&
-        (written.toLowerCase() === extname(file.path).toLowerCase() || mime.getType(written) === file.mediaType);
+        (written.toLowerCase() === extname(file.path).toLowerCase() ||
+          mime.getType(written) === file.mediaType);
       const named = deliverableOf(file, (hasExtension ? bare : name) + number);
       return hasExtension ? { ...named, extension: written } : named;
     });
@@ -67,7 +68,9 @@ function deliverablesNamed(name: string, value: unknown): Deliverable[] {
   if (value === null || value === undefined) return [];
 
   const content = withoutHashes(isText(value) ? value : `${JSON.stringify(value, null, 2)}\n`);
-  const [stem, extension] = TEXT_EXTENSION.test(written) ? [bare, written] : [name, isText(value) ? ".txt" : ".json"];
+  const [stem, extension] = TEXT_EXTENSION.test(written)
+    ? [bare, written]
+    : [name, isText(value) ? ".txt" : ".json"];
   return [{ stem, extension, content, sha256: hash("sha256", content), bytes: Buffer.byteLength(content) }];
 }
 
@@ -82,5 +85,11 @@ export function labelSuffix(history: History, step: string): string {
   // A model is known by its name without its owner.
   const short = (label: string): string =>
     label.replace(/^[\w.-]+\//, "").replaceAll(/[^\p{L}\p{N}-]+/gu, "_");
-  return [...Object.values(labels).map((label) => `_${short(label)}`).join("")].slice(0, MAX_SUFFIX).join("");
+  return [
+    ...Object.values(labels)
+      .map((label) => `_${short(label)}`)
+      .join(""),
+  ]
+    .slice(0, MAX_SUFFIX)
+    .join("");
 }

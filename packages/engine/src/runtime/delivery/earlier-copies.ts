@@ -13,21 +13,21 @@ import type { RunResults } from "./run-results.js";
  *
  * @param folder A path inside `out`.
  */
-export async function findEarlierCopies(
-  results: RunResults,
-  out: string,
-  folder: string,
-): Promise<Copy[]> {
+export async function findEarlierCopies(results: RunResults, out: string, folder: string): Promise<Copy[]> {
   const dir = join(out, folder);
   if (!statsOf(dir)?.isDirectory()) return [];
 
   const files = results.filesOfSteps();
   const byHash = new Map(files.map((file) => [file.sha256, file]));
   const sizes = new Set(files.map((file) => fileDetails(file).bytes));
-  const stems = new Set(results.records.flatMap((record) => (record.type === "step.succeeded" ? [stemOf(record.step)] : [])));
+  const stems = new Set(
+    results.records.flatMap((record) => (record.type === "step.succeeded" ? [stemOf(record.step)] : [])),
+  );
   const isNamedAfterStep = (name: string): boolean => {
     const { name: stem } = posix.parse(name);
-    return [stem, stem.replace(/[.-]\d+$/, ""), stem.replace(/_\d+([.-]\d+)?$/, "")].some((each) => stems.has(each));
+    return [stem, stem.replace(/[.-]\d+$/, ""), stem.replace(/_\d+([.-]\d+)?$/, "")].some((each) =>
+      stems.has(each),
+    );
   };
 
   const copies: Copy[] = [];

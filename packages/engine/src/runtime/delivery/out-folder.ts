@@ -132,7 +132,12 @@ export class OutFolder {
     return found;
   }
 
-  private async place(run: string, file: Deliverable, update: Update, isMade: (sha256: string) => boolean): Promise<string> {
+  private async place(
+    run: string,
+    file: Deliverable,
+    update: Update,
+    isMade: (sha256: string) => boolean,
+  ): Promise<string> {
     const plain = file.stem + file.extension;
     const paths = this.pathsFor(file, update);
     for (;;) {
@@ -191,11 +196,15 @@ export class OutFolder {
 
     // A path is taken only once the copy is whole, and never from a file that has appeared or changed meanwhile.
     const publish = async (partial: string): Promise<void> => {
-      if (!replaced || stampOf(this.statsAt(path)) !== replaced.stamp) writeFileSync(target, "", { flag: "wx" });
+      if (!replaced || stampOf(this.statsAt(path)) !== replaced.stamp)
+        writeFileSync(target, "", { flag: "wx" });
       renameSync(partial, target);
     };
     mkdirSync(dirname(target), { recursive: true });
-    return writeWhole(target, isText(content) ? [content] : { copyOf: content.path }, { writer, publish }).then(
+    return writeWhole(target, isText(content) ? [content] : { copyOf: content.path }, {
+      writer,
+      publish,
+    }).then(
       () => "ours",
       (error) => (error.code === "EEXIST" ? "taken" : Promise.reject(error)),
     );

@@ -27,10 +27,11 @@ export class RunResults {
     const paths = records.flatMap((record) =>
       record.type === "step.succeeded" || record.type === "step.restored" ? [record.step] : [],
     );
-    const passedOver = new Set(history.ending?.passedOver);
     this.history = history;
     this.steps = [...new Set(paths)].flatMap((step) => {
-      const result = history.restored.get(step) ?? (passedOver.has(step) ? undefined : history.currentResults.get(step));
+      const result =
+        history.restored.get(step) ??
+        (history.isOutdated(step) ? undefined : history.currentResults.get(step));
       return result?.value === undefined ? [] : [{ step, value: decode(result.value, filesDir) }];
     });
     const output = history.ending?.output;

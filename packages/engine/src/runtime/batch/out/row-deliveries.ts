@@ -70,7 +70,9 @@ export class RowDeliveries {
       filesOfModels: () => results.filesOfModels(),
     });
 
-    const files = wanted.flatMap(({ sha256 }, at) => (paths[at] === undefined ? [] : [[sha256, paths[at]] as const]));
+    const files = wanted.flatMap(({ sha256 }, at) =>
+      paths[at] === undefined ? [] : [[sha256, paths[at]] as const],
+    );
     const copies = files.map(([sha256, path]) => [sha256, join(batchJournal.out, path)]);
     if (copies.length > 0) await recordDelivery(store, run.id, Object.fromEntries(copies));
     return Object.fromEntries(files);
@@ -84,12 +86,19 @@ export class RowDeliveries {
     return rows.map((row) => {
       const files = Object.entries(row.files);
       if (!files.some(([, path]) => moves.has(path))) return row;
-      return { ...row, files: Object.fromEntries(files.map(([hash, path]) => [hash, moves.get(path) ?? path])) };
+      return {
+        ...row,
+        files: Object.fromEntries(files.map(([hash, path]) => [hash, moves.get(path) ?? path])),
+      };
     });
   }
 
   /** Lists once each file that has no `save_as`, in the row's folder, named after the first step whose value contains it. */
-  private otherFiles(identity: string, { steps, output, history }: RunResults, saved: readonly Deliverable[]): Deliverable[] {
+  private otherFiles(
+    identity: string,
+    { steps, output, history }: RunResults,
+    saved: readonly Deliverable[],
+  ): Deliverable[] {
     const folder = `${this.folderOf(identity)}/`;
     const names = new Names();
     const listed = new Set(saved.map(({ sha256 }) => sha256));
@@ -107,7 +116,10 @@ export class RowDeliveries {
    * Removes the files of the rows that this row has replaced: other versions of it, and rows that have left the file
    * and have one of its names. Their runs keep everything, so the files come back if those rows do.
    */
-  private async removeReplaced({ row, savedNames = [] }: RowTask, saved: readonly Deliverable[]): Promise<void> {
+  private async removeReplaced(
+    { row, savedNames = [] }: RowTask,
+    saved: readonly Deliverable[],
+  ): Promise<void> {
     const stems = [...saved.map(({ stem }) => stem), ...savedNames.map(({ name }) => FILES + safePath(name))];
     const replaced = [
       ...(this.absentByOriginal.get(this.batchJournal.originalOf(row.identity)) ?? []),
