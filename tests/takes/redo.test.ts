@@ -321,7 +321,10 @@ describe("set and note", () => {
     const { id } = await runtime.run("demo", "Hello");
     await runtime.redo(id, { step: "voice", note: "slower", onEvent });
     expect(inputs()).toEqual([{ text: "Hello" }, { text: "Hello" }]);
-    expect(notices()).toEqual([expect.stringContaining("the note is only recorded")]);
+    expect(notices()).toEqual([
+      expect.stringContaining("the note is only recorded"),
+      expect.stringContaining("is the same as take 1"),
+    ]);
     expect((await runtime.takes(id, "voice")).map(({ note }) => note)).toEqual([null, "slower"]);
   });
 

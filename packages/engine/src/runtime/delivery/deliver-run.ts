@@ -48,14 +48,16 @@ export async function deliverRun(store: RunStore, result: RunOutcome, dir: strin
   // The files are what the user needs, so a store that cannot be written does not fail their delivery.
   const tellOfFailure = (error: unknown): void =>
     void notices.push(`The delivery of the result was not saved: ${messageOf(error)}`);
+  // The folder may hold the user's originals, so only what a model made is taken for a copy.
+  const copies = before ?? (await findEarlierCopies(results, results.filesOfModels(), dir, "."));
   const folder = new OutFolder({
     dir,
     separator: "-",
     filesDir,
-    copies: new Map([[id, before ?? (await findEarlierCopies(results, dir, "."))]]),
-    async record(_, copies) {
-      if (!isDeepStrictEqual(copies, before ?? []))
-        await store.cache(key, id, copies as unknown as Json).catch(tellOfFailure);
+    copies: new Map([[id, copies]]),
+    async record(_, now) {
+      if (!isDeepStrictEqual(now, before ?? []))
+        await store.cache(key, id, now as unknown as Json).catch(tellOfFailure);
     },
   });
 

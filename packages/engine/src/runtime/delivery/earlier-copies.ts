@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { join, posix, relative } from "node:path";
-import { fileDetails } from "@replicate-agent/core";
+import { type FileValue, fileDetails } from "@replicate-agent/core";
 import type { Copy } from "../../journal/copy.js";
 import { sha256Of, statsOf } from "../../values/disk.js";
 import { stemOf } from "./deliverable.js";
@@ -9,15 +9,19 @@ import type { RunResults } from "./run-results.js";
 
 /**
  * Finds the copies of a run's files that an earlier release wrote, which kept no record of them. Such a copy has the
- * bytes of one of the run's files, and is named after a step.
+ * bytes of one of these files, and is named after a step.
  *
  * @param folder A path inside `out`.
  */
-export async function findEarlierCopies(results: RunResults, out: string, folder: string): Promise<Copy[]> {
+export async function findEarlierCopies(
+  results: RunResults,
+  files: readonly FileValue[],
+  out: string,
+  folder: string,
+): Promise<Copy[]> {
   const dir = join(out, folder);
   if (!statsOf(dir)?.isDirectory()) return [];
 
-  const files = results.filesOfSteps();
   const byHash = new Map(files.map((file) => [file.sha256, file]));
   const sizes = new Set(files.map((file) => fileDetails(file).bytes));
   const stems = new Set(

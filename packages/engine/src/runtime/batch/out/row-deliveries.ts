@@ -142,7 +142,15 @@ export class RowDeliveries {
   private async adoptEarlierCopies(identity: string, results: RunResults): Promise<void> {
     const { id } = results.run;
     if (this.folder.copiesOf(id)) return;
-    this.folder.adopt(id, await findEarlierCopies(results, this.batchJournal.out, this.folderOf(identity)));
+    this.folder.adopt(
+      id,
+      await findEarlierCopies(
+        results,
+        results.filesOfSteps(),
+        this.batchJournal.out,
+        this.folderOf(identity),
+      ),
+    );
   }
 
   private folderOf(identity: string): string {
