@@ -108,10 +108,8 @@ describe("the same command again", () => {
     open();
     expect(await pass(redo)).toMatchObject({ code: 0, bought: ["painter", "painter"] });
     expect((await pass(redo)).bought).toHaveLength(6);
-    expect((await pass([...KEYED, "--redo", "critic", "--only", "p2"])).bought).toEqual([
-      "critic",
-      "painter",
-    ]);
+    // The critic gives the same answer again, so the picture that was made from it is kept.
+    expect((await pass([...KEYED, "--redo", "critic", "--only", "p2"])).bought).toEqual(["critic"]);
   });
 
   it("after an approval finishes the row, within the batch's budget", async () => {

@@ -107,7 +107,9 @@ describe("a run's report", () => {
     await run(RUN);
     const [{ id }] = await json(["runs", "list"]);
     const page = await open((await json(["runs", "report", id, "--out", "pages"])).report);
-    expect(await page.locator("code").textContent()).toBe(`replicate-agent runs approve ${id} --pick N`);
+    expect(await page.locator("code").textContent()).toMatch(
+      new RegExp(`^replicate-agent runs approve ${id} --question \\w+ --pick N$`),
+    );
     expect(await widthOf(page.getByAltText("Choice 2"))).toBeGreaterThan(0);
   });
 

@@ -87,7 +87,9 @@ describe("approvals", () => {
   test("one of three items goes on, in another process, a day later", async () => {
     const { run, standIn, json } = await withFile(PER_ITEM);
     const first = await run(RUN);
-    const [, id, question] = /Finish b\?\n.* runs approve (\w+) --question (\w+)/.exec(first.stdout);
+    const [, id, question] = /Finish b\?\n(?:.*\n)*?.* runs approve (\w+) --question (\w+)/.exec(
+      first.stdout,
+    );
     expect([first.code, standIn.predictions.length]).toEqual([3, 3]);
     expect(await run(["runs", "approve", id])).toMatchObject({
       code: 2,

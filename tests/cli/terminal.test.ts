@@ -134,10 +134,10 @@ describe.skipIf(!hasScript)("on a terminal (needs script, from util-linux)", () 
     const context = await project({ models: [animator().model], files: { "replicate-agent.yaml": FILMS } });
     const terminal = onTerminal(context, ["workflows", "run", "approved", "--input", '{"topic": "a fox"}']);
     for (const [shown, keys] of [
-      [/take 1: acme\/painter · \$0\.04.*\n +File: .*\.png\n +Prompt: a fox\n.*redo picture.*: $/, "n\n"],
-      [/A note for the new take.*: $/, "At Night\n"],
-      [/take 2: .*later: $/s, "n\n\n"],
-      [/take 3: .*later: $/s, "y\n"],
+      [/take 1: acme\/painter · \$0\.04.*\n +File: .*\.png\n +Prompt: a fox\n.*redo picture.*: \n*$/, "n\n"],
+      [/A note for the new take.*: \n*$/, "At Night\n"],
+      [/take 2: .*later: \n*$/s, "n\n\n"],
+      [/take 3: .*later: \n*$/s, "y\n"],
     ] as const) {
       await expect.poll(terminal.screen, WAIT).toMatch(shown);
       terminal.type(keys);

@@ -67,7 +67,7 @@ describe.each(CLIENTS)("the $sdk client over $transport", (kind) => {
       );
       const { tools, call } = await connect(kind);
       const listed = Object.values(await tools());
-      expect(listed).toHaveLength(64 + 3);
+      expect(listed).toHaveLength(64 + 4);
       for (const { name, description, inputSchema } of listed) {
         expect(name).toMatch(/^[a-zA-Z0-9_-]{1,64}$/);
         expect(description).not.toContain("could not be read");
