@@ -41,7 +41,7 @@ export async function batchPage(
 
   const steps = new StepCounts();
   const cards: Html[] = [];
-  const packs: Html[] = [];
+  const packs: Buffer[] = [];
   let outline: readonly StepOutline[] = [];
   for (let first = 0; first < rows.length; first += ROWS_PER_PACK) {
     // The store's reads may never yield to the event loop. Yielding here lets signals be handled, and lets the store's
@@ -58,9 +58,7 @@ export async function batchPage(
       cards.push(card(row, run, locate, cards.length >= CARDS_AT_ONCE));
       details.push(detail(row, run, locate));
     }
-    packs.push(
-      html`<template class="pack" data-gzip="${gzipSync(JSON.stringify(details)).toString("base64")}"></template>`,
-    );
+    packs.push(gzipSync(JSON.stringify(details)));
   }
 
   const present = Object.entries(counts).filter(([, amount]) => amount > 0);
@@ -78,10 +76,17 @@ export async function batchPage(
   const bottom = html`</ul>
     <footer><span id="shown" class="quiet" role="status"></span> <button id="more" hidden>Show more</button></footer>
     <dialog aria-label="Row"><button id="close">Close</button><div id="detail"></div></dialog>`;
-  return page(`${workflow} · batch`, [top, ...cards, bottom, ...packs], {
+  return page(`${workflow} · batch`, withPacks([top, ...cards, bottom], packs), {
     script: CONTACT_SHEET_SCRIPT,
     digest,
   });
+}
+
+/** Each pack becomes text only as it is written, since together they can be larger than the rest of the pass's memory. */
+function* withPacks(sheet: readonly Html[], packs: readonly Buffer[]): Generator<Html> {
+  yield* sheet;
+  for (const pack of packs)
+    yield html`<template class="pack" data-gzip="${pack.toString("base64")}"></template>`;
 }
 
 /** Changes whenever the page would. It reads no journal, so a pass with nothing to do stays quick. */

@@ -19,6 +19,7 @@ import type { GroupParameters } from "./shared/groups.js";
 import {
   allMembers,
   groupParameters,
+  limitOf,
   memberPosition,
   nonSuccessOfGroup,
   valueOfMember,
@@ -143,7 +144,7 @@ export const foreachKind: StepKind<"foreach", ForeachParameters> = controlFlowKi
     await position.scheduleGraph({
       position,
       topology: items.map(() => ({ parents: [], children: [] })),
-      limit: parameters.maxConcurrency,
+      limit: limitOf(position, parameters),
       nodes: { stepsPerItem: body.steps.length },
       outcomes,
       async runNode(from, index) {

@@ -28,6 +28,7 @@ import type { GroupParameters } from "./shared/groups.js";
 import {
   allMembers,
   groupParameters,
+  limitOf,
   memberPosition,
   nonSuccessOfGroup,
   valueOfMember,
@@ -150,7 +151,7 @@ export const matrixKind: StepKind<"matrix", MatrixParameters> = controlFlowKind(
     await position.scheduleGraph({
       position,
       topology: cells.map(() => ({ parents: [], children: [] })),
-      limit: parameters.maxConcurrency,
+      limit: limitOf(position, parameters),
       nodes: { stepsPerItem: (cells[0] as PlannedCell).body.steps.length },
       outcomes,
       async runNode(from, index) {

@@ -96,7 +96,7 @@ export async function runBatch(services: Services, plan: Plan, asked: BatchOptio
     await writeResults(pass, batchJournal, listed, result.rows, options.limit);
     const page = await options.report?.(result);
     if (page !== undefined)
-      await deliver(batchJournal, "report.html", typeof page === "string" ? [page] : [...page]);
+      await deliver(batchJournal, "report.html", typeof page === "string" ? [page] : page);
     if (pass.redo && later.length === 0)
       await batchJournal.setRedos(pass.redo.after(pass.sheet.rows, result));
   } finally {

@@ -7,7 +7,10 @@ import type { Position } from "../../position.js";
 import { isolated } from "../../position.js";
 import type { RunningStep } from "./control-flow.js";
 
-// What `parallel` and `foreach` share: members that run at once, and a policy for those that fail.
+// What the groups share: members that run at once, and a policy for those that fail.
+
+/** A member that has begun takes memory even while it only waits for a slot, so a long list is begun bit by bit. */
+const MEMBERS_AT_ONCE = 1000;
 
 export interface GroupParameters {
   readonly collectsErrors: boolean;
@@ -16,6 +19,11 @@ export interface GroupParameters {
 
 export function groupParameters({ errorPolicy, maxConcurrency }: GroupSettings): GroupParameters {
   return { collectsErrors: errorPolicy === "collect_errors", maxConcurrency };
+}
+
+/** How many items or cells run at once. The default never leaves a call slot unused. */
+export function limitOf({ run }: Position, { maxConcurrency }: GroupParameters): number {
+  return maxConcurrency ?? Math.max(MEMBERS_AT_ONCE, run.runtime.slots.concurrency);
 }
 
 /** The position of one member, whose failure halts no other member. */

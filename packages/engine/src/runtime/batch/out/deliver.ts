@@ -24,7 +24,7 @@ export function assertOurs(
 export async function deliver(
   batchJournal: BatchJournal,
   name: ResultsFile,
-  content: AsyncIterable<string> | readonly string[],
+  content: AsyncIterable<string> | Iterable<string>,
 ): Promise<void> {
   const path = join(batchJournal.out, name);
   const publish = async (partial: string): Promise<void> => {
