@@ -13,7 +13,10 @@ export type SavedOptions = {
 
 /** Gives the settings of a run's latest pass, without decoding the run's values. */
 export async function settingsOf(store: RunStore, id: string): Promise<RunSettings> {
-  return (await store.records(id)).findLast((record) => record.type === "run.started")?.settings ?? {};
+  return (
+    (await store.records(id, { lazy: true })).findLast((record) => record.type === "run.started")?.settings ??
+    {}
+  );
 }
 
 /**

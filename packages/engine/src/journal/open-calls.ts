@@ -35,7 +35,11 @@ export async function costsWithOpenCalls(
   const ids = new Set(runs.map(({ id }) => id));
   const totals: (CostTotal & Spend)[] = (await store.costs()).filter(({ run }) => ids.has(run));
   for (const { id: run } of runs.filter(({ status }) => status !== "succeeded")) {
-    for (const { intent } of await ownOpenCalls(store, run, new History(await store.records(run))))
+    for (const { intent } of await ownOpenCalls(
+      store,
+      run,
+      new History(await store.records(run, { lazy: true })),
+    ))
       totals.push({ run, model: intent.model, calls: 1, ...reservedBy(intent) });
   }
   return totals;

@@ -17,7 +17,7 @@ import type { StoredTake } from "./take-history.js";
  */
 export async function listTakes(store: RunStore, id: string, step?: string): Promise<Take[]> {
   if (!(await store.get(id))) throw unknownRun(id);
-  const history = new History(await store.records(id));
+  const history = new History(await store.records(id, { lazy: true }));
   const pattern = step === undefined ? undefined : patternOfTakes(step, history);
   const takes = history.takes.all.filter(({ success }) => pattern?.matches(success.step) ?? true);
   if (pattern && pattern.fullPath !== pattern.staticPath && takes.length === 0)

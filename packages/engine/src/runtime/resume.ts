@@ -63,7 +63,10 @@ export async function resumeRun(
 
   if (executor.isRemote && stored.status === "running") {
     // A run that is going on elsewhere is only followed, so its input has to be compared here.
-    const created = !isRepeat && options.input !== undefined && new History(await store.records(id)).created;
+    const created =
+      !isRepeat &&
+      options.input !== undefined &&
+      new History(await store.records(id, { lazy: true })).created;
     if (created) assertSameInput(id, draftOf(shared, stored, created, options), created.input, options.input);
     const isPlain = resolution.adopt === undefined && !resolution.buyAgain && !request;
     const followed = isPlain && (await executor.attach(shared, id, { overrides, controls: options, reply }));
@@ -103,7 +106,7 @@ export async function inspectStopped(
 ): Promise<StoppedRun> {
   const stored = await resumableRun(shared, id);
   const services = await servicesOf(shared, stored);
-  const history = new History(await shared.store.records(id));
+  const history = new History(await shared.store.records(id, { lazy: true }));
   return { id, services, history, checked: await checkStored(services, stored, history, overrides, options) };
 }
 

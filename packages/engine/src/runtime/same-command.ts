@@ -43,7 +43,7 @@ export async function unfinishedRun(
   const matrices = [...byStaticPath(plan.outline)].filter(([, { kind }]) => kind === "matrix");
   if (isDone && matrices.length === 0) return undefined;
 
-  const records = await store.records(run.id);
+  const records = await store.records(run.id, { lazy: true });
   const stoppedAt = records.at(-1)?.at;
   if (stoppedAt === undefined || Date.now() - stoppedAt > CARRY_ON_MS) return undefined;
 

@@ -25,7 +25,7 @@ export async function findDeletedBatch(
     isBatch(run) && run.workflow === batchIdentity.workflow && run.offline === batchIdentity.offline;
 
   for (const { id } of (await store.list()).filter(alike)) {
-    const records = await store.records(id);
+    const records = await store.records(id, { lazy: true });
     const opened = records.findLast((record) => record.type === "batch.opened");
     if (opened?.out !== batchIdentity.out || opened.key !== batchIdentity.key) continue;
 

@@ -92,7 +92,7 @@ async function rowsThatLeft(
   for (const identity of batchJournal.folders.keys()) {
     const original = originalOf(identity);
     const run = present.has(original) ? undefined : await store.get(batchJournal.runOf({ identity }));
-    const created = run && new History(await store.records(run.id)).created;
+    const created = run && new History(await store.records(run.id, { lazy: true })).created;
     if (!run || !created) continue;
     const input = decode(created.input);
     rows.push({

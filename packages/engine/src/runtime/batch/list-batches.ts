@@ -23,7 +23,7 @@ export async function listBatches(store: RunStore): Promise<BatchSummary[]> {
   const runs = new Map(stored.length > 0 ? (await listRuns(store)).map((run) => [run.id, run]) : []);
   const batches: BatchSummary[] = [];
   for (const batch of stored) {
-    const records = await store.records(batch.id);
+    const records = await store.records(batch.id, { lazy: true });
     const { out = "", key } = records.findLast((record) => record.type === "batch.opened") ?? {};
     const rows = [...new KnownRows(records).folders].flatMap(([identity, folder]) => {
       const run = runs.get(rowRunId(batch.id, identity));

@@ -148,7 +148,7 @@ export class Runner {
   private async recount(identity: string): Promise<void> {
     const { store } = this.pass.services;
     const run = this.batchJournal.runOf({ identity });
-    const history = new History(await store.records(run));
+    const history = new History(await store.records(run, { lazy: true }));
     this.onCost(run, history.calls.cost(await ownOpenCalls(store, run, history)));
   }
 

@@ -29,7 +29,7 @@ export async function spendingOf(
   const spending = new Map<string, Spent>();
   for (const { id } of rows) {
     const totals = settled.get(id);
-    const history = totals ? undefined : new History(await store.records(id));
+    const history = totals ? undefined : new History(await store.records(id, { lazy: true }));
     const calls = history?.calls;
     spending.set(id, {
       ...spendOf(history?.calls.cost(await ownOpenCalls(store, id, history)) ?? totalCost(totals ?? [])),
@@ -52,7 +52,7 @@ export function withBudget(
 
 /** A row that is resumed or approved on its own still spends from its batch's budget. */
 export async function underBatchBudget(services: Services, batch: string): Promise<Services> {
-  const { budget } = new History(await services.store.records(batch)).settings;
+  const { budget } = new History(await services.store.records(batch, { lazy: true })).settings;
   return budget === undefined
     ? services
     : withBudget(services, budget, await spendingOf(services.store, batch, true));

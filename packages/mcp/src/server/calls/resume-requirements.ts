@@ -14,7 +14,7 @@ export async function resumeRequirementsOf(
   { id, status, error }: Outcome,
 ): Promise<ResumeRequirements> {
   if (status === "succeeded" || status === "canceled" || status === "running") return {};
-  const records = await store.records(id);
+  const records = await store.records(id, { lazy: true });
   const input = JSON.stringify(
     records.flatMap((record) => (record.type === "run.created" ? [record.input] : [])),
   );

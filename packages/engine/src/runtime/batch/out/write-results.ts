@@ -40,7 +40,7 @@ export async function writeResults(
 
 async function outputOf(store: RunStore, { run }: RowResult): Promise<unknown> {
   if (run === undefined) return undefined;
-  const records = await store.records(run);
+  const records = await store.records(run, { lazy: true });
   // The mask first learns the steps' credentials, since the output may hold one of them under any name.
   const mask = new Mask();
   for (const record of records) if (record.type === "step.succeeded") mask.apply(record.value);
