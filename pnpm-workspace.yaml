@@ -49,6 +49,7 @@ catalog:
   playwright-core: ^1.66.1
   replicate: 1.4.0
   saxes: ^6.0.0
+  sharp: ^0.35.0
   string-width: ^8.3.0
   undici: ^7.30.4
   write-excel-file: ^4.1.1

@@ -13,6 +13,7 @@ const MAY_IMPORT: Record<string, string[] | typeof ANY> = {
   "@replicate-agent/dsl": [],
   "@replicate-agent/tables": ["@replicate-agent/core"],
   "@replicate-agent/engine": ["@replicate-agent/core", "@replicate-agent/dsl", "@replicate-agent/tables"],
+  "@replicate-agent/media": ["@replicate-agent/core"],
   "@replicate-agent/providers": ["@replicate-agent/core"],
   "@replicate-agent/store-sqlite": ["@replicate-agent/engine"],
   "@replicate-agent/mcp": ["@replicate-agent/engine"],

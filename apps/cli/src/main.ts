@@ -4,6 +4,7 @@ import { pathToFileURL } from "node:url";
 import { runCli } from "@replicate-agent/cli";
 import manifest from "../package.json" with { type: "json" };
 
+const media = () => import("@replicate-agent/media");
 const mcp = () => import("@replicate-agent/mcp");
 const providers = () => import("@replicate-agent/providers");
 const sqlite = () => import("@replicate-agent/store-sqlite");
@@ -29,6 +30,7 @@ const exitCode = await runCli(process.argv.slice(2), {
   providerTypes: { "openai-compatible": async (settings) => (await providers()).openaiCompatible(settings) },
   hasStore: async (dir) => (await sqlite()).hasSqliteStore(dir),
   openStore: async (dir) => (await sqlite()).openSqliteStore(dir),
+  registerTools: async () => (await media()).registerMediaTools(),
   mcp,
   temporal: () => importIfInstalled("@replicate-agent/temporal"),
   modules: async () => ({
@@ -36,6 +38,7 @@ const exitCode = await runCli(process.argv.slice(2), {
     "@replicate-agent/dsl": await import("@replicate-agent/dsl"),
     "@replicate-agent/engine": await import("@replicate-agent/engine"),
     "@replicate-agent/mcp": await mcp(),
+    "@replicate-agent/media": await media(),
     "@replicate-agent/providers": await providers(),
     "@replicate-agent/store-sqlite": await sqlite(),
   }),

@@ -2,6 +2,7 @@ import { runWorker } from "@replicate-agent/cli";
 import * as core from "@replicate-agent/core";
 import * as dsl from "@replicate-agent/dsl";
 import * as engine from "@replicate-agent/engine";
+import * as media from "@replicate-agent/media";
 import * as providers from "@replicate-agent/providers";
 import type { LogEntry } from "@temporalio/worker";
 import manifest from "../package.json" with { type: "json" };
@@ -28,12 +29,14 @@ const exitCode = await runWorker(process.argv.slice(2), {
   replicate: async () => providers.replicate(),
   offline: async () => providers.offline(),
   providerTypes: { "openai-compatible": async (settings) => providers.openaiCompatible(settings) },
+  registerTools: async () => media.registerMediaTools(),
   mcp,
   modules: async () => ({
     "@replicate-agent/core": core,
     "@replicate-agent/dsl": dsl,
     "@replicate-agent/engine": engine,
     "@replicate-agent/mcp": await mcp(),
+    "@replicate-agent/media": media,
     "@replicate-agent/providers": providers,
     "@replicate-agent/store-sqlite": await import("@replicate-agent/store-sqlite"),
   }),

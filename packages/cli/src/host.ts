@@ -8,6 +8,8 @@ import type {
   RunStore,
   Runtime,
   RuntimeOptions,
+  ToolMetadata,
+  ToolRegistry,
 } from "@replicate-agent/engine";
 
 /**
@@ -19,6 +21,8 @@ export interface DefinitionsHost {
   offline(): Promise<Provider>;
   /** The factories for the providers that YAML declares, by their `type`. */
   readonly providerTypes: Readonly<Record<string, ProviderFactory>>;
+  /** Registers the tools that every project has, and gives them. */
+  registerTools(): Promise<readonly ToolMetadata[]>;
   mcp(): Promise<Mcp>;
   /** What users' modules may import without installing it, by package name. */
   modules(): Promise<Record<string, unknown>>;
@@ -61,6 +65,7 @@ export interface Mcp {
   serveMcp(
     options: McpAddress & {
       runtime: Runtime;
+      tools: ToolRegistry;
       allowDirs: readonly string[];
       wait?: number;
       timeout?: number;

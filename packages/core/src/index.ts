@@ -69,6 +69,7 @@ export {
   defaultToolRegistry,
   defineTool,
   type ToolContext,
+  type ToolDeclarations,
   type ToolDefinition,
   type ToolFunction,
   type ToolMetadata,

@@ -22,7 +22,10 @@ export function digestsOf(plan: Plan, { agents, tools }: Registries): Record<str
   const addTool = (tool: ToolMetadata | undefined): void => {
     if (!tool) return;
     const { origin: _origin, inputParser: _parser, ...fields } = tool;
-    digests[`tool "${tool.name}"`] = bothDigests(fields);
+    const { version, access, confirmationRequired } = tool;
+    digests[`tool "${tool.name}"`] = bothDigests(
+      version === undefined ? fields : [version, access, confirmationRequired],
+    );
   };
 
   // A handler may call any agent by name.

@@ -1,11 +1,12 @@
 import { statSync } from "node:fs";
 import { Writable } from "node:stream";
-import { ReplicateAgentError } from "@replicate-agent/engine";
+import { defaultToolRegistry, ReplicateAgentError, ToolRegistry } from "@replicate-agent/engine";
 import type { McpAddress } from "../host.js";
 import { commandLine } from "../output/command-line.js";
 import { describeError, usageError } from "../program/errors.js";
 import { EXIT, type ExitCode } from "../program/exit-codes.js";
 import type { Invocation } from "../program/invocation.js";
+import { isBuiltIn } from "../project/definitions.js";
 import { HOW_TO_DEFINE } from "../project/project.js";
 import { savedOptions } from "../running/saved-options.js";
 import { startCollector } from "../running/start-collector.js";
@@ -25,10 +26,15 @@ export async function serve(invocation: Invocation): Promise<ExitCode> {
   if (missing !== undefined) throw usageError(`--allow-dir ${missing} is not a folder.`);
   await project.load();
 
+  // Workflows can use the built-in tools, but clients are offered only the project's own.
+  const tools = new ToolRegistry();
+  for (const tool of defaultToolRegistry.list()) if (!isBuiltIn(tool)) tools.register(tool);
+
   const { serveMcp } = await host.mcp();
   const serving = await serveMcp({
     ...address,
     runtime: await project.runtime({ offline, budget, concurrency, store: await project.backend.open() }),
+    tools,
     allowDirs,
     wait,
     timeout,

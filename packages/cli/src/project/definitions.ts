@@ -1,11 +1,17 @@
 import { existsSync, realpathSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, resolve } from "node:path";
-import { hideCredential, loadWorkflowsFile } from "@replicate-agent/engine";
+import { hideCredential, loadWorkflowsFile, type ToolMetadata } from "@replicate-agent/engine";
 import type { DefinitionsHost } from "../host.js";
 import { isModule, loadModule } from "./load-module.js";
 
 export const DEFAULT_YAML = "replicate-agent.yaml";
+
+let builtInTools: readonly ToolMetadata[] | undefined;
+
+export function isBuiltIn(tool: ToolMetadata): boolean {
+  return builtInTools?.includes(tool) ?? false;
+}
 
 /** The files that were named, or else the usual ones in the current folder. */
 export function definitionFiles(named: readonly string[] | undefined): readonly string[] {
@@ -21,6 +27,8 @@ export function envDirsOf(files: readonly string[], cwd: string = "."): string[]
 export async function loadDefinitions(host: DefinitionsHost, files: readonly string[]): Promise<string[]> {
   // The definitions can read the token whether or not Replicate is used, as in an offline run.
   hideCredential(process.env.REPLICATE_API_TOKEN);
+  // A project's own tool replaces a built-in one of the same name.
+  builtInTools ??= await host.registerTools();
   for (const file of files) {
     if (isModule(file)) await loadModule(file, { ...(await host.modules()), ...(await zodFor(host, file)) });
     else

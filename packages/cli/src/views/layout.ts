@@ -26,6 +26,7 @@ export interface Layout {
   stepStarted(step: ShownStep): void;
   stepText(path: string, text: string): void;
   /** A step that was skipped or reused ends without having started. */
+  stepProgress?(path: string, fraction: number): void;
   stepEnded(step: ShownStep, block: Block): void;
   standAside<T>(ask: () => Promise<T>): Promise<T>;
   close(): void;

@@ -53,6 +53,9 @@ export class StoryView implements RunView {
       case "step.chunk":
         this.layout.stepText(event.step, event.text);
         break;
+      case "step.progress":
+        this.layout.stepProgress?.(event.step, event.fraction);
+        break;
       case "step.routed":
         this.routes.set(event.step, event.agent);
         break;

@@ -21,6 +21,8 @@ export class TerminalLayout implements Layout {
   private readonly styles: Record<Tone, Style>;
   /** The end of the text of each step that is streaming. */
   private readonly tails = new Map<string, string>();
+  /** How far each running step has come, if it has said. */
+  private readonly fractions = new Map<string, number>();
   private cost: Cost = { usd: 0, unpriced: 0 };
   private startedAt = 0;
   /** Whether steps have ended that only the overview tells of, so that it must stay when the run stops. */
@@ -60,7 +62,12 @@ export class TerminalLayout implements Layout {
     this.tails.set(path, ((this.tails.get(path) ?? "") + text).slice(-TAIL_LENGTH));
   }
 
+  stepProgress(path: string, fraction: number): void {
+    this.fractions.set(path, fraction);
+  }
+
   stepEnded({ path }: ShownStep, block: Block): void {
+    this.fractions.delete(path);
     this.tails.delete(path);
     if (block.isRoutine) this.mustStay = true;
     else this.block(block);
@@ -85,7 +92,15 @@ export class TerminalLayout implements Layout {
   private draw({ width, height }: Window): string[] {
     const elapsed = performance.now() - this.startedAt;
     const spinner = SPINNER[Math.floor(elapsed / FRAME_MS) % SPINNER.length];
-    const status = `${spinner} ${formatElapsed(elapsed)} · ${formatSpent(this.cost, this.offline)}`;
+    const progress = Array.from(
+      this.fractions,
+      ([path, fraction]) => `${oneLine(path)} ${Math.round(100 * fraction)}%`,
+    );
+    const status = [
+      `${spinner} ${formatElapsed(elapsed)}`,
+      formatSpent(this.cost, this.offline),
+      ...progress,
+    ].join(" · ");
     const table = drawSteps(this.tally.lines(), { width, height: height - 1 }, this.output.colors);
     return [
       ...this.drawText({ width, height: height - table.length - 1 }),

@@ -19,11 +19,32 @@ export interface ToolContext extends Sandbox {
   readonly step: string;
   /** A private folder that this call may always read and write. It is removed once the call's result is stored. */
   readonly tempDir: string;
+  /**
+   * Says that the work is going on and, with a `fraction` from 0 to 1, how far it has come. A tool's default timeout
+   * counts from its last report.
+   */
+  progress(fraction?: number): void;
 }
 
 export type ToolFunction<Input = Untyped> = (input: Input, context: ToolContext) => unknown;
 
-export interface ToolMetadata {
+/** What a tool can declare so that the engine need not go by its code alone. */
+export interface ToolDeclarations<Input = Untyped> {
+  /** It stands for the tool's code and schema, so that an edit of those runs nothing again until this changes. */
+  readonly version?: string;
+  /** The tool has no effect but its result, and costs nothing. It is run again if a file that it made is lost. */
+  readonly pure?: boolean;
+  /** It tells the check what the tool gives. The result itself is not validated. */
+  readonly outputSchema?: JsonSchema;
+  /**
+   * Throws to refuse a run before anything is spent, as when a program that the tool needs is missing.
+   *
+   * @param input An input whose value is not known yet is `undefined`. So is the whole, if its names are not known.
+   */
+  check?(input: Partial<Input> | undefined): void | Promise<void>;
+}
+
+export interface ToolMetadata extends ToolDeclarations {
   readonly name: string;
   /** The first segment of a dotted name. */
   readonly module?: string;
@@ -40,7 +61,7 @@ export interface ToolMetadata {
   readonly origin?: Origin;
 }
 
-export interface ToolDefinition<Input = Untyped> {
+export interface ToolDefinition<Input = Untyped> extends ToolDeclarations<Input> {
   readonly name: string;
   readonly description?: string;
   readonly inputSchema?: Schema<Input>;
@@ -71,6 +92,7 @@ export function defineTool<Input = Untyped>(
   handler: ToolFunction<Input>,
 ): ToolMetadata {
   const { name, description = name, inputSchema, confirmationRequired = false, access = {} } = definition;
+  const { version, pure, outputSchema, check } = definition;
   assertName("tool", name);
   const label = `Tool "${name}"`;
   assertAccess(label, definition);
@@ -80,6 +102,10 @@ export function defineTool<Input = Untyped>(
     inputSchema: rules.any,
     confirmationRequired: rules.flag,
     access: rules.object,
+    version: rules.text,
+    pure: rules.flag,
+    outputSchema: rules.object,
+    check: rules.function,
   });
   if (typeof handler !== "function") {
     throw new DefinitionError(`${label} needs a function, after its options.`, { code: "invalid_option" });
@@ -96,6 +122,10 @@ export function defineTool<Input = Untyped>(
     confirmationRequired,
     access,
     handler,
+    version,
+    pure,
+    outputSchema,
+    check,
   });
 }
 

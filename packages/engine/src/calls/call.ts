@@ -21,8 +21,12 @@ export interface Call {
 export interface Callee {
   /** Waits for a call that the journal already has for this attempt, and gives its outcome if there is one. */
   resume(): Promise<CallOutcome | undefined>;
-  /** Does what must come before the call takes a slot. It gives an outcome if nothing has to be sent after all. */
-  prepare(input: unknown): Promise<CallOutcome | undefined>;
+  /**
+   * Does what must come before the call takes a slot. It gives an outcome if nothing has to be sent after all.
+   *
+   * @param original The same input, with the files that the user named in place of their copies in the store.
+   */
+  prepare(input: unknown, original: unknown): Promise<CallOutcome | undefined>;
   send(): Promise<CallOutcome>;
   /** Whether a job of this attempt may be running. */
   readonly hasOpenJob: boolean;
@@ -50,7 +54,7 @@ export class CallPath {
     const { callee } = this;
     const { run } = this.call.position;
     try {
-      const reused = await callee.prepare(await usableInput(run, input));
+      const reused = await callee.prepare(await usableInput(run, input), input);
       return reused ?? (await this.sendInTurn());
     } catch (error) {
       return this.outcomeOf(error);

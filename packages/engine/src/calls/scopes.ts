@@ -86,7 +86,7 @@ export function timeoutOf(position: CallPosition, { timeout }: Pick<Target, "tim
 }
 
 /** Narrows what the calls at a position may reach. Without access rules, it narrows nothing. */
-export function withGrant<Where extends CallPosition>(
+export function withGrant<Where extends Pick<CallPosition, "run" | "grants">>(
   position: Where,
   owner: SourceLocation,
   access: Access | undefined,

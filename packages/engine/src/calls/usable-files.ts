@@ -10,6 +10,7 @@ import {
 import { deliveryOf } from "../journal/deliveries.js";
 import { newFileOf } from "../values/run-files.js";
 import { assertSecretsKnown } from "./lost-secrets.js";
+import { makeAgain } from "./made-files.js";
 import type { RunScope } from "./scopes.js";
 
 /**
@@ -26,15 +27,17 @@ export async function usableFiles(run: RunScope, value: unknown): Promise<unknow
 }
 
 /**
- * Gives an intact copy of the file: from the store, from a delivered copy or from its link. It gives nothing if all
- * fail.
+ * Gives an intact copy of the file: from the store, from a delivered copy, from its link or from the tool that made it.
+ * It gives nothing if all fail.
  */
 export async function usableFile(run: RunScope, file: FileValue): Promise<FileValue | undefined> {
   const intact = await run.files.intactCopy(file);
   if (intact) return intact;
   const delivered = (await deliveryOf(run.runtime.store, run.id))?.[file.sha256];
   const restored =
-    (delivered && (await run.files.copyFrom(delivered, file))) || (await downloadAgain(run, file));
+    (delivered && (await run.files.copyFrom(delivered, file))) ||
+    (await downloadAgain(run, file)) ||
+    (await makeAgain(run, file, (input) => usableInput(run, input)));
   if (restored) run.notice(`${file.path} was damaged or missing, and has been restored.`);
   return restored;
 }

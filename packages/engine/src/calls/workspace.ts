@@ -6,18 +6,31 @@ import type { Grant } from "../values/sandbox.js";
 import { createSandbox } from "../values/sandbox.js";
 import type { CallPosition } from "./scopes.js";
 
+const PROGRESS_INTERVAL_MS = 500;
+
 /** What one call of a tool or a handler may reach, and its scratch folder, which is made only if it is asked for. */
 export class Workspace {
   private dir: string | undefined;
+  private isClosed = false;
+  private announced = { percent: -1, at: -Infinity };
 
   /** @param input The call may read the files in its input, since they are copies that no access rule can name. */
   constructor(
-    private readonly position: CallPosition,
+    private readonly position: Pick<CallPosition, "run" | "grants">,
     private readonly input: unknown,
   ) {}
 
-  /** Makes the context that the function is given, with the members of `more` added. */
-  context<More extends object>(step: string, signal: AbortSignal, more: More): ToolContext & More {
+  /**
+   * Makes the context that the function is given, with the members of `more` added.
+   *
+   * @param onProgress It is called for every report of progress.
+   */
+  context<More extends object>(
+    step: string,
+    signal: AbortSignal,
+    more: More,
+    onProgress?: () => void,
+  ): ToolContext & More {
     const { run, grants } = this.position;
     const sandbox = (): Sandbox =>
       createSandbox(
@@ -36,6 +49,11 @@ export class Workspace {
       step,
       get tempDir() {
         return tempDir();
+      },
+      progress: (fraction) => {
+        if (signal.aborted || this.isClosed) return;
+        onProgress?.();
+        if (fraction !== undefined && Number.isFinite(fraction)) this.announce(step, fraction);
       },
       fetch: (url, init) => sandbox().fetch(url, init),
       readFile: ((path: string, as: "bytes") => sandbox().readFile(path, as)) as Sandbox["readFile"],
@@ -56,8 +74,17 @@ export class Workspace {
   }
 
   async close(): Promise<void> {
+    this.isClosed = true;
     // A folder that cannot be removed now is removed at the end of the run.
     if (this.dir !== undefined) await rm(this.dir, { recursive: true, force: true }).catch(() => {});
+  }
+
+  private announce(step: string, fraction: number): void {
+    const percent = Math.floor(100 * Math.min(1, Math.max(0, fraction)));
+    const at = performance.now();
+    if (percent === this.announced.percent || at - this.announced.at < PROGRESS_INTERVAL_MS) return;
+    this.announced = { percent, at };
+    this.position.run.emit?.({ type: "step.progress", step, fraction: percent / 100 });
   }
 
   private widen(grant: Grant): Grant {

@@ -1,4 +1,4 @@
-import type { AgentMetadata } from "@replicate-agent/core";
+import type { AgentMetadata, ToolMetadata } from "@replicate-agent/core";
 import { isPlainObject } from "@replicate-agent/core";
 import { hashOf } from "../values/hash.js";
 import type { CallSpec } from "../workflow/graph.js";
@@ -36,20 +36,30 @@ function hashOfPart(part: object): string {
 /**
  * Gives all that determines an agent's answer to an input: the agent, the step's mapping if it has one, and the agent's
  * tools.
+ *
+ * @param own What stands for the agent itself.
  */
 export function definitionOfAgent(
   agent: AgentMetadata,
   toolbox: Toolbox | undefined,
   { inputMap, with: constants, outputSchema }: Pick<CallSpec, "inputMap" | "with" | "outputSchema"> = {},
+  own: object = partOfAgent(agent),
 ): Definition {
-  const parts = [partOfAgent(agent)];
+  const parts = [own];
 
   if (inputMap ?? constants ?? outputSchema) parts.push([inputMap, constants, outputSchema]);
   if (toolbox) {
-    const tools = toolbox.tools.map((tool) => [tool.name, tool.description, tool.inputSchema, tool.handler]);
+    const tools = toolbox.tools.map(
+      (tool) => versionOfTool(tool) ?? [tool.name, tool.description, tool.inputSchema, tool.handler],
+    );
     parts.push([tools, toolbox.skillTexts]);
   }
   return parts;
+}
+
+/** A tool that declares a version is known by that and its name alone. */
+export function versionOfTool({ name, version }: ToolMetadata): object | undefined {
+  return version === undefined ? undefined : { name, version };
 }
 
 function partOfAgent(agent: AgentMetadata): object {

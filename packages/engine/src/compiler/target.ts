@@ -8,7 +8,7 @@ import type { SourceLocation } from "../workflow/source-location.js";
 import { at } from "../workflow/source-location.js";
 import type { Model } from "./catalog.js";
 import type { Definition } from "./digest.js";
-import { definitionOfAgent, digestOf } from "./digest.js";
+import { definitionOfAgent, digestOf, versionOfTool } from "./digest.js";
 import type { Toolbox } from "./toolbox.js";
 
 /** A step's settings for the agent, tool or workflow that it calls. */
@@ -29,6 +29,8 @@ export interface AgentResources {
   readonly model?: Model | undefined;
   readonly unavailable?: ReplicateAgentError | undefined;
   readonly toolbox?: Toolbox | undefined;
+  /** The tool that the agent stands for. */
+  readonly tool?: ToolMetadata | undefined;
 }
 
 /** An agent that a step may call, with the step's settings laid over the agent's. */
@@ -39,7 +41,6 @@ export interface Target extends AgentResources {
   readonly agent: AgentMetadata;
   /** The template that named the agent, in a matrix. */
   readonly agentTemplate: string | undefined;
-  readonly tool?: ToolMetadata;
   readonly mapping: Mapping;
   readonly borrowsMapping: boolean;
   readonly spreadsInput: boolean;
@@ -90,11 +91,9 @@ export function targetFor(
       assertSchema(inputSchema, "The input schema"),
     );
 
-  const definition = definitionOfAgent(agent, resources.toolbox, {
-    inputMap: settings.inputMap,
-    with: settings.with,
-    outputSchema,
-  });
+  const { tool, toolbox } = resources;
+  const mapped = { inputMap: settings.inputMap, with: settings.with, outputSchema };
+  const definition = definitionOfAgent(agent, toolbox, mapped, tool && versionOfTool(tool));
   return {
     location,
     prefix,
@@ -102,7 +101,8 @@ export function targetFor(
     agentTemplate: settings.agentTemplate,
     model: resources.model,
     unavailable: resources.unavailable,
-    toolbox: resources.toolbox,
+    toolbox,
+    tool,
     mapping: compileMapping(settings, location, prefix),
     borrowsMapping: settings.borrowsMapping ?? false,
     spreadsInput: settings.spreadsInput ?? false,
@@ -127,5 +127,5 @@ export function toolTarget(tool: ToolMetadata, settings: CallSettings): Target {
     inputParser,
     inputSchema: declaresInput ? inputSchema : undefined,
   });
-  return { ...targetFor(agent, settings), tool };
+  return targetFor(agent, settings, { tool });
 }

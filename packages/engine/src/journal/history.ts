@@ -8,6 +8,7 @@ import { byStaticPath } from "./outline.js";
 import type {
   ApprovalAnswered,
   ApprovalRequested,
+  FilesMade,
   JournalRecord,
   RunCreated,
   RunFinished,
@@ -58,6 +59,8 @@ export class History {
   readonly questions: Map<string, ApprovalRequested> = new Map();
   /** The file hashes and secret marks whose loss stopped the latest pass. */
   damaged: readonly string[] = [];
+  /** How each file that a pure tool made was first made, by its hash. */
+  readonly madeFiles: Map<string, FilesMade> = new Map();
   readonly secretsRead: Extract<JournalRecord, { type: "secret.read" }>[] = [];
 
   private invalidated: readonly string[] = [];
@@ -123,6 +126,10 @@ export class History {
       }
       case "step.outdated":
         this.currentResults.delete(record.step);
+        break;
+      case "files.made":
+        for (const sha256 of record.files)
+          if (sha256 && !this.madeFiles.has(sha256)) this.madeFiles.set(sha256, record);
         break;
       case "secret.read":
         this.secretsRead.push(record);

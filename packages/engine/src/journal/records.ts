@@ -160,6 +160,15 @@ export interface StepRestored {
   readonly skip?: string;
 }
 
+/** A pure tool has made files from this input. */
+export interface FilesMade {
+  readonly type: "files.made";
+  readonly tool: string;
+  readonly input: Json;
+  /** The hash of each file in its result, in order, or `null` for one that it only passed on. */
+  readonly files: readonly (string | null)[];
+}
+
 /** Written, and synced, before each request that could start a job. */
 export interface CallIntended {
   readonly type: "call.intended";
@@ -238,6 +247,7 @@ export type JournalEntry =
   | StepRouted
   /** The step's result no longer holds, and the pass stopped before the step had a new one. */
   | { readonly type: "step.outdated"; readonly step: string }
+  | FilesMade
   | TakeRequested
   | TakeChosen
   /** A value from user code. It is kept because the code might give another value on a resume. */

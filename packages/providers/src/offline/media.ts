@@ -1,4 +1,5 @@
 import type { OutputType } from "@replicate-agent/core";
+import { CLIP_IN_BASE64 } from "./clip.js";
 
 export interface Placeholder {
   readonly name: string;
@@ -6,11 +7,19 @@ export interface Placeholder {
   readonly content: Uint8Array;
 }
 
-/** Returns a short silence for audio, and a picture that shows `lines` for an image or a video. */
+/** Gives a real file of that type. Each holds `lines`, so the placeholders of different calls differ. */
 export function placeholderFile(type: OutputType, lines: readonly string[]): Placeholder {
-  return type === "audio"
-    ? { name: "placeholder.wav", mediaType: "audio/wav", content: silence(lines.join(" ")) }
-    : { name: "placeholder.svg", mediaType: "image/svg+xml", content: picture(lines) };
+  const label = lines.join(" ");
+  if (type === "audio") return { name: "placeholder.wav", mediaType: "audio/wav", content: silence(label) };
+  if (type === "video") return { name: "placeholder.mp4", mediaType: "video/mp4", content: clip(label) };
+  return { name: "placeholder.svg", mediaType: "image/svg+xml", content: picture(lines) };
+}
+
+/** The label is in a `free` box, which players skip. */
+function clip(label: string): Uint8Array {
+  const box = Buffer.from(`\0\0\0\0free${label}`);
+  box.writeUInt32BE(box.length);
+  return Buffer.concat([Buffer.from(CLIP_IN_BASE64, "base64"), box]);
 }
 
 function picture(lines: readonly string[]): Uint8Array {
@@ -25,7 +34,7 @@ function picture(lines: readonly string[]): Uint8Array {
   );
 }
 
-/** A quarter of a second of 8-bit mono WAV, with the label as its comment. */
+/** One second of 8-bit mono WAV, with the label as its comment. */
 function silence(label: string): Uint8Array {
   const chunk = (id: string, ...parts: Buffer[]): Buffer => {
     const body = Buffer.concat(parts);
@@ -39,7 +48,7 @@ function silence(label: string): Uint8Array {
     "RIFF",
     Buffer.from("WAVE"),
     chunk("fmt ", pcmMono8kHz),
-    chunk("data", Buffer.alloc(2000, 128)),
+    chunk("data", Buffer.alloc(8000, 128)),
     comment,
   );
 }

@@ -87,7 +87,11 @@ export class ClusterWorker {
     const { call } = history.created as RunCreated;
     const draft = call ? draftLoneCall(runtime, call) : runtime.plans.get(pass.workflow);
     await assertSameDefinitions(runtime.store, pass, digestsOf(draft, runtime));
-    return { runtime, plan: await resolvePlan(runtime, draft, history.pins) };
+    const plan = await resolvePlan(runtime, draft, history.pins);
+    // A tool may need a program that the submitter has and this worker lacks.
+    const tools = new Set(plan.callees.flatMap(({ tool, toolbox }) => tool ?? toolbox?.tools ?? []));
+    for (const tool of tools) await tool.check?.(undefined);
+    return { runtime, plan };
   }
 }
 

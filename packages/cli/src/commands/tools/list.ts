@@ -1,11 +1,13 @@
 import { defaultToolRegistry } from "@replicate-agent/engine";
 import { EXIT, type ExitCode } from "../../program/exit-codes.js";
 import type { Invocation } from "../../program/invocation.js";
+import { isBuiltIn } from "../../project/definitions.js";
 
 export async function list({ output, project }: Invocation): Promise<ExitCode> {
   await project.load();
   const tools = defaultToolRegistry
     .list()
+    .sort((a, b) => Number(isBuiltIn(a)) - Number(isBuiltIn(b)))
     .map(({ name, module, description, inputSchema, confirmationRequired, access }) => ({
       name,
       module,
@@ -15,8 +17,6 @@ export async function list({ output, project }: Invocation): Promise<ExitCode> {
       access,
     }));
   output.result(tools, () => {
-    if (tools.length === 0)
-      return output.print("No tools are defined. Define them with tool(), in a module.");
     output.table(
       tools.map(({ name, inputSchema, confirmationRequired, description }) => [
         name,

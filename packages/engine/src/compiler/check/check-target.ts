@@ -1,6 +1,6 @@
 import { DefinitionError, isRecord } from "@replicate-agent/core";
 import { assertKnownInputs } from "../../values/schema/conform.js";
-import { propertyOf, takesFiles } from "../../values/schema/shape.js";
+import { propertyOf, takesFiles, takesTextOrFile } from "../../values/schema/shape.js";
 import type { MappedInput } from "../../workflow/expressions.js";
 import type { ExpressionScope } from "../expression-scope.js";
 import { type BoundInput, bindInput, bindingSchema, labelOf, withSecrets } from "../inputs/bind-input.js";
@@ -8,6 +8,7 @@ import { agentInput, type Inputs, modelInput } from "../inputs/build.js";
 import { assertPriced } from "../pricing.js";
 import type { Target } from "../target.js";
 import { assertNoShellVariables, assertNoStrayTemplates } from "./check-constants.js";
+import { checkTools } from "./check-tools.js";
 import { type CheckContext, checkPart, observerOf } from "./context.js";
 import { noteInputSecrets, notePayloadSecrets, noteWrittenSecrets } from "./find-secrets.js";
 import { previewInput } from "./preview.js";
@@ -22,6 +23,12 @@ export function checkTarget(
   scope: ExpressionScope,
   context: CheckContext,
 ): BoundInput | undefined {
+  const input = checkInput(target, scope, context);
+  checkTools(target, input?.value, context);
+  return input;
+}
+
+function checkInput(target: Target, scope: ExpressionScope, context: CheckContext): BoundInput | undefined {
   const { agent, location, prefix } = target;
   const { findings, reach } = context;
   noteWrittenSecrets(findings, target, scope);
@@ -113,7 +120,8 @@ function warnOfRunningTimePrice({ agent, model, location }: Target, { findings }
 
 function warnOfTextAsFile(target: Target, { value, trusted }: BoundInput, { findings }: CheckContext): void {
   for (const [name, part] of Object.entries(isRecord(value) && !trusted ? value : {})) {
-    if (part !== SOME_TEXT || !takesFiles(propertyOf(bindingSchema(target), name) ?? {})) continue;
+    const wanted = propertyOf(bindingSchema(target), name) ?? {};
+    if (part !== SOME_TEXT || !takesFiles(wanted) || (target.tool && takesTextOrFile(wanted))) continue;
     findings.warn(
       target.location,
       `"${name}" takes a file and would get text, which fails unless the text is a URL.`,

@@ -50,6 +50,9 @@ export async function checkPlan(plan: ResolvedPlan, options: CheckOptions): Prom
   };
   try {
     checkWorkflow(context, plan, startScope(input, pathOf, secrets.variable, options.blanks));
+    // They run together, and the first in the workflow's order is the one that is reported.
+    const checks = await Promise.allSettled(findings.toolChecks.map((check) => check()));
+    for (const check of checks) if (check.status === "rejected") throw check.reason;
   } catch (error) {
     await Promise.all(findings.searches);
     if (isExpected(error)) error.message = secrets.hide(error.message);

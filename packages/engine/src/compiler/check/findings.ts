@@ -19,6 +19,7 @@ const ALWAYS_WRONG = [
   "stray_hole",
   "unset_secret",
   "bad_save_as",
+  "missing_program",
 ];
 
 /** What the check has learnt so far. */
@@ -28,6 +29,8 @@ export class Findings {
   readonly seenNotices: Set<string> = new Set();
   /** Searches for secrets that are still under way. Until they end, no message may be shown. */
   readonly searches: Promise<void>[] = [];
+  /** The checks of tools, which may take time, and are made once the whole workflow has been followed. */
+  readonly toolChecks: (() => Promise<void>)[] = [];
   /** The names under which results will surely be saved, by a key that two files share only if they would collide. */
   readonly savedNames: Map<string, { readonly step: string; readonly name: string }> = new Map();
 

@@ -54,8 +54,8 @@ export function sampleOf(schema: JsonSchema | undefined): unknown {
   return Object.fromEntries([...keys].map((key) => [key, sampleOf(propertyOf(schema, key))]));
 }
 
-export function sampleOutput({ agent, model, outputSchema }: Target): unknown {
-  const schema = outputSchema ?? model?.info.outputSchema;
+export function sampleOutput({ agent, model, tool, outputSchema }: Target): unknown {
+  const schema = outputSchema ?? tool?.outputSchema ?? model?.info.outputSchema;
   if (schema || !agent.outputType || agent.outputType === "json") return sampleOf(schema);
   return agent.outputType === "text" ? SOME_TEXT : SOME_FILE;
 }

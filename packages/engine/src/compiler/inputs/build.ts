@@ -193,19 +193,35 @@ function recipientFor(label: string, given: BoundInput, { openFile, isRunFile }:
   };
 }
 
-function assertFileSizes(inputs: Inputs, { model }: Target): void {
+function assertFileSizes(inputs: Inputs, { model, mapping }: Target): void {
   const limit = model?.provider.maxFileBytes;
   if (limit === undefined) return;
   for (const [name, value] of Object.entries(inputs)) {
     const large = filesIn(value).find((file) => fileDetails(file).bytes > limit && !fileDetails(file).remote);
     if (!large) continue;
+    const mapped = mapping.inputs.find((input) => input.name === name);
+    const source =
+      mapped?.kind === "with" ? mapped.value : `\${{ ${mapped?.expression.source ?? "output"} }}`;
     throw new BadInput(
       name,
       "file_too_large",
       `${large.path} is ${megabytes(fileDetails(large).bytes)}, and ${model?.provider.name} takes uploads of up to ` +
-        `${megabytes(limit)}. Make it smaller, or host it and pass its URL.`,
+        `${megabytes(limit)}. ${howToShrink(large, JSON.stringify(source), name, limit)}`,
     );
   }
+}
+
+/** @param source What gives the file, as it is written in `with`. */
+function howToShrink({ mediaType }: FileValue, source: string, input: string, limit: number): string {
+  if (mediaType.startsWith("image/"))
+    return `Make it smaller with this step first:\n  - { tool: image.resize, with: { file: ${source}, width: 2048, height: 2048, fit: inside } }`;
+  if (!/^(audio|video)\//.test(mediaType)) return "Make it smaller, or host it and pass its URL.";
+  return [
+    "Host it and pass its URL, or split it and run this step for each part:",
+    `  - { id: parts, tool: media.split, with: { file: ${source}, max_megabytes: ${Math.floor(limit / 1e5) / 10} } }`,
+    "  - foreach: steps.parts.output",
+    `    steps: # this step, with input_map: { ${input}: item.file }`,
+  ].join("\n");
 }
 
 function withInstructions({ agent, model, outputSchema }: Target, inputs: Inputs): Inputs {

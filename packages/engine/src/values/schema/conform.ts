@@ -9,7 +9,16 @@ import {
 } from "@replicate-agent/core";
 import { excerpt, listOf } from "@replicate-agent/core/internal";
 import { describeValue, isFileList } from "../text.js";
-import { allows, describeSchema, isFileInput, itemsOf, propertyOf, takesFiles, typesOf } from "./shape.js";
+import {
+  allows,
+  describeSchema,
+  isFileInput,
+  itemsOf,
+  propertyOf,
+  takesFiles,
+  takesTextOrFile,
+  typesOf,
+} from "./shape.js";
 import { referencedBy, violation } from "./validate.js";
 
 /** An error about one input, which lets a message point at the line that set it. */
@@ -111,6 +120,7 @@ function convert(value: unknown, schema: JsonSchema, open: (text: string) => Fil
 
   if (isFileInput(schema)) {
     if (isFileList(value) && value.length === 1) return value[0];
+    if (typeof value === "string" && value.trim().includes("\n") && takesTextOrFile(schema)) return value;
     return typeof value === "string" && !URL_START.test(value) ? open(value) : value;
   }
   if (items && takesFiles(schema) && (isFile(value) || typeof value === "string"))

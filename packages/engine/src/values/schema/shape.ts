@@ -16,6 +16,11 @@ export function isFileInput(schema: JsonSchema | undefined): boolean {
   return schema?.format === "uri" || (schema?.anyOf?.some(isFileInput) ?? false);
 }
 
+/** Whether a file input also takes the text that such a file would hold. */
+export function takesTextOrFile({ anyOf = [] }: JsonSchema): boolean {
+  return anyOf.some(isFileInput) && anyOf.some(({ type, format }) => type === "string" && !format);
+}
+
 export function itemsOf(schema: JsonSchema): JsonSchema | undefined {
   return schema.items ?? schema.anyOf?.find((branch) => branch.items)?.items;
 }

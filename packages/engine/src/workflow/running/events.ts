@@ -16,6 +16,8 @@ export type StepEvent = { readonly step: string; readonly labels?: Labels } & (
   | ({ readonly type: "approval.requested" } & ApprovalRequest)
   /** A piece of streamed text, for display only. The step's value is in `step.succeeded`. */
   | { readonly type: "step.chunk"; readonly text: string }
+  /** A tool or a handler has said how far it has come, from 0 to 1. */
+  | { readonly type: "step.progress"; readonly fraction: number }
   /** An attempt failed, and `agent` is tried next. */
   | { readonly type: "step.retrying"; readonly agent: string; readonly error: ErrorInfo }
   | {

@@ -1,0 +1,45 @@
+import type { FileValue } from "@replicate-agent/core";
+import { AAC, evenFrames, H264, MP4 } from "../ffmpeg/formats.js";
+import { inputOf } from "../ffmpeg/inputs.js";
+import type { Clip } from "../ffmpeg/media.js";
+import type { Render } from "../ffmpeg/render.js";
+import { type Cue, shiftCues } from "../text/cues.js";
+import { subtitleTrack } from "./subtitle-track.js";
+
+export interface Span {
+  readonly start: number;
+  readonly end: number;
+}
+
+/** Times that differ by less than this are those of the same frame. */
+const SAME_TIME = 0.002;
+
+/** Makes a part of a clip, with its part of the cues. The pictures are copied if the part lies between keyframes. */
+export async function cutClip(
+  render: Render,
+  { file, video, audio }: Clip,
+  cues: readonly Cue[],
+  { start, end }: Span,
+  name: string,
+): Promise<FileValue> {
+  const packetAt = (at: number): number | undefined =>
+    video.keyframes.find(({ time }) => Math.abs(time - at) < SAME_TIME)?.packet;
+  const first = packetAt(start);
+  const next = end > video.end - SAME_TIME ? video.packets : packetAt(end);
+  const isCopied = video.isPlayable && first !== undefined && next !== undefined;
+
+  // A copy begins at the keyframe before the time, and an encode at the frame after it.
+  const from = isCopied ? start + SAME_TIME / 2 : Math.max(0, start - SAME_TIME / 2);
+  const seconds = end - start;
+  const codec = isCopied
+    ? ["-c:v", "copy", "-frames:v", `${next - first}`]
+    : ["-vf", evenFrames(video), ...H264];
+  const track = await subtitleTrack(render, shiftCues(cues, -start, seconds), 1, name);
+  const args = [
+    ...["-ss", from.toFixed(6), ...inputOf(file), ...track.input],
+    ...["-map", `0:${video.index}`, ...codec],
+    ...(audio ? ["-map", `0:${audio.index}`, ...AAC] : []),
+    ...[...track.output, "-t", seconds.toFixed(6), ...MP4],
+  ];
+  return render.make({ args, output: `${name}.mp4`, sources: [file], seconds });
+}
