@@ -116,7 +116,12 @@ it.each(pages)("has no dead link in %s", (page) => {
   expect(dead.map(([link]) => link)).toEqual([]);
 });
 
-describe.each(inFolder("examples").filter((path) => /\.(yaml|ts)$/.test(path)))("%s", (path) => {
+// The examples that use the media tools need real media, and are run in media/examples.test.ts.
+const examples = inFolder("examples").filter(
+  (path) => /\.(yaml|ts)$/.test(path) && !/tool: (media|image)\./.test(read(path)),
+);
+
+describe.each(examples)("%s", (path) => {
   const [, name, input] = /workflows run (\S+) .*--input '(.*)'/.exec(read(path));
   const command = (verb) => [
     "workflows",
@@ -154,7 +159,6 @@ describe.each(inFolder("examples").filter((path) => /\.(yaml|ts)$/.test(path)))(
       score: 0.5,
       verdict: "publish",
       advice: "Shorter.",
-      scenes: Array(2).fill({ picture: "A fox", motion: "It runs" }),
     });
     standIn.addModel(
       recordedModel(llama, {

@@ -42,6 +42,16 @@ describe("a folder as a batch", () => {
     expect(await pass(command)).toMatchObject({ code: 0, bought: [] });
   });
 
+  it("pays nothing for a photo that was renamed, and moves its result", async () => {
+    const { pass, standIn, dir, out } = await photoWorld("mug.jpg", "cup.jpg");
+    const photos = join(dir, "photos");
+    await pass("photos");
+    renameSync(join(photos, "mug.jpg"), join(photos, "red mug.jpg"));
+    expect(keysOf(await pass("photos"))).toEqual(["cup", "red mug"]);
+    expect(standIn.predictions).toHaveLength(2);
+    expect(readdirSync(join(out, "files")).sort()).toEqual(["cup", "red_mug"]);
+  });
+
   it("takes any name that a file can have", async () => {
     const names = [
       " lead.png",

@@ -4,8 +4,8 @@ import { pathToFileURL } from "node:url";
 import { textModel } from "@replicate-agent/testing";
 import { afterAll, beforeEach, describe, expect, it, onTestFinished } from "vitest";
 import { PIPELINE, RUN } from "../cli/support.js";
+import { CHROMIUM, launchChromium } from "../support/chromium.js";
 import { modelWith, URI } from "../support/world.js";
-import { CHROMIUM, launchChromium } from "./chromium.js";
 import { batchProject, csv, KEYED, products } from "./support.js";
 
 const MARKUP = `</script></template><img src=x onerror="document.title='ran'"><script>document.title='ran'</script>`;

@@ -57,6 +57,7 @@ export async function world({ files = {}, provider = {}, concurrency = undefined
     stateDir,
     agents,
     workflows,
+    tools,
     transforms,
     open,
     runtime: open(),

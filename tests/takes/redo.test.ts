@@ -177,11 +177,26 @@ describe("a redo that is stopped with a job in flight", () => {
     expect(bought()).toEqual(TAKE);
   });
 
-  it("is carried on by the same redo", async () => {
-    const { runtime, id, bought } = await stopped();
-    expect((await runtime.redo(id, { step, note: "brighter", dryRun: true })).carriesOn).toBe(true);
-    await runtime.redo(id, { step, note: "brighter" });
+  it.each([PAINTER, ANIMATOR])(
+    "at %s is carried on by the same redo, which then buys another",
+    async (model) => {
+      const { runtime, id, bought } = await stopped(model);
+      expect((await runtime.redo(id, { step, note: "brighter", dryRun: true })).carriesOn).toBe(true);
+      for (const _ of ["carries on", "buys"]) {
+        await runtime.redo(id, { step, note: "brighter" });
+        expect(bought()).toEqual(TAKE);
+      }
+    },
+  );
+
+  it("by the failure of a later step is carried on by the same redo", async () => {
+    const { runtime, id, bought, fail } = await film();
+    const mend = fail(ANIMATOR);
+    expect((await runtime.redo(id, { step, note: "brighter" })).status).toBe("failed");
     expect(bought()).toEqual(TAKE);
+    mend();
+    expect((await runtime.redo(id, { step, note: "brighter" })).status).toBe("succeeded");
+    expect(bought()).toEqual(["animator move"]);
   });
 
   it("keeps its take when another is asked for", async () => {
@@ -200,6 +215,14 @@ describe("a redo that is stopped with a job in flight", () => {
 });
 
 describe("going back", () => {
+  it("undoes the redo of a whole item", async () => {
+    const { runtime, first, id, bought } = await film();
+    await runtime.redo(id, { step: "scenes[2]", note: "brighter" });
+    expect(bought()).toHaveLength(2);
+    expect(hashes(await runtime.use(id, { step: "scenes[2]", take: 1 }))).toEqual(hashes(first));
+    expect(bought()).toEqual([]);
+  });
+
   it("refuses an unknown step or take, and a take of other inputs", async () => {
     const { runtime, id, bought, edit } = await film();
     await runtime.redo(id, { step });
@@ -238,6 +261,14 @@ describe("going back", () => {
 });
 
 describe("set and note", () => {
+  it("of earlier takes are not in the prompt that a forecast shows", async () => {
+    const { runtime, id } = await film();
+    for (const changes of [{ note: "brighter" }, { set: { prompt: "wolf" } }]) {
+      await runtime.redo(id, { step, ...changes });
+      expect((await runtime.redo(id, { step, dryRun: true })).steps[0].prompt).toBe("harbour");
+    }
+  });
+
   it("are never templates, hold on a resume, and are not in the next take", async () => {
     const { runtime, open, inputs } = await studio(one());
     const { id } = await runtime.run("demo", { topic: "a cat" });

@@ -39,6 +39,9 @@ export async function summarize(
   if (waiting.length > MAX_LISTED)
     output.print(`\n${waiting.length} rows wait in all. The results name their runs.`);
 
+  if (rows.some((row) => row.error?.code === "rejected_by_person"))
+    output.notice("A rejected row stays as it is until you ask for a new take, with --redo STEP --only KEY.");
+
   const undecided = rows.filter((row) => needsDecision(row.error));
   for (const { key, line, run = "" } of undecided.slice(0, MAX_LISTED)) {
     output.print(`\nRow ${oneLine(key)}, line ${line}:`, output.colors.bold);

@@ -2,7 +2,7 @@ import { didYouMean, type RunStore, type RuntimeOptions, type StoredRun } from "
 import { commandLine } from "../output/command-line.js";
 import { usageError } from "../program/errors.js";
 
-export type RunVerb = "show" | "resume" | "cancel" | "approve" | "reject";
+export type RunVerb = "show" | "takes" | "resume" | "cancel" | "approve" | "reject";
 
 /** Where runs are stored and executed: in this process with a state folder, or on a cluster of workers. */
 export abstract class Backend {

@@ -17,6 +17,9 @@ const HINTS: Readonly<Record<string, string>> = {
   timeout: "To wait longer, add a higher --timeout, in seconds, or raise the timeout in the definition.",
 };
 
+const ROW_BUDGET_HINT =
+  "This run is a row of a batch. To raise the batch's budget, run the batch with a higher --budget.";
+
 const MAX_JOBS = 5;
 
 const OFFLINE_HINT = "Offline, a model gives text unless its agent has an output_type or an output_schema.";
@@ -46,8 +49,20 @@ export function explainStop(
     output.print(`\nTo approve it after all:\n  ${command}`);
   } else if (!onlyWaits && !needsDecision(error)) offerResume(invocation, id);
   if (stored) mentionSecrets(invocation, stored);
+  if (stored) mentionEarlierTakes(invocation, stored);
   const codes = new Set([error, ...steps.map((step) => step.error)].map((cause) => cause?.code));
-  for (const [code, hint] of Object.entries(HINTS)) if (codes.has(code)) output.print(hint);
+  const hints = { ...HINTS, ...(stored?.batch !== undefined && { over_budget: ROW_BUDGET_HINT }) };
+  for (const [code, hint] of Object.entries(hints)) if (codes.has(code)) output.print(hint);
+}
+
+/** A failed redo takes the files of the earlier take out of `--out`, which must not look like their loss. */
+function mentionEarlierTakes({ output, project }: Invocation, { id, steps }: RunDetail): void {
+  const step = steps.find(
+    ({ status, calls }) => status === "failed" && calls.some(({ value }) => value !== undefined),
+  );
+  if (!step) return;
+  output.print(`The earlier takes of ${step.id} are kept, and "runs use" goes back to one. To list them:`);
+  output.print(`  ${project.backend.command("takes", id, step.id)}`, output.colors.cyan);
 }
 
 export function mentionSecrets({ output }: Invocation, run: RunDetail): void {

@@ -10,6 +10,7 @@ import { buildInput } from "../compiler/inputs/build.js";
 import { inputsReadingNote, withChanges, withTake } from "../compiler/inputs/take-changes.js";
 import type { PlannedStep } from "../compiler/plan.js";
 import type { Target } from "../compiler/target.js";
+import { FILES_NOTE } from "../journal/history.js";
 import { keyWithRetake } from "../journal/take-keys.js";
 import type { Retake } from "../journal/take-records.js";
 import { hashOf } from "../values/hash.js";
@@ -112,7 +113,8 @@ export class StepExecution {
    */
   filesOf(target: Target): Record<string, string> | undefined {
     return (
-      this.files ?? (this.recall(`files ${this.keyOf(target)}`)?.value as Record<string, string> | undefined)
+      this.files ??
+      (this.recall(FILES_NOTE + this.keyOf(target))?.value as Record<string, string> | undefined)
     );
   }
 
@@ -177,7 +179,7 @@ export class StepExecution {
       openFile,
       isRunFile: (path) => run.files.holds(path),
     });
-    if (this.files) run.journal.note(this.path, `files ${this.keyOf(target)}`, this.files);
+    if (this.files) run.journal.note(this.path, FILES_NOTE + this.keyOf(target), this.files);
     return input;
   }
 

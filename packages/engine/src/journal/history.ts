@@ -9,6 +9,7 @@ import type {
   ApprovalAnswered,
   ApprovalRequested,
   FilesMade,
+  ItemsReturned,
   JournalRecord,
   RunCreated,
   RunFinished,
@@ -26,6 +27,9 @@ import type { TakeRequested } from "./take-records.js";
 
 /** The prefix of the keys of a handler's notes. Invalidating a step removes these notes. */
 export const HANDLER_NOTE: string = "handler ";
+
+/** The prefix of the keys of the notes that hold the hashes of the local files which a step has read. */
+export const FILES_NOTE: string = "files ";
 
 /**
  * The state of a run, as a pure fold of its records: `apply` is the only thing that changes it, and it reads nothing
@@ -127,6 +131,9 @@ export class History {
       case "step.outdated":
         this.currentResults.delete(record.step);
         break;
+      case "items.returned":
+        this.copyItems(record);
+        break;
       case "files.made":
         for (const sha256 of record.files)
           if (sha256 && !this.madeFiles.has(sha256)) this.madeFiles.set(sha256, record);
@@ -198,6 +205,8 @@ export class History {
         this.rejectedInPass.clear();
         const waiting = new Set(record.waiting);
         for (const { step } of this.openQuestions()) if (!waiting.has(step)) this.questions.delete(step);
+        if (record.status === "failed" || record.error?.code === "awaiting_approval")
+          this.takes.closeRequests();
         if (record.status !== "succeeded") break;
         // The only reason to resume a run that has succeeded is to retry its handled failures, so they are cleared.
         this.clearHandledFailures(() => true);
@@ -375,6 +384,31 @@ export class History {
     const note = notes.length > 0 ? notes.join("\n") : undefined;
     this.requestTakes({ type: "take.requested", request: id, steps, note, outdates: [step], alone: true });
     this.rejectedInPass.add(step);
+  }
+
+  /** Results and answers are found by their keys, so those that belong to the other item are copied too, but never used. */
+  private copyItems({ step: list, items }: ItemsReturned): void {
+    const newPaths = new Map(items.map(([from, to]) => [`${list}[${from}]`, `${list}[${to}]`]));
+    const newPathOf = (path: string): string | undefined => {
+      const end = path.indexOf("]", list.length) + 1;
+      return newPaths.get(path.slice(0, end))?.concat(path.slice(end));
+    };
+    const copyInto = <T>(map: Map<string, T>, copy: (value: T) => T): void => {
+      for (const [key, value] of [...map]) {
+        const moved = newPathOf(key);
+        if (moved !== undefined && !map.has(moved)) map.set(moved, copy(value));
+      }
+    };
+    const atNewPath = <T extends { step: string }>(record: T): T => ({
+      ...record,
+      step: newPathOf(record.step),
+    });
+
+    this.takes.copy(newPathOf);
+    copyInto(this.successes, (successes) => successes.map(atNewPath));
+    copyInto(this.answers, atNewPath);
+    copyInto(this.notes, (notes) => new Map(notes));
+    for (const id of [...this.superseded]) this.superseded.add(newPathOf(id) ?? id);
   }
 
   private invalidate(steps: readonly string[]): void {

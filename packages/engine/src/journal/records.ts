@@ -160,6 +160,16 @@ export interface StepRestored {
   readonly skip?: string;
 }
 
+/**
+ * Items have come back to a list, in which others have since taken their numbers. Each gets a new number, and a copy of
+ * all that was made and answered under its old one.
+ */
+export interface ItemsReturned {
+  readonly type: "items.returned";
+  readonly step: string;
+  readonly items: readonly (readonly [from: number, to: number])[];
+}
+
 /** A pure tool has made files from this input. */
 export interface FilesMade {
   readonly type: "files.made";
@@ -248,6 +258,7 @@ export type JournalEntry =
   /** The step's result no longer holds, and the pass stopped before the step had a new one. */
   | { readonly type: "step.outdated"; readonly step: string }
   | FilesMade
+  | ItemsReturned
   | TakeRequested
   | TakeChosen
   /** A value from user code. It is kept because the code might give another value on a resume. */

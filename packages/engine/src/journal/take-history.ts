@@ -23,7 +23,7 @@ interface StepTakes {
   readonly takes: StoredTake[];
   /** The key with which the step last ran. */
   key: string;
-  choices?: Map<string, TakeChosen>;
+  choices?: Map<string, TakeChosen> | undefined;
   request?: TakeRequested;
   /** The calls of the steps inside it, since its last take. */
   innerCalls?: CallState[] | undefined;
@@ -42,6 +42,8 @@ export class TakeHistory {
   private readonly waiting = new Set<string>();
   /** The steps that have acted on their request, and have had no outcome since. */
   private readonly begun = new Set<string>();
+  /** The requests whose takes, or the steps that read those, have not all been made. */
+  private readonly open = new Set<TakeRequested>();
 
   /** The paths of the steps that have called something, and were not skipped afterwards. */
   paths(): string[] {
@@ -109,7 +111,12 @@ export class TakeHistory {
     return choice !== undefined && choice.retake?.id !== retakeIdOf(key);
   }
 
+  isOpen(request: TakeRequested): boolean {
+    return this.open.has(request);
+  }
+
   request(request: TakeRequested): void {
+    this.open.add(request);
     // Going back is free, so it withdraws the requests for new takes of what reads the step.
     if (request.use !== undefined) for (const step of request.outdates ?? []) this.waiting.delete(step);
     for (const step of request.steps) {
@@ -122,6 +129,29 @@ export class TakeHistory {
   dropRequests(): void {
     this.waiting.clear();
     this.begun.clear();
+    this.open.clear();
+  }
+
+  /** After a pass that was not stopped early, a request stays open only if one of its own steps has failed. */
+  closeRequests(): void {
+    const hasFailed = (step: string): boolean => this.failures.has(step);
+    for (const request of this.open)
+      if (!request.steps.some(hasFailed) && !request.outdates?.some(hasFailed)) this.open.delete(request);
+  }
+
+  /** Gives each step that has a new path a copy of its takes, and of its choices among them, at that path. */
+  copy(newPathOf: (step: string) => string | undefined): void {
+    for (const [path, { takes, choices }] of [...this.steps]) {
+      const step = newPathOf(path);
+      if (step === undefined || this.steps.has(step)) continue;
+      const copies = takes.map((take) => ({
+        ...take,
+        keys: [...take.keys],
+        success: { ...take.success, step },
+      }));
+      this.steps.set(step, { takes: copies, key: "", choices: choices && new Map(choices) });
+      this.all.push(...copies);
+    }
   }
 
   /** Gives the success that the step is to replay, if it goes back to an earlier take. */

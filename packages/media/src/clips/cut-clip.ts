@@ -14,22 +14,28 @@ export interface Span {
 /** Times that differ by less than this are those of the same frame. */
 const SAME_TIME = 0.002;
 
+/** Only in these containers does a seek land exactly on the keyframe that was asked for. */
+export function canCopyParts({ file, video }: Clip): boolean {
+  return video.isPlayable && /^video\/(mp4|quicktime)$/.test(file.mediaType);
+}
+
 /** Makes a part of a clip, with its part of the cues. The pictures are copied if the part lies between keyframes. */
 export async function cutClip(
   render: Render,
-  { file, video, audio }: Clip,
+  clip: Clip,
   cues: readonly Cue[],
   { start, end }: Span,
   name: string,
 ): Promise<FileValue> {
+  const { file, video, audio } = clip;
   const packetAt = (at: number): number | undefined =>
     video.keyframes.find(({ time }) => Math.abs(time - at) < SAME_TIME)?.packet;
   const first = packetAt(start);
   const next = end > video.end - SAME_TIME ? video.packets : packetAt(end);
-  const isCopied = video.isPlayable && first !== undefined && next !== undefined;
+  const isCopied = canCopyParts(clip) && first !== undefined && next !== undefined;
 
-  // A copy begins at the keyframe before the time, and an encode at the frame after it.
-  const from = isCopied ? start + SAME_TIME / 2 : Math.max(0, start - SAME_TIME / 2);
+  // An encode begins at the first frame from the time on, and the time of that frame may have been rounded up.
+  const from = isCopied ? start : Math.max(0, start - SAME_TIME / 2);
   const seconds = end - start;
   const codec = isCopied
     ? ["-c:v", "copy", "-frames:v", `${next - first}`]

@@ -42,7 +42,8 @@ export async function joinPictures(
   });
   const list = await render.list("pictures.txt", await Promise.all(pieces.map(entryOf)));
   const index = format ? 0 : pieces[0]?.source.video.index;
-  return { input: inputOfList(list), output: ["-map", `0:${index}`, "-c:v", "copy"] };
+  // Without -copyts, the pictures would be delayed by the packet that comes before the first sound.
+  return { input: ["-copyts", ...inputOfList(list)], output: ["-map", `0:${index}`, "-c:v", "copy"] };
 }
 
 async function encodePiece(

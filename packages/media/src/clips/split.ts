@@ -8,7 +8,7 @@ import { requireFfmpeg } from "../ffmpeg/installation.js";
 import type { Clip, Media, Sound } from "../ffmpeg/media.js";
 import { Render } from "../ffmpeg/render.js";
 import { badFile, fileAt } from "../files.js";
-import { cutClip, type Span } from "./cut-clip.js";
+import { canCopyParts, cutClip, type Span } from "./cut-clip.js";
 import { chooseCuts, findPauses } from "./pauses.js";
 import { toThousandths } from "./probe.js";
 import { cuesIn } from "./subtitle-track.js";
@@ -57,7 +57,7 @@ export const split: ToolMetadata = mediaTool<{
       return [{ file, start: 0, end: toThousandths(duration) }];
 
     const render = new Render(context, video && media.audio ? 2 * duration : duration);
-    const keyframes = video?.isPlayable ? video.keyframes.map(({ time }) => time) : [];
+    const keyframes = video && canCopyParts(media as Clip) ? video.keyframes.map(({ time }) => time) : [];
     // A sound can be cut only between its packets.
     const slack = video ? 0 : 2 * (media as Sound).audio.longestPacket;
     let limit = Math.min(maxSeconds - slack, (duration * SIZE_MARGIN * maxBytes) / bytesOf(media));

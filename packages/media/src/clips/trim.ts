@@ -1,6 +1,6 @@
 import type { FileValue, ToolMetadata } from "@replicate-agent/core";
 import { assertAny, badInput, FILE, mediaTool, SECONDS } from "../define.js";
-import { formatOfPart } from "../ffmpeg/formats.js";
+import { formatOfPart, MP3 } from "../ffmpeg/formats.js";
 import { inputOf } from "../ffmpeg/inputs.js";
 import { inspect } from "../ffmpeg/inspect.js";
 import { requireFfmpeg } from "../ffmpeg/installation.js";
@@ -23,7 +23,7 @@ export const trim: ToolMetadata = mediaTool<{ file: FileValue; start?: number; e
     const { file, start = 0, end = Infinity } = input ?? {};
     if (end <= start)
       throw badInput(`media.trim would end at ${end} s, which is not after its start at ${start} s.`);
-    await requireFfmpeg("libx264");
+    await requireFfmpeg("libx264", "libmp3lame");
     if (!file) return;
     const { duration, video } = await inspect(file, caller);
     if (start >= duration || start > (video?.lastFrame ?? Infinity))
@@ -38,7 +38,9 @@ export const trim: ToolMetadata = mediaTool<{ file: FileValue; start?: number; e
       return cutClip(render, media as Clip, await cuesIn(render, media), { start, end }, "clip");
 
     const { audio } = media as Sound;
-    const { extension, args: codec } = formatOfPart(audio);
+    const { extension, args: plain } = formatOfPart(audio);
+    // The frames of an MP3 borrow from those before them, so a copy would lose its first few.
+    const codec = audio.codec === "mp3" && start > 0 ? MP3 : plain;
     // Seeking in an MP3 is inexact, so the sound is read from its beginning.
     const args = [
       ...inputOf(file),

@@ -15,10 +15,8 @@ const PROBLEMS: readonly (readonly [RegExp, string])[] = [
   [/\[(hls|concat|dash|imf) @.*not on whitelist/, "is a playlist, not a clip or a sound"],
   [/\[(image2|\w+_pipe|apng) @.*not on whitelist/, "is a picture, not a clip or a sound"],
   [/exceeds specified max pixel count/, `has frames of more than ${MAX_FRAME_PIXELS / 1e6} million pixels`],
-  [
-    /moov atom not found|partial file|File ended prematurely/,
-    "is cut short, so it cannot be read to its end",
-  ],
+  [/moov atom not found/, "is cut short, or is not a clip or a sound"],
+  [/partial file|File ended prematurely/, "is cut short, so it cannot be read to its end"],
 ];
 
 /** The check and then the tool look at the same file, so the findings are kept by its hash. */

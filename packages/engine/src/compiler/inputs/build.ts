@@ -25,6 +25,7 @@ import { jsonInstruction } from "../../values/schema/read-json.js";
 import { allows, propertyOf } from "../../values/schema/shape.js";
 import { violation } from "../../values/schema/validate.js";
 import { describeValue } from "../../values/text.js";
+import { isOpaque } from "../check/samples.js";
 import type { Target } from "../target.js";
 import { type BoundInput, labelOf } from "./bind-input.js";
 import { textInput } from "./bind-previous.js";
@@ -236,7 +237,7 @@ function withInstructions({ agent, model, outputSchema }: Target, inputs: Inputs
   const writesText = allows(model?.info.outputSchema ?? {}, "string");
   const after = outputSchema && writesText ? jsonInstruction(outputSchema) : undefined;
 
-  if (before !== undefined && !isText(text)) {
+  if (before !== undefined && !isText(text) && !isOpaque(text)) {
     throw new InputError(
       `${agent.model} has no system input and is sent no text, so its system prompt has no place.`,
       {

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { CompiledExpression } from "@replicate-agent/dsl";
 import { checkGraph } from "../../compiler/check/check.js";
 import { atMost, previewOf } from "../../compiler/check/context.js";
@@ -8,6 +9,8 @@ import type { ForecastValue } from "../../compiler/forecast.js";
 import { forecastGraph, forecastValue, knownValue, readsChange } from "../../compiler/forecast.js";
 import type { PlannedGraph } from "../../compiler/plan.js";
 import type { StepValue } from "../../compiler/step-value.js";
+import type { History } from "../../journal/history.js";
+import type { Journal } from "../../journal/journal.js";
 import { GROUP_OPTIONS, NESTING_SETTINGS, REPEATED_STEPS } from "../../workflow/common-options.js";
 import { compileExpression } from "../../workflow/expressions.js";
 import type { StepKind } from "../kind.js";
@@ -24,7 +27,7 @@ import {
   nonSuccessOfGroup,
   valueOfMember,
 } from "./shared/groups.js";
-import type { ItemHashes } from "./shared/item-numbers.js";
+import type { EarlierItems } from "./shared/item-numbers.js";
 import { hasEqualItems, numberItems } from "./shared/item-numbers.js";
 import { listFrom, previewList, sampleItem } from "./shared/lists.js";
 
@@ -36,6 +39,8 @@ interface ForeachParameters extends GroupParameters {
 const ITEMS_NOTE = "items";
 /** The key of the note that holds the numbers in the order of the list. It is kept once a list has had equal items. */
 const ORDER_NOTE = "order";
+/** The key of the note that holds the former numbers of items whose places others have taken. */
+const REPLACED_NOTE = "replaced";
 
 /** Runs its steps once for each item of a list. Its value is the list of their results, in order. */
 export const foreachKind: StepKind<"foreach", ForeachParameters> = controlFlowKind({
@@ -78,7 +83,8 @@ export const foreachKind: StepKind<"foreach", ForeachParameters> = controlFlowKi
 
   forecast({ children, parameters: { items } }, { path, scope, parametersEdited }) {
     const { history } = scope.change.past ?? {};
-    const before = (history?.note(path, ITEMS_NOTE) ?? []) as ItemHashes;
+    const earlierItems = earlierItemsOf(history, path);
+    const before = earlierItems.hashes;
     const listMayDiffer = parametersEdited || readsChange([items], scope);
     const forecastItem = (
       number: number,
@@ -97,11 +103,7 @@ export const foreachKind: StepKind<"foreach", ForeachParameters> = controlFlowKi
 
     const list = history && knownValue(items, scope);
     if (Array.isArray(list)) {
-      const { numbers, hashes } = numberItems(
-        before,
-        list,
-        history?.note(path, ORDER_NOTE) as number[] | undefined,
-      );
+      const { numbers, hashes } = numberItems(earlierItems, list);
       const changes = numbers.map((number, index) => {
         const item = forecastValue(
           (listMayDiffer || scope.mayStart) && before[number] !== hashes[number],
@@ -128,16 +130,10 @@ export const foreachKind: StepKind<"foreach", ForeachParameters> = controlFlowKi
   async run({ children, parameters }, step) {
     const body = children[0] as PlannedGraph;
     const { path, scope, position } = step;
-    const { journal } = position.run;
     const items = listFrom(evaluate(parameters.items, scope), parameters.items.source, "foreach");
     const trusted = readsOnlyTrusted([parameters.items], scope);
 
-    const before = (journal.recall(path, ITEMS_NOTE)?.value ?? []) as ItemHashes;
-    const order = journal.history.note(path, ORDER_NOTE) as number[] | undefined;
-    const { numbers, hashes } = numberItems(before, items, order);
-    if (hashes.join() !== before.join()) journal.note(path, ITEMS_NOTE, hashes);
-    if (order ? order.join() !== numbers.join() : hasEqualItems(numbers, hashes))
-      journal.note(path, ORDER_NOTE, numbers);
+    const numbers = recordNumbers(position.run.journal, path, items);
 
     position.run.emit?.({ type: "members", step: path, count: items.length });
     const outcomes: (StepOutcome | undefined)[] = items.map(() => undefined);
@@ -162,6 +158,25 @@ export const foreachKind: StepKind<"foreach", ForeachParameters> = controlFlowKi
     );
   },
 });
+
+function earlierItemsOf(history: History | undefined, path: string): EarlierItems {
+  const [hashes = [], order, replaced = {}] = [ITEMS_NOTE, ORDER_NOTE, REPLACED_NOTE].map((key) =>
+    history?.note(path, key),
+  );
+  return { hashes, order, replaced } as EarlierItems;
+}
+
+/** Gives the items their numbers, and journals what later passes need to give them the same. */
+function recordNumbers(journal: Journal, path: string, items: readonly unknown[]): number[] {
+  const earlier = earlierItemsOf(journal.history, path);
+  const { numbers, hashes, replaced, returned } = numberItems(earlier, items);
+  if (returned.length > 0) journal.append({ type: "items.returned", step: path, items: returned });
+  if (hashes.join() !== earlier.hashes.join()) journal.note(path, ITEMS_NOTE, hashes);
+  if (!isDeepStrictEqual(replaced, earlier.replaced)) journal.note(path, REPLACED_NOTE, replaced);
+  if (earlier.order ? earlier.order.join() !== numbers.join() : hasEqualItems(numbers, hashes))
+    journal.note(path, ORDER_NOTE, numbers);
+  return numbers;
+}
 
 function itemScope(scope: ExpressionScope, item: StepValue, index: unknown): ExpressionScope {
   return {

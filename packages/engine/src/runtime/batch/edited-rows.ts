@@ -1,13 +1,18 @@
+import { resolve } from "node:path";
+import { isRecord } from "@replicate-agent/core";
+import { isText } from "@replicate-agent/core/internal";
 import { acceptRunInput } from "../../compiler/inputs/run-input.js";
-import { History } from "../../journal/history.js";
+import { FILES_NOTE, History } from "../../journal/history.js";
+import type { JournalRecord } from "../../journal/records.js";
 import { decode } from "../../values/codec.js";
+import { sha256Of } from "../../values/disk.js";
 import { isExpected } from "../../values/errors.js";
 import { hashOf } from "../../values/hash.js";
 import { fileOpener } from "../../values/local-file.js";
 import type { BatchJournal } from "./batch-journal.js";
 import { callsDue } from "./forecast.js";
 import { filledCells } from "./read-cells.js";
-import type { Row } from "./rows/sheet.js";
+import type { Row, Sheet } from "./rows/sheet.js";
 import type { BatchPass } from "./validate-rows.js";
 
 // A row's identity is its key, or else its content, so an edit can make a new row of it. Such a row continues the one
@@ -20,6 +25,8 @@ const MAX_CANDIDATES = 50;
 /** Of those, only this many have their journals read, to see whether continuing one would save anything. */
 const MAX_TRIALS = 3;
 
+type Hashes = Readonly<Record<string, string>>;
+
 interface EarlierRow {
   readonly identity: string;
   /** The first row of its line of edits. Only one new row may continue a line, so that no two share a result. */
@@ -27,12 +34,15 @@ interface EarlierRow {
   /** The hash of the cells that steps read. */
   readonly read: string;
   readonly cells: ReadonlySet<string>;
+  /** The hash of its file, if it is a row of a folder. */
+  readonly content: string | undefined;
   readonly updatedAt: number;
 }
 
 /**
  * Gives the identity of the earlier row that each new row continues, by the new row's identity. A row continues one
- * that gave the steps the same cells. If the batch has no key, it may also continue one that has at least half its cells.
+ * that gave the steps the same cells, or in a folder the same file under another name. If the batch has no key, it may
+ * also continue one that has at least half its cells.
  */
 export async function findEditedRows(
   pass: BatchPass,
@@ -57,8 +67,10 @@ export async function findEditedRows(
     index.remove(earlier.original);
   };
 
-  for (const { row, read, cells } of newRows) {
-    const [earlier] = index.readingAlike(read, cells);
+  for (const { row, input, read, cells } of newRows) {
+    const path = pathOfRow(pass.sheet, pass.sheet.dir, input);
+    const content = path && (await sha256Of(path));
+    const [earlier] = [...index.readingAlike(read, cells), ...index.withContent(content, cells)];
     if (earlier) choose(row, earlier.row);
   }
 
@@ -69,7 +81,9 @@ export async function findEditedRows(
     .sort((a, b) => b.shared - a.shared);
   for (const { row, input, cells } of others) {
     for (const { row: earlier } of index.sharingHalf(cells).slice(0, MAX_TRIALS)) {
-      const history = new History(await pass.services.store.records(batchJournal.runOf(earlier)));
+      const history = new History(
+        await pass.services.store.records(batchJournal.runOf(earlier), { lazy: true }),
+      );
       if (!(await savesWork(pass, input, history))) continue;
       choose(row, earlier);
       break;
@@ -82,17 +96,14 @@ async function rowsThatLeft(
   { services: { store }, sheet, readCells }: BatchPass,
   batchJournal: BatchJournal,
 ): Promise<EarlierRow[]> {
-  const originalOf = (identity: string): string => {
-    const earlier = batchJournal.continued.get(identity);
-    return earlier === undefined ? identity : originalOf(earlier);
-  };
-  const present = new Set(sheet.rows.map(({ identity }) => originalOf(identity)));
+  const present = new Set(sheet.rows.map(({ identity }) => batchJournal.originalOf(identity)));
 
   const rows: EarlierRow[] = [];
   for (const identity of batchJournal.folders.keys()) {
-    const original = originalOf(identity);
+    const original = batchJournal.originalOf(identity);
     const run = present.has(original) ? undefined : await store.get(batchJournal.runOf({ identity }));
-    const created = run && new History(await store.records(run.id, { lazy: true })).created;
+    const records = run ? await store.records(run.id, { lazy: true }) : [];
+    const { created } = new History(records);
     if (!run || !created) continue;
     const input = decode(created.input);
     rows.push({
@@ -100,10 +111,27 @@ async function rowsThatLeft(
       original,
       read: hashOf(readCells(input)),
       cells: cellsOf(input),
+      content: hashOfReadFile(records, pathOfRow(sheet, created.inputDir, input)),
       updatedAt: run.updatedAt,
     });
   }
   return rows;
+}
+
+function pathOfRow({ isFolder }: Sheet, dir: string = "", input: unknown): string | undefined {
+  return isFolder && isRecord(input) && isText(input.file) ? resolve(dir, input.file) : undefined;
+}
+
+/** Gives the hash that a local file had when a step of the run last read it. */
+function hashOfReadFile(records: readonly JournalRecord[], path: string | undefined): string | undefined {
+  if (path === undefined) return undefined;
+  return records
+    .map((record) => {
+      if (record.type === "step.noted" && record.key.startsWith(FILES_NOTE))
+        return decode(record.value) as Hashes;
+      return record.type === "step.succeeded" ? record.files : undefined;
+    })
+    .findLast((files) => files?.[path])?.[path];
 }
 
 /** Whether a row with this input has less to pay for after this history than it has from nothing. */
@@ -139,6 +167,10 @@ function cellsOf(input: unknown, names?: readonly string[]): Set<string> {
   return new Set(cells.flatMap(([name, cell]) => [cell].flat().map((item) => hashOf([name, item]))));
 }
 
+function hashesOf({ read, cells, content }: EarlierRow): string[] {
+  return [read, ...cells, ...(content ? [content] : [])];
+}
+
 interface Match {
   readonly row: EarlierRow;
   /** How many cells it has in common with the new row. */
@@ -154,7 +186,7 @@ class RowIndex {
   constructor(rows: readonly EarlierRow[]) {
     for (const row of rows) {
       this.byOriginal.set(row.original, [...(this.byOriginal.get(row.original) ?? []), row]);
-      for (const hash of [row.read, ...row.cells])
+      for (const hash of hashesOf(row))
         this.byHash.set(hash, (this.byHash.get(hash) ?? new Set<EarlierRow>()).add(row));
     }
   }
@@ -170,6 +202,10 @@ class RowIndex {
     );
   }
 
+  withContent(content: string | undefined, cells: ReadonlySet<string>): Match[] {
+    return content ? this.matches([content], cells) : [];
+  }
+
   sharingHalf(cells: ReadonlySet<string>): Match[] {
     return this.matches([...cells], cells).filter(
       ({ row, shared }) => 2 * shared >= Math.min(cells.size, row.cells.size),
@@ -179,7 +215,7 @@ class RowIndex {
   /** Removes every row of a line of edits. */
   remove(original: string): void {
     for (const row of this.byOriginal.get(original) ?? [])
-      for (const hash of [row.read, ...row.cells]) this.byHash.get(hash)?.delete(row);
+      for (const hash of hashesOf(row)) this.byHash.get(hash)?.delete(row);
   }
 
   /** Looks among the rows that have any of these hashes, beginning with the rarest. */

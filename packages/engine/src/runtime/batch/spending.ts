@@ -7,6 +7,8 @@ import type { Spend } from "../../values/money.js";
 import { spendOf, toNanos, totalCost } from "../../values/money.js";
 import type { Services } from "../executor.js";
 
+export const BATCH_BUDGET: string = "The batch's budget";
+
 export interface Spent extends Spend {
   readonly dearest: HighestCosts;
 }
@@ -45,7 +47,7 @@ export function withBudget(
   spending: ReadonlyMap<string, Spent>,
 ): Services {
   if (usd === undefined) return services;
-  const total = new SharedBudget(toNanos(usd), "The batch's budget");
+  const total = new SharedBudget(toNanos(usd), BATCH_BUDGET);
   for (const [run, { nanos, dearest }] of spending) total.join(run, nanos, dearest);
   return { ...services, sharedBudgets: [total, ...services.sharedBudgets] };
 }

@@ -116,7 +116,7 @@ export class OutFolder {
   get notice(): string | undefined {
     const changes = Array.from(this.misnamed, ([path, asked]) => `${JSON.stringify(asked)} as "${path}"`);
     if (changes.length === 0) return undefined;
-    return `Saved under another name, because the one from save_as was taken or unsafe: ${listOf(changes, 5)}.`;
+    return `Saved under another name, because the one from save_as was unsafe, or is that of another or a retouched file: ${listOf(changes, 5)}.`;
   }
 
   /** Gives the copies that are still as they were written. Only a file whose size or time has changed is hashed. */

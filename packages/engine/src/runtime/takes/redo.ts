@@ -13,6 +13,7 @@ import { hashOf } from "../../values/hash.js";
 import { Mask } from "../../values/mask.js";
 import { formatUsd, toNanos, toUsd } from "../../values/money.js";
 import { forecastOf } from "../batch/forecast.js";
+import { BATCH_BUDGET } from "../batch/spending.js";
 import type { Preparation, StoppedRun } from "../resume.js";
 import { checkSet } from "./check-set.js";
 import { isAtRest, reachOf } from "./reach.js";
@@ -32,7 +33,9 @@ export async function planRedo(stopped: StoppedRun, options: RedoOptions): Promi
   const pattern = patternToRedo(options.step, plan);
   const matched = stepsMatching(pattern, history);
   if (matched.length === 0)
-    throw badRedo(`Run ${id} has not come to a step "${options.step}", so there is nothing to redo.`);
+    throw badRedo(
+      `Run ${id} has no result or attempt at "${options.step}" as it now stands, so there is nothing to redo. An item keeps its number when its list is edited.`,
+    );
 
   const reach = await reachOf(stopped, matched);
   const dueAt = new Map(reach.calls.toReversed().map((call) => [call.path, call]));
@@ -93,20 +96,25 @@ export async function planRedo(stopped: StoppedRun, options: RedoOptions): Promi
   return { forecast, prepare };
 }
 
-/** Gives the id of an earlier request for the same thing, if it stopped before all its steps had their takes. */
+/** Gives the id of an earlier request for the same thing, if it stopped before its takes and what reads them were made. */
 function unfinishedRequest(history: History, steps: readonly string[], asked: string): string | undefined {
-  const { takes, currentResults } = history;
-  if (isAtRest(history)) return undefined;
+  const { takes } = history;
   return steps
-    .filter((step) => !currentResults.has(step))
-    .map((step) => takes.latestRequest(step))
-    .find((request) => request?.asked === asked && !wasRejectedSince(history, request.request))?.request;
+    .flatMap((step) => takes.latestRequest(step) ?? [])
+    .find(
+      (request) =>
+        request.asked === asked && takes.isOpen(request) && !wasRejectedSince(history, request.request),
+    )?.request;
 }
 
 function describeStep(history: History, step: string, due: DueCall | undefined): RedoneStep {
   const takes = history.takes.of(step);
-  const last = history.currentTake(step) ?? takes.at(-1);
-  const { prompt, model, labels } = last ? summaryOf(history, last, undefined) : ({} as RedoneStep);
+  // The new take starts without the changes that were made for earlier ones.
+  const candidates = [...takes, history.currentTake(step) ?? []].flat();
+  const last = candidates.findLast(({ retake }) => retake?.set?.prompt === undefined);
+  const { prompt: sent, model, labels } = last ? summaryOf(history, last, undefined) : ({} as RedoneStep);
+  const noted = last?.retake?.note && `\n${last.retake.note}`;
+  const prompt = noted && sent?.endsWith(noted) ? sent.slice(0, -noted.length) : sent;
   const item = isPending(due?.item) ? undefined : due?.item;
   return compact({ step, take: takes.length + 1, item, prompt, model, labels });
 }
@@ -129,7 +137,8 @@ function budgetProblem(
   const exceeded = all.find(({ used, limit }) => used + more > limit);
   if (!exceeded) return undefined;
   const { label, used, limit } = exceeded;
-  return `This redo needs a budget of ${formatUsd(toUsd(used + more))} in all. ${label} is ${formatUsd(toUsd(limit))}. Nothing was changed.`;
+  const remedy = label === BATCH_BUDGET ? " Raise it with the budget of the batch's next pass." : "";
+  return `This redo needs a budget of ${formatUsd(toUsd(used + more))} in all. ${label} is ${formatUsd(toUsd(limit))}.${remedy} Nothing was changed.`;
 }
 
 /** The own actions of the steps at a static path. */

@@ -23,7 +23,7 @@ export interface UseOptions extends ResumeOptions {
   readonly take: number;
 }
 
-/** A step that is about to be redone. `take` is the number that the new take will have, and the rest describes the last. */
+/** A step that is about to be redone. `take` is the number that the new take will have, and `prompt` is without any note or `set`. */
 export interface RedoneStep extends Pick<TakeSummary, "step" | "take" | "prompt" | "model" | "labels"> {
   /** The item of the list that the step is run for. */
   readonly item?: unknown;

@@ -14,32 +14,36 @@ export async function planUse(stopped: StoppedRun, { step, take: number }: UseOp
   const { takes } = history;
   const refuse = (message: string): InputError => new InputError(message, { code: "bad_take" });
 
-  const steps = stepsMatching(patternOfTakes(step, history), history);
-  if (steps.length === 0)
+  const matched = stepsMatching(patternOfTakes(step, history), history);
+  if (matched.length === 0)
     throw refuse(`Run ${id} has not come to a step "${step}", so there is no take to use.`);
 
-  const { calls } = await reachOf(stopped, []);
+  const { calls, outdates: changedAnyway } = await reachOf(stopped, []);
   const edited = new Set(calls.filter(({ inputChanged }) => inputChanged).map(({ path }) => path));
-  for (const path of steps) {
+  const problemOf = async (path: string): Promise<string | undefined> => {
     const { length } = takes.of(path);
     const take = takes.of(path)[number - 1];
     if (!take)
-      throw refuse(
-        `${path} has ${length === 1 ? "1 take" : `${length} takes`}, so it has no take ${number}.`,
-      );
+      return `${path} has ${length === 1 ? "1 take" : `${length} takes`}, so it has no take ${number}.`;
 
     const fits =
       !edited.has(path) &&
       takes.fits(take, takes.latestKeys(path)) &&
       filesUnchanged(fileOpener(checked.openedFiles), take.success.files) &&
       !(await calledAgentWasEdited(services, take.success));
-    if (!fits)
-      throw refuse(
-        `Take ${number} of ${path} was made from other inputs than the step now has. Go back to those inputs first.`,
-      );
-  }
+    if (fits) return undefined;
+    return `Take ${number} of ${path} was made from other inputs than the step now has. First go back to the take of the earlier step, or to the definition, that gave it those.`;
+  };
 
+  const problems = await Promise.all(matched.map(problemOf));
+  const steps = matched.filter((_, at) => problems[at] === undefined);
   const { outdates } = await reachOf(stopped, steps);
+  // In a group, a step that reads one of the others follows that one back.
+  const following = new Set(outdates);
+  for (const path of changedAnyway) following.delete(path);
+  const problem = problems.find((each, at) => each !== undefined && !following.has(matched[at] as string));
+  if (problem !== undefined) throw refuse(problem);
+
   return ({ journal }) =>
     journal.commit({
       type: "take.requested",

@@ -3,18 +3,27 @@ import { hashOf } from "../../../values/hash.js";
 /** The hash of the item that has each number, or `null` for a number that no item has had. */
 export type ItemHashes = readonly (string | null)[];
 
+/** What the earlier passes have recorded of a list. */
+export interface EarlierItems {
+  readonly hashes: ItemHashes;
+  /** The numbers of the latest list's items, in its order. Equal items may have different takes, and this tells them apart. */
+  readonly order: readonly number[] | undefined;
+  /** The number that each item had until another took its place, by the item's hash. */
+  readonly replaced: Readonly<Record<string, number>>;
+}
+
+export interface NumberedItems extends Pick<EarlierItems, "hashes" | "replaced"> {
+  readonly numbers: number[];
+  /** The items that have come back and found their numbers taken. */
+  readonly returned: [from: number, to: number][];
+}
+
 /**
  * Gives the number in each item's path. That is its index, unless the list has changed since an earlier pass. An item
  * that has moved then keeps the number that it had, and with it all that was paid for and approved under that path.
- *
- * @param order The numbers of the earlier list's items, in its order. Equal items may have different takes, and this
- * tells them apart.
  */
-export function numberItems(
-  before: ItemHashes,
-  items: readonly unknown[],
-  order: readonly number[] = [],
-): { numbers: number[]; hashes: ItemHashes } {
+export function numberItems(earlier: EarlierItems, items: readonly unknown[]): NumberedItems {
+  const { hashes: before, order = [] } = earlier;
   const own = items.map((item) => hashOf(item).slice(0, 16));
   const kept = numbersOfUnchangedEnds(own, before, order);
   const taken = new Set(kept);
@@ -36,13 +45,27 @@ export function numberItems(
   }
   keepOrderOfEqualItems(kept, own, order);
 
-  // An item that is new at its index may be an edit of the old one, whose unchanged steps are then replayed.
   let unused = Math.max(before.length, items.length);
+  const replaced = new Map(Object.entries(earlier.replaced));
+  const returned: NumberedItems["returned"] = [];
+  for (const [index, hash] of own.entries()) {
+    const former = kept[index] === undefined ? replaced.get(hash) : undefined;
+    if (former === undefined) continue;
+    replaced.delete(hash);
+    const number = taken.has(former) ? unused++ : former;
+    if (number !== former) returned.push([former, number]);
+    kept[index] = number;
+    taken.add(number);
+  }
+
+  // An item that is new at its index may be an edit of the old one, whose unchanged steps are then replayed.
   const numbers = kept.map((number, index) => number ?? (taken.has(index) ? unused++ : index));
 
   const hashes = Array.from({ length: unused }, (_, number) => before[number] ?? null);
   for (const [index, number] of numbers.entries()) hashes[number] = own[index] as string;
-  return { numbers, hashes };
+  for (const [number, hash] of before.entries())
+    if (hash !== null && hash !== hashes[number]) replaced.set(hash, number);
+  return { numbers, hashes, returned, replaced: Object.fromEntries(replaced) };
 }
 
 /** Whether the order of these numbers has to be kept for the next pass, since hashes cannot tell all the items apart. */
