@@ -15,12 +15,13 @@ const LOADERS = {
   cluster: () => import("./cluster.js"),
   batch: () => import("./batch.js"),
   "large-answers": () => import("./large-answers.js"),
+  media: () => import("./media.js"),
   "tool-loop": () => import("./tool-loop.js"),
 };
 
 export const WORKS = Object.keys(LOADERS);
-/** `cluster` needs Temporal, so it runs only when named. */
-export const DEFAULT_WORKS = WORKS.filter((name) => name !== "cluster");
+/** `cluster` needs Temporal and `media` needs ffmpeg, so they run only when named. */
+export const DEFAULT_WORKS = WORKS.filter((name) => name !== "cluster" && name !== "media");
 
 export function loadWork(name) {
   return LOADERS[name]();

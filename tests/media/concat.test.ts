@@ -116,6 +116,27 @@ describe.skipIf(!HAS_FFMPEG)("media.concat", () => {
     expect([0.9, 1.03].map((time) => toneAt(time, TONES))).toEqual([0, 800]);
   });
 
+  it("notices a clip that is rotated, longer or cut short among clips that are encoded alike", async () => {
+    const { use, at, refusal } = await workshop();
+    const args = ["-movflags", "faststart"];
+    const first = await makeClip(at("a.mp4"), { args });
+    const longer = await makeClip(at("b.mp4"), { colour: "blue", seconds: 3, args });
+    expect(await coloursOf((await use("media.concat", { files: [first, longer, first] })).path)).toEqual([
+      ["red", 24],
+      ["blue", 72],
+      ["red", 24],
+    ]);
+
+    await ffmpeg("-i", first, "-c", "copy", "-metadata:s:v", "rotate=90", at("phone.mp4"));
+    const { path } = await use("media.concat", { files: [first, at("phone.mp4")] });
+    expect((await greysAt(path, 1.5))[0]).toBeLessThan(20);
+
+    writeFileSync(at("short.mp4"), readFileSync(longer).subarray(0, -300));
+    expect(await refusal("media.concat", { files: [first, at("short.mp4")] })).toContain(
+      "short.mp4 is cut short",
+    );
+  });
+
   it("turns a phone's clip upright, and holds the last frame of one whose sound is longer", async () => {
     const { use, at } = await workshop();
     await ffmpeg(

@@ -5,7 +5,8 @@ import { registerMediaTools } from "@replicate-agent/media";
 import { expect } from "vitest";
 import { world } from "../support/world.js";
 
-export const HAS_FFMPEG = spawnSync("ffmpeg", ["-version"]).status === 0;
+/** In CI a missing ffmpeg fails the tests that need it, and elsewhere it skips them. */
+export const HAS_FFMPEG = Boolean(process.env.CI) || spawnSync("ffmpeg", ["-version"]).status === 0;
 
 const RATE = 8000;
 const COLOURS = {

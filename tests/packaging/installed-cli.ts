@@ -33,6 +33,11 @@ export async function expectWorkingCli(bin: string) {
   );
   expect(signatures).toContain("PNG");
 
+  const picture = join("out", readdirSync(join(dir, "out"))[0]);
+  const input = JSON.stringify({ file: picture, width: 8, format: "webp" });
+  await run(dir, [bin, "tools", "run", "image.resize", "--input", input, "--out", "small"]);
+  expect(readdirSync(join(dir, "small"))).toEqual([expect.stringMatching(/\.webp$/)]);
+
   for (const file of ["typed.ts", "plain.mjs"]) {
     const result = await runWorkflow(["loud", "--workflows-file", file, "--input", '{"text": "hi"}']);
     expect(result.output.value, file).toBe("HI");

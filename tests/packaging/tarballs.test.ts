@@ -66,6 +66,19 @@ test("engine works with only core, dsl and tables, and brings nothing native", a
   expect(files.filter((file) => /\.(node|gyp|so|dylib|dll|exe)$/.test(file))).toEqual([]);
 });
 
+test("a program on engine and media resizes a picture", async () => {
+  const dir = await project(libraries("core", "dsl", "tables", "engine", "media"), {
+    "a.svg": '<svg xmlns="http://www.w3.org/2000/svg" width="20" height="10"/>',
+    "main.js": `
+      import { registerMediaTools } from "@replicate-agent/media";
+      import { workflow } from "@replicate-agent/engine";
+      registerMediaTools();
+      const steps = [{ tool: "image.resize", with: { file: "a.svg", width: 8 } }];
+      console.log((await workflow(steps).run({})).output.value.mediaType);`,
+  });
+  expect(await run(dir, ["node", "main.js"])).toBe("image/png\n");
+});
+
 test("a TypeScript program on engine, providers and store-sqlite compiles and runs", async () => {
   const nodeTypes = `@types/node@${readJson(ROOT, "node_modules/@types/node/package.json").version}`;
   const dir = await project(

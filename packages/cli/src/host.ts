@@ -22,7 +22,7 @@ export interface DefinitionsHost {
   /** The factories for the providers that YAML declares, by their `type`. */
   readonly providerTypes: Readonly<Record<string, ProviderFactory>>;
   /** Registers the tools that every project has, and gives them. */
-  registerTools(): Promise<readonly ToolMetadata[]>;
+  registerTools?(): Promise<readonly ToolMetadata[]>;
   mcp(): Promise<Mcp>;
   /** What users' modules may import without installing it, by package name. */
   modules(): Promise<Record<string, unknown>>;

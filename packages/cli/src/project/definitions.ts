@@ -28,7 +28,7 @@ export async function loadDefinitions(host: DefinitionsHost, files: readonly str
   // The definitions can read the token whether or not Replicate is used, as in an offline run.
   hideCredential(process.env.REPLICATE_API_TOKEN);
   // A project's own tool replaces a built-in one of the same name.
-  builtInTools ??= await host.registerTools();
+  builtInTools ??= await host.registerTools?.();
   for (const file of files) {
     if (isModule(file)) await loadModule(file, { ...(await host.modules()), ...(await zodFor(host, file)) });
     else

@@ -3,7 +3,7 @@ import type { Caller } from "../cores.js";
 import { FILE, mediaTool, SECONDS } from "../define.js";
 import { AAC, CLIP_SAMPLE_RATE, MP3, MP4 } from "../ffmpeg/formats.js";
 import { inputOfList } from "../ffmpeg/inputs.js";
-import { inspect } from "../ffmpeg/inspect.js";
+import { inspectAll } from "../ffmpeg/inspect.js";
 import { requireFfmpeg } from "../ffmpeg/installation.js";
 import type { Clip, Media, Sound } from "../ffmpeg/media.js";
 import { Render } from "../ffmpeg/render.js";
@@ -31,11 +31,11 @@ export const concat: ToolMetadata = mediaTool<{ files: FileValue[]; crossfade: n
 
   async check(input, caller) {
     await requireFfmpeg("libx264", "libmp3lame");
-    if (input?.files) await inspectAll(input.files, caller);
+    if (input?.files) await inspectSources(input.files, caller);
   },
 
   async run({ files, crossfade }, context) {
-    const sources = await inspectAll(files, context);
+    const sources = await inspectSources(files, context);
     const fade = sources.length > 1 ? crossfade : 0;
     return sources[0]?.video
       ? joinClips(sources as Clip[], fade, context)
@@ -43,8 +43,8 @@ export const concat: ToolMetadata = mediaTool<{ files: FileValue[]; crossfade: n
   },
 });
 
-async function inspectAll(files: readonly FileValue[], caller: Caller | undefined): Promise<Media[]> {
-  const sources = await Promise.all(files.map((file) => inspect(file, caller)));
+async function inspectSources(files: readonly FileValue[], caller: Caller | undefined): Promise<Media[]> {
+  const sources = await inspectAll(files, caller);
   const sound = sources.find(({ video }) => !video);
   if (sound && sources.some(({ video }) => video))
     throw badFile(

@@ -4,7 +4,7 @@ import { inputOf } from "../ffmpeg/inputs.js";
 import type { Clip } from "../ffmpeg/media.js";
 import type { Render } from "../ffmpeg/render.js";
 import { type Cue, shiftCues } from "../text/cues.js";
-import { subtitleTrack } from "./subtitle-track.js";
+import { subtitleTrack, type Track } from "./subtitle-track.js";
 
 export interface Span {
   readonly start: number;
@@ -36,16 +36,25 @@ export async function cutClip(
 
   // An encode begins at the first frame from the time on, and the time of that frame may have been rounded up.
   const from = isCopied ? start : Math.max(0, start - SAME_TIME / 2);
+  const source = ["-ss", from.toFixed(6), ...inputOf(file)];
   const seconds = end - start;
-  const codec = isCopied
-    ? ["-c:v", "copy", "-frames:v", `${next - first}`]
-    : ["-vf", evenFrames(video), ...H264];
-  const track = await subtitleTrack(render, shiftCues(cues, -start, seconds), 1, name);
+
+  let pictures: Track = {
+    input: [],
+    output: ["-map", `0:${video.index}`, "-vf", evenFrames(video), ...H264],
+  };
+  if (isCopied) {
+    // A count of frames would end the sound early too, so the pictures are copied on their own first.
+    const output = `${name}-pictures.mp4`;
+    const args = [...source, "-map", `0:${video.index}`, "-c:v", "copy", "-frames:v", `${next - first}`];
+    await render.run({ args, output, sources: [file] });
+    pictures = { input: ["-i", output], output: ["-map", "1:0", "-c:v", "copy"] };
+  }
+  const sound = audio ? ["-map", `0:${audio.index}`, ...AAC] : [];
+  const track = await subtitleTrack(render, shiftCues(cues, -start, seconds), isCopied ? 2 : 1, name);
   const args = [
-    ...["-ss", from.toFixed(6), ...inputOf(file), ...track.input],
-    ...["-map", `0:${video.index}`, ...codec],
-    ...(audio ? ["-map", `0:${audio.index}`, ...AAC] : []),
-    ...[...track.output, "-t", seconds.toFixed(6), ...MP4],
+    ...[...source, ...pictures.input, ...track.input],
+    ...[...pictures.output, ...sound, ...track.output, "-t", seconds.toFixed(6), ...MP4],
   ];
   return render.make({ args, output: `${name}.mp4`, sources: [file], seconds });
 }

@@ -2,6 +2,15 @@ import type { AudioStream, Media, Stream, VideoStream } from "./media.js";
 
 type Fields = Readonly<Record<string, string | undefined>>;
 
+export interface Packet {
+  readonly time: number | undefined;
+  readonly duration: number;
+  /** It is false for every packet of a sound. */
+  readonly isKeyframe: boolean;
+  /** A packet may be there only to prepare the decoder. */
+  readonly isShown: boolean;
+}
+
 interface Packets {
   count: number;
   first: number;
@@ -40,15 +49,25 @@ export const REPORT_ARGUMENTS: readonly string[] = [
 
 /** Adds up ffprobe's lines as they come. Lengths are taken from the packets, since a header may have none, or a guess. */
 export class ProbeReport {
-  private readonly streams: Fields[] = [];
   private readonly packets = new Map<string | undefined, Packets>();
   private origin = 0;
+
+  constructor(private readonly streams: Fields[] = []) {}
+
+  get streamCount(): number {
+    return this.streams.length;
+  }
+
+  /** Begins the report on another file with the same streams. Its frame rate is worked out from its own packets. */
+  withoutPackets(): ProbeReport {
+    return new ProbeReport(this.streams.map(({ avg_frame_rate: _rate, ...fields }) => fields));
+  }
 
   add(line: string): void {
     const [section, ...pairs] = line.split("|");
     // A field of a nested section has that section's name before it, in a form that differs between versions.
     const fields: Fields = Object.fromEntries(pairs.map((pair) => pair.replace(/^[^=]*:/, "").split("=")));
-    if (section === "packet") this.addPacket(fields);
+    if (section === "packet") this.addPacket(fields.stream_index, packetOf(fields));
     else if (section === "stream") this.streams.push(fields);
     else if (section === "format") this.origin = Number(fields.start_time) || 0;
   }
@@ -67,27 +86,17 @@ export class ProbeReport {
     return { duration, video, audio, subtitles: subtitles && Number(subtitles.index) };
   }
 
-  private addPacket({
-    codec_type,
-    stream_index,
-    pts_time,
-    dts_time,
-    duration_time,
-    flags = "",
-  }: Fields): void {
-    const known = this.packets.get(stream_index);
-    const time = [pts_time, dts_time].map(Number).find(Number.isFinite) ?? known?.end ?? 0;
-    const duration = Number(duration_time) || 0;
+  addPacket(stream: string | undefined, { time: given, duration, isKeyframe, isShown }: Packet): void {
+    const known = this.packets.get(stream);
+    const time = given ?? known?.end ?? 0;
     const packets = known ?? { count: 0, first: time, last: time, end: time, longest: 0, keyframes: [] };
-    this.packets.set(stream_index, packets);
+    this.packets.set(stream, packets);
 
-    if (codec_type === "video" && flags.includes("K"))
-      packets.keyframes.push({ time, packet: packets.count });
+    if (isKeyframe) packets.keyframes.push({ time, packet: packets.count });
     packets.count += 1;
     packets.first = Math.min(packets.first, time);
     packets.longest = Math.max(packets.longest, duration);
-    // Such a packet is decoded but never shown.
-    if (flags.includes("D")) return;
+    if (!isShown) return;
     packets.last = Math.max(packets.last, time);
     packets.end = Math.max(packets.end, time + duration);
   }
@@ -134,6 +143,15 @@ export class ProbeReport {
       channels: Number(fields.channels),
     };
   }
+}
+
+function packetOf({ codec_type, pts_time, dts_time, duration_time, flags = "" }: Fields): Packet {
+  return {
+    time: [pts_time, dts_time].map(Number).find(Number.isFinite),
+    duration: Number(duration_time) || 0,
+    isKeyframe: codec_type === "video" && flags.includes("K"),
+    isShown: !flags.includes("D"),
+  };
 }
 
 /** Reads `30000/1001` or `4:3`. */

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 
-const MAX_LOG = 20_000;
+const MAX_LOG = 200_000;
 const IS_WINDOWS = process.platform === "win32";
 
 export interface ProgramOptions {
