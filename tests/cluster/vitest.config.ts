@@ -15,6 +15,7 @@ export default defineConfig({
             "packages/engine/test/{code-first,constructs,dag,reruns,router,sequence}.test.ts",
             "tests/durability/{creates,money,reuse,waiting}.test.ts",
             "tests/library/{inputs,replicate,states,tools}.test.ts",
+            "tests/takes/{batches,rejections}.test.ts",
             "tests/batch/{edits,library}.test.ts",
           ],
 

@@ -1,3 +1,4 @@
+import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { imageModel } from "@replicate-agent/testing";
 import { describe, expect, it } from "vitest";
@@ -98,6 +99,24 @@ export function resultCases(open: Open) {
       const { code, stderr } = await run(RUN);
       expect([code, bought()]).toEqual([2, 0]);
       expect(stderr).toContain("acme/brsuh");
+    });
+  });
+
+  describe("a built-in tool", () => {
+    it("works on a model's file, and what it made is made again if it is lost", async () => {
+      const steps = [
+        { agent: "acme/painter", with: { prompt: "${{ topic }}" } },
+        { tool: "image.resize", with: { width: 7 } },
+      ];
+      const { result, bought, dir } = await open({
+        files: define(steps),
+        models: [imageModel("acme/painter")],
+      });
+      const { id, output } = await result(RUN);
+      for (const path of [output.value.path, join(dir, "out")]) rmSync(path, { recursive: true });
+      const { files } = await result(["runs", "resume", id]);
+      const widthOf = (png: string) => readFileSync(png).readUInt32BE(16);
+      expect([files.map(widthOf), bought()]).toEqual([[7], 1]);
     });
   });
 
