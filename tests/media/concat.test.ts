@@ -159,6 +159,19 @@ describe.skipIf(!HAS_FFMPEG)("media.concat", () => {
     ]);
   });
 
+  it("keeps the colours of clips that have different colour matrices", async () => {
+    const { use, at } = await workshop();
+    const files = [];
+    for (const matrix of ["bt709", "smpte170m"]) {
+      const args = ["-vf", `format=rgb24,scale=out_color_matrix=${matrix}`, "-colorspace", matrix];
+      files.push(await makeClip(at(`${matrix}.mp4`), { colour: "0x20c040", args }));
+    }
+    const pixels = await pixelsOf((await use("media.concat", { files })).path);
+    expect([pixels[5], pixels[40]]).toEqual(
+      Array(2).fill([32, 192, 64].map((level) => expect.closeTo(level, -1.1))),
+    );
+  });
+
   it("crossfades pictures and sound", async () => {
     const { use, at, refusal } = await workshop();
     const files = [];
@@ -178,7 +191,7 @@ describe.skipIf(!HAS_FFMPEG)("media.concat", () => {
     expect([1.4, 2.1, 2.9, 3.6].map((time) => toneAt(time, TONES))).toEqual([400, 800, 800, 1200]);
     expect(Math.min(level(400, 1.72), level(800, 1.72))).toBeGreaterThan(0.04);
     expect(await refusal("media.concat", { files, crossfade: 1.5 })).toBe(
-      `${files[1]} is 2.00 s long, which is too short to crossfade for 1.50 s.`,
+      `${files[1]} is 2.00 s long, which is too short to crossfade for 1.50 s at both ends.`,
     );
   });
 
@@ -202,10 +215,10 @@ describe.skipIf(!HAS_FFMPEG)("media.concat", () => {
     const { use, at } = await workshop();
     const video = await makeClip(at("a.mp4"));
     const files = [];
-    for (const text of ["One", "Two"])
+    for (const text of ["One", "<b>Two</b>"])
       files.push(await use("media.subtitle", { video, cues: [{ start: 0.2, end: 0.8, text }] }));
     expect(await subtitlesOf((await use("media.concat", { files })).path)).toBe(
-      "1\n00:00:00,200 --> 00:00:00,800\nOne\n\n2\n00:00:01,200 --> 00:00:01,800\nTwo",
+      "1\n00:00:00,200 --> 00:00:00,800\nOne\n\n2\n00:00:01,200 --> 00:00:01,800\n<b>Two</b>",
     );
   });
 });

@@ -109,7 +109,7 @@ describe.skipIf(!HAS_FFMPEG)("media.split", () => {
         expect.closeTo(60, 0.5),
       ]);
       for (const part of parts) {
-        expect(part.file.path).toMatch(new RegExp(`\\.${extension}$`));
+        expect(part.file.path).toMatch(new RegExp(`\\.${extension === "flac" ? "wav" : extension}$`));
         expect((await listenTo(part.file.path)).seconds).toBeCloseTo(part.end - part.start, 0.3);
       }
       const joined = await use("media.concat", { files: parts.map((part) => part.file) });
@@ -133,6 +133,31 @@ describe.skipIf(!HAS_FFMPEG)("media.split", () => {
     expect(small.at(-1).end).toBeCloseTo(40, 0.5);
     expect((await use("media.split", { file, max_seconds: 30 })).map(({ end }) => Math.round(end))).toEqual([
       20, 40,
+    ]);
+  });
+
+  it("cuts a long pause once", async () => {
+    const { use, at } = await workshop();
+    const file = await makeSound(at("a.wav"), 70, `${tone(400)}*not(between(t,10,20))`, 8000);
+    expect((await use("media.split", { file, max_seconds: 40 })).map(({ end }) => Math.floor(end))).toEqual([
+      19, 44, 70,
+    ]);
+  });
+
+  it("holds the last frame of a clip whose sound is longer, so that its parts can be joined", async () => {
+    const { use, at } = await workshop();
+    await ffmpeg(
+      "-i",
+      await makeClip(at("a.mp4"), { fps: 10 }),
+      "-i",
+      await makeSound(at("a.wav"), 4, tone(400)),
+      at("b.mp4"),
+    );
+    const files = (await use("media.split", { file: at("b.mp4"), max_seconds: 1.1 })).map(
+      (part) => part.file,
+    );
+    expect(await coloursOf((await use("media.concat", { files })).path)).toEqual([
+      ["red", expect.closeTo(40, -0.7)],
     ]);
   });
 
@@ -169,9 +194,19 @@ describe.skipIf(!HAS_FFMPEG)("media.split", () => {
 });
 
 describe.skipIf(!HAS_FFMPEG)("media.trim and media.frame", () => {
-  it("cut a clip at the exact frame, with its sound", async () => {
+  it.each(["mp4", "ts", "mkv", "flv"])("cut %s at the exact frame, with its sound", async (extension) => {
     const { use, at } = await workshop();
-    const { path } = await use("media.trim", { file: await tricolour(at("a.mp4")), start: 0.7, end: 2.2 });
+    const file = await tricolour(at(`a.${extension}`), "-c:v", "libx264", "-g", "15", "-c:a", "aac");
+    const frameAt = async (time) =>
+      colourOf([
+        ...(await sharp((await use("media.frame", { file, at: time })).path)
+          .raw()
+          .toBuffer()),
+      ]);
+    expect([await frameAt(0.5), await frameAt(1.7), await frameAt("last")]).toEqual(["red", "lime", "blue"]);
+    expect(await coloursOf((await use("media.trim", { file, start: 2.5 })).path)).toEqual([["blue", 5]]);
+
+    const { path } = await use("media.trim", { file, start: 0.7, end: 2.2 });
     expect(await coloursOf(path)).toEqual([
       ["red", 3],
       ["lime", 10],
@@ -192,6 +227,33 @@ describe.skipIf(!HAS_FFMPEG)("media.trim and media.frame", () => {
       800,
     ]);
     expect((await probe(path)).audio.codec_name).toBe((await probe(file)).audio.codec_name);
+  });
+
+  it("keep the length of a part in which the sound has not begun or has ended, and use the default sound", async () => {
+    const { use, at } = await workshop();
+    const sounds = [await makeSound(at("a.wav"), 8, tone(400)), await makeSound(at("b.wav"), 1, tone(800))];
+    const inputs = [
+      "-i",
+      await makeClip(at("a.mp4"), { seconds: 8, args: ["-g", "12"] }),
+      "-i",
+      sounds[0],
+      "-itsoffset",
+      "1",
+      "-i",
+      sounds[1],
+    ];
+    await ffmpeg(
+      ...inputs,
+      ..."-map 0 -map 1 -map 2 -c:v copy -disposition:a:0 0 -disposition:a:1 default".split(" "),
+      at("b.mkv"),
+    );
+    const heard = [];
+    for (const start of [0, 1.2, 6.2]) {
+      const { path } = await use("media.trim", { file: at("b.mkv"), start, end: start + 0.5 });
+      expect((await probe(path)).seconds).toBeCloseTo(0.5, 0.9);
+      heard.push((await listenTo(path)).toneAt(0.2, [400, 800]));
+    }
+    expect(heard).toEqual([0, 800, 0]);
   });
 
   it("give the frame at a time, and the last", async () => {

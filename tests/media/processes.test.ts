@@ -87,7 +87,7 @@ describe.skipIf(!HAS_FFMPEG || process.platform !== "linux")("ffmpeg", () => {
     const cores = availableParallelism();
     const each = {
       foreach: `range(${cores + 3})`,
-      steps: [{ ...TRIM, with: { file: "a.mp4", start: "${{ item / 100 }}" } }],
+      steps: [{ ...TRIM, with: { file: "a.mp4", start: "${{ (item + 1) / 100 }}" } }],
     };
     const { options, pids, running } = await slowProject([each], 2);
     const { done } = startCli(RUN, options);

@@ -8,6 +8,7 @@ it.each([
   ["春天来了。花开了。鸟叫了。", 10, ["春天来了。花开了。", "鸟叫了。"]],
   ["one long sentence with no end", 12, ["one long ", "sentence ", "with no end"]],
   ["One. Two.\n", 9, ["One. ", "Two.\n"]],
+  ["Hello you.\n", 10, ["Hello ", "you.\n"]],
   ["😀😀😀", 5, ["😀😀", "😀"]],
   [" \n", 5, []],
 ])("cuts %j into parts of %i", async (text, max, parts) => {

@@ -104,6 +104,24 @@ describe.skipIf(!HAS_FFMPEG)("media.subtitle", () => {
     expect(drawn[3]).toBe(0);
   });
 
+  it("breaks a text with no spaces, which would run off the picture", async () => {
+    const { use, at } = await workshop();
+    const video = await makeClip(at("a.mp4"), { colour: "black", size: "180x320" });
+    const { path } = await use("media.subtitle", {
+      video,
+      cues: [{ start: 0, end: 1, text: "abcde".repeat(16) }],
+      burn: true,
+    });
+    const columns = [...(await greysAt(path, 0.5))].flatMap((grey, pixel) =>
+      grey > 128 ? [pixel % 180] : [],
+    );
+    expect([Math.min(...columns) > 5, Math.max(...columns) < 175, columns.length > 100]).toEqual([
+      true,
+      true,
+      true,
+    ]);
+  });
+
   it.each([
     ["SRT", SRT],
     ["SRT with a byte order mark and CRLF", `\uFEFF${SRT.replaceAll("\n", "\r\n")}`],

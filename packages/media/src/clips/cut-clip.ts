@@ -1,14 +1,22 @@
 import type { FileValue } from "@replicate-agent/core";
-import { AAC, evenFrames, H264, MP4 } from "../ffmpeg/formats.js";
-import { inputOf } from "../ffmpeg/inputs.js";
-import type { Clip } from "../ffmpeg/media.js";
+import { AAC, evenFrames, H264, MP4, PADDING } from "../ffmpeg/formats.js";
+import { inputBefore, inputOf } from "../ffmpeg/inputs.js";
+import type { AudioStream, Clip } from "../ffmpeg/media.js";
 import type { Render } from "../ffmpeg/render.js";
 import { type Cue, shiftCues } from "../text/cues.js";
-import { subtitleTrack, type Track } from "./subtitle-track.js";
+import { subtitleTrack } from "./subtitle-track.js";
 
 export interface Span {
   readonly start: number;
   readonly end: number;
+}
+
+/** The arguments that give the pictures and the sound of a part. */
+interface Cut {
+  readonly inputs: readonly (readonly string[])[];
+  readonly output: readonly string[];
+  /** The timestamp in the inputs at which the part begins. */
+  readonly startsAt: number;
 }
 
 /** Times that differ by less than this are those of the same frame. */
@@ -24,37 +32,70 @@ export async function cutClip(
   render: Render,
   clip: Clip,
   cues: readonly Cue[],
-  { start, end }: Span,
+  span: Span,
   name: string,
 ): Promise<FileValue> {
-  const { file, video, audio } = clip;
+  const { file, video } = clip;
+  const { start, end } = span;
   const packetAt = (at: number): number | undefined =>
     video.keyframes.find(({ time }) => Math.abs(time - at) < SAME_TIME)?.packet;
   const first = packetAt(start);
-  const next = end > video.end - SAME_TIME ? video.packets : packetAt(end);
-  const isCopied = canCopyParts(clip) && first !== undefined && next !== undefined;
+  const next = end > video.end - SAME_TIME && end < video.end + PADDING ? video.packets : packetAt(end);
+  const cut =
+    canCopyParts(clip) && first !== undefined && next !== undefined
+      ? await copiedCut(render, clip, start, next - first, `${name}-pictures.mp4`)
+      : encodedCut(clip, span);
 
-  // An encode begins at the first frame from the time on, and the time of that frame may have been rounded up.
-  const from = isCopied ? start : Math.max(0, start - SAME_TIME / 2);
-  const source = ["-ss", from.toFixed(6), ...inputOf(file)];
   const seconds = end - start;
-
-  let pictures: Track = {
-    input: [],
-    output: ["-map", `0:${video.index}`, "-vf", evenFrames(video), ...H264],
-  };
-  if (isCopied) {
-    // A count of frames would end the sound early too, so the pictures are copied on their own first.
-    const output = `${name}-pictures.mp4`;
-    const args = [...source, "-map", `0:${video.index}`, "-c:v", "copy", "-frames:v", `${next - first}`];
-    await render.run({ args, output, sources: [file] });
-    pictures = { input: ["-i", output], output: ["-map", "1:0", "-c:v", "copy"] };
-  }
-  const sound = audio ? ["-map", `0:${audio.index}`, ...AAC] : [];
-  const track = await subtitleTrack(render, shiftCues(cues, -start, seconds), isCopied ? 2 : 1, name);
+  const own = shiftCues(shiftCues(cues, -start, seconds), cut.startsAt, Infinity);
+  const track = await subtitleTrack(render, own, cut.inputs.length, name);
   const args = [
-    ...[...source, ...pictures.input, ...track.input],
-    ...[...pictures.output, ...sound, ...track.output, "-t", seconds.toFixed(6), ...MP4],
+    ...cut.inputs.flat(),
+    ...track.input,
+    ...cut.output,
+    ...track.output,
+    "-t",
+    seconds.toFixed(6),
+    ...MP4,
   ];
   return render.make({ args, output: `${name}.mp4`, sources: [file], seconds });
+}
+
+/** A count of frames would end the sound early too, so the pictures are copied on their own first. */
+async function copiedCut(
+  render: Render,
+  { file, video, audio }: Clip,
+  start: number,
+  frames: number,
+  output: string,
+): Promise<Cut> {
+  const source = ["-ss", start.toFixed(6), ...inputOf(file)];
+  const args = [...source, "-map", `0:${video.index}`, "-c:v", "copy", "-frames:v", `${frames}`];
+  await render.run({ args, output, sources: [file] });
+  return {
+    inputs: [source, ["-i", output]],
+    output: ["-map", "1:0", "-c:v", "copy", ...soundFrom(audio, 0)],
+    startsAt: 0,
+  };
+}
+
+function encodedCut(clip: Clip, { start, end }: Span): Cut {
+  const { video, audio, origin } = clip;
+  const { args, from } = inputBefore(clip, Math.min(start, video.lastFrame));
+  // An encode begins at the first frame from the time on, and the time of that frame may have been rounded up.
+  const startsAt = Math.max(0, origin + start - SAME_TIME / 2);
+  const filters = [evenFrames(video), ...(end > video.end + PADDING ? ["tpad=stop_mode=clone:stop=-1"] : [])];
+  const pictures = ["-map", `0:${video.index}`, "-vf", filters.join(), ...H264];
+  return {
+    inputs: [args],
+    output: ["-ss", startsAt.toFixed(6), ...pictures, ...soundFrom(audio, origin + from)],
+    startsAt,
+  };
+}
+
+/** A sound that starts late or ends early is filled with silence. */
+function soundFrom(audio: AudioStream | undefined, timestamp: number): string[] {
+  if (!audio) return [];
+  const filled = `aresample=async=1:first_pts=${Math.round(timestamp * audio.sampleRate)},apad`;
+  return ["-map", `0:${audio.index}`, "-af", filled, ...AAC];
 }

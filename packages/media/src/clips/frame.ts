@@ -1,7 +1,7 @@
 import type { FileValue, ToolMetadata } from "@replicate-agent/core";
 import { isText } from "@replicate-agent/core/internal";
 import { badInput, FILE, mediaTool } from "../define.js";
-import { inputOf } from "../ffmpeg/inputs.js";
+import { inputBefore } from "../ffmpeg/inputs.js";
 import { inspectClip } from "../ffmpeg/inspect.js";
 import { requireFfmpeg } from "../ffmpeg/installation.js";
 import { Render } from "../ffmpeg/render.js";
@@ -27,7 +27,8 @@ export const frame: ToolMetadata = mediaTool<{ file: FileValue; at: number | str
   },
 
   async run({ file, at }, context) {
-    const { video } = await inspectClip(file, context);
+    const clip = await inspectClip(file, context);
+    const { video, origin } = clip;
     // ffmpeg gives the first frame from a time on, and the times that it printed were rounded.
     const time = Math.max(0, Math.min(at === "last" ? Infinity : Number(at), video.lastFrame) - 0.001);
     const picture = [
@@ -38,7 +39,14 @@ export const frame: ToolMetadata = mediaTool<{ file: FileValue; at: number | str
       "-frames:v",
       "1",
     ];
-    const args = ["-ss", time.toFixed(6), ...inputOf(file), ...picture, "-update", "1"];
+    const args = [
+      ...inputBefore(clip, time).args,
+      "-ss",
+      (origin + time).toFixed(6),
+      ...picture,
+      "-update",
+      "1",
+    ];
     return new Render(context, 1).make({ args, output: "frame.png", sources: [file] });
   },
 });

@@ -1,15 +1,18 @@
-import { even, H264 } from "../ffmpeg/formats.js";
+import { even, H264, PADDING } from "../ffmpeg/formats.js";
 import { inputOf, inputOfList } from "../ffmpeg/inputs.js";
 import type { Clip, VideoStream } from "../ffmpeg/media.js";
 import type { ListEntry, Render } from "../ffmpeg/render.js";
 import type { Track } from "./subtitle-track.js";
 import { areAlike, lengthOfPiece, type Piece, sourcesOf } from "./timeline.js";
 
-export type FrameFormat = Pick<VideoStream, "width" | "height" | "fps">;
+export type FrameFormat = Pick<VideoStream, "width" | "height" | "fps"> & {
+  /** Whether the clips have different colour matrices, so that all are converted to BT.709. */
+  readonly mixesMatrices: boolean;
+};
+
+const BT709 = ["-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "bt709"];
 
 const MAX_FPS = 60;
-/** A clip whose sound outlasts its pictures by more than an encoder's padding has its last frame held. */
-const PADDING = 0.1;
 
 export function lengthOfClip({ video, duration }: Clip): number {
   return duration > video.end + PADDING ? duration : video.end;
@@ -27,7 +30,12 @@ export function canCopyPictures(clips: readonly Clip[]): boolean {
 export function commonFormat(clips: readonly Clip[]): FrameFormat {
   const { width, height } = (clips[0] as Clip).video;
   const fps = Math.min(MAX_FPS, Math.max(1, ...clips.map(({ video }) => video.fps)));
-  return { width: even(width), height: even(height), fps };
+  return {
+    width: even(width),
+    height: even(height),
+    fps,
+    mixesMatrices: new Set(clips.map(({ video }) => video.matrix)).size > 1,
+  };
 }
 
 /** Gives the joined pictures as the first input of a command. Without a `format`, they are copied. */
@@ -78,14 +86,16 @@ async function encodePiece(
     "-frames:v",
     `${frames(seconds)}`,
     ...H264,
+    ...(format.mixesMatrices ? BT709 : []),
   ];
   await render.run({ args, output, sources, seconds });
   return output;
 }
 
 /** The filters that fit the whole of each frame into the format, with black bars. */
-function fitted(video: VideoStream, { width, height }: FrameFormat): string {
+function fitted(video: VideoStream, { width, height, mixesMatrices }: FrameFormat): string {
   const scale = Math.min(width / video.width, height / video.height);
   const size = [video.width, video.height].map((pixels) => even(Math.round(pixels * scale))).join(":");
-  return `scale=${size},format=yuv420p,pad=${width}:${height}:-1:-1,setsar=1`;
+  const colours = mixesMatrices ? `:in_color_matrix=${video.matrix}:out_color_matrix=bt709` : "";
+  return `scale=${size}:out_range=tv${colours},format=yuv420p,pad=${width}:${height}:-1:-1,setsar=1`;
 }

@@ -1,14 +1,12 @@
 import type { FileValue, ToolMetadata } from "@replicate-agent/core";
 import { assertAny, FILE, mediaTool } from "../define.js";
-import { AAC, CLIP_SAMPLE_RATE, MP4, paddedSound, videoCodec } from "../ffmpeg/formats.js";
+import { AAC, CLIP_SAMPLE_RATE, MP4, PADDING, paddedSound, videoCodec } from "../ffmpeg/formats.js";
 import { inputOf } from "../ffmpeg/inputs.js";
 import { inspectClip, inspectSound } from "../ffmpeg/inspect.js";
 import { requireFfmpeg } from "../ffmpeg/installation.js";
 import { Render } from "../ffmpeg/render.js";
 import { cuesIn, subtitleTrack } from "./subtitle-track.js";
 
-/** An encoder pads a sound by less than this, so a voice that outlasts its clip by less does not lengthen it. */
-const PADDING = 0.05;
 const FADE_SECONDS = 1;
 const DUCKING = "sidechaincompress=threshold=0.02:ratio=10:attack=20:release=400";
 

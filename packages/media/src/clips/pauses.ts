@@ -5,6 +5,8 @@ import type { Render } from "../ffmpeg/render.js";
 import type { Span } from "./cut-clip.js";
 
 const DETECTOR = "silencedetect=noise=-35dB:duration=0.25,ametadata=mode=print:file=pauses.txt";
+/** The most seconds of a long pause that are left at the start of the next part. */
+const LEAD_IN = 0.5;
 
 /** Finds the quiet stretches of a file's sound, in order. */
 export async function findPauses(render: Render, { file, audio, duration }: Media): Promise<Span[]> {
@@ -35,10 +37,12 @@ export function chooseCuts(
     const keyframeIn = (from: number, to: number): number | undefined =>
       keyframes.findLast((time) => time >= Math.max(from, earliest) && time <= Math.min(to, latest));
 
-    const pause = pauses.findLast((each) => each.start < latest && each.end > earliest);
+    const pause = pauses.findLast(
+      (each) => each.start < latest && each.end > (each.start > start ? earliest : latest),
+    );
     if (pause) {
-      const middle = (Math.max(pause.start, earliest) + pause.end) / 2;
-      cuts.push(keyframeIn(pause.start, pause.end) ?? Math.min(middle, latest));
+      const late = Math.max(earliest, (pause.start + pause.end) / 2, pause.end - LEAD_IN);
+      cuts.push(keyframeIn(pause.start, pause.end) ?? Math.min(late, latest));
     } else {
       // Equal parts leave no scrap at the end.
       const rest = duration - start;

@@ -21,7 +21,7 @@ export async function cuesIn(
 ): Promise<Cue[]> {
   if (subtitles === undefined) return [];
   const args = [...inputOf(file), "-map", `0:${subtitles}`, "-c:s", "text"];
-  return readCues(await render.make({ args, output: `${name}.srt`, sources: [file] }));
+  return readCues(await render.make({ args, output: `${name}.srt`, sources: [file] }), true);
 }
 
 /** @param position The number of this input in the command. */

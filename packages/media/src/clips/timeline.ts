@@ -28,7 +28,7 @@ export function timeline<Source extends Media>(
       if (lengthOfPiece(piece) < (into ? crossfade : 0) - 1e-6)
         throw badFile(
           source.file,
-          `is ${piece.to.toFixed(2)} s long, which is too short to crossfade for ${crossfade.toFixed(2)} s`,
+          `is ${piece.to.toFixed(2)} s long, which is too short to crossfade for ${crossfade.toFixed(2)} s${into && at > 0 ? " at both ends" : ""}`,
         );
       offset += piece.to - crossfade;
       return into ? { ...piece, fade: { into, seconds: crossfade } } : piece;

@@ -26,7 +26,7 @@ export const trim: ToolMetadata = mediaTool<{ file: FileValue; start?: number; e
     await requireFfmpeg("libx264", "libmp3lame");
     if (!file) return;
     const { duration, video } = await inspect(file, caller);
-    if (start >= duration || start > (video?.lastFrame ?? Infinity))
+    if (start > duration - (video ? 0.9 / video.fps : 0.001))
       throw badFile(file, `is ${duration.toFixed(2)} s long, so it has nothing from ${start} s on`);
   },
 

@@ -17,6 +17,9 @@ export const MP3: readonly string[] = ["-c:a", "libmp3lame", "-q:a", "2"];
 
 export const CLIP_SAMPLE_RATE = 48_000;
 
+/** An encoder pads a sound by fewer seconds than this. If it outlasts the pictures by more, the last frame is held. */
+export const PADDING = 0.07;
+
 export interface SoundFormat {
   readonly extension: string;
   readonly args: readonly string[];
@@ -29,12 +32,12 @@ const COPIED_EXTENSIONS: Readonly<Record<string, string>> = {
   vorbis: ".ogg",
 };
 
-/** The format in which a part of a sound loses nothing: a lossy stream is copied, and a lossless one is encoded again. */
-export function formatOfPart({ codec }: AudioStream): SoundFormat {
+/** The format in which a part of a sound loses nothing: a common lossy stream is copied, and any other becomes WAV. */
+export function formatOfPart({ codec, isDeep }: AudioStream): SoundFormat {
   const extension = COPIED_EXTENSIONS[codec];
   if (extension) return { extension, args: ["-c:a", "copy"] };
-  if (/^pcm_(u8|[sf]\d+le)$/.test(codec)) return { extension: ".wav", args: ["-c:a", codec] };
-  return { extension: ".flac", args: ["-c:a", "flac"] };
+  const samples = /^pcm_(u8|[sf]\d+le)$/.test(codec) ? codec : isDeep ? "pcm_s24le" : "pcm_s16le";
+  return { extension: ".wav", args: ["-c:a", samples] };
 }
 
 /** H.264 needs an even width and height. */

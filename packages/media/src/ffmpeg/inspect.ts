@@ -19,6 +19,7 @@ const PROBLEMS: readonly (readonly [RegExp, string])[] = [
   [/exceeds specified max pixel count/, `has frames of more than ${MAX_FRAME_PIXELS / 1e6} million pixels`],
   [/moov atom not found/, "is cut short, or is not a clip or a sound"],
   [/partial file|File ended prematurely/, "is cut short, so it cannot be read to its end"],
+  [/Invalid NAL unit size/, "is damaged, and cannot be decoded"],
 ];
 
 /** The check and then the tool look at the same file, so the findings are kept by its hash. */
@@ -40,8 +41,7 @@ export async function inspectAll(files: readonly FileValue[], caller: Caller = {
   for (let at = 0; at < unknown.length; at += FILES_AT_ONCE) {
     const some = unknown.slice(at, at + FILES_AT_ONCE);
     const reports = await probeAlike(first, known, some, caller);
-    for (const [n, report] of reports.entries())
-      if (report?.result.video) remember(some[n] as FileValue, report);
+    for (const [n, report] of reports.entries()) if (report) remember(some[n] as FileValue, report);
   }
   return Promise.all(files.map((file) => inspect(file, caller)));
 }

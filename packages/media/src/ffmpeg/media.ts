@@ -3,6 +3,8 @@ import type { FileValue } from "@replicate-agent/core";
 /** What ffprobe has found in a clip or a sound. Times are seconds from the file's start. */
 export interface Media {
   readonly file: FileValue;
+  /** The timestamp in the file at which it starts. */
+  readonly origin: number;
   readonly duration: number;
   readonly video: VideoStream | undefined;
   readonly audio: AudioStream | undefined;
@@ -32,6 +34,8 @@ export interface VideoStream extends Stream {
   readonly fps: number;
   /** Whether browsers and phones play it as it is. */
   readonly isPlayable: boolean;
+  /** Its colour matrix as ffmpeg names it. If it has none, this is what players assume for its size. */
+  readonly matrix: string;
   readonly isRotated: boolean;
   readonly lastFrame: number;
   /** Each keyframe's time, and how many packets come before it. */
@@ -41,4 +45,6 @@ export interface VideoStream extends Stream {
 export interface AudioStream extends Stream {
   readonly sampleRate: number;
   readonly channels: number;
+  /** Whether its samples have more than 16 bits. */
+  readonly isDeep: boolean;
 }

@@ -13,7 +13,7 @@ const DISCARDED = 4;
 /** What the listing does not show, or shows no reason for. */
 const NEEDS_PROBE = /displaymatrix|partial file|prematurely|corrupt/i;
 
-/** Gives a report on each file that is encoded as `model` is, and nothing for the others. */
+/** Gives a report on each file that is encoded as `model` is and starts at zero, and nothing for the others. */
 export async function probeAlike(
   model: FileValue,
   known: ProbeReport,
@@ -56,6 +56,7 @@ export async function probeAlike(
   const args = [
     "-nostdin",
     "-nostats",
+    "-copyts",
     ...all.flatMap(inputOf),
     ...maps,
     ...extras,
@@ -76,5 +77,9 @@ export async function probeAlike(
       .slice(file * streamCount, (file + 1) * streamCount)
       .map(({ header }) => header)
       .join();
-  return reports.map((report, file) => (headerOf(file) === headerOf(0) ? report : undefined)).slice(1);
+  return reports
+    .map((report, file) =>
+      headerOf(file) === headerOf(0) && report.result.video?.start === 0 ? report : undefined,
+    )
+    .slice(1);
 }

@@ -33,6 +33,7 @@ const SIGNATURE = [
   "channels",
   "extradata_hash",
 ];
+const MATRICES: Fields = { bt709: "bt709", bt470bg: "bt601", smpte170m: "bt601", bt2020nc: "bt2020" };
 const TEXT_SUBTITLES = ["mov_text", "subrip", "webvtt", "ass"];
 
 /** The arguments that make ffprobe print what `ProbeReport` reads. */
@@ -40,8 +41,8 @@ export const REPORT_ARGUMENTS: readonly string[] = [
   ...["-of", "compact", "-show_data_hash", "crc32", "-show_entries"],
   [
     "packet=codec_type,stream_index,pts_time,dts_time,duration_time,flags",
-    `stream=codec_type,avg_frame_rate,${SIGNATURE.join()}`,
-    "stream_disposition=attached_pic",
+    `stream=codec_type,avg_frame_rate,color_space,sample_fmt,${SIGNATURE.join()}`,
+    "stream_disposition=attached_pic,default",
     "stream_side_data=rotation",
     "format=start_time",
   ].join(":"),
@@ -77,13 +78,13 @@ export class ProbeReport {
       this.streams.find((each) => each.codec_type === type && this.packets.has(each.index) && test(each));
     // The cover picture of a song is no video.
     const pictures = first("video", ({ attached_pic }) => attached_pic !== "1");
-    const sound = first("audio");
+    const sound = first("audio", (each) => each.default === "1") ?? first("audio");
     const subtitles = first("subtitle", ({ codec_name = "" }) => TEXT_SUBTITLES.includes(codec_name));
 
     const video = pictures && this.videoOf(pictures);
     const audio = sound && this.audioOf(sound);
     const duration = Math.max(video?.end ?? 0, audio?.end ?? 0);
-    return { duration, video, audio, subtitles: subtitles && Number(subtitles.index) };
+    return { origin: this.origin, duration, video, audio, subtitles: subtitles && Number(subtitles.index) };
   }
 
   addPacket(stream: string | undefined, { time: given, duration, isKeyframe, isShown }: Packet): void {
@@ -130,6 +131,7 @@ export class ProbeReport {
       height: Math.round(height),
       fps,
       isPlayable: stream.codec === "h264" && /^yuvj?420p$/.test(fields.pix_fmt ?? ""),
+      matrix: MATRICES[fields.color_space ?? ""] ?? (Math.min(width, height) >= 720 ? "bt709" : "bt601"),
       isRotated: rotation !== 0,
       lastFrame,
       keyframes: keyframes.map(({ time, packet }) => ({ time: time - this.origin, packet })),
@@ -141,6 +143,7 @@ export class ProbeReport {
       ...this.streamOf(fields),
       sampleRate: Number(fields.sample_rate),
       channels: Number(fields.channels),
+      isDeep: !/^(u8|s16)/.test(fields.sample_fmt ?? ""),
     };
   }
 }

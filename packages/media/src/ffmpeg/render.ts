@@ -20,6 +20,9 @@ const PLAIN_OUTPUT = [
   "+bitexact",
 ];
 
+/** ffmpeg goes on after such a frame, and would leave a hole in the result. */
+const BROKEN_FRAMES = /Invalid NAL unit size/;
+
 export interface ListEntry {
   /** An absolute path, or the name of one of the render's own files. */
   readonly path: string;
@@ -65,7 +68,8 @@ export class Render {
     const options = { cwd: context.tempDir, signal: context.signal, onLine };
     const exit = await onCore(context, () => runProgram(ffmpeg, all, options));
     // Some versions exit with 0 after a write has failed.
-    if (exit.code !== 0 || exit.log.includes("No space left")) throw failure(exit, sources);
+    if (exit.code !== 0 || exit.log.includes("No space left") || BROKEN_FRAMES.test(exit.log))
+      throw failure(exit, sources);
   }
 
   /** Runs the command, and gives its output as a value. */
@@ -95,7 +99,7 @@ function failure({ code, log }: Exit, sources: readonly FileValue[]): Error {
     sources.map(({ path }) => path),
     3,
   );
-  if (/Invalid data found|error while decoding|Decode error rate/i.test(log))
+  if (BROKEN_FRAMES.test(log) || /Invalid data found|error while decoding|Decode error rate/i.test(log))
     return new InputError(
       `${sources.length > 1 ? "One of " : ""}${names} is damaged, and cannot be decoded.`,
       {

@@ -10,7 +10,10 @@ const TRACK_FRAME = { width: 384, height: 288 };
 
 /** Writes cues for drawing on frames of this size. */
 export function assForBurning(cues: readonly Cue[], frame: typeof TRACK_FRAME): string {
-  return script(cues, frame, (text) => text.replaceAll("\\", `\\${WORD_JOINER}`).replaceAll("{", "\\{"));
+  const room = frame.width / letterSize(frame) - 2;
+  return script(cues, frame, (text) =>
+    withBreaks(text, room).replaceAll("\\", `\\${WORD_JOINER}`).replaceAll("{", "\\{"),
+  );
 }
 
 /** Writes cues for a track. Its encoder knows less markup than the renderer does, and no escape for a brace. */
@@ -23,11 +26,11 @@ function script(
   { width, height }: typeof TRACK_FRAME,
   escapeText: (text: string) => string,
 ): string {
-  const size = Math.round(Math.min(width, height) / 16);
+  const size = letterSize({ width, height });
   const events = cues
     .toSorted((a, b) => a.start - b.start)
     .map(({ start, end, text }) => {
-      const lines = escapeText(text.trim()).split(/\r\n?|\n/);
+      const lines = escapeText(text.trim()).split(/\s*[\r\n]\s*/);
       const line = lines.join("\\N").replaceAll(/\p{Cc}/gu, " ");
       return `Dialogue: 0,${timeOf(start)},${timeOf(end)},Default,,0,0,0,,${line}`;
     });
@@ -39,14 +42,38 @@ function script(
     "ScaledBorderAndShadow: yes",
     "",
     "[V4+ Styles]",
-    "Format: Name, Fontname, Fontsize, PrimaryColour, OutlineColour, BorderStyle, Outline, Alignment, MarginL, MarginR, MarginV, ScaleX, ScaleY",
-    `Style: Default,sans-serif,${size},&H00FFFFFF,&H00000000,1,${size / 14},2,${size},${size},${size},100,100`,
+    // With an encoding of -1, each line is laid out in the direction of its own script.
+    "Format: Name, Fontname, Fontsize, PrimaryColour, OutlineColour, BorderStyle, Outline, Alignment, MarginL, MarginR, MarginV, ScaleX, ScaleY, Encoding",
+    `Style: Default,sans-serif,${size},&H00FFFFFF,&H00000000,1,${size / 14},2,${size},${size},${size},100,100,-1`,
     "",
     "[Events]",
     "Format: Layer, Start, End, Style, Name, MarginL, MarginR, MarginV, Effect, Text",
     ...events,
     "",
   ].join("\n");
+}
+
+function letterSize({ width, height }: typeof TRACK_FRAME): number {
+  return Math.max(1, Math.round(Math.min(width, height) / 16));
+}
+
+/**
+ * The renderer breaks lines only at spaces, which Chinese and Japanese do not have, so this breaks what would not fit.
+ *
+ * @param room The width of a line, in sizes of a letter.
+ */
+function withBreaks(text: string, room: number): string {
+  const letters = new Intl.Segmenter("en", { granularity: "grapheme" });
+  return text.replaceAll(/\S+/g, (word) => {
+    let used = 0;
+    return Array.from(letters.segment(word), ({ segment }) => {
+      const width = segment < "\u1100" ? 0.6 : 1;
+      used += width;
+      if (used <= room) return segment;
+      used = width;
+      return `\n${segment}`;
+    }).join("");
+  });
 }
 
 /** Gives `H:MM:SS.CC`. */

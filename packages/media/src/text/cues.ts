@@ -24,21 +24,25 @@ const ENTITIES: Readonly<Record<string, string>> = {
   rlm: "\u200f",
 };
 
-/** Reads subtitles in SRT or VTT, from a file or from their text. */
-export async function readCues(source: FileValue | string): Promise<Cue[]> {
+/**
+ * Reads subtitles in SRT or VTT, from a file or from their text.
+ *
+ * @param isPlain Whether their styles have been dropped already, so that what looks like a tag is text.
+ */
+export async function readCues(source: FileValue | string, isPlain: boolean = false): Promise<Cue[]> {
   if (isText(source) && source.includes("\n"))
-    return parseCues(source, (problem) => badInput(`The text of the subtitles ${problem}.`));
+    return parseCues(source, isPlain, (problem) => badInput(`The text of the subtitles ${problem}.`));
 
   const file = source as FileValue;
   assertLocal(file);
   const { legacyHookDecode } = await import("@exodus/bytes/encoding-lite.js");
   const text = legacyHookDecode(await readBytes(file.path, MAX_BYTES));
   if (/[\0\uFFFD]/.test(text)) throw badFile(file, "is not UTF-8 text. Save the subtitles as UTF-8");
-  return parseCues(text, (problem) => badFile(file, problem));
+  return parseCues(text, isPlain, (problem) => badFile(file, problem));
 }
 
 /** A cue's text runs to the next blank line, or to the next cue if that line is missing. */
-function parseCues(text: string, refuse: (problem: string) => Error): Cue[] {
+function parseCues(text: string, isPlain: boolean, refuse: (problem: string) => Error): Cue[] {
   const lines = text.split(/\r\n?|\n/);
   const isVtt = text.trimStart().startsWith("WEBVTT");
   const endsCue = (at: number): boolean => {
@@ -59,7 +63,7 @@ function parseCues(text: string, refuse: (problem: string) => Error): Cue[] {
       throw refuse(`has a cue on line ${at + 1} that ends before it starts`);
     const own: string[] = [];
     while (!endsCue(at + 1)) own.push((lines[++at] as string).trim());
-    const plain = own.join("\n").replaceAll(TAGS, "");
+    const plain = isPlain ? own.join("\n") : own.join("\n").replaceAll(TAGS, "");
     cues.push({ start: secondsOf(start), end: secondsOf(end), text: isVtt ? withoutEntities(plain) : plain });
   }
   if (cues.length === 0 && !isVtt) throw refuse("has no cues in SRT or VTT");

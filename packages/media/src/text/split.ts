@@ -16,14 +16,14 @@ export const splitText: ToolMetadata = mediaTool<{ text: string; max_chars: numb
     const segmenters = (["sentence", "word", "grapheme"] as const).map(
       (granularity) => new Intl.Segmenter("en", { granularity }),
     );
-    const lastVisible = text.trimEnd().length - 1;
-    if (lastVisible < 0) return [];
+    if (text.trim() === "") return [];
+    const lastLetter = text.search(/[\p{L}\p{N}][^\p{L}\p{N}]*$/u);
 
     const parts: string[] = [];
     let start = 0;
     while (text.length - start > max) {
-      // The last part keeps something to read, since a model would be paid for a part that is only white space.
-      const limit = lastVisible > start ? Math.min(max, lastVisible - start) : max;
+      // The last part keeps something to read, since a model would be paid for a part that is only a full stop or white space.
+      const limit = lastLetter > start ? Math.min(max, lastLetter - start) : max;
       const length = lengthOfPart(text.slice(start, start + limit + LOOK_AHEAD), limit, segmenters);
       parts.push(text.slice(start, start + length));
       start += length;
