@@ -8,9 +8,16 @@ import { fileURLToPath } from "node:url";
 const BIN = fileURLToPath(new URL("../../bin/replicate-agent.js", import.meta.url));
 const REPORT_USAGE = new URL("./report-usage.js", import.meta.url).href;
 
+// On ext4, making a file is slow just after many have been deleted, so no folder is removed between measurements.
+const folders = [];
+process.on("exit", () => {
+  for (const dir of folders) rmSync(dir, { recursive: true, force: true });
+});
+
 /** Gives `use` a new folder with these files, in which programs are run against the stand-in and measured. */
 export async function withProject(standIn, files, use) {
   const dir = mkdtempSync(join(tmpdir(), "replicate-agent-bench-"));
+  folders.push(dir);
   for (const [name, text] of Object.entries(files)) writeFileSync(join(dir, name), text);
 
   const node = async (...args) => {
@@ -34,16 +41,12 @@ export async function withProject(standIn, files, use) {
     return { ...JSON.parse(readFileSync(join(dir, "usage.json"), "utf8")), firstOutput: stdout };
   };
 
-  try {
-    return await use({
-      dir,
-      node,
-      cli: (...args) => node(BIN, ...args),
-      storeBytes: () => bytesIn(join(dir, ".replicate-agent")),
-    });
-  } finally {
-    rmSync(dir, { recursive: true, force: true });
-  }
+  return use({
+    dir,
+    node,
+    cli: (...args) => node(BIN, ...args),
+    storeBytes: () => bytesIn(join(dir, ".replicate-agent")),
+  });
 }
 
 function bytesIn(dir) {
