@@ -77,7 +77,7 @@ class SqliteStore implements RunStore {
     const now = Date.now();
     const sql = `INSERT INTO runs (id, workflow, offline, batch, status, holder, created_at, updated_at)
                  VALUES (?, ?, ?, ?, 'interrupted', ?, ?, ?)`;
-    this.writer.commit(false, () =>
+    await this.writer.enqueue(() =>
       this.database.run(sql, id, workflow, Number(offline), batch ?? null, this.holders.join(), now, now),
     );
     return this.createHold(id, "interrupted");
@@ -164,6 +164,8 @@ class SqliteStore implements RunStore {
   }
 
   async cached(key: string): Promise<Json | undefined> {
+    const value = this.readValue("cache", key);
+    if (value === undefined) return undefined;
     const load = this.content.loader(() => this.database.damaged("a value is missing"));
     return this.database.snapshot(() => unpack(this.readValue("cache", key), load) as Json | undefined);
   }

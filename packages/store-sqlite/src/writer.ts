@@ -9,6 +9,8 @@ import { type Packed, pack } from "./packing.js";
  * together, on the next turn of the event loop at the latest.
  */
 const GROUP_MS = 2;
+/** A record waits longer if a commit is already queued for the next turn, which then takes it along. */
+const QUEUED_GROUP_MS = 50;
 
 /** What one run has appended since the last commit. */
 interface PendingWrites {
@@ -48,7 +50,8 @@ export class Writer {
     // A carried record is a copy of a call that another run paid for, so its cost is already counted there.
     if (record.type === "call.ended" && !record.carried)
       writes.costs.push({ model: record.model, cost: record.cost });
-    if (performance.now() - this.lastCommit >= GROUP_MS) this.tryCommit();
+    const wait = this.queue.length > 0 ? QUEUED_GROUP_MS : GROUP_MS;
+    if (performance.now() - this.lastCommit >= wait) this.tryCommit();
     else this.scheduled ??= setImmediate(() => this.tryCommit());
   }
 

@@ -4,9 +4,9 @@ import type { History } from "../journal/history.js";
 import { byStaticPath } from "../journal/outline.js";
 import type { Secrets } from "../values/secrets.js";
 import type { RunEventBody } from "../workflow/running/events.js";
-import type { RunControls } from "../workflow/running/options.js";
 import type { Progress, StepProgress, StepState } from "../workflow/running/progress.js";
 import { announcer, withLabels } from "./announcer.js";
+import type { InnerControls } from "./types.js";
 
 const STATE_AFTER: Partial<Record<RunEventBody["type"], StepState>> = {
   "step.started": "running",
@@ -39,7 +39,7 @@ export function emitterFor(
   run: string,
   history: History,
   secrets: Secrets,
-  { onEvent, onProgress }: RunControls,
+  { onEvent, onProgress, noticesOnly }: InnerControls,
 ): RunScope["emit"] {
   if (!onEvent && !onProgress) return undefined;
   const announce = onEvent && withLabels(history, announcer(run, secrets, onEvent));
@@ -47,6 +47,7 @@ export function emitterFor(
   return (event) => {
     const progress = report && progressOf(run, history, event);
     if (progress) report(progress);
+    if (noticesOnly && event.type !== "notice") return;
     if (event.type !== "state" && event.type !== "members") announce?.(event);
   };
 }

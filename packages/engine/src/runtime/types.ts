@@ -7,7 +7,6 @@ import type {
   ToolRegistry,
 } from "@replicate-agent/core";
 import type { RunStore } from "../journal/store.js";
-import type { Cost } from "../values/money.js";
 import type { WorkflowDefinition } from "../workflow/graph.js";
 import type { McpServerRegistry } from "../workflow/mcp-servers.js";
 import type { WorkflowRegistry } from "../workflow/registry.js";
@@ -21,8 +20,8 @@ import type { RedoForecast, RedoOptions, UseOptions } from "./takes/types.js";
 
 /** The controls that only the engine itself passes to a run, in addition to the public ones. */
 export interface InnerControls extends RunControls {
-  /** It is called with the run's cost whenever a call begins or ends. */
-  readonly onCost?: (cost: Cost) => void;
+  /** `onEvent` gets only the notices, which saves searching every other event for secrets. */
+  readonly noticesOnly?: boolean;
 }
 
 export interface ResumeOptions extends RunControls {

@@ -6,8 +6,9 @@ import { ownOpenCalls } from "../../journal/open-calls.js";
 import { replyDetailsByStep } from "../../journal/reply-details.js";
 import { hasCode } from "../../values/errors.js";
 import type { Cost } from "../../values/money.js";
-import type { RunControls, RunSettings } from "../../workflow/running/options.js";
+import type { RunSettings } from "../../workflow/running/options.js";
 import { RunResults } from "../delivery/run-results.js";
+import type { InnerControls } from "../types.js";
 import type { BatchJournal } from "./batch-journal.js";
 import { FinishedRows } from "./finished-rows.js";
 import { RowDeliveries } from "./out/row-deliveries.js";
@@ -38,7 +39,7 @@ export class Runner {
   /** The wait that is shared by all the rows which a circuit breaker has refused. */
   private breakerWait: Promise<void> | undefined;
   private waits = 0;
-  private readonly controls: RunControls;
+  private readonly controls: InnerControls;
   private readonly settings: RunSettings;
   private readonly finishedRows: FinishedRows;
 
@@ -55,6 +56,7 @@ export class Runner {
       signal,
       detach,
       onProgress,
+      noticesOnly: true,
       onEvent: (event) => event.type === "notice" && pass.notice(event.message),
     };
   }
@@ -94,7 +96,7 @@ export class Runner {
       });
       inFlight.add(turn);
       // Replayed rows never wait for I/O, so without this yield they would starve signal handlers and timers.
-      await setImmediate();
+      if (task.was !== undefined || this.stop) await setImmediate();
     }
     await Promise.all(inFlight);
   }
