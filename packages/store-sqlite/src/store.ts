@@ -103,7 +103,7 @@ class SqliteStore implements RunStore {
   }
 
   async records(id: string, { lazy = false }: RecordsOptions = {}): Promise<JournalRecord[]> {
-    this.writer.flush();
+    this.writer.flush(id);
     const rows = this.database.all<{ records: string }>(
       "SELECT records FROM journal WHERE run = ? ORDER BY n",
       id,
@@ -164,8 +164,8 @@ class SqliteStore implements RunStore {
   }
 
   async cached(key: string): Promise<Json | undefined> {
-    const value = this.readValue("cache", key);
-    if (value === undefined) return undefined;
+    // Most keys are missing, which needs no snapshot.
+    if (this.readValue("cache", key) === undefined) return undefined;
     const load = this.content.loader(() => this.database.damaged("a value is missing"));
     return this.database.snapshot(() => unpack(this.readValue("cache", key), load) as Json | undefined);
   }

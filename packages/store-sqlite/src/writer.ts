@@ -114,9 +114,9 @@ export class Writer {
     }
   }
 
-  /** Commits the pending records, so that a read sees everything that was appended. */
-  flush(): void {
-    if (this.pending.size > 0) this.commit(false, () => {});
+  /** Commits the pending records, so that a read sees everything that was appended, to this run or else to any. */
+  flush(run?: string): void {
+    if (run === undefined ? this.pending.size > 0 : this.pending.has(run)) this.commit(false, () => {});
   }
 
   private tryCommit(): void {
