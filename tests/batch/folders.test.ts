@@ -42,13 +42,14 @@ describe("a folder as a batch", () => {
     expect(await pass(command)).toMatchObject({ code: 0, bought: [] });
   });
 
-  it("pays nothing for a photo that was renamed, and moves its result", async () => {
-    const { pass, standIn, dir, out } = await photoWorld("mug.jpg", "cup.jpg");
+  it("pays nothing for a photo that was renamed, and moves its chosen take", async () => {
+    const { pass, standIn, dir, out, runtime, results } = await photoWorld("mug.jpg", "cup.jpg");
     const photos = join(dir, "photos");
-    await pass("photos");
+    const { rows } = await pass("photos");
+    const { output } = await runtime.redo(rows[1].run, { step: "cutout", note: "sharper" });
     renameSync(join(photos, "mug.jpg"), join(photos, "red mug.jpg"));
     expect(keysOf(await pass("photos"))).toEqual(["cup", "red mug"]);
-    expect(standIn.predictions).toHaveLength(2);
+    expect([standIn.predictions.length, results()[1].output.sha256]).toEqual([3, output.value.sha256]);
     expect(readdirSync(join(out, "files")).sort()).toEqual(["cup", "red_mug"]);
   });
 

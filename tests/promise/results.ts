@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { imageModel } from "@replicate-agent/testing";
 import { describe, expect, it } from "vitest";
 import { pen, treeOf } from "../support/pen.js";
+import { gate } from "../support/world.js";
 import { BATCH, define, type Open, runWith } from "./support.js";
 
 const RUN = [...runWith({ topic: "tea" }), "--out", "out"];
@@ -99,6 +100,33 @@ export function resultCases(open: Open) {
       const { code, stderr } = await run(RUN);
       expect([code, bought()]).toEqual([2, 0]);
       expect(stderr).toContain("acme/brsuh");
+    });
+  });
+
+  describe("a redo whose command is killed", () => {
+    it("buys no further take when the command is repeated, even if workers have finished it", async () => {
+      const { opened, open: release } = gate();
+      const plain = imageModel("acme/painter");
+      const run = async (input, context) =>
+        (context.index === 1 && (await opened)) || plain.run(input, context);
+      const steps = [{ id: "picture", agent: "acme/painter", with: { prompt: "${{ topic }}" } }];
+      const { result, start, polled, json, bought } = await open({
+        files: define(steps),
+        models: [{ ...plain, run }],
+      });
+      const { id } = await result(RUN);
+      const redo = ["runs", "redo", id, "picture"];
+
+      const { child, done } = start(redo);
+      await polled(1);
+      child.kill("SIGKILL");
+      await done;
+      release();
+      await expect
+        .poll(async () => (await json(["runs", "show", id])).status, { timeout: 60_000 })
+        .not.toBe("running");
+      expect([(await result(redo)).code, bought()]).toEqual([0, 2]);
+      expect([(await result(redo)).code, bought()]).toEqual([0, 3]);
     });
   });
 

@@ -39,6 +39,7 @@ export { type AttachRequest, announceStart, type Pass } from "./runtime/executor
 export { emitterFor } from "./runtime/listeners.js";
 export { createRunScope } from "./runtime/open-run.js";
 export { servicesFor } from "./runtime/services.js";
+export { UnansweredRedos } from "./runtime/takes/unanswered-redos.js";
 export { tracerUnder } from "./runtime/tracing/tracing.js";
 export { onAbort, sleep } from "./values/abort.js";
 export { decode } from "./values/codec.js";

@@ -23,6 +23,7 @@ import { canAsk } from "./ask-secrets.js";
 import { assertOutFolder } from "./out-folder.js";
 import { type SavedOptions, savedOptions } from "./saved-options.js";
 import { listenForStopSignals } from "./signals.js";
+import { unansweredRedos } from "./unanswered-redos.js";
 
 /** Starts or resumes a run. Its result holds secret inputs, so only its events are shown. */
 export type StartRun = (runtime: Runtime, controls: RunControls) => Promise<RunResult>;
@@ -135,6 +136,11 @@ async function conclude(
   const isStoreNeeded = hasCells || result.status !== "succeeded";
   const stored = isStoreNeeded ? await showRun(store, result.id).catch(() => undefined) : undefined;
   view.finish({ ...result, files }, stored?.steps.filter(({ cells }) => cells) ?? []);
+  // If this cannot be saved, a repeat of the redo only resumes the run.
+  if (result.error?.code !== "detached")
+    await unansweredRedos(store)
+      .clear(result.id)
+      .catch(() => {});
   if (out !== undefined && !delivery) {
     offerResume(invocation, result.id);
     return EXIT.failed;

@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
-import { compact, isRecord } from "@replicate-agent/core";
-import { listOf } from "@replicate-agent/core/internal";
+import { compact, isRecord, mapLeaves } from "@replicate-agent/core";
+import { isText, listOf } from "@replicate-agent/core/internal";
 import type { RunScope } from "../calls/scopes.js";
 import { bindingSchema } from "../compiler/inputs/bind-input.js";
 import type { PlannedStep } from "../compiler/plan.js";
@@ -8,7 +8,9 @@ import type { Target } from "../compiler/target.js";
 import { keyWithRetake } from "../journal/take-keys.js";
 import type { Retake, TakeChanges, TakeChosen } from "../journal/take-records.js";
 import { replaceCredentials } from "../values/credential-names.js";
+import { statsOf } from "../values/disk.js";
 import { hashOf } from "../values/hash.js";
+import { propertyOf, takesFiles } from "../values/schema/shape.js";
 import type { StepExecution } from "./step-execution.js";
 
 type InputHashes = Retake["inputs"];
@@ -130,14 +132,22 @@ export class TakeChooser {
     );
   }
 
-  /** Credentials are left out, so that a new key makes nothing lapse. */
+  /** Credentials are left out, and a local file counts by its content, so that a new key or name makes nothing lapse. */
   private async inputHashes(): Promise<InputHashes> {
     const [target] = this.targets as [Target];
     // If the input cannot be built, the step reports that when it runs.
     const bound = await this.execution.boundInput(target).catch(() => undefined);
-    const counted = replaceCredentials(bound?.value, [bindingSchema(target)], () => undefined);
+    const schema = bindingSchema(target);
+    const counted = replaceCredentials(bound?.value, [schema], () => undefined);
     const value = this.run.journal.secrets.forKey(counted);
-    const inputs = Object.entries(isRecord(value) ? value : { "": value });
-    return Object.fromEntries(inputs.map(([name, input]) => [name, hashOf(input).slice(0, 16)]));
+    const asFile = (leaf: unknown): unknown => {
+      const path = isText(leaf) ? bound?.pathOf(leaf) : undefined;
+      return path !== undefined && statsOf(path)?.isFile() ? this.run.openFile(path) : leaf;
+    };
+    const hashes = Object.entries(isRecord(value) ? value : { "": value }).map(([name, input]) => {
+      const content = takesFiles(propertyOf(schema, name) ?? {}) ? mapLeaves(input, asFile) : input;
+      return [name, hashOf(content).slice(0, 16)];
+    });
+    return Object.fromEntries(hashes);
   }
 }

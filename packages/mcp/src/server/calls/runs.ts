@@ -8,12 +8,13 @@ import {
   type RedoForecast,
   type Runtime,
 } from "@replicate-agent/engine";
+import { UnansweredRedos } from "@replicate-agent/engine/internal";
 import type { ServedTool } from "../listing/served-tools.js";
 import type { ServeOptions } from "../options.js";
 import { describeForecast } from "../replies/takes.js";
 import { Execution, type StartRun } from "./execution.js";
 import { type Outcome, storedCall, wasInterrupted } from "./outcome.js";
-import { type RedoRequest, UnansweredRedos } from "./redo-requests.js";
+import type { RedoRequest } from "./redo-requests.js";
 import type { ResumeRequirements } from "./resume-requirements.js";
 import { UndeliveredRuns } from "./undelivered-runs.js";
 
@@ -57,7 +58,7 @@ export class Runs {
   constructor(private readonly options: ServeOptions) {
     this.runtime = options.runtime;
     this.undelivered = new UndeliveredRuns(options.runtime.store);
-    this.redos = new UnansweredRedos(options.runtime.store);
+    this.redos = new UnansweredRedos(options.runtime.store, "mcp");
   }
 
   get isClosing(): boolean {
