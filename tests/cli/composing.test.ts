@@ -177,9 +177,10 @@ describe("tools", () => {
 
   test("are listed and run, alone and through an agent", async () => {
     const { run, json } = await project({ files });
-    expect(await json(["tools", "list"])).toMatchObject([
+    expect((await json(["tools", "list"])).slice(0, 3)).toMatchObject([
       { name: "demo.echo", module: "demo" },
       { confirmationRequired: true },
+      { name: "media.probe" },
     ]);
     for (const command of [
       ["tools", "run", "demo.echo"],
