@@ -84,7 +84,8 @@ describe.skipIf(!hasScript)("on a terminal (needs script, from util-linux)", () 
           "last                1        0     0       0",
         ].join("\n"),
       );
-    expect(terminal.screen()).toMatch(/\n. \d+s · \$0\.03 spent or reserved\n$/);
+    // A taller overview, with streamed text in it, may have left erased lines below.
+    await expect.poll(terminal.screen, WAIT).toMatch(/\n. \d+s · \$0\.03 spent or reserved\n+$/);
     for (const text of ["the first", "out of ink"])
       expect(terminal.screen().split("STEP")[0]).toContain(text);
     held.open();
