@@ -83,6 +83,20 @@ describe.skipIf(!HAS_FFMPEG)("media.subtitle", () => {
     );
   });
 
+  it("shows cues that overlap together in a track, each for its whole time", async () => {
+    const { use, at } = await workshop();
+    const video = await makeClip(at("a.mp4"), { seconds: 2 });
+    const cues = [
+      { start: 0, end: 1.5, text: "Ann" },
+      { start: 0.5, end: 1, text: "Bo" },
+    ];
+    expect((await subtitlesOf((await use("media.subtitle", { video, cues })).path)).split("\n\n")).toEqual([
+      "1\n00:00:00,000 --> 00:00:00,500\nAnn",
+      "2\n00:00:00,500 --> 00:00:01,000\nAnn\nBo",
+      "3\n00:00:01,000 --> 00:00:01,500\nAnn",
+    ]);
+  });
+
   it("draws each cue at the bottom while it lasts, markup included", async () => {
     const { use, at } = await workshop();
     const video = await makeClip(at("a.mp4"), { colour: "black", size: "640x360", seconds: 4, fps: 5 });

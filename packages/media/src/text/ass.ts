@@ -18,7 +18,22 @@ export function assForBurning(cues: readonly Cue[], frame: typeof TRACK_FRAME): 
 
 /** Writes cues for a track. Its encoder knows less markup than the renderer does, and no escape for a brace. */
 export function assForTrack(cues: readonly Cue[]): string {
-  return script(cues, TRACK_FRAME, (text) => text.replaceAll(/\{(?=\\)|\\(?=[nNh])/g, `$&${WORD_JOINER}`));
+  return script(withoutOverlaps(cues), TRACK_FRAME, (text) =>
+    text.replaceAll(/\{(?=\\)|\\(?=[nNh])/g, `$&${WORD_JOINER}`),
+  );
+}
+
+/** A track shows one cue at a time, so cues that overlap become one with several lines for as long as they do. */
+function withoutOverlaps(cues: readonly Cue[]): Cue[] {
+  const times = [...new Set(cues.flatMap(({ start, end }) => [start, end]))].sort((a, b) => a - b);
+  const coming = cues.toSorted((a, b) => a.start - b.start).reverse();
+  let shown: Cue[] = [];
+  return times.flatMap((start, at) => {
+    while (coming.at(-1)?.start === start) shown.push(coming.pop() as Cue);
+    shown = shown.filter(({ end }) => end > start);
+    const text = shown.map((cue) => cue.text).join("\n");
+    return shown.length > 0 ? [{ start, end: times[at + 1] as number, text }] : [];
+  });
 }
 
 function script(
