@@ -86,7 +86,7 @@ export function commandCases(open: Open) {
       expect(new Set(results.map(({ id }) => id)).size).toBe(5);
     });
 
-    it("leaves alone a run that waits for a person, was rejected, or has a live command", async () => {
+    it("asks again in a run that waits for a person, and leaves alone one that was rejected or has a live command", async () => {
       const { opened, open: finish } = gate();
       const { start, result, polled, standIn, bought } = await open({
         files: define([{ agent: CRITIC }, { approval: "Good?" }]),
@@ -97,11 +97,12 @@ export function commandCases(open: Open) {
       const second = result(RUN);
       await standIn.waitFor(() => bought() === 2);
       finish();
-      await Promise.all([first.done, second]);
+      const [, waiting] = await Promise.all([first.done, second]);
       const third = await result(RUN);
+      expect([third.id, third.approvals, bought()]).toEqual([waiting.id, waiting.approvals, 2]);
       await result(["runs", "reject", third.id]);
       await result(RUN);
-      expect(bought()).toBe(4);
+      expect(bought()).toBe(3);
     });
   });
 

@@ -1,5 +1,4 @@
 import { hostname } from "node:os";
-import { AWAITING_APPROVAL } from "../calls/approvals.js";
 import type { Plan } from "../compiler/plan.js";
 import { deliveryOf } from "../journal/deliveries.js";
 import { History } from "../journal/history.js";
@@ -52,9 +51,7 @@ export async function unfinishedRun(
     const earlier = outlineSteps.get(path);
     return earlier?.kind === "matrix" && earlier.parameters !== parameters;
   });
-  const code = ending?.error?.code;
-  const isLeftAlone =
-    isDone || (!takes.hasRequests && (code === AWAITING_APPROVAL || code === "rejected_by_person"));
+  const isLeftAlone = isDone || (!takes.hasRequests && ending?.error?.code === "rejected_by_person");
   return isLeftAlone && !hasEditedMatrix ? undefined : run.id;
 }
 
