@@ -74,7 +74,6 @@ export interface Mcp {
       onNotice(message: string): void;
       commandFor(verb: string, id: string): string;
       handOver(ids: readonly string[]): Promise<void>;
-      onWorkers: boolean;
     },
   ): Promise<{ readonly url?: string; readonly done: Promise<void>; stop(): Promise<void> }>;
 }

@@ -20,14 +20,13 @@ export type { Belief } from "./calls/routing/record.js";
 export { learntOf } from "./calls/routing/router.js";
 export type { Cell } from "./journal/cell-details.js";
 export { formatLabels } from "./journal/cells.js";
+export { type CostGroup, type CostQuery, type CostReport, reportCosts } from "./journal/costs.js";
 export { recordDelivery } from "./journal/deliveries.js";
 export {
   type CallDetail,
-  type CostReport,
   listRuns,
   type RunDetail,
   type RunSummary,
-  reportCosts,
   type StepDetail,
   showRun,
 } from "./journal/inspect.js";
@@ -38,9 +37,11 @@ export type { JournalRecord } from "./journal/records.js";
 export { withoutIndexes } from "./journal/step-path.js";
 export {
   type CostTotal,
+  type LaterRecords,
   type NewRun,
   type RecordsOptions,
   type RunHold,
+  type RunQuery,
   type RunStore,
   runIsHeld,
   type StoredRun,
@@ -61,6 +62,7 @@ export { setDefaultRuntime } from "./runtime/default-runtime.js";
 export { deliverRun, type RunDelivery } from "./runtime/delivery/deliver-run.js";
 export { type ResultFile, resultFiles } from "./runtime/delivery/result-files.js";
 export type { Executor } from "./runtime/executor.js";
+export type { EventsOptions, RecoverOptions, StartedRun } from "./runtime/manager/types.js";
 export { type PruneOptions, pruneRuns } from "./runtime/prune.js";
 export { createRuntime } from "./runtime/runtime.js";
 export { SecretRequiredError } from "./runtime/stored-input.js";
@@ -116,13 +118,15 @@ export {
 export { toMermaid } from "./workflow/mermaid.js";
 export { defaultWorkflowRegistry, registerWorkflow, WorkflowRegistry } from "./workflow/registry.js";
 export type { Answer, ApprovalRequest, Asker } from "./workflow/running/approval.js";
-export type { Labels, RunEvent } from "./workflow/running/events.js";
+export type { Labels, RunEvent, SequencedEvent } from "./workflow/running/events.js";
 export type {
   CallControls,
   Command,
   RunControls,
+  RunLabels,
   RunOptions,
   RunSettings,
+  StartOptions,
 } from "./workflow/running/options.js";
 export type { RunResult, RunStatus, StepResult } from "./workflow/running/result.js";
 export type { Take, TakeSummary } from "./workflow/running/take.js";

@@ -1,4 +1,4 @@
-// What a package needs in order to run the engine's steps in other processes, as `@replicate-agent/temporal` does.
+// What this project's other packages need in order to run the engine's steps in other processes, or to serve its runs.
 // It is not for programs that only use the engine, and it may change in any release.
 
 export { isText, listOf } from "@replicate-agent/core/internal";
@@ -30,13 +30,15 @@ export { costsOf } from "./journal/memory-store.js";
 export { requestIn } from "./journal/questions.js";
 export type { ApprovalAnswered, ApprovalRequested, RunCreated } from "./journal/records.js";
 export { noticeGiver } from "./runtime/announcer.js";
-export { recordsOfAnswer } from "./runtime/answers.js";
 export { cancelRun } from "./runtime/cancel.js";
 export { draftLoneCall } from "./runtime/check-run.js";
 export { Checkpoints } from "./runtime/checkpoints.js";
 export { runToCompletion } from "./runtime/completion.js";
-export { type AttachRequest, announceStart, type Pass } from "./runtime/executor.js";
+export { announceStart, type Pass } from "./runtime/executor.js";
 export { emitterFor } from "./runtime/listeners.js";
+export { managerOf } from "./runtime/manager/background-runs.js";
+export type { Execution, StartRun } from "./runtime/manager/execution.js";
+export type { RunManager } from "./runtime/manager/run-manager.js";
 export { createRunScope } from "./runtime/open-run.js";
 export { servicesFor } from "./runtime/services.js";
 export { UnansweredRedos } from "./runtime/takes/unanswered-redos.js";

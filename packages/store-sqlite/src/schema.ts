@@ -40,8 +40,25 @@ const FORMAT_2 = `
   CREATE INDEX store.content_refs_by_hash ON content_refs (hash);
 `;
 
+/** Runs may now have labels, and a page of runs is found without reading the others. */
+const FORMAT_3 = `
+  ALTER TABLE store.runs ADD COLUMN labels TEXT;
+  CREATE TABLE store.labels (
+    name TEXT NOT NULL,
+    value TEXT NOT NULL,
+    created_at INTEGER NOT NULL,
+    id TEXT NOT NULL,
+    PRIMARY KEY (name, value, created_at, id)
+  ) WITHOUT ROWID;
+  CREATE INDEX store.runs_by_age ON runs (created_at, id);
+  CREATE INDEX store.runs_by_workflow ON runs (workflow, created_at, id);
+  CREATE INDEX store.runs_by_batch ON runs (batch, created_at, id);
+  CREATE INDEX store.runs_by_status ON runs (status, created_at, id);
+  CREATE INDEX store.batches_by_age ON runs (created_at, id) WHERE batch = id;
+`;
+
 /** Each migration takes a store of the format before it to the next format. The first takes an empty database. */
-export const MIGRATIONS: readonly string[] = [FORMAT_1, FORMAT_2];
+export const MIGRATIONS: readonly string[] = [FORMAT_1, FORMAT_2, FORMAT_3];
 
 /** `PRAGMA user_version`. It covers these tables and the journal's records. */
 export const FORMAT_VERSION: number = MIGRATIONS.length;

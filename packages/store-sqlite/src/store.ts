@@ -3,9 +3,12 @@ import {
   type CostTotal,
   type JournalRecord,
   type Json,
+  type LaterRecords,
   type NewRun,
   type RecordsOptions,
   type RunHold,
+  type RunLabels,
+  type RunQuery,
   type RunStore,
   runIsHeld,
   type StoredRun,
@@ -17,6 +20,7 @@ import { Database } from "./database.js";
 import { prepareFolder } from "./folder.js";
 import { Holders } from "./holders.js";
 import { holdsReferences, packWhole, unpack, unpackLazily } from "./packing.js";
+import { selectRuns } from "./select-runs.js";
 import { Writer } from "./writer.js";
 
 interface RunRow {
@@ -24,6 +28,7 @@ interface RunRow {
   readonly workflow: string;
   readonly offline: number;
   readonly batch: string | null;
+  readonly labels: string | null;
   /** What the run's status is whenever nobody holds it. */
   readonly status: StoredRun["status"];
   readonly holder: string | null;
@@ -73,13 +78,16 @@ class SqliteStore implements RunStore {
     openStores.add(this);
   }
 
-  async create({ id, workflow, offline, batch }: NewRun): Promise<RunHold> {
+  async create({ id, workflow, offline, batch, labels }: NewRun): Promise<RunHold> {
     const now = Date.now();
-    const sql = `INSERT INTO runs (id, workflow, offline, batch, status, holder, created_at, updated_at)
-                 VALUES (?, ?, ?, ?, 'interrupted', ?, ?, ?)`;
-    await this.writer.enqueue(() =>
-      this.database.run(sql, id, workflow, Number(offline), batch ?? null, this.holders.join(), now, now),
-    );
+    const sql = `INSERT INTO runs (id, workflow, offline, batch, labels, status, holder, created_at, updated_at)
+                 VALUES (?, ?, ?, ?, ?, 'interrupted', ?, ?, ?) ON CONFLICT (id) DO NOTHING`;
+    const fields = [id, workflow, Number(offline), batch ?? null, labels ? JSON.stringify(labels) : null];
+    await this.writer.enqueue(() => {
+      if (this.database.run(sql, ...fields, this.holders.join(), now, now) === 0) throw runIsHeld(id);
+      for (const label of Object.entries(labels ?? {}))
+        this.database.run("INSERT INTO labels VALUES (?, ?, ?, ?)", ...label, now, id);
+    });
     return this.createHold(id, "interrupted");
   }
 
@@ -98,31 +106,30 @@ class SqliteStore implements RunStore {
     return row && this.toRun(row);
   }
 
-  async list(): Promise<StoredRun[]> {
-    return this.database.all<RunRow>("SELECT * FROM runs ORDER BY n DESC").map((row) => this.toRun(row));
+  async list(query?: RunQuery): Promise<StoredRun[]> {
+    const [sql, ...parameters] = query ? selectRuns(query) : ["SELECT * FROM runs ORDER BY n DESC"];
+    // Asking whether a holder is alive opens its lock, so each is asked about once.
+    const liveHolders = new Map<string, boolean>();
+    return this.database.all<RunRow>(sql, ...parameters).map((row) => this.toRun(row, liveHolders));
   }
 
   async records(id: string, { lazy = false }: RecordsOptions = {}): Promise<JournalRecord[]> {
-    this.writer.flush(id);
-    const rows = this.database.all<{ records: string }>(
-      "SELECT records FROM journal WHERE run = ? ORDER BY n",
-      id,
-    );
-    const load = this.content.loader(() =>
-      this.row(id) ? this.database.damaged("a value is missing") : unknownRun(id),
-    );
-    return rows.flatMap(({ records: json }) => {
-      const records = this.database.parse<JournalRecord[]>(json);
-      if (!holdsReferences(json)) return records;
-      return lazy
-        ? records.map((record) => unpackLazily(record, load))
-        : (unpack(records, load) as JournalRecord[]);
-    });
+    return this.readJournal(id, 0, lazy).records;
   }
 
-  async costs(): Promise<CostTotal[]> {
+  async recordsAfter(id: string, cursor: number): Promise<LaterRecords> {
+    return this.readJournal(id, cursor, true);
+  }
+
+  async costs(runs?: readonly string[]): Promise<CostTotal[]> {
     this.writer.flush();
-    return this.database.all<CostTotal>("SELECT run, model, calls, nanos, unpriced FROM costs");
+    const sql = "SELECT run, model, calls, nanos, unpriced FROM costs";
+    return runs
+      ? this.database.all<CostTotal>(
+          `${sql} WHERE run IN (SELECT value FROM json_each(?))`,
+          JSON.stringify(runs),
+        )
+      : this.database.all<CostTotal>(sql);
   }
 
   async requestCancel(id: string): Promise<void> {
@@ -133,7 +140,10 @@ class SqliteStore implements RunStore {
 
   async remove(id: string): Promise<void> {
     this.writer.commit(false, () => {
-      this.requireUnheldRun(id);
+      const { labels, created_at: createdAt } = this.requireUnheldRun(id);
+      const sql = "DELETE FROM labels WHERE name = ? AND value = ? AND created_at = ? AND id = ?";
+      for (const label of Object.entries<string>(this.database.parse(labels ?? "{}")))
+        this.database.run(sql, ...label, createdAt, id);
       for (const table of ["journal", "costs", "cache"])
         this.database.run(`DELETE FROM ${table} WHERE run = ?`, id);
       this.database.run("DELETE FROM runs WHERE id = ?", id);
@@ -261,6 +271,24 @@ class SqliteStore implements RunStore {
     return this.cancelQuery;
   }
 
+  /** The cursor is the number of the last row of the journal that has been read. */
+  private readJournal(id: string, cursor: number, lazy: boolean): LaterRecords {
+    this.writer.flush(id);
+    const sql = "SELECT n, records FROM journal WHERE run = ? AND n > ? ORDER BY n";
+    const rows = this.database.all<{ n: number; records: string }>(sql, id, cursor);
+    const load = this.content.loader(() =>
+      this.row(id) ? this.database.damaged("a value is missing") : unknownRun(id),
+    );
+    const records = rows.flatMap(({ records: json }) => {
+      const group = this.database.parse<JournalRecord[]>(json);
+      if (!holdsReferences(json)) return group;
+      return lazy
+        ? group.map((record) => unpackLazily(record, load))
+        : (unpack(group, load) as JournalRecord[]);
+    });
+    return { records, cursor: rows.at(-1)?.n ?? cursor };
+  }
+
   private readValue(table: "cache" | "learnt", key: string): Json | undefined {
     const row = this.database.get<{ value: string }>(`SELECT value FROM ${table} WHERE key = ?`, key);
     return row && this.database.parse<Json>(row.value);
@@ -277,18 +305,22 @@ class SqliteStore implements RunStore {
     return row;
   }
 
-  private isHeld({ id, holder }: RunRow): boolean {
-    return this.held.has(id) || (holder !== null && this.holders.isOtherLiveHolder(holder));
+  private isHeld({ id, holder }: RunRow, liveHolders: Map<string, boolean> = new Map()): boolean {
+    if (this.held.has(id) || holder === null) return this.held.has(id);
+    const isAlive = liveHolders.get(holder) ?? this.holders.isOtherLiveHolder(holder);
+    liveHolders.set(holder, isAlive);
+    return isAlive;
   }
 
-  private toRun(row: RunRow): StoredRun {
-    const { id, workflow, offline, batch, created_at: createdAt, updated_at: updatedAt } = row;
+  private toRun(row: RunRow, liveHolders?: Map<string, boolean>): StoredRun {
+    const { id, workflow, offline, batch, labels, created_at: createdAt, updated_at: updatedAt } = row;
     return {
       id,
       workflow,
       offline: offline === 1,
       ...(batch !== null && { batch }),
-      status: this.isHeld(row) ? "running" : row.status,
+      ...(labels !== null && { labels: this.database.parse<RunLabels>(labels) }),
+      status: this.isHeld(row, liveHolders) ? "running" : row.status,
       createdAt,
       updatedAt,
     };

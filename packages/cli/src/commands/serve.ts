@@ -44,7 +44,6 @@ export async function serve(invocation: Invocation): Promise<ExitCode> {
     // The person does not know in which folder their client started this process.
     commandFor: (verb, id) => commandLine("runs", verb, id, ...project.backend.flags),
     handOver: (ids) => startCollector(project, ids),
-    onWorkers: flags.temporal !== undefined,
   }).catch((error) => {
     const needsToken = ReplicateAgentError.isInstance(error) && error.code === "token_required";
     throw needsToken ? usageError(`${error.message} Set ${TOKEN_VARIABLE}.`) : error;

@@ -39,8 +39,8 @@ export class Approvals {
     const { step, ...question } = asked;
     const request = { ...journal.secrets.hideInput(asked), step, question: questionId({ step, key }) };
 
-    let answer: Answer | undefined = journal.history.answer(step, key);
-    if (!answer && !journal.history.awaitsRetake(step)) {
+    let answer: Answer | undefined = journal.history.questions.answerTo({ step, key });
+    if (!answer && !journal.history.questions.awaitsRetake(step)) {
       journal.append({
         type: "approval.requested",
         step,
@@ -55,7 +55,7 @@ export class Approvals {
     }
 
     if (answer?.approved) return answer.pick;
-    if (answer && !journal.history.awaitsRetake(step)) {
+    if (answer && !journal.history.questions.awaitsRetake(step)) {
       const what = request.tool ? `the call of ${request.tool}` : "this step";
       throw new ReplicateAgentError(`A person rejected ${what}${answer.note ? `: ${answer.note}` : "."}`, {
         code: "rejected_by_person",

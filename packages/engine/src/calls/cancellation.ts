@@ -1,6 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { ReplicateAgentError } from "@replicate-agent/core";
 import { onAbort } from "../values/abort.js";
+import { hasCode } from "../values/errors.js";
 
 /**
  * The ways in which a run, or a part of one, stops. A part can halt alone, while the other ways apply to the whole
@@ -36,6 +37,11 @@ export class CancellationScope {
   /** Aborts when the run is to leave its jobs as they are, for a resume. */
   get detached(): AbortSignal {
     return this.detaching.signal;
+  }
+
+  /** Whether the run was drained or detached, whatever else has halted it. */
+  get wasToldToStop(): boolean {
+    return this.detached.aborted || hasCode(this.root().halted.reason, "drained");
   }
 
   /** Gives a part that halts with this one, and can also halt alone. No other part of this one may have its name. */

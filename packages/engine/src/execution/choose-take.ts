@@ -85,6 +85,7 @@ export class TakeChooser {
     const kept = {
       set: set.length > 0 ? Object.fromEntries(set) : undefined,
       note: keepsNote ? latest.note : undefined,
+      noPaths: latest.noPaths,
     };
 
     this.reportLapse(latest, kept);
@@ -100,9 +101,9 @@ export class TakeChooser {
     this.run.notice(`The input of ${this.path} has changed, so ${listOf(lapsed)} ${verb} lapsed.`, this.path);
   }
 
-  private newRetake({ set, note }: TakeChanges, inputs: InputHashes): Retake {
+  private newRetake({ set, note, noPaths }: TakeChanges, inputs: InputHashes): Retake {
     const number = this.run.journal.history.takes.of(this.path).length + 1;
-    return compact({ id: randomBytes(6).toString("hex"), number, set, note, inputs });
+    return compact({ id: randomBytes(6).toString("hex"), number, set, note, noPaths, inputs });
   }
 
   private record(choice: Pick<TakeChosen, "retake" | "use">): void {

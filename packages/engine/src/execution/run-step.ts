@@ -178,7 +178,8 @@ async function replay(
   const failure =
     failureKey &&
     ((position.failureHandling && history.handledFailure(path, failureKey)) ||
-      (isMember && history.heldFailure(path, failureKey)));
+      (isMember && history.heldFailure(path, failureKey)) ||
+      history.expiredFailure(path, failureKey));
   if (!failure) return undefined;
   run.emit?.({ type: "step.failed", step: path, error: failure });
   return { status: "failed", error: journal.secrets.reveal(failure) };

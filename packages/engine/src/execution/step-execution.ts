@@ -1,4 +1,5 @@
-import type { FileValue } from "@replicate-agent/core";
+import { type FileValue, findLeaves } from "@replicate-agent/core";
+import { isText } from "@replicate-agent/core/internal";
 import type { RunScope } from "../calls/scopes.js";
 import type { ExpressionScope } from "../compiler/expression-scope.js";
 import { evaluate, valuesRead } from "../compiler/expression-scope.js";
@@ -195,7 +196,15 @@ export class StepExecution {
     const bound = await this.boundInput(target, { number: retake.number, note });
     const isRead = this.inputsReadingNote(target).length > 0;
     const notice = (message: string): void => run.notice(`${path} ${message}`, path);
-    return withChanges(target, bound, { set, note: note && !isRead ? note : undefined }, notice);
+    const setTexts = new Set(retake.noPaths ? findLeaves(set, isText) : []);
+    const pathOf = (text: string): string | undefined =>
+      setTexts.has(text) ? undefined : bound.pathOf(text);
+    return withChanges(
+      target,
+      { ...bound, pathOf },
+      { set, note: note && !isRead ? note : undefined },
+      notice,
+    );
   }
 
   private recall(key: string): { value: unknown } | undefined {

@@ -5,9 +5,9 @@ import type { RunSettings } from "../workflow/running/options.js";
 import { CallHistory } from "./call-history.js";
 import type { StepOutline } from "./outline.js";
 import { byStaticPath } from "./outline.js";
+import { QuestionHistory } from "./question-history.js";
 import type {
   ApprovalAnswered,
-  ApprovalRequested,
   FilesMade,
   ItemsReturned,
   JournalRecord,
@@ -20,7 +20,7 @@ import type {
   StepRouted,
   StepSucceeded,
 } from "./records.js";
-import { byPath, isWithin, withoutIndexes } from "./step-path.js";
+import { isWithin, withoutIndexes } from "./step-path.js";
 import type { StoredTake } from "./take-history.js";
 import { TakeHistory } from "./take-history.js";
 import type { TakeRequested } from "./take-records.js";
@@ -40,6 +40,8 @@ export class History {
   settings: RunSettings = {};
   /** How many passes have begun: the first, and one for each resume. */
   passes = 0;
+  /** How many passes in a row have been recoveries in which nothing has ended. */
+  fruitlessRecoveries = 0;
   /** How the latest pass ended, if it has ended. Collecting jobs afterwards does not change this record. */
   ending: RunFinished | undefined;
   outline: readonly StepOutline[] = [];
@@ -55,30 +57,22 @@ export class History {
   readonly takes: TakeHistory = new TakeHistory();
   /** For the id of each request for takes, how many rejections there had been before it. */
   readonly requests: Map<string, number> = new Map();
-  rejectionCount = 0;
   readonly pins: Map<string, string> = new Map();
   readonly restored: Map<string, StepRestored> = new Map();
   readonly calls: CallHistory = new CallHistory();
-  /** The latest question of each step that has asked one. */
-  readonly questions: Map<string, ApprovalRequested> = new Map();
+  readonly questions: QuestionHistory = new QuestionHistory();
   /** The file hashes and secret marks whose loss stopped the latest pass. */
   damaged: readonly string[] = [];
   /** How each file that a pure tool made was first made, by its hash. */
   readonly madeFiles: Map<string, FilesMade> = new Map();
   readonly secretsRead: Extract<JournalRecord, { type: "secret.read" }>[] = [];
 
+  private isRecovery = false;
   private invalidated: readonly string[] = [];
   private readonly decisions = new Map<string, StepDecided>();
   /** Every success of each step that has had one, oldest first. */
   private readonly successes = new Map<string, StepSucceeded[]>();
   private readonly notes = new Map<string, Map<string, Json>>();
-  private readonly answers = new Map<string, ApprovalAnswered>();
-  /** The questions whose rejection stands, by step and key. */
-  private readonly rejected = new Map<string, ApprovalRequested>();
-  /** The questions, by step and key, whose rejection has been followed by a request for a take. */
-  private readonly superseded = new Set<string>();
-  /** The steps whose rejection in this pass has asked for a take. */
-  private readonly rejectedInPass = new Set<string>();
   /** The steps that depend on a take which has been asked for, until they or the pass have ended. */
   private readonly outdated = new Set<string>();
   /** The failures that this pass does not try again, since it is only for a take of another step. */
@@ -101,14 +95,14 @@ export class History {
         this.created = record;
         break;
       case "run.continued":
-        if (!record.keepsAnswers) this.answers.clear();
+        if (!record.keepsAnswers) this.questions.forgetAnswers();
         break;
       case "run.outlined":
         this.outline = record.steps;
         this.outlineSteps = byStaticPath(record.steps);
         break;
       case "run.redrawn":
-        this.requests.set(record.redo, this.rejectionCount);
+        this.requests.set(record.redo, this.questions.rejectionCount);
         this.invalidate(record.steps);
         break;
       case "run.started":
@@ -117,12 +111,17 @@ export class History {
         this.passes += 1;
         this.damaged = [];
         this.calls.beginPass();
-        this.rejectedInPass.clear();
+        this.questions.endPass();
+        this.fruitlessRecoveries = record.recovered ? this.fruitlessRecoveries + 1 : 0;
+        this.isRecovery = record.recovered ?? false;
         break;
-      case "take.requested":
+      case "take.requested": {
+        const outdated = new Set(record.outdates);
         this.requestTakes(record);
-        this.closeQuestionsOn(record);
+        this.questions.withdraw((step) => outdated.has(step));
+        this.ending = undefined;
         break;
+      }
       case "take.chosen": {
         const success = this.takes.choose(record);
         if (success) this.addSuccess(success);
@@ -163,6 +162,7 @@ export class History {
         this.currentResults.set(record.step, record);
         this.addSuccess(record);
         this.noteTake(record);
+        this.fruitlessRecoveries = 0;
         this.outdated.delete(record.step);
         this.passedOver.delete(record.step);
         this.handledFailures.delete(record.step);
@@ -187,7 +187,7 @@ export class History {
         this.notes.set(record.step, (this.notes.get(record.step) ?? new Map()).set(record.key, record.value));
         break;
       case "approval.requested":
-        this.questions.set(record.step, record);
+        this.questions.latest.set(record.step, record);
         this.currentResults.delete(record.step);
         break;
       case "approval.answered":
@@ -195,16 +195,17 @@ export class History {
         break;
       case "run.finished": {
         this.ending = record;
+        this.fruitlessRecoveries = 0;
         // A cancellation from outside comes to no step, so it cannot say which results are in use.
         if (record.passedOver || record.status !== "canceled") {
           this.passedOver = new Set(record.passedOver);
           this.outdated.clear();
         }
-        const goesRound = record.status === "paused" && this.rejectedInPass.size > 0;
+        const goesRound = record.status === "paused" && this.questions.hasRetakesDue;
         this.heldFailures = new Map(goesRound ? this.takes.failures : []);
-        this.rejectedInPass.clear();
+        this.questions.endPass();
         const waiting = new Set(record.waiting);
-        for (const { step } of this.openQuestions()) if (!waiting.has(step)) this.questions.delete(step);
+        this.questions.withdraw((step) => !waiting.has(step));
         if (record.status === "failed" || record.error?.code === "awaiting_approval")
           this.takes.closeRequests();
         if (record.status !== "succeeded") break;
@@ -278,28 +279,6 @@ export class History {
     )?.step;
   }
 
-  answer(step: string, key: string): ApprovalAnswered | undefined {
-    return this.answers.get(`${step} ${key}`);
-  }
-
-  /** Whether a take has been asked for since this question was rejected, so that the same value is to be judged again. */
-  isSuperseded(step: string, key: string): boolean {
-    return this.superseded.has(`${step} ${key}`);
-  }
-
-  /** Whether the step was rejected in this pass, and waits for a take that only the next pass can make. */
-  awaitsRetake(step: string): boolean {
-    return this.rejectedInPass.has(step);
-  }
-
-  allAnswers(): ApprovalAnswered[] {
-    return [...this.answers.values()];
-  }
-
-  openQuestions(): ApprovalRequested[] {
-    return [...this.questions.values()].filter(({ step, key }) => !this.answer(step, key)).sort(byPath);
-  }
-
   handledFailure(step: string, key: string): ErrorInfo | undefined {
     const failure = this.handledFailures.get(step);
     return failure?.key === key ? failure.error : undefined;
@@ -308,6 +287,12 @@ export class History {
   heldFailure(step: string, key: string): ErrorInfo | undefined {
     const failure = this.heldFailures.get(step);
     return failure?.key === key ? failure.error : undefined;
+  }
+
+  /** In a recovery, gives the failure of a step whose output had expired. Only a person may decide to buy that again. */
+  expiredFailure(step: string, key: string): ErrorInfo | undefined {
+    const failure = this.isRecovery ? this.takes.failures.get(step) : undefined;
+    return failure?.key === key && failure.error.code === "output_expired" ? failure.error : undefined;
   }
 
   retrying(step: string): StepRetrying | undefined {
@@ -341,49 +326,24 @@ export class History {
   }
 
   private requestTakes(request: TakeRequested): void {
-    const steps = new Set(request.steps);
-    const outdates = new Set(request.outdates);
     this.takes.request(request);
-    this.requests.set(request.request, this.rejectionCount);
+    this.requests.set(request.request, this.questions.rejectionCount);
     if (request.alone) this.heldFailures = new Map(this.takes.failures);
-    for (const step of steps) this.currentResults.delete(step);
-    for (const step of outdates) this.outdated.add(step);
-
-    for (const [id, { step, key, judges = [] }] of this.rejected) {
-      if (!outdates.has(step) && !judges.some((judged) => steps.has(judged))) continue;
-      this.rejected.delete(id);
-      this.superseded.add(id);
-      if (this.questions.get(step)?.key === key) this.questions.delete(step);
-    }
-  }
-
-  /** Closes the open questions about takes that are being replaced, so that no answer to them counts. */
-  private closeQuestionsOn({ outdates }: TakeRequested): void {
-    const outdated = new Set(outdates);
-    this.ending = undefined;
-    for (const { step } of this.openQuestions()) if (outdated.has(step)) this.questions.delete(step);
+    for (const step of request.steps) this.currentResults.delete(step);
+    for (const step of request.outdates ?? []) this.outdated.add(step);
+    this.questions.supersede(request);
   }
 
   /** A rejection asks for its new take in the same record, so no crash can come between the two. */
   private noteAnswer(answer: ApprovalAnswered): void {
-    const { step, key, approved } = answer;
-    const id = `${step} ${key}`;
-    if (this.superseded.has(id)) return;
-    this.answers.set(id, answer);
-    this.rejected.delete(id);
-
-    const question = this.questions.get(step);
-    if (approved || question?.key !== key) return;
-    this.rejectionCount += 1;
-    this.rejected.set(id, question);
-    const steps = question.redo ?? [];
+    const steps = this.questions.noteAnswer(answer);
     if (steps.length === 0) return;
 
     // Several approvals may reject one take before the next is begun, and it then gets all their notes.
     const notes = [this.takes.waitingRequest(steps[0] as string)?.note, answer.note].filter(Boolean);
     const note = notes.length > 0 ? notes.join("\n") : undefined;
-    this.requestTakes({ type: "take.requested", request: id, steps, note, outdates: [step], alone: true });
-    this.rejectedInPass.add(step);
+    const request = `${answer.step} ${answer.key}`;
+    this.requestTakes({ type: "take.requested", request, steps, note, outdates: [answer.step], alone: true });
   }
 
   /** Results and answers are found by their keys, so those that belong to the other item are copied too, but never used. */
@@ -405,10 +365,9 @@ export class History {
     });
 
     this.takes.copy(newPathOf);
+    this.questions.copy(newPathOf);
     copyInto(this.successes, (successes) => successes.map(atNewPath));
-    copyInto(this.answers, atNewPath);
     copyInto(this.notes, (notes) => new Map(notes));
-    for (const id of [...this.superseded]) this.superseded.add(newPathOf(id) ?? id);
   }
 
   private invalidate(steps: readonly string[]): void {

@@ -1,5 +1,6 @@
 import type { ErrorInfo, Usage } from "@replicate-agent/core";
 import { decode } from "../values/codec.js";
+import { groupBy } from "../values/group-by.js";
 import { Mask } from "../values/mask.js";
 import type { Cost } from "../values/money.js";
 import { totalCost, toUsd } from "../values/money.js";
@@ -8,13 +9,14 @@ import type { ApprovalRequest } from "../workflow/running/approval.js";
 import type { RunSettings } from "../workflow/running/options.js";
 import type { MatrixDetails } from "./cell-details.js";
 import { withCells } from "./cell-details.js";
+import { findRuns } from "./find-runs.js";
 import { History } from "./history.js";
 import { costsWithOpenCalls } from "./open-calls.js";
 import type { StepOutline } from "./outline.js";
 import { questionId, requestIn } from "./questions.js";
 import type { JournalRecord, ReplyDetails, StepSucceeded } from "./records.js";
 import { detailsOf, replyDetailsByStep } from "./reply-details.js";
-import { isBatch, type RunStore, type StoredRun, unknownRun } from "./store.js";
+import { type RunQuery, type RunStore, type StoredRun, unknownRun } from "./store.js";
 import { retakeIdOf } from "./take-keys.js";
 
 export interface RunSummary extends StoredRun {
@@ -73,12 +75,6 @@ export interface RunDetail extends RunSummary {
   readonly error?: ErrorInfo;
 }
 
-export interface CostReport {
-  readonly total: Cost;
-  /** The most expensive model comes first. */
-  readonly models: readonly ({ readonly model: string; readonly calls: number } & Cost)[];
-}
-
 type StepState = Omit<StepDetail, "id" | "calls">;
 
 const PASSED_OVER: StepState = {
@@ -86,28 +82,11 @@ const PASSED_OVER: StepState = {
   reason: "it ran in an earlier pass, and is no part of this result",
 };
 
-/** Newest first. */
-export async function listRuns(store: RunStore): Promise<RunSummary[]> {
-  const runs = (await store.list()).filter((run) => !isBatch(run));
+/** Gives the runs that a query selects, or all of them, newest first. */
+export async function listRuns(store: RunStore, query: RunQuery = {}): Promise<RunSummary[]> {
+  const runs = await findRuns(store, query);
   const costs = groupBy(await costsWithOpenCalls(store, runs), ({ run }) => run);
   return runs.map((run) => ({ ...run, cost: totalCost(costs.get(run.id) ?? []) }));
-}
-
-/** What was spent, by model. Offline runs spend nothing, and are left out. */
-export async function reportCosts(store: RunStore): Promise<CostReport> {
-  const totals = await costsWithOpenCalls(
-    store,
-    (await store.list()).filter(({ offline }) => !offline),
-  );
-  const models = Array.from(
-    groupBy(totals, ({ model }) => model),
-    ([model, group]) => ({
-      model,
-      calls: group.reduce((count, { calls }) => count + calls, 0),
-      ...totalCost(group),
-    }),
-  );
-  return { total: totalCost(totals), models: models.sort((a, b) => b.usd - a.usd) };
 }
 
 /** Describes a run from its journal. Secret inputs appear as their hashes, and credentials in outputs are masked. */
@@ -127,7 +106,7 @@ export async function showRun(store: RunStore, id: string): Promise<RunDetail> {
     settings,
     outline,
     steps: stepsOf(records, history, store.filesDir).map((step) => mask.apply(step)),
-    approvals: history.openQuestions().map((record) => mask.apply(requestIn(record, store.filesDir))),
+    approvals: history.questions.open().map((record) => mask.apply(requestIn(record, store.filesDir))),
     output: finished?.output === undefined ? undefined : mask.apply(decode(finished.output, store.filesDir)),
     error: mask.apply(finished?.error),
   };
@@ -233,14 +212,4 @@ function currentState(
   if (!take || result.key === "" || isOfTake(result)) return latest;
   const own = history.successesOf(step).findLast(isOfTake);
   return own ? { status: "succeeded", value: decode(own.value, filesDir), durationMs: own.ms } : PASSED_OVER;
-}
-
-function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item)) ?? [];
-    groups.set(keyOf(item), group);
-    group.push(item);
-  }
-  return groups;
 }

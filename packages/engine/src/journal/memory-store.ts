@@ -13,7 +13,7 @@ import {
 export interface MemoryStoreOptions {
   /** Where downloaded files go. A provider with remote jobs needs it. */
   readonly filesDir?: string;
-  /** How many succeeded runs to remember, besides the rows of batches. Older ones are forgotten. Default: all. */
+  /** How many succeeded runs to remember, besides the rows of batches and the runs with an idempotency key. Older ones are forgotten. Default: all. */
   readonly keep?: number;
 }
 
@@ -59,8 +59,7 @@ export function memoryStore(options: MemoryStoreOptions = {}): RunStore {
       cancelRequested: async () => entry.cancelRequested,
       async release(status) {
         entry.run = status ? { ...found, status, updatedAt: Date.now() } : found;
-        // A batch reads its rows again for its results and in its next pass, so it and its rows are never forgotten.
-        if (entry.run.status === "succeeded" && entry.run.batch === undefined) succeeded.add(id);
+        if (entry.run.status === "succeeded" && mayBeForgotten(entry)) succeeded.add(id);
         if (succeeded.size > (options.keep ?? Infinity)) remove(succeeded.values().next().value as string);
       },
     };
@@ -69,6 +68,7 @@ export function memoryStore(options: MemoryStoreOptions = {}): RunStore {
   return {
     filesDir: options.filesDir && resolve(options.filesDir),
     async create(run) {
+      if (entries.has(run.id)) throw runIsHeld(run.id);
       const now = Date.now();
       const stored = { ...run, status: "interrupted", createdAt: now, updatedAt: now } as const;
       entries.set(run.id, { run: stored, cancelRequested: false, records: [], cacheKeys: new Set() });
@@ -101,6 +101,11 @@ export function memoryStore(options: MemoryStoreOptions = {}): RunStore {
     learn: async (key, update) => void learnt.set(key, update(learnt.get(key))),
     close: async () => {},
   };
+}
+
+/** A batch reads its rows again in its next pass, and a key whose run was forgotten would buy that run again. */
+function mayBeForgotten({ run, records: [first] }: Entry): boolean {
+  return run.batch === undefined && !(first?.type === "run.created" && first.keyed);
 }
 
 export function costsOf(run: string, records: readonly JournalRecord[]): CostTotal[] {

@@ -33,7 +33,7 @@ export async function costsWithOpenCalls(
   runs: readonly StoredRun[],
 ): Promise<(CostTotal & Spend)[]> {
   const ids = new Set(runs.map(({ id }) => id));
-  const totals: (CostTotal & Spend)[] = (await store.costs()).filter(({ run }) => ids.has(run));
+  const totals: (CostTotal & Spend)[] = (await store.costs([...ids])).filter(({ run }) => ids.has(run));
   for (const { id: run } of runs.filter(({ status }) => status !== "succeeded")) {
     for (const { intent } of await ownOpenCalls(
       store,

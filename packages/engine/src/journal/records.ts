@@ -1,7 +1,8 @@
 import type { ErrorInfo, JobHandle, Json, OutputType, Usage } from "@replicate-agent/core";
 import type { Pricing } from "../values/prices.js";
+import type { RunEventBody } from "../workflow/running/events.js";
 import type { RunSettings } from "../workflow/running/options.js";
-import type { RunStatus } from "../workflow/running/result.js";
+import type { RunResult, RunStatus, StepResult } from "../workflow/running/result.js";
 import type { Copy } from "./copy.js";
 import type { StepOutline } from "./outline.js";
 import type { TakeChosen, TakeRequested } from "./take-records.js";
@@ -27,6 +28,10 @@ export interface RunCreated {
   readonly blanks?: readonly string[];
   /** Set when the run is one call, with no workflow. */
   readonly call?: LoneCall;
+  /** The run was begun by `start()`, so `recover()` carries it on. */
+  readonly managed?: boolean;
+  /** The run's id was made from an idempotency key. */
+  readonly keyed?: boolean;
 }
 
 /** Invalidates the results so far of these steps and of the steps inside them. Only an earlier release wrote it. */
@@ -120,6 +125,11 @@ export interface ApprovalAnswered {
   readonly approved: boolean;
   readonly pick?: number;
   readonly note?: string;
+  /**
+   * The id of an answer that was sent to a running pass. Several may be on their way at once, so such an answer counts
+   * only if its question is still open.
+   */
+  readonly request?: string;
 }
 
 export interface StepDecided {
@@ -247,7 +257,10 @@ export type JournalEntry =
       readonly keepsAnswers: boolean;
     }
   | { readonly type: "run.outlined"; readonly steps: readonly StepOutline[] }
-  | { readonly type: "run.started"; readonly settings: RunSettings }
+  /** `recovered` marks a pass that nobody asked for, since it only carries on one that was cut short. */
+  | { readonly type: "run.started"; readonly settings: RunSettings; readonly recovered?: boolean }
+  /** An event that a listener was told, and that no other record implies. It has no effect on the run. */
+  | { readonly type: "run.announced"; readonly event: RunEventBody }
   | { readonly type: "model.pinned"; readonly name: string; readonly model: string }
   | StepDecided
   | StepSucceeded
@@ -307,6 +320,13 @@ export type JournalEntry =
       readonly waiting?: readonly string[];
       /** Steps that succeeded in an earlier pass, and that this one did not come to. */
       readonly passedOver?: readonly string[];
+      /** The pass was told to stop, so it may not have gone as far as it could. */
+      readonly cutShort?: boolean;
+      /** The id and the status of the result's `output`. */
+      readonly last?: Pick<StepResult, "id" | "status">;
+      /** The top-level steps that ran and did not succeed. */
+      readonly stopped?: readonly Pick<StepResult, "id" | "status" | "error">[];
+      readonly skipped?: RunResult["skipped"];
     };
 
 export type RunFinished = Extract<JournalRecord, { type: "run.finished" }>;

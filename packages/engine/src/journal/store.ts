@@ -1,4 +1,5 @@
 import { type Json, ReplicateAgentError, StoreError } from "@replicate-agent/core";
+import type { RunLabels } from "../workflow/running/options.js";
 import type { RunStatus } from "../workflow/running/result.js";
 import type { JournalRecord } from "./records.js";
 
@@ -8,6 +9,7 @@ export interface NewRun {
   readonly offline: boolean;
   /** The batch in which the run is a row. A batch's own journal is stored as a run whose `batch` is its own id. */
   readonly batch?: string;
+  readonly labels?: RunLabels;
 }
 
 export interface StoredRun extends NewRun {
@@ -16,6 +18,29 @@ export interface StoredRun extends NewRun {
   /** Milliseconds since the epoch. */
   readonly createdAt: number;
   readonly updatedAt: number;
+}
+
+/** Selects runs. Every condition that is set must hold. */
+export interface RunQuery {
+  /** The run has one of these statuses. */
+  readonly status?: readonly StoredRun["status"][] | undefined;
+  readonly workflow?: string | undefined;
+  /** The run has all these labels. */
+  readonly labels?: RunLabels | undefined;
+  /** The run is a row of this batch. With `null`, it is in no batch. */
+  readonly batch?: string | null | undefined;
+  /** Selects the batches' own journals, which are otherwise left out. */
+  readonly batches?: boolean | undefined;
+  /** The run is older than this one. Of two runs with one `createdAt`, that with the lower id counts as older. */
+  readonly before?: Pick<StoredRun, "createdAt" | "id"> | undefined;
+  /** Only this many of the newest are wanted. */
+  readonly limit?: number | undefined;
+}
+
+/** Records that follow others, and the cursor with which to ask for those that follow them. */
+export interface LaterRecords {
+  readonly records: JournalRecord[];
+  readonly cursor: number;
 }
 
 /** The `call.ended` records of one run and model, added up. */
@@ -53,14 +78,21 @@ export interface RecordsOptions {
 export interface RunStore {
   /** Where runs keep their files, each in a folder named by its id. */
   readonly filesDir: string | undefined;
+  /** Creates a run and holds it. It refuses an id that is taken, as `run_held`, even if another process took it. */
   create(run: NewRun): Promise<RunHold>;
   /** Takes hold of a run. It refuses a run whose holder is alive, and replaces a dead holder at once. */
   hold(id: string): Promise<RunHold>;
   get(id: string): Promise<StoredRun | undefined>;
-  /** Newest first. */
-  list(): Promise<StoredRun[]>;
+  /**
+   * Gives every run, newest first. With a query, a store may leave out the runs that it does not select, which makes
+   * lists quick. The engine applies the query to whatever it gets.
+   */
+  list(query?: RunQuery): Promise<StoredRun[]>;
   records(id: string, options?: RecordsOptions): Promise<JournalRecord[]>;
-  costs(): Promise<CostTotal[]>;
+  /** Lets a listener read only what is new. A cursor of 0 is the start. Large values may be loaded lazily. */
+  recordsAfter?(id: string, cursor: number): Promise<LaterRecords>;
+  /** With `runs`, a store may leave out the totals of the other runs. */
+  costs(runs?: readonly string[]): Promise<CostTotal[]>;
   /** Asks a run's holder to cancel it. */
   requestCancel(id: string): Promise<void>;
   /** Removes a run, with its journal, costs and cache entries. Its claims stay. Refuses a run that is held. */

@@ -7,6 +7,8 @@ export interface TakeChanges {
   /** The inputs to replace, by name. */
   readonly set?: Readonly<Record<string, Json>> | undefined;
   readonly note?: string | undefined;
+  /** The inputs came from someone who may not read this machine's files, so none of their texts is a path. */
+  readonly noPaths?: boolean | undefined;
 }
 
 /** Asks for a new take of some steps, or for an earlier one. Each step acts on it when a pass next reaches the step. */

@@ -12,6 +12,8 @@ export interface AnswerRequest extends Answer {
   readonly step?: string | undefined;
   readonly question?: string | undefined;
   readonly all?: boolean | undefined;
+  /** A question that was rejected can no longer be approved by its id, as when two people had it in front of them. */
+  readonly onlyIfOpen?: boolean | undefined;
 }
 
 /**
@@ -39,7 +41,7 @@ function answersToAll(history: History, id: string, reply: AnswerRequest): Appro
   if (question !== undefined) throw refuse("Approve either one question or all of them.");
 
   const pattern = step === undefined ? undefined : new StepPattern(step, history.outline, "bad_answer");
-  const open = history.openQuestions().filter((asked) => pattern?.matches(asked.step) ?? true);
+  const open = history.questions.open().filter((asked) => pattern?.matches(asked.step) ?? true);
   if (open.length === 0) throw refuse(`${step ? `Step ${step}` : `Run ${id}`} is not waiting for approval.`);
 
   const answers = open.flatMap((asked) => {
@@ -52,10 +54,10 @@ function answersToAll(history: History, id: string, reply: AnswerRequest): Appro
 }
 
 function askedAtStep(history: History, id: string, { step }: AnswerRequest): ApprovalRequested {
-  const waiting = history.openQuestions();
+  const waiting = history.questions.open();
   const only = waiting.length === 1 ? waiting[0] : undefined;
-  const record = step === undefined ? only : history.questions.get(step);
-  if (record && !history.answer(record.step, record.key)?.approved) return record;
+  const record = step === undefined ? only : history.questions.latest.get(step);
+  if (record && !history.questions.answerTo(record)?.approved) return record;
   const steps = listOf(waiting.map((each) => each.step));
   const problem =
     step === undefined ? "Several steps are waiting, so name one" : `Step ${step} is not waiting. These are`;
@@ -71,13 +73,13 @@ function askedAtStep(history: History, id: string, { step }: AnswerRequest): App
 function askedById(
   history: History,
   id: string,
-  { step, question, approved }: AnswerRequest,
+  { step, question, approved, onlyIfOpen }: AnswerRequest,
 ): ApprovalRequested {
   const hasThisId = (record: Pick<ApprovalRequested, "step" | "key">): boolean =>
     questionId(record) === question;
-  const record = [...history.questions.values()].find(hasThisId);
-  const answer = history.allAnswers().find(hasThisId);
-  if (answer && (answer.approved || !approved || !record)) {
+  const record = [...history.questions.latest.values()].find(hasThisId);
+  const answer = history.questions.allAnswers().find(hasThisId);
+  if (answer && (answer.approved || !approved || !record || onlyIfOpen)) {
     const decision = answer.approved
       ? `approved${answer.pick ? `, with pick ${answer.pick}` : ""}`
       : "rejected";

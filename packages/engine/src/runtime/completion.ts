@@ -40,6 +40,9 @@ export async function runToCompletion(
   reportOpenJobs(run);
   await run.files.removeTemp(run.coordinator.isShared);
 
+  const stopped = ending.steps.flatMap(({ id, status, error }) =>
+    error ? [{ id, status, error: journal.encodeError(error) }] : [],
+  );
   journal.append({
     type: "run.finished",
     status,
@@ -47,6 +50,10 @@ export async function runToCompletion(
     error: error && journal.encodeError(error),
     waiting: ending.approvals?.map(({ step }) => step),
     passedOver: journal.history.passes > 1 ? stepsPassedOver(run) : undefined,
+    cutShort: (status === "paused" && run.cancellation.wasToldToStop) || undefined,
+    last: { id: ending.output.id, status: ending.output.status },
+    stopped: stopped.length > 0 ? stopped : undefined,
+    skipped: ending.skipped.length > 0 ? journal.secrets.hide(ending.skipped) : undefined,
   });
   return { id: run.id, ...ending, cost: calls.cost(), offline: run.runtime.catalog.offline };
 }

@@ -1,10 +1,12 @@
 import type { RuntimeScope } from "../calls/scopes.js";
 import type { Tracer } from "../calls/tracer.js";
 import type { ApprovalAnswered } from "../journal/records.js";
-import type { RunControls, RunSettings } from "../workflow/running/options.js";
+import type { RunStore } from "../journal/store.js";
+import type { RunControls } from "../workflow/running/options.js";
 import type { RunResult } from "../workflow/running/result.js";
-import type { AnswerRequest } from "./answers.js";
+import type { RowBudgets } from "./batch/spending.js";
 import type { CheckedRun } from "./check-run.js";
+import type { LiveEvents } from "./following/live-events.js";
 import type { OpenRun } from "./open-run.js";
 import type { InnerControls } from "./types.js";
 
@@ -23,24 +25,19 @@ export interface Executor {
   readonly isRemote: boolean;
   /** Takes a pass as far as it will go, and releases the run. It calls `announceStart` once the pass has begun. */
   execute(pass: Pass): Promise<RunResult>;
-  /**
-   * Follows a run that is running elsewhere, and passes on the request's reply. It gives nothing if there is no such
-   * run.
-   */
-  attach(runtime: RuntimeScope, id: string, request: AttachRequest): Promise<RunResult | undefined>;
+  /** Follows a run that the workers have. It gives nothing if they do not have it. */
+  attach(runtime: RuntimeScope, id: string, controls: RunControls): Promise<RunResult | undefined>;
+  /** Sends answers to the pass that is running, which may journal them up to the time `until`. It gives false if there is no such pass. */
+  deliver(store: RunStore, id: string, answers: readonly ApprovalAnswered[], until: number): Promise<boolean>;
   /** Resolves when the run is no longer going on elsewhere. */
   ended(id: string): Promise<void>;
 }
 
-export interface AttachRequest {
-  readonly overrides: RunSettings;
-  readonly controls: RunControls;
-  readonly reply: AnswerRequest | undefined;
-}
-
-/** The runtime scope, with the executor that only this layer uses. */
+/** The runtime scope, with what only this layer uses. */
 export interface Services extends RuntimeScope {
   readonly executor: Executor;
+  readonly live: LiveEvents;
+  readonly rowBudgets: RowBudgets;
 }
 
 export function announceStart({ run, checked: { plan, warnings }, input, isResumed }: Pass): void {

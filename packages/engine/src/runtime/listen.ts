@@ -5,11 +5,16 @@ import type { RunControls } from "../workflow/running/options.js";
 
 const CANCEL_POLL_MS = 250;
 
-/** Connects the ways to stop a run to its cancellation scope, and returns the function that disconnects them. */
+/**
+ * Connects the ways to stop a run to its cancellation scope, and returns the function that disconnects them.
+ *
+ * @param alsoPoll Looks in the store for whatever else other processes may have left for the run.
+ */
 export function listen(
   cancellation: CancellationScope,
   hold: RunHold,
   { signal, detach, drain }: RunControls,
+  alsoPoll?: () => Promise<void>,
 ): () => void {
   const watching = [
     signal && onAbort(signal, () => cancellation.cancel()),
@@ -19,6 +24,7 @@ export function listen(
   // Another process asks for a cancellation through the store.
   const timer = setInterval(async () => {
     if (await hold.cancelRequested().catch(() => false)) cancellation.cancel();
+    await alsoPoll?.().catch(() => {});
   }, CANCEL_POLL_MS);
 
   return () => {

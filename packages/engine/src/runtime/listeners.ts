@@ -1,6 +1,8 @@
 import { messageOf } from "@replicate-agent/core";
 import type { RunScope } from "../calls/scopes.js";
+import { needsRecord } from "../journal/events/announced.js";
 import type { History } from "../journal/history.js";
+import type { Journal } from "../journal/journal.js";
 import { byStaticPath } from "../journal/outline.js";
 import type { Secrets } from "../values/secrets.js";
 import type { RunEventBody } from "../workflow/running/events.js";
@@ -49,6 +51,22 @@ export function emitterFor(
     if (progress) report(progress);
     if (noticesOnly && event.type !== "notice") return;
     if (event.type !== "state" && event.type !== "members") announce?.(event);
+  };
+}
+
+/** Has the events that a listener is told journalled too, where they could not otherwise be replayed. */
+export function withRecording(journal: Journal, controls: InnerControls): InnerControls {
+  const { onEvent, noticesOnly } = controls;
+  if (!onEvent || noticesOnly) return controls;
+  return {
+    ...controls,
+    onEvent(event) {
+      if (needsRecord(event, journal.history)) {
+        const { run: _run, ...body } = event;
+        journal.append({ type: "run.announced", event: body });
+      }
+      onEvent(event);
+    },
   };
 }
 

@@ -12,6 +12,7 @@ import type { Checkpoints } from "./checkpoints.js";
 import { runToCompletion } from "./completion.js";
 import type { Executor, Pass } from "./executor.js";
 import { announceStart } from "./executor.js";
+import { answerCollector, postAnswers } from "./following/mailbox.js";
 import { listen } from "./listen.js";
 import { releasingOnError } from "./open-run.js";
 
@@ -20,6 +21,10 @@ export const LOCAL_EXECUTOR: Executor = {
   isRemote: false,
   execute: runHere,
   attach: async () => undefined,
+  async deliver(store, id, answers, until) {
+    await postAnswers(store, id, answers, until);
+    return true;
+  },
   ended: async () => {},
 };
 
@@ -31,13 +36,19 @@ async function runHere(pass: Pass): Promise<RunResult> {
 
   const result = await releasingOnError(hold, async () => {
     if (answer) await run.journal.commit(answer);
-    const stopListening = listen(run.cancellation, hold, controls);
+    let isGoing = true;
+    // A run that asks a person itself takes its answers only from that person.
+    const collectAnswers = controls.onApproval ? undefined : answerCollector(run, () => isGoing);
+    const stopListening = listen(run.cancellation, hold, controls, collectAnswers);
     announceStart(pass);
     const around = startScope(input, inputPaths(inputDir, run.settings.allowDirs), secrets.variable, blanks);
     const afterStep = checkpoints && checkpointWriter(run, checkpoints);
     const runOnce = (scope: RunScope): Promise<RunResult> =>
       runToCompletion(rootPosition(scope, tracer), plan, around, afterStep);
-    return untilNoTakeIsDue(run, runOnce).finally(stopListening);
+    return untilNoAnswerIsLeft(run, runOnce).finally(() => {
+      isGoing = false;
+      stopListening();
+    });
   });
 
   await hold
@@ -47,10 +58,10 @@ async function runHere(pass: Pass): Promise<RunResult> {
 }
 
 /**
- * Runs the workflow, and runs it again for as long as a person's rejection has asked for a new take. On workers, the
- * run's workflow does the same for any answer that arrives too late for the pass.
+ * Runs the workflow, and runs it again for as long as a person has answered a question that it has paused for, or
+ * has asked for a new take. On workers, the run's workflow does the same.
  */
-async function untilNoTakeIsDue(
+async function untilNoAnswerIsLeft(
   run: RunScope,
   runOnce: (run: RunScope) => Promise<RunResult>,
 ): Promise<RunResult> {
@@ -61,7 +72,7 @@ async function untilNoTakeIsDue(
 
   for (let scope = run; ; scope = { ...run, emit: emit && withoutReplays }) {
     const { approvals = [], ...result } = await runOnce(scope);
-    const openIds = new Set(journal.history.openQuestions().map(questionId));
+    const openIds = new Set(journal.history.questions.open().map(questionId));
     const open = approvals.filter(({ question }) => openIds.has(question));
     if (open.length === approvals.length || result.error?.code !== AWAITING_APPROVAL)
       return { ...result, ...(open.length > 0 && { approvals: open }) };

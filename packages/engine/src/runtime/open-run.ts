@@ -19,7 +19,7 @@ import { RunFiles } from "../values/run-files.js";
 import { Secrets } from "../values/secrets.js";
 import type { RunControls, RunSettings } from "../workflow/running/options.js";
 import { noticeGiver } from "./announcer.js";
-import { emitterFor, safeListener } from "./listeners.js";
+import { emitterFor, safeListener, withRecording } from "./listeners.js";
 import type { InnerControls } from "./types.js";
 
 /** What a run's scope is made from, besides its journal. */
@@ -104,7 +104,7 @@ export function openRunForJobs(
       openedFiles: new Map(),
     };
   };
-  return openRun(runtime, { run: id, controls: { onEvent }, check });
+  return openRun(runtime, { run: id, controls: { onEvent, noticesOnly: true }, check });
 }
 
 /** Makes the scope of a run that has this process to itself. */
@@ -113,7 +113,7 @@ export function createRunScope(
   id: string,
   journal: Journal,
   { settings, cwd, seenNotices, openedFiles }: Omit<RunSetup, "secrets">,
-  controls: RunControls,
+  controls: InnerControls,
 ): RunScope {
   const { history, secrets } = journal;
   const { calls } = history;
@@ -121,7 +121,7 @@ export function createRunScope(
   for (const shared of runtime.sharedBudgets) shared.join(id, calls.reservedNanos(), calls.dearest);
 
   const own = new LocalBudget(toNanos(settings.budget ?? Infinity), toNanos(calls.cost().usd), calls.dearest);
-  const emit = emitterFor(id, history, secrets, controls);
+  const emit = emitterFor(id, history, secrets, withRecording(journal, controls));
   return {
     runtime,
     id,

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
-import { assertOptions, compact, type OptionRule, rules } from "@replicate-agent/core";
-import type { RunControls, RunSettings } from "../workflow/running/options.js";
+import { assertOptions, compact, isPlainObject, type OptionRule, rules } from "@replicate-agent/core";
+import type { RunControls, RunSettings, StartOptions } from "../workflow/running/options.js";
 import type { RuntimeOptions } from "./types.js";
 
 const signal: OptionRule = ["an AbortSignal", (value) => value instanceof AbortSignal];
@@ -20,6 +20,32 @@ export const CONTROLS: Record<keyof RunControls, OptionRule> = {
   onCost: rules.function,
   onApproval: rules.function,
 };
+
+const MAX_KEY_LENGTH = 255;
+const MAX_LABELS = 20;
+const MAX_LABEL_LENGTH = 200;
+const LABEL_NAME = /^[A-Za-z][\w.-]{0,62}$/;
+
+/** The options that only a new run takes. */
+export const START: Record<Exclude<keyof StartOptions, keyof RunControls>, OptionRule> = {
+  idempotencyKey: [
+    `a string of 1 to ${MAX_KEY_LENGTH} characters`,
+    (key) => isShortText(key, MAX_KEY_LENGTH),
+  ],
+  labels: [
+    `an object of at most ${MAX_LABELS} strings, each of 1 to ${MAX_LABEL_LENGTH} characters. A name begins with a letter, and has at most 63 letters, digits, "_", "-" and "."`,
+    (labels) =>
+      isPlainObject(labels) &&
+      Object.keys(labels).length <= MAX_LABELS &&
+      Object.entries(labels).every(
+        ([name, value]) => LABEL_NAME.test(name) && isShortText(value, MAX_LABEL_LENGTH),
+      ),
+  ],
+};
+
+function isShortText(value: unknown, maxLength: number): boolean {
+  return typeof value === "string" && value !== "" && value.length <= maxLength;
+}
 
 const RUNTIME: Record<keyof RuntimeOptions, OptionRule> = {
   providers: ["a list of providers", Array.isArray],

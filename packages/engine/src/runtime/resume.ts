@@ -5,9 +5,11 @@ import type { RunScope } from "../calls/scopes.js";
 import type { Plan } from "../compiler/plan.js";
 import { resolvePlan } from "../compiler/resolve.js";
 import { assertStoreFor } from "../execution/agents/plan-call.js";
-import { History } from "../journal/history.js";
+import { historyOf } from "../journal/find-runs.js";
+import type { History } from "../journal/history.js";
 import type { RunCreated } from "../journal/records.js";
-import { type StoredRun, unknownRun } from "../journal/store.js";
+import { runIsHeld, type StoredRun, unknownRun } from "../journal/store.js";
+import { wasCutShort } from "../journal/unfinished.js";
 import { extensionOf } from "../values/file-type.js";
 import { file } from "../values/local-file.js";
 import { RunFiles } from "../values/run-files.js";
@@ -48,36 +50,38 @@ export interface ResumeReason {
    * The run's command was run again, so the run takes that command's input and settings in place of its stored ones.
    */
   readonly isRepeat?: boolean;
+  /** Nobody has asked for this pass. It only carries on one that was cut short. */
+  readonly isRecovery?: boolean;
 }
 
 /** Takes a stored run over, checks it against today's definitions and carries it on. A refusal leaves the run as it was. */
-export async function resumeRun(
+export async function resumeStopped(
   shared: Services,
   id: string,
   overrides: RunSettings,
   options: ResumeOptions,
-  { reply, resolution = {}, request, isRepeat = false }: ResumeReason,
+  reason: ResumeReason,
 ): Promise<RunResult> {
-  const { store, executor } = shared;
   const stored = await resumableRun(shared, id);
+  return underBatchBudget(shared, stored.batch, (services) =>
+    resumeAs(services, stored, overrides, options, reason),
+  );
+}
 
-  if (executor.isRemote && stored.status === "running") {
-    // A run that is going on elsewhere is only followed, so its input has to be compared here.
-    const created =
-      !isRepeat &&
-      options.input !== undefined &&
-      new History(await store.records(id, { lazy: true })).created;
-    if (created) assertSameInput(id, draftOf(shared, stored, created, options), created.input, options.input);
-    const isPlain = resolution.adopt === undefined && !resolution.buyAgain && !request;
-    const followed = isPlain && (await executor.attach(shared, id, { overrides, controls: options, reply }));
-    if (followed) return followed;
-  }
-
-  const services = await servicesOf(shared, stored);
+async function resumeAs(
+  services: Services,
+  stored: StoredRun,
+  overrides: RunSettings,
+  options: ResumeOptions,
+  { reply, resolution = {}, request, isRepeat = false, isRecovery }: ResumeReason,
+): Promise<RunResult> {
+  const { id } = stored;
   const open = await openRun(services, {
     run: id,
     controls: options,
     async check(history) {
+      // Another process may have recovered the run and finished it since this one looked.
+      if (isRecovery && !wasCutShort(history)) throw runIsHeld(id);
       const checked = await checkStored(services, stored, history, overrides, options, isRepeat);
       await checked.checkpoints?.prepare();
       const answers = reply
@@ -94,7 +98,7 @@ export async function resumeRun(
       return input;
     },
   });
-  return execute(services, open, options, open.checked.answer);
+  return execute(services, open, options, { answer: open.checked.answer, isRecovery });
 }
 
 /** Checks a stored run as a resume would, without taking it over. */
@@ -105,12 +109,18 @@ export async function inspectStopped(
   options: ResumeOptions,
 ): Promise<StoppedRun> {
   const stored = await resumableRun(shared, id);
-  const services = await servicesOf(shared, stored);
-  const history = new History(await shared.store.records(id, { lazy: true }));
-  return { id, services, history, checked: await checkStored(services, stored, history, overrides, options) };
+  return underBatchBudget(shared, stored.batch, async (services) => {
+    const history = await historyOf(shared.store, id);
+    return {
+      id,
+      services,
+      history,
+      checked: await checkStored(services, stored, history, overrides, options),
+    };
+  });
 }
 
-async function resumableRun({ store, catalog }: Services, id: string): Promise<StoredRun> {
+export async function resumableRun({ store, catalog }: Services, id: string): Promise<StoredRun> {
   const stored = await store.get(id);
   if (!stored) throw unknownRun(id);
   if (stored.offline !== catalog.offline) {
@@ -123,11 +133,12 @@ async function resumableRun({ store, catalog }: Services, id: string): Promise<S
   return stored;
 }
 
-async function servicesOf(shared: Services, { batch }: StoredRun): Promise<Services> {
-  return batch === undefined ? shared : underBatchBudget(shared, batch);
-}
-
-function draftOf(services: Services, stored: StoredRun, { call }: RunCreated, options: ResumeOptions): Plan {
+export function draftOf(
+  services: Services,
+  stored: StoredRun,
+  { call }: RunCreated,
+  options: ResumeOptions,
+): Plan {
   return call ? draftLoneCall(services, call) : services.plans.get(options.workflow ?? stored.workflow);
 }
 
@@ -142,7 +153,7 @@ async function checkStored(
   const { id } = stored;
   const { store } = services;
   const { created } = history;
-  if (!created)
+  if (!created || (history.passes === 0 && created.managed))
     throw new InputError(`Run ${id} stopped before it began. Start it again.`, { code: "unknown_run" });
   const draft = draftOf(services, stored, created, options);
   if (draft.workflow.name !== stored.workflow)

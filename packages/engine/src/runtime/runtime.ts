@@ -10,16 +10,18 @@ import { runBatch } from "./batch/run-batch.js";
 import { cancelRun } from "./cancel.js";
 import { checkRun, draftLoneCall } from "./check-run.js";
 import { collectRun } from "./collect.js";
-import { settingsOf } from "./options.js";
-import { inspectStopped, resumeRun } from "./resume.js";
+import { continueRun } from "./continue-run.js";
+import { backgroundRuns } from "./manager/background-runs.js";
+import { RunManager } from "./manager/run-manager.js";
+import { START, settingsOf } from "./options.js";
 import { servicesFor } from "./services.js";
 import { startRun } from "./start.js";
-import { planRedo } from "./takes/redo.js";
-import { badRedo } from "./takes/redo-steps.js";
+import { forecastRedo, redoRun } from "./takes/redo.js";
 import type { RedoForecast, RedoOptions } from "./takes/types.js";
 import { planUse } from "./takes/use.js";
 import type { Runtime, RuntimeOptions } from "./types.js";
 
+const CALL = { ...START, command: rules.object };
 const RESUME = { workflow: rules.any, input: rules.any };
 const RESOLVE = { ...RESUME, step: rules.text, adopt: rules.text, buyAgain: rules.flag };
 const ANSWER = { ...RESUME, step: rules.text, question: rules.text };
@@ -29,30 +31,19 @@ const REDO = { ...USE, set: rules.object, note: rules.text, dryRun: rules.flag, 
 export function createRuntime(options: RuntimeOptions = {}): Runtime {
   const services = servicesFor(options);
 
-  const runLone = async (call: LoneCall, input: unknown, controls: CallControls = {}): Promise<RunResult> =>
-    startRun(
-      services,
-      draftLoneCall(services, call),
-      input,
-      settingsOf("run", controls, { command: rules.object }),
-      controls,
-      call,
-    );
+  const manager = new RunManager(services);
+
+  const runLone = async (call: LoneCall, given: unknown, options: CallControls = {}): Promise<RunResult> => {
+    const draft = draftLoneCall(services, call);
+    return startRun(services, { draft, given, settings: settingsOf("run", options, CALL), options, call });
+  };
 
   const redo = async (id: string, controls: RedoOptions): Promise<RunResult | RedoForecast> => {
     const settings = settingsOf("redo", controls, REDO);
     assertGiven("redo", controls, "step");
-    if (controls.dryRun)
-      return (await planRedo(await inspectStopped(services, id, settings, controls), controls)).forecast;
-
-    return resumeRun(services, id, settings, controls, {
-      async request(stopped) {
-        const { forecast, prepare } = await planRedo(stopped, controls);
-        if (forecast.overBudget) throw badRedo(forecast.overBudget);
-        controls.onForecast?.(forecast);
-        return prepare;
-      },
-    });
+    return controls.dryRun
+      ? forecastRedo(services, id, settings, controls)
+      : redoRun(services, id, settings, controls);
   };
 
   return {
@@ -60,30 +51,28 @@ export function createRuntime(options: RuntimeOptions = {}): Runtime {
     get offline() {
       return services.catalog.offline;
     },
-    run: async (workflow, input, controls = {}) =>
-      startRun(
-        services,
-        services.plans.get(workflow),
-        input,
-        settingsOf("run", controls, { resumeFrom: rules.count, command: rules.object }),
-        controls,
-      ),
+    ...backgroundRuns(manager),
+    async run(workflow, given, options = {}) {
+      const draft = services.plans.get(workflow);
+      const settings = settingsOf("run", options, { ...CALL, resumeFrom: rules.count });
+      return startRun(services, { draft, given, settings, options });
+    },
     batch: async (workflow, batchOptions) => runBatch(services, services.plans.get(workflow), batchOptions),
     runAgent: (agent, input, controls) => runLone({ kind: "agent", agent }, input, controls),
     runTool: (tool, input, controls) => runLone({ kind: "tool", tool }, input, controls),
     resume: async (id, controls = {}) =>
-      resumeRun(services, id, settingsOf("resume", controls, RESOLVE), controls, { resolution: controls }),
+      continueRun(services, id, settingsOf("resume", controls, RESOLVE), controls, { resolution: controls }),
     async approve(id, controls = {}) {
       const settings = settingsOf("approve", controls, { ...ANSWER, pick: rules.count, all: rules.flag });
       const { step, question, pick, all } = controls;
-      return resumeRun(services, id, settings, controls, {
+      return continueRun(services, id, settings, controls, {
         reply: { approved: true, step, question, pick, all },
       });
     },
     async reject(id, controls = {}) {
       const settings = settingsOf("reject", controls, { ...ANSWER, note: rules.text });
       const { step, question, note } = controls;
-      return resumeRun(services, id, settings, controls, {
+      return continueRun(services, id, settings, controls, {
         reply: { approved: false, step, question, note },
       });
     },
@@ -92,7 +81,7 @@ export function createRuntime(options: RuntimeOptions = {}): Runtime {
     async use(id, controls) {
       const settings = settingsOf("use", controls, USE);
       assertGiven("use", controls, "step", "take");
-      return resumeRun(services, id, settings, controls, {
+      return continueRun(services, id, settings, controls, {
         request: (stopped) => planUse(stopped, controls),
       });
     },

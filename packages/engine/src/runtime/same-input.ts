@@ -18,12 +18,12 @@ export function assertSameInput(id: string, plan: Plan, json: Json, given: unkno
   const offered = toData(given, "The input");
   // A resume asks for an input that is not an object under the name "input".
   const own = isRecord(stored) ? stored : { input: stored };
-  if (matches(stored, offered) || givesSecret(stored, offered)) return;
+  if (isSameInput(stored, offered) || givesSecret(stored, offered)) return;
 
   const isOwn = (name: string, value: unknown): boolean =>
-    matches(own[name], value) ||
+    isSameInput(own[name], value) ||
     givesSecret(stored, value) ||
-    matches(own[name], accepted(plan, name, value));
+    isSameInput(own[name], accepted(plan, name, value));
   const changed = isRecord(offered)
     ? Object.keys(offered).filter((name) => !isOwn(name, offered[name]))
     : undefined;
@@ -37,20 +37,20 @@ export function assertSameInput(id: string, plan: Plan, json: Json, given: unkno
 }
 
 /** Whether the values are equal, where a secret's mark stands for any text, since a secret may be replaced. */
-function matches(stored: unknown, offered: unknown): boolean {
+export function isSameInput(stored: unknown, offered: unknown): boolean {
   if (marksIn(stored).length === 0) return hashOf(stored) === hashOf(offered);
   if (isText(stored)) return isText(offered) && hasParts(offered, splitAtMarks(stored));
   if (Array.isArray(stored)) {
     return (
       Array.isArray(offered) &&
       offered.length === stored.length &&
-      stored.every((item, index) => matches(item, offered[index]))
+      stored.every((item, index) => isSameInput(item, offered[index]))
     );
   }
   return (
     isRecord(stored) &&
     isRecord(offered) &&
-    Object.keys({ ...stored, ...offered }).every((key) => matches(stored[key], offered[key]))
+    Object.keys({ ...stored, ...offered }).every((key) => isSameInput(stored[key], offered[key]))
   );
 }
 

@@ -12,6 +12,7 @@ import { defaultMcpServerRegistry } from "../workflow/mcp-servers.js";
 import { defaultWorkflowRegistry } from "../workflow/registry.js";
 import { defaultTransformRegistry } from "../workflow/transforms.js";
 import type { Services } from "./executor.js";
+import { LiveEvents } from "./following/live-events.js";
 import { LOCAL_EXECUTOR } from "./local-executor.js";
 import { assertRuntimeOptions } from "./options.js";
 import type { RuntimeOptions } from "./types.js";
@@ -40,6 +41,8 @@ export function servicesFor(options: RuntimeOptions): Services {
     catalog,
     store,
     executor: options.cluster ?? LOCAL_EXECUTOR,
+    live: new LiveEvents(),
+    rowBudgets: new Map(),
     slots: new PQueue({ concurrency: options.concurrency ?? DEFAULT_CONCURRENCY }),
     breakers: new Breakers(),
     router: new Router(store, () => catalog.offline),

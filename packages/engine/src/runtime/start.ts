@@ -1,41 +1,131 @@
 import { randomUUID } from "node:crypto";
+import { compact, InputError } from "@replicate-agent/core";
 import { acceptRunInput, assertNoMisspeltInput } from "../compiler/inputs/run-input.js";
 import type { Plan } from "../compiler/plan.js";
 import { resolvePlan } from "../compiler/resolve.js";
 import { assertStoreFor } from "../execution/agents/plan-call.js";
 import type { LoneCall } from "../journal/records.js";
+import type { NewRun } from "../journal/store.js";
+import { runIsHeld } from "../journal/store.js";
 import { hasCode } from "../values/errors.js";
 import type { RunOptions, RunSettings } from "../workflow/running/options.js";
 import type { RunResult } from "../workflow/running/result.js";
+import type { CheckedRun } from "./check-run.js";
 import { checkpointsFor, checkRun } from "./check-run.js";
+import { continueRun, joinOrCarryOn } from "./continue-run.js";
 import { execute } from "./execute.js";
 import type { Services } from "./executor.js";
+import { findKeyedRun, idOfKey } from "./idempotency.js";
+import type { OpenRun } from "./open-run.js";
 import { openRun } from "./open-run.js";
+import type { Restore } from "./restore.js";
 import { readCheckpoints, restoreFromCheckpoints } from "./restore.js";
-import { resumeRun } from "./resume.js";
 import { commandKey, noteLatest, unfinishedRun } from "./same-command.js";
 
-/** Checks a new run, and only then creates it in the store. If the same command left a run unfinished, it carries that on. */
-export async function startRun(
-  services: Services,
-  draft: Plan,
-  given: unknown,
-  settings: RunSettings,
-  options: RunOptions,
-  call?: LoneCall,
-): Promise<RunResult> {
-  const { store } = services;
-  const { offline } = services.catalog;
-  const { resumeFrom, command } = options;
-  const workflow = draft.workflow.name;
-  const cwd = process.cwd();
-  const input = acceptRunInput(draft, given);
+/** A request for a new run. */
+export interface StartRequest {
+  readonly draft: Plan;
+  readonly given: unknown;
+  readonly settings: RunSettings;
+  readonly options: RunOptions;
+  readonly call?: LoneCall;
+  /** The run goes on in the background, and `recover()` is to carry it on. */
+  readonly managed?: boolean;
+}
 
+interface CheckedStart extends CheckedRun {
+  readonly input: unknown;
+  readonly restore: Restore | undefined;
+}
+
+/**
+ * Checks a new run, and only then creates it in the store. If its key already has a run, or the same command left one
+ * unfinished, it takes that run instead.
+ */
+export async function startRun(services: Services, request: StartRequest): Promise<RunResult> {
+  const { draft, given, settings, options, call } = request;
+  const { command, idempotencyKey } = options;
+  const input = acceptRunInput(draft, given);
+  if (idempotencyKey !== undefined) return startKeyed(services, request, input, idOfKey(idempotencyKey));
+
+  const checked = await checkStart(services, request, input);
+  const { plan, secrets, restore } = checked;
+  const key =
+    command && commandKey(command, [plan.workflow.name, call, services.catalog.offline], input, secrets);
+  const unfinished = key && !command.new && !restore && (await unfinishedRun(services, key, plan));
+  if (unfinished) {
+    await noteLatest(services.store, key, unfinished);
+    try {
+      const repeated = { ...options, workflow: plan.workflow, input };
+      return await continueRun(services, unfinished, settings, repeated, { isRepeat: true });
+    } catch (error) {
+      // Another process has just carried that run on, so this command means a run of its own.
+      if (services.executor.isRemote || !hasCode(error, "run_held")) throw error;
+    }
+  }
+
+  const run = newRun(services, request, randomUUID().slice(-12));
+  return execute(services, await openNew(services, request, checked, run, key), options);
+}
+
+/** Of the requests with one key, the first to create the run begins it, and the others join it. */
+async function startKeyed(
+  services: Services,
+  request: StartRequest,
+  input: unknown,
+  id: string,
+): Promise<RunResult> {
+  const { draft, settings, options, call } = request;
+  const { command, resumeFrom } = options;
+  if (command?.new || resumeFrom !== undefined)
+    throw new InputError("An idempotency key has only one run, so it cannot be used to start anew.", {
+      code: "invalid_option",
+    });
+
+  const repeated = { ...options, workflow: draft.workflow, input };
+  for (;;) {
+    const earlier = await findKeyedRun(services, { id, draft, call, input });
+    if (earlier?.hasBegun) {
+      // A person who repeats a command wants it to succeed, whereas a program may only have missed the reply.
+      const isRetry = command && !["running", "succeeded"].includes(earlier.run.status);
+      const retried =
+        isRetry &&
+        (await continueRun(services, id, settings, repeated, { isRepeat: true }).catch(unlessHeld));
+      return retried || joinOrCarryOn(services, id, repeated);
+    }
+
+    const checked = await checkStart(services, request, input);
+    const run = earlier ? id : newRun(services, request, id);
+    const open = await openNew(services, request, checked, run, undefined).catch(unlessHeld);
+    if (open) return execute(services, open, options);
+  }
+}
+
+function unlessHeld(error: unknown): undefined {
+  if (hasCode(error, "run_held")) return undefined;
+  throw error;
+}
+
+function newRun(
+  { catalog }: Services,
+  { draft, options: { labels = {} } }: StartRequest,
+  id: string,
+): NewRun {
+  const run = { id, workflow: draft.workflow.name, offline: catalog.offline };
+  return Object.keys(labels).length > 0 ? { ...run, labels: { ...labels } } : run;
+}
+
+async function checkStart(
+  services: Services,
+  { draft, given, settings, options: { resumeFrom } }: StartRequest,
+  input: unknown,
+): Promise<CheckedStart> {
+  const like = { workflow: draft.workflow.name, offline: services.catalog.offline, input };
   const checkpoints = checkpointsFor(services, draft, input, settings);
   const restore =
     resumeFrom === undefined
       ? undefined
-      : await readCheckpoints(store, checkpoints, resumeFrom, { workflow, offline, input });
+      : await readCheckpoints(services.store, checkpoints, resumeFrom, like);
   const restoredIds = new Set(restore?.steps.map(({ step }) => step));
 
   assertStoreFor(services, draft.callees);
@@ -43,41 +133,40 @@ export async function startRun(
   assertNoMisspeltInput(plan, given, input);
   const checked = await checkRun(services, plan, {
     input,
-    cwd,
+    cwd: process.cwd(),
     settings,
     isDone: (step) => restoredIds.has(step),
   });
+  return { ...checked, checkpoints, input, restore };
+}
 
-  const key = command && commandKey(command, [workflow, call, offline], input, checked.secrets);
-  const unfinished = key && !command.new && !restore && (await unfinishedRun(services, key, plan));
-  if (unfinished) {
-    await noteLatest(store, key, unfinished);
-    try {
-      return await resumeRun(
-        services,
-        unfinished,
-        settings,
-        { ...options, workflow: plan.workflow, input },
-        { isRepeat: true },
-      );
-    } catch (error) {
-      // Another process has just carried that run on, so this command means a run of its own.
-      if (services.executor.isRemote || !hasCode(error, "run_held")) throw error;
-    }
-  }
-
+/** @param run The run to create, or the id of one that was created and never began. */
+async function openNew(
+  services: Services,
+  { options, call, managed }: StartRequest,
+  checked: CheckedStart,
+  run: NewRun | string,
+  commandKey: string | undefined,
+): Promise<OpenRun<CheckedRun>> {
+  const { input, cwd, checkpoints, restore } = checked;
+  const keyed = options.idempotencyKey !== undefined || undefined;
   await checkpoints?.prepare();
-  const open = await openRun(services, {
-    run: { id: randomUUID().slice(-12), workflow, offline },
+  return openRun(services, {
+    run,
     controls: options,
-    check: async () => ({ ...checked, checkpoints }),
-    async prepare(run) {
-      const kept = await run.files.keep(input);
-      run.journal.append({ type: "run.created", input: run.journal.encodeInput(kept), cwd, call });
-      if (key) await noteLatest(store, key, run.id);
-      if (restore) await restoreFromCheckpoints(run, restore);
+    async check({ passes }) {
+      if (passes > 0) throw runIsHeld(run as string);
+      return checked;
+    },
+    async prepare(scope) {
+      const { files, journal } = scope;
+      const kept = await files.keep(input);
+      journal.append(
+        compact({ type: "run.created", input: journal.encodeInput(kept), cwd, call, managed, keyed }),
+      );
+      if (commandKey) await noteLatest(services.store, commandKey, scope.id);
+      if (restore) await restoreFromCheckpoints(scope, restore);
       return kept;
     },
   });
-  return execute(services, open, options);
 }

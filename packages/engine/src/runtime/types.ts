@@ -16,6 +16,7 @@ import type { Take } from "../workflow/running/take.js";
 import type { TransformRegistry } from "../workflow/transforms.js";
 import type { BatchOptions, BatchResult } from "./batch/types.js";
 import type { Executor } from "./executor.js";
+import type { BackgroundRuns } from "./manager/types.js";
 import type { RedoForecast, RedoOptions, UseOptions } from "./takes/types.js";
 
 /** The controls that only the engine itself passes to a run, in addition to the public ones. */
@@ -77,7 +78,7 @@ export interface RuntimeOptions {
  * Starts and resumes runs. A run that fails is returned as a result. A wrong definition or input throws before anything
  * is spent.
  */
-export interface Runtime {
+export interface Runtime extends BackgroundRuns {
   readonly store: RunStore;
   /** Whether its models give placeholders. */
   readonly offline: boolean;

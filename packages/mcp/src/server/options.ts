@@ -31,10 +31,6 @@ interface CommonOptions {
    * jobs itself.
    */
   readonly handOver?: (ids: readonly string[]) => void | Promise<void>;
-  /**
-   * Set this if workers execute the runtime's runs. Such runs go on when the server closes, and are not handed over.
-   */
-  readonly onWorkers?: boolean;
 }
 
 export interface StdioOptions extends CommonOptions {

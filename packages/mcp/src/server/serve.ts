@@ -15,7 +15,6 @@ const COMMON: Record<string, OptionRule> = {
   commandFor: rules.function,
   onNotice: rules.function,
   handOver: rules.function,
-  onWorkers: rules.flag,
 };
 const HTTP = { ...COMMON, host: rules.text, port: rules.count, token: rules.text };
 const STDIO = { ...COMMON, stdout: rules.any };

@@ -2,6 +2,7 @@ import {
   type CostTotal,
   type JournalRecord,
   type Json,
+  type LaterRecords,
   type NewRun,
   type RunHold,
   type RunStore,
@@ -14,6 +15,8 @@ import PQueue from "p-queue";
 import { createJson, readJson, remove, replaceJson } from "../folder/disk.js";
 import type { RunFolder } from "../folder/run-folder.js";
 import { SharedFolder } from "../folder/shared-folder.js";
+import { isJournalRecord } from "../log-entries.js";
+import type { LogTail } from "../protocol.js";
 import type { PassClient } from "./pass-client.js";
 import type { Server } from "./server.js";
 
@@ -86,22 +89,22 @@ export class TemporalStore implements RunStore {
   }
 
   async records(id: string): Promise<JournalRecord[]> {
-    if (!SharedFolder.isId(id)) return [];
-    const folder = this.folder.run(id);
-    const hold = this.held.get(id);
-    await hold?.sync();
-    if (hold || (await folder.stopSummary())) return folder.records();
-    const tail = (await this.passes.isRunning(id))
-      ? await this.passes.tail(id, await folder.length())
-      : undefined;
-    return folder.records(tail ?? (await folder.copied()));
+    return (await this.recordsAfter(id, 0)).records;
   }
 
-  async costs(): Promise<CostTotal[]> {
+  /** The cursor counts the chunks of the run's log. */
+  async recordsAfter(id: string, cursor: number): Promise<LaterRecords> {
+    if (!SharedFolder.isId(id)) return { records: [], cursor };
+    const folder = this.folder.run(id);
+    const chunks = await folder.read(cursor, await this.unarchived(folder, cursor));
+    return { records: chunks.flat().filter(isJournalRecord), cursor: cursor + chunks.length };
+  }
+
+  async costs(runs?: readonly string[]): Promise<CostTotal[]> {
     const costs = await this.forEachRun(async (id) => {
       await this.held.get(id)?.sync();
       return (await this.folder.run(id).stopSummary())?.costs ?? costsOf(id, await this.records(id));
-    });
+    }, runs);
     return costs.flat();
   }
 
@@ -146,6 +149,18 @@ export class TemporalStore implements RunStore {
     await this.server.close();
   }
 
+  /** Returns the end of a run's log that is not yet in the folder, without its first `chunksRead` chunks. */
+  private async unarchived(folder: RunFolder, chunksRead: number): Promise<LogTail | undefined> {
+    const hold = this.held.get(folder.id);
+    await hold?.sync();
+    if (hold || (await folder.stopSummary())) return undefined;
+    const tail = (await this.passes.isRunning(folder.id))
+      ? await this.passes.tail(folder.id, Math.max(chunksRead, await folder.length()))
+      : undefined;
+    const { from, batches } = tail ?? (await folder.copied());
+    return { from: Math.max(from, chunksRead), batches: batches.slice(Math.max(0, chunksRead - from)) };
+  }
+
   /**
    * Creates the hold on a run. If the lease is lost to another process, that process's log file takes the index that
    * this hold would write, so the sync fails.
@@ -181,8 +196,8 @@ export class TemporalStore implements RunStore {
     return hold;
   }
 
-  private async forEachRun<T>(read: (id: string) => Promise<T>): Promise<T[]> {
-    const ids = (await this.folder.runIds()).filter(SharedFolder.isId);
+  private async forEachRun<T>(read: (id: string) => Promise<T>, runs?: readonly string[]): Promise<T[]> {
+    const ids = (runs ?? (await this.folder.runIds())).filter(SharedFolder.isId);
     return Promise.all(ids.map((id) => this.reading.add(() => read(id))));
   }
 }

@@ -126,8 +126,8 @@ export class RunFolder {
     return unpacked;
   }
 
-  async records(tail?: LogTail): Promise<JournalRecord[]> {
-    return (await this.read(0, tail)).flat().filter(isJournalRecord);
+  private async records(): Promise<JournalRecord[]> {
+    return (await this.read(0)).flat().filter(isJournalRecord);
   }
 
   async pack(entry: LogEntry): Promise<PackedEntry> {

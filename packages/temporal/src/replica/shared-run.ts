@@ -231,11 +231,11 @@ export class SharedRun {
 
   private readonly ask: Asker = async ({ step }, { signal }) => {
     const { history } = this.run.journal;
-    const key = history.questions.get(step)?.key ?? "";
+    const key = history.questions.latest.get(step)?.key ?? "";
     await this.log.sync();
     const deadline = Date.now() + APPROVAL_TIMEOUT_MS;
     while (Date.now() < deadline) {
-      const answer = history.answer(step, key);
+      const answer = history.questions.answerTo({ step, key });
       if (answer || this.progress.declined.delete(step)) return answer;
       await sleep(APPROVAL_POLL_MS, signal);
       await this.log.catchUp();

@@ -90,9 +90,10 @@ export const approvalKind: StepKind<"approval", ApprovalParameters> = controlFlo
     const firstKey = hashOf([message.source, ...secrets.forKey(judged)]);
     // A value that was rejected is judged again, as a new question, if another take or going back brings it here.
     let key = firstKey;
-    for (let round = 1; history.isSuperseded(path, key); round += 1) key = hashOf([firstKey, round]);
+    for (let round = 1; history.questions.isSuperseded({ step: path, key }); round += 1)
+      key = hashOf([firstKey, round]);
 
-    const isOpen = !history.answer(path, key);
+    const isOpen = !history.questions.answerTo({ step: path, key });
     const usable = isOpen ? ((await usableFiles(run, judged)) as unknown[]) : judged;
     const { shown, steps } = isOpen ? takesBehind(run, path, usable, choices, redo, scope) : NOTHING_TO_SHOW;
     const pick = await run.approvals.obtain({ ...request, ...shown }, key, cancellation.halted, steps);

@@ -1,6 +1,6 @@
 import type { HighestCosts } from "../../calls/budget.js";
 import { SharedBudget } from "../../calls/budget.js";
-import { History } from "../../journal/history.js";
+import { findRuns, historyOf } from "../../journal/find-runs.js";
 import { ownOpenCalls } from "../../journal/open-calls.js";
 import type { RunStore } from "../../journal/store.js";
 import type { Spend } from "../../values/money.js";
@@ -23,15 +23,15 @@ export async function spendingOf(
   batch: string,
   isBudgeted: boolean,
 ): Promise<Map<string, Spent>> {
-  const rows = (await store.list()).filter((run) => run.batch === batch && run.id !== batch);
+  const rows = await findRuns(store, { batch });
   const settled = new Map(
     rows.flatMap(({ id, status }) => (status === "succeeded" && !isBudgeted ? [[id, [] as Spend[]]] : [])),
   );
-  for (const total of await store.costs()) settled.get(total.run)?.push(total);
+  for (const total of await store.costs([...settled.keys()])) settled.get(total.run)?.push(total);
   const spending = new Map<string, Spent>();
   for (const { id } of rows) {
     const totals = settled.get(id);
-    const history = totals ? undefined : new History(await store.records(id, { lazy: true }));
+    const history = totals ? undefined : await historyOf(store, id);
     const calls = history?.calls;
     spending.set(id, {
       ...spendOf(history?.calls.cost(await ownOpenCalls(store, id, history)) ?? totalCost(totals ?? [])),
@@ -52,10 +52,33 @@ export function withBudget(
   return { ...services, sharedBudgets: [total, ...services.sharedBudgets] };
 }
 
-/** A row that is resumed or approved on its own still spends from its batch's budget. */
-export async function underBatchBudget(services: Services, batch: string): Promise<Services> {
-  const { budget } = new History(await services.store.records(batch, { lazy: true })).settings;
-  return budget === undefined
-    ? services
-    : withBudget(services, budget, await spendingOf(services.store, batch, true));
+/** The budgets of the batches that have rows running on their own in this runtime, each with how many rows those are. */
+export type RowBudgets = Map<string, { readonly services: Promise<Services>; users: number }>;
+
+/**
+ * A row that is resumed or approved on its own still spends from its batch's budget. Rows that are approved one soon
+ * after another share what is left of it.
+ */
+export async function underBatchBudget<T>(
+  services: Services,
+  batch: string | undefined,
+  work: (services: Services) => Promise<T>,
+): Promise<T> {
+  if (batch === undefined) return work(services);
+  const { store, rowBudgets } = services;
+  const withItsBudget = async (): Promise<Services> => {
+    const { budget } = (await historyOf(store, batch)).settings;
+    return budget === undefined
+      ? services
+      : withBudget(services, budget, await spendingOf(store, batch, true));
+  };
+  const shared = rowBudgets.get(batch) ?? { services: withItsBudget(), users: 0 };
+  rowBudgets.set(batch, shared);
+  shared.users += 1;
+  try {
+    return await work(await shared.services);
+  } finally {
+    shared.users -= 1;
+    if (shared.users === 0) rowBudgets.delete(batch);
+  }
 }

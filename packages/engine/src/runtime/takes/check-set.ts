@@ -15,10 +15,15 @@ type Inputs = Readonly<Record<string, unknown>>;
  * Checks the inputs that a redo replaces against each of these actions, and gives them as the first would send them.
  * Of the agents that a route may pick, one has to accept them. The run learns the secrets among them.
  */
-export function checkSet({ checked }: StoppedRun, actions: Iterable<PlannedAction>, given: Inputs): Inputs {
+export function checkSet(
+  { checked }: StoppedRun,
+  actions: Iterable<PlannedAction>,
+  given: Inputs,
+  noPaths: boolean | undefined,
+): Inputs {
   const { secrets, settings, input } = checked;
   const set = toData(given, "set") as Inputs;
-  const pathOf = inputPaths(process.cwd(), settings.allowDirs);
+  const pathOf = inputPaths(process.cwd(), noPaths ? [] : settings.allowDirs);
   const names = isRecord(input) ? Object.keys(input) : [];
 
   const conformFor = ([target, ...others]: readonly Target[]): Inputs => {

@@ -42,6 +42,9 @@ export function isMakingTake(
 }
 
 /** Whether a person has rejected anything since the request with this id. A repeat of the request is then a new one. */
-export function wasRejectedSince({ requests, rejectionCount }: History, request: string): boolean {
+export function wasRejectedSince(
+  { requests, questions: { rejectionCount } }: History,
+  request: string,
+): boolean {
   return (requests.get(request) ?? rejectionCount) < rejectionCount;
 }

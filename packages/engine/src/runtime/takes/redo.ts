@@ -12,22 +12,53 @@ import { decode, encode } from "../../values/codec.js";
 import { hashOf } from "../../values/hash.js";
 import { Mask } from "../../values/mask.js";
 import { formatUsd, toNanos, toUsd } from "../../values/money.js";
+import type { RunSettings } from "../../workflow/running/options.js";
+import type { RunResult } from "../../workflow/running/result.js";
 import { forecastOf } from "../batch/forecast.js";
 import { BATCH_BUDGET } from "../batch/spending.js";
+import type { Services } from "../executor.js";
 import type { Preparation, StoppedRun } from "../resume.js";
+import { inspectStopped, resumeStopped } from "../resume.js";
 import { checkSet } from "./check-set.js";
 import { isAtRest, reachOf } from "./reach.js";
 import { badRedo, isMakingTake, patternToRedo, stepsMatching, wasRejectedSince } from "./redo-steps.js";
 import type { RedoForecast, RedoneStep, RedoOptions } from "./types.js";
 
-export interface PlannedRedo {
+export type RedoRequest = RedoOptions & Pick<TakeChanges, "noPaths">;
+
+interface PlannedRedo {
   readonly forecast: RedoForecast;
   /** Journals the request. */
   readonly prepare: Preparation;
 }
 
+export async function forecastRedo(
+  services: Services,
+  id: string,
+  settings: RunSettings,
+  options: RedoRequest,
+): Promise<RedoForecast> {
+  return (await planRedo(await inspectStopped(services, id, settings, options), options)).forecast;
+}
+
+export function redoRun(
+  services: Services,
+  id: string,
+  settings: RunSettings,
+  options: RedoRequest,
+): Promise<RunResult> {
+  return resumeStopped(services, id, settings, options, {
+    async request(stopped) {
+      const { forecast, prepare } = await planRedo(stopped, options);
+      if (forecast.overBudget) throw badRedo(forecast.overBudget);
+      options.onForecast?.(forecast);
+      return prepare;
+    },
+  });
+}
+
 /** Finds the steps of a redo, checks what it changes and forecasts its cost. It changes nothing. */
-export async function planRedo(stopped: StoppedRun, options: RedoOptions): Promise<PlannedRedo> {
+async function planRedo(stopped: StoppedRun, options: RedoRequest): Promise<PlannedRedo> {
   const { id, history, checked } = stopped;
   const { plan, secrets } = checked;
   const pattern = patternToRedo(options.step, plan);
@@ -42,7 +73,7 @@ export async function planRedo(stopped: StoppedRun, options: RedoOptions): Promi
   const hasSet = Object.keys(options.set ?? {}).length > 0;
   const actions = matched.flatMap((path) => dueAt.get(path)?.action ?? actionsAt(plan, withoutIndexes(path)));
   const callers = new Set(actions.filter(({ callees }) => callees.length > 0));
-  const set = hasSet ? checkSet(stopped, callers, options.set ?? {}) : undefined;
+  const set = hasSet ? checkSet(stopped, callers, options.set ?? {}, options.noPaths) : undefined;
   const note = options.note?.trim() ? secrets.hide(options.note) : undefined;
 
   const changes = { set: set && (encode(secrets.hideInput(set)) as TakeChanges["set"]), note };
@@ -88,6 +119,7 @@ export async function planRedo(stopped: StoppedRun, options: RedoOptions): Promi
       asked,
       steps,
       set: kept,
+      noPaths: options.noPaths,
       note,
       outdates,
       alone: true,

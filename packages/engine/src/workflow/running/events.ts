@@ -41,6 +41,8 @@ export type RunEventBody =
       readonly steps: readonly string[];
       readonly offline: boolean;
       readonly resumed: boolean;
+      /** The run had already begun or ended, and this call only follows it. */
+      readonly joined?: boolean;
     }
   | StepEvent
   /** A warning from the check, or something that the user should know. Each is given once a run. */
@@ -49,6 +51,12 @@ export type RunEventBody =
 
 /** Secret inputs never appear in an event. */
 export type RunEvent = RunEventBody & { readonly run: string };
+
+/**
+ * An event as `runtime.events()` gives it. `seq` counts a run's events from 1, over all its passes. A chunk or a progress
+ * report is not kept, and has the number of the event before it. `at` is in milliseconds since the epoch.
+ */
+export type SequencedEvent = RunEvent & { readonly seq: number; readonly at: number };
 
 /** A step's kind as events and outlines give it. A step that calls an agent or a tool is a `call`. */
 export type ReportedKind = Exclude<KindName, "agent" | "tool"> | "call";

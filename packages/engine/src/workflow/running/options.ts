@@ -47,8 +47,20 @@ export interface Command {
   readonly new?: boolean | undefined;
 }
 
-export interface CallControls extends RunControls {
-  /** Resumes the run that the same command left unfinished, if there is one. Without this option, every run is new. */
+/** Names and values by which runs are found and their costs added up, such as `{ customer: "acme" }`. */
+export type RunLabels = Readonly<Record<string, string>>;
+
+export interface StartOptions extends RunControls {
+  /**
+   * All requests with this key share one run, in any process that has the store. With another workflow or input, the
+   * key is refused as `key_conflict`.
+   */
+  readonly idempotencyKey?: string;
+  readonly labels?: RunLabels;
+}
+
+export interface CallControls extends StartOptions {
+  /** Resumes the run that the same command left unfinished, if there is one. Without this option or a key, every run is new. */
   readonly command?: Command;
 }
 

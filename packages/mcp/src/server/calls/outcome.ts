@@ -10,6 +10,7 @@ import {
   type StoredRun,
   showRun,
 } from "@replicate-agent/engine";
+import type { Execution } from "@replicate-agent/engine/internal";
 
 /** A run's status and result. An outcome is built from events or from the store, both of which hide secrets. */
 export interface Outcome {
@@ -29,8 +30,12 @@ export interface StoredCall extends Outcome {
   readonly call: string;
 }
 
-export function outcomeOfResult({ id, status, output, error, approvals, cost, offline }: RunResult): Outcome {
-  return { id, status, value: output.value, text: output.text, error, approvals, cost, offline };
+/** Waits for an execution to end. */
+export async function outcomeOfExecution(execution: Execution): Promise<Outcome> {
+  await execution.result;
+  const { id, status, output, error, approvals, cost, offline } = execution.shownResult as RunResult;
+  const notices = [...execution.notices];
+  return { id, status, value: output.value, text: output.text, error, approvals, cost, offline, notices };
 }
 
 /** Clients see only the runs that a client began. */

@@ -8,11 +8,16 @@ import {
   type RedoForecast,
   type Runtime,
 } from "@replicate-agent/engine";
-import { UnansweredRedos } from "@replicate-agent/engine/internal";
+import {
+  type Execution,
+  managerOf,
+  type RunManager,
+  type StartRun,
+  UnansweredRedos,
+} from "@replicate-agent/engine/internal";
 import type { ServedTool } from "../listing/served-tools.js";
 import type { ServeOptions } from "../options.js";
 import { describeForecast } from "../replies/takes.js";
-import { Execution, type StartRun } from "./execution.js";
 import { type Outcome, storedCall, wasInterrupted } from "./outcome.js";
 import type { RedoRequest } from "./redo-requests.js";
 import type { ResumeRequirements } from "./resume-requirements.js";
@@ -44,25 +49,22 @@ export interface TrackedRun {
   readonly waitingRequests: Set<AbortSignal>;
 }
 
-/** Manages the runs that answer the server's calls. A run's jobs continue even if its requests end. */
+/** Matches the server's calls with the runs that answer them. The engine's run manager holds those runs. */
 export class Runs {
+  readonly manager: RunManager;
   private readonly runtime: Runtime;
   private readonly undelivered: UndeliveredRuns;
   private readonly redos: UnansweredRedos;
   /** The runs whose final result is undelivered, and the failed runs whose secrets are kept for a resume. */
   private readonly trackedRuns = new Set<TrackedRun>();
   private readonly cancellations = new Set<Promise<void>>();
-  /** Set once the server is closing, and applied to every execution from then on. */
-  private stopExecution: ((execution: Execution) => void) | undefined;
+  isClosing = false;
 
   constructor(private readonly options: ServeOptions) {
     this.runtime = options.runtime;
+    this.manager = managerOf(options.runtime);
     this.undelivered = new UndeliveredRuns(options.runtime.store);
     this.redos = new UnansweredRedos(options.runtime.store, "mcp");
-  }
-
-  get isClosing(): boolean {
-    return this.stopExecution !== undefined;
   }
 
   /** Whether a `runs_cancel` is under way. */
@@ -158,12 +160,12 @@ export class Runs {
         throw new InputError(`Run ${id} is still going, so nothing was redone. Wait for it with runs_wait.`, {
           code: "run_held",
         });
-      const { started, ended } = this.startExecution(tracked, (controls) => {
+      const { started } = this.startExecution(tracked, (controls) => {
         const onForecast = (forecast: RedoForecast): void =>
           controls.onEvent?.({ type: "notice", run: id, message: describeForecast(forecast) });
         return this.runtime.redo(id, { ...controls, step, note, set, onForecast, input: tracked.input });
       });
-      await Promise.race([started, ended]);
+      await started;
       await this.redos.add(request).catch(this.warn);
     };
     // A retry may arrive while the first request is still being checked.
@@ -179,7 +181,7 @@ export class Runs {
   async cancel(tracked: TrackedRun): Promise<void> {
     const { execution } = tracked;
     execution?.cancel();
-    await execution?.ended.catch(() => {});
+    await execution?.result.catch(() => {});
     if (tracked.id === undefined) return;
     const cancellation = this.runtime.cancel(tracked.id);
     this.cancellations.add(cancellation);
@@ -213,10 +215,10 @@ export class Runs {
     if (!requirements.secrets) this.trackedRuns.delete(tracked);
   }
 
-  /** Applies `stopExecution` to every current and future execution, and resumes no more runs. */
-  close(stopExecution: (execution: Execution) => void): void {
-    this.stopExecution = stopExecution;
-    for (const { execution } of this.trackedRuns) if (execution) stopExecution(execution);
+  /** Has every current and future execution start nothing new, and resumes no more runs. */
+  close(): void {
+    this.isClosing = true;
+    for (const { execution } of this.trackedRuns) if (execution) this.manager.stop(execution);
   }
 
   private trackedById(id: string): TrackedRun | undefined {
@@ -224,21 +226,22 @@ export class Runs {
   }
 
   private startExecution(tracked: TrackedRun, startRun: StartRun): Execution {
-    const execution = new Execution(startRun);
-    this.stopExecution?.(execution);
+    const execution = this.manager.execute(startRun);
+    if (this.isClosing) this.manager.stop(execution);
     tracked.execution = execution;
     tracked.startError = undefined;
     this.trackedRuns.add(tracked);
-    void execution.started.then((id) => {
+    const onStarted = (id: string): Promise<void> => {
       tracked.id = id;
       return this.undelivered.add(tracked.call, id).catch(this.warn);
-    });
+    };
+    execution.started.then(onStarted, () => {});
     const onEnded = (startError?: unknown): void => {
       tracked.startError = startError;
       tracked.execution = undefined;
       if (tracked.id === undefined) this.trackedRuns.delete(tracked);
     };
-    execution.ended.then(() => onEnded(), onEnded);
+    execution.result.then(() => onEnded(), onEnded);
     return execution;
   }
 

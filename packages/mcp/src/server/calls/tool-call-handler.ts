@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { setTimeout } from "node:timers/promises";
 import type { CallToolResult, InputRequiredResult } from "@modelcontextprotocol/server";
 import { InputError, ReplicateAgentError } from "@replicate-agent/engine";
+import type { Execution } from "@replicate-agent/engine/internal";
 import { inputFrom } from "../listing/portable-schema.js";
 import type { RunTool } from "../listing/run-tools.js";
 import type { ServedTool } from "../listing/served-tools.js";
@@ -11,8 +12,7 @@ import { forecastReply } from "../replies/takes.js";
 import { within } from "../within.js";
 import { type ClientRequest, requestSignalOf } from "./client-request.js";
 import { answerInRequest, askInResult, askNow, canAsk } from "./elicitation.js";
-import type { Execution } from "./execution.js";
-import { isUnfinished, type Outcome } from "./outcome.js";
+import { isUnfinished, type Outcome, outcomeOfExecution } from "./outcome.js";
 import { type Progress, reportProgress } from "./progress.js";
 import { redoRequestFrom } from "./redo-requests.js";
 import { resumeRequirementsOf } from "./resume-requirements.js";
@@ -132,7 +132,7 @@ export class ToolCallHandler {
   private async followExecution(execution: Execution, deadline: number): Promise<Outcome> {
     const aborted = this.requestSignal.aborted ? Promise.resolve() : once(this.requestSignal, "abort");
     const ended = Promise.race([
-      execution.ended,
+      outcomeOfExecution(execution),
       aborted.then(() => Promise.reject(this.requestSignal.reason)),
     ]);
     execution.listeners.add(this.progress.onEvent);

@@ -1,0 +1,45 @@
+import { assertOptions, rules } from "@replicate-agent/core";
+import { eventsOf } from "../following/events.js";
+import { CONTROLS, START, settingsOf } from "../options.js";
+import { startRun } from "../start.js";
+import { Recovery } from "./recovery.js";
+import type { RunManager } from "./run-manager.js";
+import type { BackgroundRuns } from "./types.js";
+
+const MANAGER: unique symbol = Symbol.for("replicate-agent.run-manager");
+
+/** Gives the run manager behind a runtime. */
+export function managerOf(runtime: BackgroundRuns): RunManager {
+  return (runtime as BackgroundRuns & { [MANAGER]: RunManager })[MANAGER];
+}
+
+/** Makes a runtime's methods for runs in the background. */
+export function backgroundRuns(manager: RunManager): BackgroundRuns {
+  const { services } = manager;
+  const recovery = new Recovery(manager);
+  const methods: BackgroundRuns = {
+    async start(workflow, given, options = {}) {
+      const draft = services.plans.get(workflow);
+      const settings = settingsOf("start", options, START);
+      if (typeof workflow !== "string") recovery.startedWorkflows.set(workflow.name, workflow);
+      const execution = manager.execute(
+        (controls) =>
+          startRun(services, { draft, given, settings, options: { ...options, ...controls }, managed: true }),
+        options,
+      );
+      return { id: await execution.started, result: execution.result };
+    },
+    events(id, options = {}) {
+      assertOptions("events", options, { after: rules.count, signal: CONTROLS.signal });
+      return eventsOf(services, id, options);
+    },
+    async recover(options = {}) {
+      const { detach, drain, onEvent } = CONTROLS;
+      const workflows = ["a list of workflows", Array.isArray] as const;
+      assertOptions("recover", options, { workflows, detach, drain, onEvent, onLeft: rules.function });
+      return recovery.recover(options);
+    },
+    shutdown: () => manager.shutDown(),
+  };
+  return Object.assign(methods, { [MANAGER]: manager });
+}
