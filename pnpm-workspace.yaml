@@ -9,6 +9,10 @@ packages:
 catalog:
   "@cfworker/json-schema": ^4.1.8
   "@exodus/bytes": ^1.0.0
+  "@fastify/busboy": ^3.2.0
+  "@hey-api/openapi-ts": 0.92.2
+  "@hono/node-server": ^1.19.0
+  "@hono/zod-openapi": ^1.6.0
   "@modelcontextprotocol/client": ^2.6.0
   "@modelcontextprotocol/conformance": 0.1.16
   "@modelcontextprotocol/node": ^2.1.2
@@ -26,6 +30,7 @@ catalog:
   "@temporalio/envconfig": ^1.24.0
   "@temporalio/worker": 1.28.0
   "@temporalio/workflow": 1.28.0
+  "@types/range-parser": ^1.2.7
   commander: ^14.0.3
   csv-parse: ^7.0.3
   csv-stringify: ^6.9.0
@@ -36,17 +41,20 @@ catalog:
   fastest-levenshtein: ^1.0.16
   fflate: ^0.8.3
   file-type: ^21.0.0
+  hono: ^4.10.0
   image-dimensions: ^2.6.0
   jiti: ^2.7.0
   jsonc-parser: ^3.3.1
   jsonrepair: ^3.13.0
   libsql: ^0.5.29
+  lru-cache: ^11.2.0
   mime: ^4.1.0
   numfmt: ^4.1.5
   openai: ^6.49.0
   p-queue: ^9.3.5
   picocolors: ^1.1.1
   playwright-core: ^1.66.1
+  range-parser: ^1.2.1
   replicate: 1.4.0
   saxes: ^6.0.0
   sharp: ^0.35.0

@@ -17,6 +17,7 @@ const MAY_IMPORT: Record<string, string[] | typeof ANY> = {
   "@replicate-agent/providers": ["@replicate-agent/core"],
   "@replicate-agent/store-sqlite": ["@replicate-agent/engine"],
   "@replicate-agent/mcp": ["@replicate-agent/engine"],
+  "@replicate-agent/server": ["@replicate-agent/engine"],
   "@replicate-agent/cli": ["@replicate-agent/engine"],
   "@replicate-agent/temporal": ["@replicate-agent/engine"],
   "@replicate-agent/testing": ["@replicate-agent/engine"],

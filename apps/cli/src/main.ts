@@ -7,6 +7,7 @@ import manifest from "../package.json" with { type: "json" };
 const media = () => import("@replicate-agent/media");
 const mcp = () => import("@replicate-agent/mcp");
 const providers = () => import("@replicate-agent/providers");
+const server = () => import("@replicate-agent/server");
 const sqlite = () => import("@replicate-agent/store-sqlite");
 
 /** Imports an optional package, looking first beside this program and then in the project where the program is run. */
@@ -32,6 +33,7 @@ const exitCode = await runCli(process.argv.slice(2), {
   openStore: async (dir) => (await sqlite()).openSqliteStore(dir),
   registerTools: async () => (await media()).registerMediaTools(),
   mcp,
+  server,
   temporal: () => importIfInstalled("@replicate-agent/temporal"),
   modules: async () => ({
     "@replicate-agent/core": await import("@replicate-agent/core"),

@@ -36,6 +36,7 @@ export interface Host extends DefinitionsHost {
   hasStore(dir: string): Promise<boolean>;
   /** Opens the store in a folder, making both if need be. */
   openStore(dir: string): Promise<RunStore>;
+  server(): Promise<Server>;
   /** `@replicate-agent/temporal`, if it is installed. */
   temporal(): Promise<Temporal | undefined>;
 }
@@ -57,6 +58,22 @@ export interface WorkerHost extends DefinitionsHost {
       drain?: number | undefined;
     },
   ): Promise<{ readonly taskQueue: string; readonly done: Promise<void>; stop(): Promise<void> }>;
+}
+
+/** The part of `@replicate-agent/server` that commands use. */
+export interface Server {
+  serveApi(options: {
+    runtime: Runtime;
+    host?: string;
+    port?: number;
+    hosts?: readonly string[];
+    timeout?: number;
+    cache?: boolean;
+    context: Json;
+    definitionsError(): unknown;
+    onNotice(message: string): void;
+    onError(error: unknown, run?: string): void;
+  }): Promise<{ readonly url: string; readonly token: string; oneTimeUrl(): string; stop(): Promise<void> }>;
 }
 
 /** The part of `@replicate-agent/mcp` that commands use. */

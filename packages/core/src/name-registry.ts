@@ -3,7 +3,7 @@ import { wireName } from "./names.js";
 
 /** Entries by name, in the order of registration. No two names share a wire name. */
 export class NameRegistry<T> {
-  private readonly entries = new Map<string, { readonly name: string; readonly value: T }>();
+  private entries = new Map<string, { readonly name: string; readonly value: T }>();
 
   get(name: string): T | undefined {
     const entry = this.entries.get(wireName(name));
@@ -20,6 +20,11 @@ export class NameRegistry<T> {
 
   names(): string[] {
     return Array.from(this.entries.values(), (entry) => entry.name);
+  }
+
+  /** Makes this registry hold what the other holds, or only the entries that pass a test. */
+  replaceWith(other: NameRegistry<T>, keeps: (entry: T) => boolean = () => true): void {
+    this.entries = new Map([...other.entries].filter(([, { value }]) => keeps(value)));
   }
 
   protected put(name: string, value: T): T {

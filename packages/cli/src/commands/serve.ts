@@ -3,19 +3,17 @@ import { Writable } from "node:stream";
 import { defaultToolRegistry, ReplicateAgentError, ToolRegistry } from "@replicate-agent/engine";
 import type { McpAddress } from "../host.js";
 import { commandLine } from "../output/command-line.js";
-import { describeError, usageError } from "../program/errors.js";
-import { EXIT, type ExitCode } from "../program/exit-codes.js";
+import { usageError } from "../program/errors.js";
+import type { ExitCode } from "../program/exit-codes.js";
 import type { Invocation } from "../program/invocation.js";
 import { isBuiltIn } from "../project/definitions.js";
 import { HOW_TO_DEFINE } from "../project/project.js";
 import { savedOptions } from "../running/saved-options.js";
+import { stopOnSignals } from "../running/signals.js";
 import { startCollector } from "../running/start-collector.js";
 
 /** The token is not a flag, since other users of the machine can read a command line. */
 const TOKEN_VARIABLE = "REPLICATE_AGENT_MCP_TOKEN";
-
-/** npm passes Ctrl-C on to a child that has already had it from the terminal, so one press can arrive twice. */
-const DUPLICATE_SIGNAL_MS = 150;
 
 export async function serve(invocation: Invocation): Promise<ExitCode> {
   const { flags, host, output, project } = invocation;
@@ -49,21 +47,11 @@ export async function serve(invocation: Invocation): Promise<ExitCode> {
     throw needsToken ? usageError(`${error.message} Set ${TOKEN_VARIABLE}.`) : error;
   });
 
-  // Ctrl-C is meant for the server and not for its clients' runs, so no signal cancels them.
-  const stop = (): void => void serving.stop();
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, stop);
-  // Stopping waits for the calls that cannot be collected later. A second Ctrl-C ends the process without them.
-  process.once("SIGINT", () => setTimeout(() => process.off("SIGINT", stop), DUPLICATE_SIGNAL_MS));
-  let exitCode: ExitCode = EXIT.succeeded;
-  process.on("uncaughtException", (error) => {
-    output.error(`Stopping, because of an error outside any step: ${describeError(error)}`);
-    exitCode = EXIT.failed;
-    stop();
-  });
+  const exitCode = stopOnSignals(output, () => void serving.stop());
   const { url } = serving;
   if (url) output.result({ url }, () => output.print(`Serving MCP at ${url}`));
   await serving.done;
-  return exitCode;
+  return exitCode();
 }
 
 function addressOf({ flags: { transport, host, port }, output }: Invocation): McpAddress {

@@ -1,5 +1,13 @@
 import type { Option } from "commander";
-import { BATCH_OPTIONS, type Flags, REDO_OPTIONS, REPORT_OPTIONS, SHOW_OPTIONS } from "./flags.js";
+import {
+  BATCH_OPTIONS,
+  type Flags,
+  LABEL_FILTER,
+  REDO_OPTIONS,
+  REPORT_OPTIONS,
+  SHOW_OPTIONS,
+  STUDIO_OPTIONS,
+} from "./flags.js";
 import type { Action } from "./invocation.js";
 
 export interface CommandSpec {
@@ -30,6 +38,8 @@ const RUN_FLAGS = [
   "concurrency",
   ...STORE_FLAGS,
 ] as const;
+
+const START_FLAGS = ["idempotencyKey", "label"] as const;
 
 export const COMMANDS: readonly (CommandSpec | GroupSpec)[] = [
   {
@@ -63,7 +73,7 @@ export const COMMANDS: readonly (CommandSpec | GroupSpec)[] = [
       {
         usage: "run <name>",
         summary: "run one agent, or a model named as owner/name",
-        flags: [...RUN_FLAGS, "new"],
+        flags: [...RUN_FLAGS, "new", ...START_FLAGS],
         load: async () => (await import("../commands/agents/run.js")).run,
       },
     ],
@@ -81,7 +91,7 @@ export const COMMANDS: readonly (CommandSpec | GroupSpec)[] = [
       {
         usage: "run <name>",
         summary: "run one tool",
-        flags: ["input", "out", "timeout", ...STORE_FLAGS],
+        flags: ["input", "out", "timeout", ...START_FLAGS, ...STORE_FLAGS],
         load: async () => (await import("../commands/tools/run.js")).run,
       },
     ],
@@ -111,7 +121,7 @@ export const COMMANDS: readonly (CommandSpec | GroupSpec)[] = [
       {
         usage: "run <name>",
         summary: "run a workflow",
-        flags: [...RUN_FLAGS, "new", "checkpointDir", "resumeFrom"],
+        flags: [...RUN_FLAGS, "new", ...START_FLAGS, "checkpointDir", "resumeFrom"],
         load: async () => (await import("../commands/workflows/run.js")).run,
       },
       {
@@ -142,7 +152,7 @@ export const COMMANDS: readonly (CommandSpec | GroupSpec)[] = [
       {
         usage: "list",
         summary: "list the runs and batches, newest first",
-        flags: ["batch", ...STORE_FLAGS],
+        flags: ["status", "workflow", LABEL_FILTER, "batch", ...STORE_FLAGS],
         load: async () => (await import("../commands/runs/list.js")).list,
       },
       {
@@ -207,8 +217,8 @@ export const COMMANDS: readonly (CommandSpec | GroupSpec)[] = [
       },
       {
         usage: "costs",
-        summary: "show what was spent, by model",
-        flags: STORE_FLAGS,
+        summary: "show what was spent, by model or by a label",
+        flags: ["by", "workflow", LABEL_FILTER, ...STORE_FLAGS],
         load: async () => (await import("../commands/runs/costs.js")).costs,
       },
       {
@@ -218,6 +228,22 @@ export const COMMANDS: readonly (CommandSpec | GroupSpec)[] = [
         load: async () => (await import("../commands/runs/prune.js")).prune,
       },
     ],
+  },
+  {
+    usage: "studio",
+    summary: "serve the workflows and their runs over HTTP",
+    flags: [
+      ...STUDIO_OPTIONS,
+      "allowHost",
+      "open",
+      "offline",
+      "budget",
+      "timeout",
+      "cache",
+      "concurrency",
+      ...STORE_FLAGS,
+    ],
+    load: async () => (await import("../commands/studio.js")).studio,
   },
   {
     usage: "serve",

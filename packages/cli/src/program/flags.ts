@@ -1,3 +1,4 @@
+import type { StoredRun } from "@replicate-agent/engine";
 import { InvalidArgumentError, Option } from "commander";
 
 /** Every flag, as parsed. Each command accepts some of them. */
@@ -41,9 +42,26 @@ export interface Flags {
   readonly port?: number;
   readonly allowDir?: readonly string[];
   readonly wait?: number;
+  readonly idempotencyKey?: string;
+  readonly label?: Readonly<Record<string, string>>;
+  readonly status?: readonly StoredRun["status"][];
+  readonly workflow?: string;
+  readonly by?: string;
+  readonly allowHost?: readonly string[];
+  readonly open?: boolean;
 }
 
+const STATUSES: readonly StoredRun["status"][] = [
+  "running",
+  "succeeded",
+  "failed",
+  "paused",
+  "canceled",
+  "interrupted",
+];
+
 const dollars = number("an amount of US dollars, such as 2.50");
+const port = number("a port, from 0 to 65535", (value) => Number.isInteger(value) && value <= 65_535);
 const positive = number("a whole number, 1 or more", (count) => Number.isSafeInteger(count) && count >= 1);
 
 export const OPTIONS: Record<keyof Flags, Option> = {
@@ -114,7 +132,9 @@ export const OPTIONS: Record<keyof Flags, Option> = {
   ),
   all: new Option("--all", "approve every question that is waiting now").conflicts(["question", "pick"]),
   note: new Option("--note <text>", "a remark for the new take, which is added to its prompt"),
-  set: new Option("--set <name=value>", "replace an input for this take; repeatable").argParser(setting),
+  set: new Option("--set <name=value>", "replace an input for this take; repeatable").argParser(
+    pair("seed=7"),
+  ),
   take: new Option("--take <n>", "which take, counted from 1").argParser(positive).makeOptionMandatory(),
   batch: new Option("--batch <id-or-dir>", "list the rows of this batch, by key").argParser(path),
   olderThan: new Option("--older-than <days>", "days since a run last stopped (default: 30)").argParser(
@@ -130,9 +150,7 @@ export const OPTIONS: Record<keyof Flags, Option> = {
     "--host <address>",
     "where to listen; beyond loopback, set REPLICATE_AGENT_MCP_TOKEN (default: 127.0.0.1)",
   ),
-  port: new Option("--port <n>", "the port to listen on, or 0 for any (default: 8765)").argParser(
-    number("a port, from 0 to 65535", (port) => Number.isInteger(port) && port <= 65_535),
-  ),
+  port: new Option("--port <n>", "the port to listen on, or 0 for any (default: 8765)").argParser(port),
   allowDir: new Option(
     "--allow-dir <dir>",
     "a folder whose files clients may name; repeatable (default: none)",
@@ -141,6 +159,23 @@ export const OPTIONS: Record<keyof Flags, Option> = {
     "--wait <seconds>",
     "how long a call runs before it returns its run id (default: 45)",
   ).argParser(number("a number of seconds, 0 or more")),
+  idempotencyKey: new Option("--idempotency-key <key>", "all commands with this key share one run").conflicts(
+    ["new", "resumeFrom"],
+  ),
+  label: new Option(
+    "--label <name=value>",
+    "a label by which to find the run and add up its cost; repeatable",
+  ).argParser(pair("customer=acme")),
+  status: new Option("--status <status>", `only runs that are ${STATUSES.join(", ")}; repeatable`).argParser(
+    status,
+  ),
+  workflow: new Option("--workflow <name>", "only runs of this workflow"),
+  by: new Option("--by <label>", "add costs up by a label, or by model, step, day or workflow"),
+  allowHost: new Option(
+    "--allow-host <name>",
+    "another name by which the server is reached; repeatable",
+  ).argParser((name, earlier: string[] = []) => [...earlier, name]),
+  open: new Option("--no-open", "do not open a browser"),
 };
 
 /** These options have the names of common flags, but a different meaning for one command. */
@@ -158,6 +193,14 @@ export const BATCH_OPTIONS: readonly Option[] = [
 export const REDO_OPTIONS: readonly Option[] = [new Option("--dry-run", "only show the forecast")];
 export const SHOW_OPTIONS: readonly Option[] = [
   new Option("--step <path>", "show only this step, with all of its value"),
+];
+export const LABEL_FILTER: Option = new Option(
+  "--label <name=value>",
+  "only runs with this label; repeatable",
+).argParser(pair("customer=acme"));
+export const STUDIO_OPTIONS: readonly Option[] = [
+  new Option("--host <address>", "where to listen (default: 127.0.0.1)"),
+  new Option("--port <n>", "the port to listen on, or 0 for any (default: 8766)").argParser(port),
 ];
 export const REPORT_OPTIONS: readonly Option[] = [
   new Option("--out <dir>", "where to write the page (default: here)").argParser(path),
@@ -178,12 +221,22 @@ export const WORKER_OPTIONS: readonly Option[] = [
   ),
 ];
 
-function setting(text: string, earlier: Flags["set"] = {}): Flags["set"] {
-  const [, name, value] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
-  if (name === undefined || value === undefined)
-    throw new InvalidArgumentError("It must be NAME=VALUE, such as seed=7.");
-  if (Object.hasOwn(earlier, name)) throw new InvalidArgumentError(`${name} is set twice.`);
-  return { ...earlier, [name]: value };
+type Pairs = Readonly<Record<string, string>>;
+
+function pair(example: string): (text: string, earlier?: Pairs) => Pairs {
+  return (text, earlier = {}) => {
+    const [, name, value] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
+    if (name === undefined || value === undefined)
+      throw new InvalidArgumentError(`It must be NAME=VALUE, such as ${example}.`);
+    if (Object.hasOwn(earlier, name)) throw new InvalidArgumentError(`${name} is set twice.`);
+    return { ...earlier, [name]: value };
+  };
+}
+
+function status(text: string, earlier: Flags["status"] = []): Flags["status"] {
+  const known = STATUSES.find((each) => each === text);
+  if (!known) throw new InvalidArgumentError(`It must be one of ${STATUSES.join(", ")}.`);
+  return [...earlier, known];
 }
 
 function address(text: string): string {

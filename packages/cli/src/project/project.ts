@@ -36,7 +36,8 @@ export class Project {
 
   /** Registers what the files define, in order. */
   async load(files: readonly string[] = this.files): Promise<void> {
-    this.skillsDirs.push(...(await loadDefinitions(this.host, files)));
+    for (const dir of await loadDefinitions(this.host, files))
+      if (!this.skillsDirs.includes(dir)) this.skillsDirs.push(dir);
   }
 
   /** Loads the files, and gives the workflow of this name. */

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import type { Command } from "@replicate-agent/engine";
+import type { Command, StartOptions } from "@replicate-agent/engine";
 import {
   deliverRun,
   messageOf,
@@ -56,6 +56,7 @@ export async function driveRun(
 
   const onApproval = canAsk() && !output.isJson ? terminalAsker(output, view) : undefined;
 
+  const isDeliberatelyNew = flags.new || flags.resumeFrom !== undefined || flags.idempotencyKey !== undefined;
   let id: string | undefined;
   let hasCells = false;
   let finished: EventOf<"run.finished"> | undefined;
@@ -64,11 +65,13 @@ export async function driveRun(
     hasCells ||= "labels" in event && event.labels !== undefined;
     if (event.type === "run.finished") finished = event;
     else view.show(event);
-    if (event.type === "run.started" && event.resumed && mayResume)
+    if (event.type === "run.started" && event.resumed && flags.idempotencyKey !== undefined)
+      output.notice(`This key already has run ${id}, so no other is started.`);
+    else if (event.type === "run.started" && event.resumed && mayResume)
       output.notice(
         `Carrying on run ${id}, which this command began earlier. To start a new one, add --new.`,
       );
-    if (event.type === "run.started" && !event.resumed && !flags.new && flags.resumeFrom === undefined)
+    if (event.type === "run.started" && !event.resumed && !isDeliberatelyNew)
       mentionUnfinished(invocation, earlierRuns, event.workflow);
   };
   const { signal, detach, stopListening } = listenForStopSignals({
@@ -109,6 +112,11 @@ export async function driveRun(
     view.close();
     stopListening();
   }
+}
+
+/** The options that only a new run takes. */
+export function startOptionsOf({ flags }: Invocation): Pick<StartOptions, "idempotencyKey" | "labels"> {
+  return { idempotencyKey: flags.idempotencyKey, labels: flags.label };
 }
 
 /** Identifies this command to the engine, so that running the command again resumes a run that it left unfinished. */

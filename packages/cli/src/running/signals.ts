@@ -1,3 +1,4 @@
+import type { Output } from "../output/output.js";
 import { describeError } from "../program/errors.js";
 import { EXIT, type ExitCode } from "../program/exit-codes.js";
 
@@ -52,4 +53,21 @@ export function listenForStopSignals({ hasStarted, notice, exit }: SignalListene
       for (const [event, listener] of listeners) process.off(event, listener);
     },
   };
+}
+
+/**
+ * Has a server stop when it is told to, or when an error outside any step would end the process. Ctrl-C is meant for the
+ * server and not for its clients' runs, so no signal cancels them. The function that it returns gives the exit code.
+ */
+export function stopOnSignals(output: Output, stop: () => void): () => ExitCode {
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, stop);
+  // Stopping waits for the calls that cannot be collected later. A second Ctrl-C ends the process without them.
+  process.once("SIGINT", () => setTimeout(() => process.off("SIGINT", stop), DUPLICATE_SIGNAL_MS));
+  let exitCode: ExitCode = EXIT.succeeded;
+  process.on("uncaughtException", (error) => {
+    output.error(`Stopping, because of an error outside any step: ${describeError(error)}`);
+    exitCode = EXIT.failed;
+    stop();
+  });
+  return () => exitCode;
 }

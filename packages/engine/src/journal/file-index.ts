@@ -2,6 +2,9 @@ import { join, relative } from "node:path";
 import type { FileIndex } from "../values/run-files.js";
 import type { RunStore } from "./store.js";
 
+/** The folder, beside those of the runs, for files that have been uploaded for use in inputs. */
+export const UPLOADS: string = "uploads";
+
 /**
  * Keeps the place of each file in the store's cache. An entry belongs to the latest run that has the file, and is
  * removed with that run. The index only saves disk space, so a failure to use it is ignored.

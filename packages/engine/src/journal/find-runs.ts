@@ -22,7 +22,10 @@ export async function recordsAfter(store: RunStore, id: string, cursor: number):
   return { records: records.slice(cursor), cursor: records.length };
 }
 
-function isSelected(run: StoredRun, { status, workflow, labels = {}, batch, batches, before }: RunQuery) {
+export function isSelected(
+  run: StoredRun,
+  { status, workflow, labels = {}, batch, batches, before }: RunQuery,
+): boolean {
   return (
     isBatch(run) === (batches ?? false) &&
     (status?.includes(run.status) ?? true) &&

@@ -84,7 +84,10 @@ const PASSED_OVER: StepState = {
 
 /** Gives the runs that a query selects, or all of them, newest first. */
 export async function listRuns(store: RunStore, query: RunQuery = {}): Promise<RunSummary[]> {
-  const runs = await findRuns(store, query);
+  return withCosts(store, await findRuns(store, query));
+}
+
+export async function withCosts(store: RunStore, runs: readonly StoredRun[]): Promise<RunSummary[]> {
   const costs = groupBy(await costsWithOpenCalls(store, runs), ({ run }) => run);
   return runs.map((run) => ({ ...run, cost: totalCost(costs.get(run.id) ?? []) }));
 }

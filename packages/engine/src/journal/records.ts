@@ -126,8 +126,8 @@ export interface ApprovalAnswered {
   readonly pick?: number;
   readonly note?: string;
   /**
-   * The id of an answer that was sent to a running pass. Several may be on their way at once, so such an answer counts
-   * only if its question is still open.
+   * The id of the request that brought the answer. Several requests may be on their way at once, so such an answer
+   * counts only if its question is still open.
    */
   readonly request?: string;
 }

@@ -14,6 +14,8 @@ export interface AnswerRequest extends Answer {
   readonly all?: boolean | undefined;
   /** A question that was rejected can no longer be approved by its id, as when two people had it in front of them. */
   readonly onlyIfOpen?: boolean | undefined;
+  /** An id to journal with the answer, by which a repeat of it can be recognised. It answers only an open question. */
+  readonly request?: string | undefined;
 }
 
 /**
@@ -26,7 +28,14 @@ function recordOfAnswer(history: History, id: string, reply: AnswerRequest): App
 }
 
 export function recordsOfAnswer(history: History, id: string, reply: AnswerRequest): ApprovalAnswered[] {
-  return reply.all ? answersToAll(history, id, reply) : [recordOfAnswer(history, id, reply)];
+  const { request } = reply;
+  const answers = reply.all ? answersToAll(history, id, reply) : [recordOfAnswer(history, id, reply)];
+  if (request === undefined) return answers;
+  const closed = answers.find((answer) => !history.questions.isOpen(answer));
+  if (!closed) return answers.map((answer) => ({ ...answer, request }));
+  throw new InputError(`Step ${closed.step} is already answered. Nothing was changed.`, {
+    code: "question_closed",
+  });
 }
 
 function answerTo(asked: ApprovalRequested, answer: Answer): ApprovalAnswered {

@@ -1,13 +1,15 @@
 import { existsSync } from "node:fs";
-import { rm } from "node:fs/promises";
+import { readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import type { FileValue, Json } from "@replicate-agent/core";
 import { assertOptions, filesIn, rules } from "@replicate-agent/core";
 import { deliveryOf } from "../journal/deliveries.js";
+import { UPLOADS } from "../journal/file-index.js";
 import { History } from "../journal/history.js";
 import type { JournalRecord } from "../journal/records.js";
 import { isBatch, type RunStore, type StoredRun } from "../journal/store.js";
 import { decode } from "../values/codec.js";
+import { statsOf } from "../values/disk.js";
 import { bytesOnlyIn } from "../values/disk-usage.js";
 import { hasCode } from "../values/errors.js";
 import { isInUse } from "./batch/batch-journal.js";
@@ -28,7 +30,7 @@ export interface PruneOptions {
 }
 
 /**
- * Removes old runs with their files, costs and cache entries, and gives their ids. It never removes a running run, and
+ * Removes old uploads, and old runs with their files, costs and cache entries, and gives the runs' ids. It never removes a running run, and
  * by default it keeps a run whose paid result files were never copied out. The rows of a batch are removed together,
  * and only once the batch's folder is gone.
  */
@@ -72,7 +74,8 @@ export async function pruneRuns(store: RunStore, options: PruneOptions = {}): Pr
 
   const staysWithBatch = ({ batch }: StoredRun): boolean => batch !== undefined && keptBatches.has(batch);
   const removable = runs.filter((run) => isRemovable(run) && !staysWithBatch(run));
-  onFreed?.(await bytesOf(store, removable));
+  const uploads = await oldUploads(store, before);
+  onFreed?.(uploads.reduce((sum, path) => sum + (statsOf(path)?.size ?? 0), await bytesOf(store, removable)));
 
   // A batch is removed before its rows, so that it is never found with some of its rows missing.
   for (const { id } of removable.filter(isBatch)) {
@@ -83,7 +86,16 @@ export async function pruneRuns(store: RunStore, options: PruneOptions = {}): Pr
     if (isBatch(run) || staysWithBatch(run)) continue;
     if (dryRun || (await remove(store, run.id))) removed.push(run.id);
   }
+  for (const path of dryRun ? [] : uploads) await rm(path, { force: true });
   return removed;
+}
+
+/** A run has its own copy of each upload in its input, so an old upload is no longer needed. */
+async function oldUploads({ filesDir }: RunStore, before: number): Promise<string[]> {
+  if (filesDir === undefined) return [];
+  const dir = join(filesDir, UPLOADS);
+  const paths = (await readdir(dir).catch(() => [])).map((name) => join(dir, name));
+  return paths.filter((path) => (statsOf(path)?.mtimeMs ?? Infinity) <= before);
 }
 
 async function bytesOf(store: RunStore, runs: readonly StoredRun[]): Promise<number> {

@@ -87,7 +87,7 @@ export interface Runtime extends BackgroundRuns {
   batch(workflow: WorkflowDefinition | string, options: BatchOptions): Promise<BatchResult>;
   /** Runs one agent or model. The keys of an object input are its inputs; text and files are bound. */
   runAgent(agent: string, input?: unknown, options?: CallControls): Promise<RunResult>;
-  runTool(tool: string, input?: unknown, options?: RunControls): Promise<RunResult>;
+  runTool(tool: string, input?: unknown, options?: CallControls): Promise<RunResult>;
   /** Carries a run on, paying only for what failed, changed or never ran. */
   resume(id: string, options?: ResumeOptions & Resolution): Promise<RunResult>;
   /** Approves a waiting step, or with `all` every one, and carries the run on. `pick` counts from 1. */

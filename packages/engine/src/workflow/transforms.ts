@@ -28,8 +28,8 @@ for (const [name, hook] of Object.entries({ ...TRANSFORMS, ...CONDITIONS })) BUI
 
 /** Gives functions the names by which YAML refers to them. */
 export class TransformRegistry {
-  private readonly transforms = new Map(Object.entries(TRANSFORMS));
-  private readonly conditions = new Map(Object.entries(CONDITIONS));
+  private transforms = new Map(Object.entries(TRANSFORMS));
+  private conditions = new Map(Object.entries(CONDITIONS));
 
   registerTransform(name: string, transform: TransformFunction): this {
     assertEntry("transform", name, transform);
@@ -41,6 +41,12 @@ export class TransformRegistry {
     assertEntry("condition", name, condition);
     this.conditions.set(name, condition);
     return this;
+  }
+
+  /** Makes this registry hold what the other holds. */
+  replaceWith(other: TransformRegistry): void {
+    this.transforms = new Map(other.transforms);
+    this.conditions = new Map(other.conditions);
   }
 
   /** An unknown name is an error with a suggestion. */

@@ -1,7 +1,7 @@
 import type { ExitCode } from "../../program/exit-codes.js";
 import type { Invocation } from "../../program/invocation.js";
 import { readInput } from "../../project/read-input.js";
-import { commandOf, driveRun } from "../../running/drive-run.js";
+import { commandOf, driveRun, startOptionsOf } from "../../running/drive-run.js";
 
 export async function run(invocation: Invocation, name: string): Promise<ExitCode> {
   await invocation.project.load();
@@ -9,7 +9,8 @@ export async function run(invocation: Invocation, name: string): Promise<ExitCod
   const command = commandOf(invocation);
   return driveRun(
     invocation,
-    (runtime, controls) => runtime.runAgent(name, input, { ...controls, command }),
+    (runtime, controls) =>
+      runtime.runAgent(name, input, { ...controls, ...startOptionsOf(invocation), command }),
     { mayResume: true },
   );
 }

@@ -3,19 +3,21 @@ import { formatCost } from "../../output/format.js";
 import { EXIT, type ExitCode } from "../../program/exit-codes.js";
 import type { Invocation } from "../../program/invocation.js";
 
-export async function costs({ output, project: { backend } }: Invocation): Promise<ExitCode> {
-  const report = await reportCosts(await backend.store());
+export async function costs({ flags, output, project: { backend } }: Invocation): Promise<ExitCode> {
+  const { by, workflow, label: labels } = flags;
+  const report = await reportCosts(await backend.store(), { by, workflow, labels });
   output.result(report, () => {
-    const { models, total } = report;
-    if (models.length === 0) return output.print(`No paid calls are recorded in ${backend.dir}.`);
-    const calls = models.reduce((sum, model) => sum + model.calls, 0);
+    const { models, total, groups = models.map(({ model, ...cost }) => ({ name: model, ...cost })) } = report;
+    const such = (workflow ?? labels) === undefined ? "" : " of such runs";
+    if (groups.length === 0) return output.print(`No paid calls${such} are recorded in ${backend.dir}.`);
+    const calls = groups.reduce((sum, group) => sum + group.calls, 0);
     output.table(
-      [...models, { model: "Total", calls, ...total }].map((row) => [
-        row.model,
+      [...groups, { name: "Total", calls, ...total }].map((row) => [
+        row.name ?? "(none)",
         `${row.calls}`,
         formatCost(row),
       ]),
-      ["MODEL", "CALLS", "COST"],
+      [(by ?? "model").toUpperCase(), "CALLS", "COST"],
     );
   });
   return EXIT.succeeded;

@@ -1,6 +1,7 @@
 import {
   type CallDetail,
   didYouMean,
+  formatLabels,
   formatUsd,
   type RunDetail,
   type StepDetail,
@@ -55,13 +56,14 @@ function stepAt({ id, steps }: RunDetail, path: string): StepDetail {
 }
 
 function fieldsOf(
-  { id, workflow, status, createdAt, input, cost, offline, settings, error }: RunDetail,
+  { id, workflow, status, labels, createdAt, input, cost, offline, settings, error }: RunDetail,
   isFull: boolean | undefined,
 ): Row[] {
   return [
     ["Run:", id],
     ["Workflow:", workflow],
     ["Status:", error ? `${status}: ${error.message}` : status],
+    ...(labels ? [["Labels:", formatLabels(labels)]] : []),
     ["Started:", formatTime(createdAt)],
     ["Input:", excerptOfValue(input, isFull ? Infinity : INPUT_LENGTH, 0)],
     ["Cost:", formatCost(cost, offline)],

@@ -2,7 +2,7 @@ import { usageError } from "../../program/errors.js";
 import type { ExitCode } from "../../program/exit-codes.js";
 import type { Invocation } from "../../program/invocation.js";
 import { readInput } from "../../project/read-input.js";
-import { commandOf, driveRun } from "../../running/drive-run.js";
+import { commandOf, driveRun, startOptionsOf } from "../../running/drive-run.js";
 
 export async function run(invocation: Invocation, name: string): Promise<ExitCode> {
   const { flags, project } = invocation;
@@ -14,7 +14,8 @@ export async function run(invocation: Invocation, name: string): Promise<ExitCod
   const command = commandOf(invocation);
   return driveRun(
     invocation,
-    (runtime, controls) => runtime.run(workflow, input, { ...controls, resumeFrom, command }),
+    (runtime, controls) =>
+      runtime.run(workflow, input, { ...controls, ...startOptionsOf(invocation), resumeFrom, command }),
     { mayResume: true },
   );
 }

@@ -48,15 +48,19 @@ export async function noteReplacedRows(
   const present = new Set(rows.map(({ identity }) => identity));
   for (const identity of new Set(batchJournal.continued.values())) {
     const run = batchJournal.runOf({ identity });
-    const isReplaced = !present.has(identity);
-    if (((await store.cached(`replaced ${run}`)) ?? false) !== isReplaced)
-      await store.cache(`replaced ${run}`, run, isReplaced);
+    const isGone = !present.has(identity);
+    if ((await isReplaced(store, run)) !== isGone) await store.cache(`replaced ${run}`, run, isGone);
   }
+}
+
+/** Whether this is the run of a row that an edit has replaced. */
+export async function isReplaced(store: RunStore, run: string): Promise<boolean> {
+  return (await store.cached(`replaced ${run}`)) === true;
 }
 
 /** Refuses to go on with the run of a replaced row, since the row that continues it would pay for the same steps. */
 export async function assertNotReplaced(store: RunStore, run: string): Promise<void> {
-  if ((await store.cached(`replaced ${run}`)) !== true) return;
+  if (!(await isReplaced(store, run))) return;
   throw new InputError(
     `Run ${run} is of a row that has since been edited, and the edited row has a run of its own. Nothing was changed. Run the batch again, and use the command that it prints.`,
     { code: "row_replaced" },

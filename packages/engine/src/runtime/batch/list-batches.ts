@@ -1,5 +1,6 @@
+import { findRuns } from "../../journal/find-runs.js";
 import { listRuns, type RunSummary } from "../../journal/inspect.js";
-import { isBatch, type RunStore } from "../../journal/store.js";
+import type { RunStore } from "../../journal/store.js";
 import { spendOf, totalCost } from "../../values/money.js";
 import { rowRunId } from "./batch-journal.js";
 import { KnownRows } from "./rows/known-rows.js";
@@ -19,17 +20,29 @@ export interface BatchSummary extends RunSummary {
 
 /** Newest first. */
 export async function listBatches(store: RunStore): Promise<BatchSummary[]> {
-  const stored = (await store.list()).filter(isBatch);
-  const runs = new Map(stored.length > 0 ? (await listRuns(store)).map((run) => [run.id, run]) : []);
   const batches: BatchSummary[] = [];
-  for (const batch of stored) {
-    const records = await store.records(batch.id, { lazy: true });
-    const { out = "", key } = records.findLast((record) => record.type === "batch.opened") ?? {};
-    const rows = [...new KnownRows(records).folders].flatMap(([identity, folder]) => {
-      const run = runs.get(rowRunId(batch.id, identity));
-      return run ? [{ ...run, key: key === undefined ? folder : identity }] : [];
+  for (const batch of await findRuns(store, { batches: true })) {
+    const runs = new Map((await listRuns(store, { batch: batch.id })).map((run) => [run.id, run]));
+    const { out, rows: known } = await readBatch(store, batch.id);
+    const rows = known.flatMap(({ id, key }) => {
+      const run = runs.get(id);
+      return run ? [{ ...run, key }] : [];
     });
     batches.push({ ...batch, out, rows, cost: totalCost(rows.map(({ cost }) => spendOf(cost))) });
   }
   return batches;
+}
+
+/** Gives a batch's folder, and every row that it has seen with the id that the row's run has or will have. */
+export async function readBatch(
+  store: RunStore,
+  batch: string,
+): Promise<{ readonly out: string; readonly rows: readonly Pick<BatchRow, "id" | "key">[] }> {
+  const records = await store.records(batch, { lazy: true });
+  const { out = "", key } = records.findLast((record) => record.type === "batch.opened") ?? {};
+  const rows = Array.from(new KnownRows(records).folders, ([identity, folder]) => ({
+    id: rowRunId(batch, identity),
+    key: key === undefined ? folder : identity,
+  }));
+  return { out, rows };
 }

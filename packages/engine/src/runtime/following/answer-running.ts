@@ -27,7 +27,7 @@ export async function answerRunning(
 ): Promise<boolean> {
   const { history } = read;
   const { questions } = history;
-  const request = randomUUID();
+  const { request = randomUUID() } = reply;
   const answers = recordsOfAnswer(history, id, { ...reply, note: new Secrets().hide(reply.note) });
   // A rejection that stands can be overturned only by a new pass.
   if (!answers.every((answer) => questions.isOpen(answer))) throw runIsHeld(id);

@@ -1,8 +1,9 @@
 import { setTimeout } from "node:timers/promises";
-import { messageOf, ReplicateAgentError } from "@replicate-agent/core";
+import { type ErrorInfo, errorInfo, messageOf, ReplicateAgentError } from "@replicate-agent/core";
 import type { CallState } from "../../journal/call-history.js";
 import { historyOf } from "../../journal/find-runs.js";
 import type { Services } from "../executor.js";
+import { releasingOnError } from "../open-run.js";
 import type { ExecutionControls, StartRun } from "./execution.js";
 import { Execution } from "./execution.js";
 
@@ -49,9 +50,7 @@ export class RunManager {
       if (earlier?.isFollower) earlier.detach();
       this.followers.set(id, execution);
     }
-    void execution.result
-      .catch((error) => this.onError(id, error))
-      .then(() => this.followers.get(id) === execution && this.followers.delete(id));
+    void this.attend(id, execution);
     return id;
   }
 
@@ -82,6 +81,30 @@ export class RunManager {
     // If the journal cannot be read, the run could not record a result either.
     if ((calls ?? []).every(({ handle }) => handle) && [...execution.activeSteps].every(hasJob))
       execution.detach();
+  }
+
+  /** Waits for an execution that nobody else waits for, so that the reason for which it stops is not lost. */
+  async attend(id: string, execution: Pick<Execution, "result">): Promise<void> {
+    let reason: ErrorInfo | undefined;
+    try {
+      reason = (await execution.result).error;
+    } catch (error) {
+      this.onError(id, error);
+      reason = errorInfo(error);
+    }
+    if (this.followers.get(id) === execution) this.followers.delete(id);
+    if (reason && this.services.executor.isRemote) await this.recordRefusal(id, reason).catch(() => {});
+  }
+
+  /** Workers that give a run up write nothing, and nobody is waiting to hear why, so the reason is journalled here. */
+  private async recordRefusal(id: string, error: ErrorInfo): Promise<void> {
+    const { store } = this.services;
+    const isUnexplained = async (): Promise<boolean> => !(await historyOf(store, id)).ending;
+    if (error.code === "detached" || !(await isUnexplained())) return;
+    const hold = await store.hold(id);
+    const isRecorded = await releasingOnError(hold, isUnexplained);
+    if (isRecorded) hold.append({ type: "run.finished", status: "paused", error, at: Date.now() });
+    await hold.release(isRecorded ? "paused" : undefined);
   }
 
   /** Gives a run's calls in flight, or nothing if its journal cannot be read. */

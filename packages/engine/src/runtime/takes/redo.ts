@@ -24,7 +24,10 @@ import { isAtRest, reachOf } from "./reach.js";
 import { badRedo, isMakingTake, patternToRedo, stepsMatching, wasRejectedSince } from "./redo-steps.js";
 import type { RedoForecast, RedoneStep, RedoOptions } from "./types.js";
 
-export type RedoRequest = RedoOptions & Pick<TakeChanges, "noPaths">;
+export interface RedoRequest extends RedoOptions, Pick<TakeChanges, "noPaths"> {
+  /** An id to journal with the request. A run that already has it refuses the request, so a repeat buys nothing. */
+  readonly request?: string | undefined;
+}
 
 interface PlannedRedo {
   readonly forecast: RedoForecast;
@@ -49,6 +52,8 @@ export function redoRun(
 ): Promise<RunResult> {
   return resumeStopped(services, id, settings, options, {
     async request(stopped) {
+      if (options.request && stopped.history.requests.has(options.request))
+        throw badRedo("This redo has already been made.");
       const { forecast, prepare } = await planRedo(stopped, options);
       if (forecast.overBudget) throw badRedo(forecast.overBudget);
       options.onForecast?.(forecast);
@@ -112,7 +117,7 @@ async function planRedo(stopped: StoppedRun, options: RedoRequest): Promise<Plan
   const prepare: Preparation = async ({ journal, files }) => {
     if (steps.length === 0) return;
     const kept = set && (journal.encodeInput(await files.keep(set)) as TakeChanges["set"]);
-    const request = earlier ?? randomUUID();
+    const request = earlier ?? options.request ?? randomUUID();
     await journal.commit({
       type: "take.requested",
       request,
