@@ -5,8 +5,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
-const BIN = fileURLToPath(new URL("../../bin/replicate-agent.js", import.meta.url));
-const REPORT_USAGE = new URL("./report-usage.js", import.meta.url).href;
+export const BIN = fileURLToPath(new URL("../../bin/replicate-agent.js", import.meta.url));
+export const REPORT_USAGE = new URL("./report-usage.js", import.meta.url).href;
 
 // On ext4, making a file is slow just after many have been deleted, so no folder is removed between measurements.
 const folders = [];

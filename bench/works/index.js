@@ -17,6 +17,7 @@ const LOADERS = {
   "large-answers": () => import("./large-answers.js"),
   media: () => import("./media.js"),
   "tool-loop": () => import("./tool-loop.js"),
+  service: () => import("./service.js"),
 };
 
 export const WORKS = Object.keys(LOADERS);

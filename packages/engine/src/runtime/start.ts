@@ -44,14 +44,15 @@ interface CheckedStart extends CheckedRun {
  */
 export async function startRun(services: Services, request: StartRequest): Promise<RunResult> {
   const { draft, given, settings, options, call } = request;
-  const { command, idempotencyKey } = options;
+  const { command, idempotencyKey, labels = {} } = options;
   const input = acceptRunInput(draft, given);
   if (idempotencyKey !== undefined) return startKeyed(services, request, input, idOfKey(idempotencyKey));
 
   const checked = await checkStart(services, request, input);
   const { plan, secrets, restore } = checked;
-  const key =
-    command && commandKey(command, [plan.workflow.name, call, services.catalog.offline], input, secrets);
+  // A run keeps its labels, so a command with other labels is another command.
+  const target = [plan.workflow.name, call, services.catalog.offline, ...Object.entries(labels).sort()];
+  const key = command && commandKey(command, target, input, secrets);
   const unfinished = key && !command.new && !restore && (await unfinishedRun(services, key, plan));
   if (unfinished) {
     await noteLatest(services.store, key, unfinished);
