@@ -70,9 +70,7 @@ it.each([
 
 it("has recover() use such an answer if its sender has gone", async () => {
   const { runtime, id, result, calls, finishPausing } = await pausing();
-  expect(await runtime.approve(id, { detach: AbortSignal.abort() })).toMatchObject({
-    error: { code: "detached" },
-  });
+  expect(await runtime.approve(id, { detach: AbortSignal.abort() })).toMatchObject({ status: "paused" });
   await Promise.all([finishPausing(), result]);
   const [recovered] = await runtime.recover();
   expect([(await recovered.result).status, calls]).toEqual(["succeeded", ["draw", "publish"]]);
