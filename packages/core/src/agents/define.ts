@@ -2,6 +2,9 @@ import { DefinitionError } from "../errors.js";
 import { assertName, moduleOf } from "../names.js";
 import { assertOptions, compact, type OptionRule, rules } from "../options.js";
 import { assertAccess } from "../tools/access.js";
+import type { HandlerOf } from "../types/answer.js";
+import type { Stored } from "../types/stored.js";
+import type { Infer, OrUntyped, SchemaInput } from "../types/typed.js";
 import {
   type AgentMetadata,
   type Handler,
@@ -13,7 +16,7 @@ import {
 import { type AgentRegistry, defaultAgentRegistry } from "./registry.js";
 import { isTypedSchema, type Schema, toJsonSchema } from "./schema.js";
 
-type Derived = "safeName" | "module" | "inputParser" | "buildPayload";
+type Derived = "safeName" | "module" | "inputParser" | "buildPayload" | "~types";
 type Widened = "inputSchema" | "outputSchema" | "handler";
 
 export interface AgentDefinition<Input = Untyped> extends Partial<Omit<AgentMetadata, Derived | Widened>> {
@@ -27,6 +30,26 @@ export interface AgentDefinition<Input = Untyped> extends Partial<Omit<AgentMeta
 export interface AgentOptions<Input = Untyped> extends AgentDefinition<Input> {
   readonly registry?: AgentRegistry;
 }
+
+/** The fields from which `agent()` infers an agent's types. */
+interface InferredFields<Input, Given, OutputSchema, Returned, Name, Preset extends PropertyKey> {
+  /** Defaults to the name of the payload builder or handler. */
+  readonly name?: Name;
+  readonly inputSchema?: Schema<Input, Given>;
+  readonly outputSchema?: Schema | Infer<OutputSchema>;
+  /** Sent to the model unless the step sets the same key. */
+  readonly defaults?: Readonly<Record<Preset, unknown>>;
+  readonly handler?: HandlerOf<Input, SchemaInput<OutputSchema>, Returned>;
+}
+
+/** A step need not give the inputs that `defaults` sets. */
+type WithDefaults<Given, Preset> = [Preset] extends [never]
+  ? Given
+  : unknown extends Given
+    ? Given
+    : Given extends object
+      ? Omit<Given, Preset & keyof Given> & Partial<Pick<Given, Preset & keyof Given>>
+      : Given;
 
 const OPTIONS: Record<keyof AgentDefinition, OptionRule> = {
   name: rules.text,
@@ -109,9 +132,25 @@ export function defineAgent<Input = Untyped>(
 }
 
 /** Defines an agent and registers it, replacing one of the same name, so that a module can be imported twice. */
-export function agent<Input = Untyped>(
-  { registry = defaultAgentRegistry, ...definition }: AgentOptions<Input>,
+export function agent<
+  Input = Untyped,
+  Given = Untyped,
+  OutputSchema = undefined,
+  Returned = unknown,
+  Name extends string = string,
+  Preset extends PropertyKey = never,
+>(
+  options: Omit<AgentOptions, Widened | "name" | "defaults"> &
+    InferredFields<Input, Given, OutputSchema, Returned, Name, Preset>,
   buildPayload?: PayloadBuilder<Input>,
+): AgentMetadata<
+  OrUntyped<WithDefaults<Given, Preset>>,
+  [OutputSchema] extends [undefined] ? Stored<Returned> : SchemaInput<OutputSchema>,
+  NoInfer<Name>
+>;
+export function agent(
+  { registry = defaultAgentRegistry, ...definition }: AgentOptions,
+  buildPayload?: PayloadBuilder,
 ): AgentMetadata {
   return registry.registerOrUpdate(defineAgent(definition, buildPayload));
 }

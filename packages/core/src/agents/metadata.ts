@@ -1,6 +1,7 @@
 import type { JsonSchema } from "../json.js";
 import type { Access } from "../tools/access.js";
 import type { ToolContext } from "../tools/tool.js";
+import type { Typed } from "../types/typed.js";
 import type { TypedSchema } from "./schema.js";
 
 export const OUTPUT_TYPES = ["text", "json", "image", "audio", "video"] as const;
@@ -43,7 +44,10 @@ export type PayloadBuilder<Input = Untyped> = (
 ) => Record<string, unknown> | Promise<Record<string, unknown>>;
 
 /** Does an agent's work itself, for free, and returns its value. */
-export type Handler<Input = Untyped> = (input: Input, context: HandlerContext) => unknown;
+export type Handler<Input = Untyped, Returned = unknown> = (
+  input: Input,
+  context: HandlerContext,
+) => Returned;
 
 /** Where a definition was written, for error messages and relative paths. */
 export interface Origin {
@@ -53,8 +57,9 @@ export interface Origin {
   readonly lines: Readonly<Record<string, number>>;
 }
 
-/** What `agent()`, `AgentBuilder` and YAML all produce. */
-export interface AgentMetadata {
+/** What `agent()`, `AgentBuilder` and YAML all produce. `Input` is what its schema takes, and `Output` is its value. */
+export interface AgentMetadata<Input = Untyped, Output = Untyped, Name extends string = string>
+  extends Typed<Input, Output, Name> {
   readonly safeName: string;
   /** The first segment of a dotted name. */
   readonly module?: string;

@@ -9,9 +9,13 @@ interface Issue {
 type ValidationResult<T> =
   { readonly value: T; readonly issues?: undefined } | { readonly issues: readonly Issue[] };
 
-/** The part of Standard Schema and Standard JSON Schema that is used here. zod 4.2 and later provide it. */
-export interface TypedSchema<T = unknown> {
+/**
+ * The part of Standard Schema and Standard JSON Schema that is used here. zod 4.2 and later provide it. `T` is what the
+ * schema gives after its defaults and transforms, and `Given` is what it takes.
+ */
+export interface TypedSchema<T = unknown, Given = unknown> {
   readonly "~standard": {
+    readonly types?: { readonly input: Given } | undefined;
     readonly validate: (value: unknown) => ValidationResult<T> | Promise<ValidationResult<T>>;
     readonly jsonSchema: {
       readonly input: (options: { target: "draft-2020-12" }) => Record<string, unknown>;
@@ -19,7 +23,7 @@ export interface TypedSchema<T = unknown> {
   };
 }
 
-export type Schema<T = unknown> = JsonSchema | TypedSchema<T>;
+export type Schema<T = unknown, Given = unknown> = JsonSchema | TypedSchema<T, Given>;
 
 export function isTypedSchema(schema: unknown): schema is TypedSchema {
   return (

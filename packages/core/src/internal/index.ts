@@ -1,5 +1,9 @@
 // The other packages of replicate-agent share these functions, which are not a public interface. They have an entry point
 // of their own because the engine re-exports everything in the main one.
+
+export type { IsAnyText, MayFit, ObjectsIn, RequiredKey, Some, UnfitKey } from "../types/may-fit.js";
+export type { Stored } from "../types/stored.js";
+export type { Infer, SchemaInput, Typed } from "../types/typed.js";
 export { readBytes } from "./read-bytes.js";
 export { badRows, isBlank, plainName } from "./rows.js";
 export { excerpt, isText, lineAt, listOf, megabytes } from "./text.js";

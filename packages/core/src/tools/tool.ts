@@ -7,6 +7,8 @@ import { assertName, moduleOf } from "../names.js";
 import { assertOptions, compact, rules } from "../options.js";
 import { shared } from "../shared.js";
 import { didYouMean } from "../suggest.js";
+import type { Stored } from "../types/stored.js";
+import type { OrUntyped, Typed } from "../types/typed.js";
 import { type Access, assertAccess, type Sandbox } from "./access.js";
 
 export interface ToolContext extends Sandbox {
@@ -26,7 +28,10 @@ export interface ToolContext extends Sandbox {
   progress(fraction?: number): void;
 }
 
-export type ToolFunction<Input = Untyped> = (input: Input, context: ToolContext) => unknown;
+export type ToolFunction<Input = Untyped, Returned = unknown> = (
+  input: Input,
+  context: ToolContext,
+) => Returned;
 
 /** What a tool can declare so that the engine need not go by its code alone. */
 export interface ToolDeclarations<Input = Untyped> {
@@ -44,7 +49,10 @@ export interface ToolDeclarations<Input = Untyped> {
   check?(input: Partial<Input> | undefined): void | Promise<void>;
 }
 
-export interface ToolMetadata extends ToolDeclarations {
+/** `Input` is what the tool's schema takes, and `Output` is its value. */
+export interface ToolMetadata<Input = Untyped, Output = Untyped, Name extends string = string>
+  extends ToolDeclarations,
+    Typed<Input, Output, Name> {
   readonly name: string;
   /** The first segment of a dotted name. */
   readonly module?: string;
@@ -61,10 +69,11 @@ export interface ToolMetadata extends ToolDeclarations {
   readonly origin?: Origin;
 }
 
-export interface ToolDefinition<Input = Untyped> extends ToolDeclarations<Input> {
-  readonly name: string;
+export interface ToolDefinition<Input = Untyped, Given = unknown, Name extends string = string>
+  extends ToolDeclarations<Input> {
+  readonly name: Name;
   readonly description?: string;
-  readonly inputSchema?: Schema<Input>;
+  readonly inputSchema?: Schema<Input, Given>;
   readonly confirmationRequired?: boolean;
   readonly access?: Access;
 }
@@ -130,12 +139,13 @@ export function defineTool<Input = Untyped>(
 }
 
 /** Defines a tool and registers it. */
-export function tool<Input = Untyped>(
-  {
-    registry = defaultToolRegistry,
-    ...definition
-  }: ToolDefinition<Input> & { readonly registry?: ToolRegistry },
-  handler: ToolFunction<Input>,
+export function tool<Input = Untyped, Given = Untyped, Returned = Untyped, Name extends string = string>(
+  options: ToolDefinition<Input, Given, Name> & { readonly registry?: ToolRegistry },
+  handler: ToolFunction<Input, Returned>,
+): ToolMetadata<OrUntyped<Given>, Stored<Returned>, NoInfer<Name>>;
+export function tool(
+  { registry = defaultToolRegistry, ...definition }: ToolDefinition & { readonly registry?: ToolRegistry },
+  handler: ToolFunction,
 ): ToolMetadata {
   return registry.register(defineTool(definition, handler));
 }
