@@ -1,6 +1,5 @@
-import { join } from "node:path";
-import ts from "typescript";
 import { expect, it } from "vitest";
+import { flaggedLines, wrongLines } from "./types/compile.js";
 
 // Compiled against the shipped declarations. Each line marked `wrong` must be a type error, and no other may be.
 const SOURCE = `
@@ -46,25 +45,5 @@ new AgentWorkflow({ name: "g" }).addAgent("a", { role: "critic" }); // wrong
 `;
 
 it("makes a type error of wrong use, and of nothing else", () => {
-  const path = join(import.meta.dirname, "usage.ts");
-  const options = {
-    strict: true,
-    noEmit: true,
-    skipLibCheck: true,
-    target: ts.ScriptTarget.ES2022,
-    module: ts.ModuleKind.NodeNext,
-    types: ["node"],
-  };
-  const host = ts.createCompilerHost(options);
-  const { readFile } = host;
-  host.readFile = (name) => (name === path ? SOURCE : readFile(name));
-  const lines = SOURCE.split("\n");
-  const flagged = ts
-    .getPreEmitDiagnostics(ts.createProgram([path], options, host))
-    .map(({ file, start, messageText }) =>
-      file?.fileName === path
-        ? lines[file.getLineAndCharacterOfPosition(start).line]
-        : ts.flattenDiagnosticMessageText(messageText, " "),
-    );
-  expect([...new Set(flagged)]).toEqual(lines.filter((line) => line.endsWith("// wrong")));
+  expect(flaggedLines(SOURCE)).toEqual(wrongLines(SOURCE));
 });

@@ -5,13 +5,15 @@ import type {
   ModelInfo,
   Provider,
   ToolRegistry,
+  Untyped,
 } from "@replicate-agent/core";
 import type { RunStore } from "../journal/store.js";
+import type { RunArguments } from "../workflow/builders/types/run-arguments.js";
 import type { WorkflowDefinition } from "../workflow/graph.js";
 import type { McpServerRegistry } from "../workflow/mcp-servers.js";
 import type { WorkflowRegistry } from "../workflow/registry.js";
-import type { CallControls, RunControls, RunOptions } from "../workflow/running/options.js";
-import type { RunResult } from "../workflow/running/result.js";
+import type { CallControls, RunControls } from "../workflow/running/options.js";
+import type { RunResult, RunResultOf } from "../workflow/running/result.js";
 import type { Take } from "../workflow/running/take.js";
 import type { TransformRegistry } from "../workflow/transforms.js";
 import type { BatchOptions, BatchResult } from "./batch/types.js";
@@ -82,7 +84,10 @@ export interface Runtime extends BackgroundRuns {
   readonly store: RunStore;
   /** Whether its models give placeholders. */
   readonly offline: boolean;
-  run(workflow: WorkflowDefinition | string, input?: unknown, options?: RunOptions): Promise<RunResult>;
+  run<Input = Untyped, Output = Untyped, const Given = Untyped>(
+    workflow: WorkflowDefinition<Input, Output> | string,
+    ...given: RunArguments<Input, Given>
+  ): Promise<RunResultOf<Output>>;
   /** Runs a workflow once for each row. With the same `out` again, it pays only for what failed or changed. */
   batch(workflow: WorkflowDefinition | string, options: BatchOptions): Promise<BatchResult>;
   /** Runs one agent or model. The keys of an object input are its inputs; text and files are bound. */

@@ -1,11 +1,12 @@
 import type { Access, JsonSchema, Origin, Untyped } from "@replicate-agent/core";
+import type { Typed } from "@replicate-agent/core/internal";
 import type { KindName } from "./declaration.js";
 import type { StepResult } from "./running/result.js";
 
 /** A callback of `workflow([...])`. Before the first step, `previous` holds the input. */
-export type StepCallback<T = unknown> = (
-  previous: StepResult,
-  context: { readonly input: Untyped; readonly steps: Readonly<Record<string, StepResult>> },
+export type StepCallback<T = unknown, Previous = Untyped, Input = Untyped, Steps = unknown> = (
+  previous: StepResult<Previous>,
+  context: { readonly input: Input; readonly steps: Steps & Readonly<Record<string, StepResult>> },
 ) => T | Promise<T>;
 
 /** A registered name or a function of the value. A condition's string may also be an expression. */
@@ -96,7 +97,7 @@ export interface Graph {
   readonly edges: readonly Edge[];
 }
 
-export interface WorkflowDefinition extends Graph {
+export interface WorkflowDefinition<Input = Untyped, Output = Untyped> extends Graph, Typed<Input, Output> {
   readonly name: string;
   readonly description?: string;
   readonly inputSchema?: JsonSchema;

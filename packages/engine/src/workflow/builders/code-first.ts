@@ -1,55 +1,38 @@
 import {
-  type AgentMetadata,
   assertOptions,
   compact,
   DefinitionError,
   isPlainObject,
   rules,
-  type ToolMetadata,
+  type Untyped,
 } from "@replicate-agent/core";
-import type { ActionDeclaration, GroupSettings } from "../declaration.js";
-import {
-  declarationOf,
-  type Only,
-  type StepDeclaration,
-  type StepLike,
-  type StepOptions,
-} from "../declaration.js";
-import type { StepCallback, WorkflowDefinition } from "../graph.js";
+import type { Infer } from "@replicate-agent/core/internal";
+import type { GroupSettings } from "../declaration.js";
+import { declarationOf, type StepDeclaration, type StepLike } from "../declaration.js";
+import type { StepCallback } from "../graph.js";
 import { mapNestedSteps } from "../kind.js";
+import { type CodeStep, GROUP, type Group, type WorkflowStep } from "./code-step.js";
 import type { Workflow, WorkflowHeader } from "./header.js";
 import { sequence } from "./sequence.js";
+import type { GroupOf } from "./types/group.js";
+import type { SequenceSteps, WorkflowOf } from "./types/sequence.js";
 
-const GROUP: unique symbol = Symbol.for("replicate-agent.group");
-
-/** What `parallel()` gives: a step of a workflow, or a workflow on its own. */
-export interface Group extends Pick<Workflow, "run"> {
-  readonly [GROUP]: StepDeclaration;
-}
-
-type StepTarget = string | AgentMetadata | ToolMetadata | WorkflowDefinition | Group;
-
-interface CodeOptions extends Omit<StepOptions, "condition" | "transform"> {
-  /** The step is skipped unless this holds. */
-  readonly when?: StepCallback<boolean> | string;
-  /** Makes the step's input from the result before it: text, an object, or a list of texts and files. */
-  readonly transform?: StepCallback<NonNullable<unknown>> | string;
-}
-
-/**
- * A step of `workflow([...])`: the thing to call, with or without options, or a declaration of any other kind of step.
- */
-export type WorkflowStep = StepTarget | CodeStep;
-
-type CodeStep = CodeOptions &
-  (({ readonly agent: StepTarget } & Only<"agent">) | ActionDeclaration<readonly WorkflowStep[]>);
+export type { Group, WorkflowStep };
 
 /** A sequence written in code. It needs no name, and is not registered. */
-export function workflow(steps: readonly WorkflowStep[], header: Partial<WorkflowHeader> = {}): Workflow {
+export function workflow<const Outline, const Steps, Header = unknown>(
+  steps: SequenceSteps<Outline, Steps, Header>,
+  header?: Partial<WorkflowHeader> | Infer<Header>,
+): WorkflowOf<Steps, Header>;
+export function workflow(steps: Untyped, header: Untyped = {}): Workflow {
   return sequence({ name: "workflow", ...header }, declarationsOf(steps, "workflow()"));
 }
 
 /** Runs steps at once on the same input. A step that fails gives `null`, and the group fails only if all do. */
+export function parallel<const Steps, Policy extends GroupSettings["errorPolicy"] = "collect_errors">(
+  steps: readonly WorkflowStep[] | Infer<Steps>,
+  options?: GroupSettings & { readonly id?: string; readonly errorPolicy?: Policy },
+): GroupOf<Steps, NoInfer<Policy>>;
 export function parallel(
   steps: readonly WorkflowStep[],
   options: GroupSettings & { readonly id?: string } = {},

@@ -8,12 +8,13 @@ import {
   rules,
   type Schema,
   toJsonSchema,
+  type Untyped,
 } from "@replicate-agent/core";
 import { compileExpression } from "../expressions.js";
 import type { WorkflowDefinition } from "../graph.js";
-import type { RunOptions } from "../running/options.js";
-import type { RunResult } from "../running/result.js";
+import type { RunResultOf } from "../running/result.js";
 import { at, describeLocation } from "../source-location.js";
+import type { RunArguments } from "./types/run-arguments.js";
 
 /** The fields of a workflow other than its steps. */
 export interface WorkflowHeader {
@@ -28,9 +29,9 @@ export interface WorkflowHeader {
   readonly origin?: Origin;
 }
 
-export interface Workflow extends WorkflowDefinition {
+export interface Workflow<Input = Untyped, Output = Untyped> extends WorkflowDefinition<Input, Output> {
   /** Runs on the runtime given to `setDefaultRuntime()`, else on the registered providers and a memory store. */
-  run(input?: unknown, options?: RunOptions): Promise<RunResult>;
+  run<const Given = Untyped>(...given: RunArguments<Input, Given>): Promise<RunResultOf<Output>>;
 }
 
 export function defineHeader(header: WorkflowHeader): Omit<WorkflowDefinition, "shape" | "steps" | "edges"> {

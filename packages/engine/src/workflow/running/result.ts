@@ -4,12 +4,12 @@ import type { ApprovalRequest } from "./approval.js";
 
 export type RunStatus = "succeeded" | "failed" | "paused" | "canceled";
 
-export interface StepResult {
+export interface StepResult<Value = Untyped> {
   readonly id: string;
   /** `skipped` is only in a callback's `steps`, and in the `output` of a run in which no step ran. */
   readonly status: "succeeded" | "failed" | "paused" | "canceled" | "skipped";
   /** `null` unless the step succeeded. */
-  readonly value: Untyped;
+  readonly value: Value;
   /**
    * The value in readable form: text as it is, files as paths, a group with one member on each line, and anything else
    * as JSON.
@@ -35,3 +35,19 @@ export interface RunResult {
   /** The questions that wait for a person, if there are any. */
   readonly approvals?: readonly ApprovalRequest[];
 }
+
+/**
+ * The result of a workflow whose value has the type `Output`. A run that has not succeeded has no such value, so that
+ * is `never` once `status` shows it. Where `status` has not been tested, the value has the type `Output`.
+ */
+export type RunResultOf<Output> = unknown extends Output
+  ? RunResult
+  : Omit<RunResult, "status" | "output"> &
+      (
+        | { readonly status: "succeeded"; readonly output: StepResult<Output> }
+        | {
+            readonly status: Exclude<RunStatus, "succeeded">;
+            readonly output: StepResult<never>;
+            readonly error: ErrorInfo;
+          }
+      );
