@@ -94,6 +94,7 @@ export {
   pipeline,
   pipelineStep,
 } from "./workflow/builders/pipeline.js";
+export type { RunArguments } from "./workflow/builders/types/run-arguments.js";
 export { WorkflowBuilder } from "./workflow/builders/workflow-builder.js";
 export type { CallOptions, StepDeclaration, StepLike, StepOptions } from "./workflow/declaration.js";
 export type {
@@ -128,7 +129,7 @@ export type {
   RunSettings,
   StartOptions,
 } from "./workflow/running/options.js";
-export type { RunResult, RunStatus, StepResult } from "./workflow/running/result.js";
+export type { RunResult, RunResultOf, RunStatus, StepResult } from "./workflow/running/result.js";
 export type { Take, TakeSummary } from "./workflow/running/take.js";
 export { executionLevels } from "./workflow/topology.js";
 export {

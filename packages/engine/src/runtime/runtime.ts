@@ -4,7 +4,8 @@ import { resolvePlan } from "../compiler/resolve.js";
 import { resolveAgent } from "../compiler/target.js";
 import type { LoneCall } from "../journal/records.js";
 import { listTakes } from "../journal/takes.js";
-import type { CallControls } from "../workflow/running/options.js";
+import type { WorkflowDefinition } from "../workflow/graph.js";
+import type { CallControls, RunOptions } from "../workflow/running/options.js";
 import type { RunResult } from "../workflow/running/result.js";
 import { runBatch } from "./batch/run-batch.js";
 import { cancelRun } from "./cancel.js";
@@ -33,6 +34,12 @@ export function createRuntime(options: RuntimeOptions = {}): Runtime {
 
   const manager = new RunManager(services);
 
+  const run = async (workflow: WorkflowDefinition | string, given?: unknown, options: RunOptions = {}): Promise<RunResult> => {
+    const draft = services.plans.get(workflow);
+    const settings = settingsOf("run", options, { ...CALL, resumeFrom: rules.count });
+    return startRun(services, { draft, given, settings, options });
+  };
+
   const runLone = async (call: LoneCall, given: unknown, options: CallControls = {}): Promise<RunResult> => {
     const draft = draftLoneCall(services, call);
     return startRun(services, { draft, given, settings: settingsOf("run", options, CALL), options, call });
@@ -52,11 +59,7 @@ export function createRuntime(options: RuntimeOptions = {}): Runtime {
       return services.catalog.offline;
     },
     ...backgroundRuns(manager),
-    async run(workflow, given, options = {}) {
-      const draft = services.plans.get(workflow);
-      const settings = settingsOf("run", options, { ...CALL, resumeFrom: rules.count });
-      return startRun(services, { draft, given, settings, options });
-    },
+    run: run as Runtime["run"],
     batch: async (workflow, batchOptions) => runBatch(services, services.plans.get(workflow), batchOptions),
     runAgent: (agent, input, controls) => runLone({ kind: "agent", agent }, input, controls),
     runTool: (tool, input, controls) => runLone({ kind: "tool", tool }, input, controls),

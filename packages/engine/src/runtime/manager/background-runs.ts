@@ -8,7 +8,7 @@ import { startRun } from "../start.js";
 import type { StartRun } from "./execution.js";
 import { Recovery } from "./recovery.js";
 import type { RunManager } from "./run-manager.js";
-import type { BackgroundRuns } from "./types.js";
+import type { BackgroundRuns, StartedRun } from "./types.js";
 
 const MANAGER: unique symbol = Symbol.for("replicate-agent.run-manager");
 
@@ -34,13 +34,15 @@ export function managedStart(
 export function backgroundRuns(manager: RunManager): BackgroundRuns {
   const { services } = manager;
   const recovery = new Recovery(manager);
+  const start = async (workflow: WorkflowDefinition | string, given?: unknown, options: StartOptions = {}): Promise<StartedRun> => {
+    const begin = managedStart(services, workflow, given, options);
+    if (typeof workflow !== "string") recovery.startedWorkflows.set(workflow.name, workflow);
+    const execution = manager.execute(begin, options);
+    return { id: await execution.started, result: execution.result };
+  };
+
   const methods: BackgroundRuns = {
-    async start(workflow, given, options = {}) {
-      const begin = managedStart(services, workflow, given, options);
-      if (typeof workflow !== "string") recovery.startedWorkflows.set(workflow.name, workflow);
-      const execution = manager.execute(begin, options);
-      return { id: await execution.started, result: execution.result };
-    },
+    start: start as BackgroundRuns["start"],
     events(id, options = {}) {
       assertOptions("events", options, { after: rules.count, signal: CONTROLS.signal });
       return eventsOf(services, id, options);

@@ -1,8 +1,9 @@
-import type { ErrorInfo } from "@replicate-agent/core";
+import type { ErrorInfo, Untyped } from "@replicate-agent/core";
+import type { RunArguments } from "../../workflow/builders/types/run-arguments.js";
 import type { WorkflowDefinition } from "../../workflow/graph.js";
 import type { SequencedEvent } from "../../workflow/running/events.js";
 import type { RunControls, StartOptions } from "../../workflow/running/options.js";
-import type { RunResult } from "../../workflow/running/result.js";
+import type { RunResult, RunResultOf } from "../../workflow/running/result.js";
 
 /** A run that goes on in the background. */
 export interface StartedRun<Result = RunResult> {
@@ -28,7 +29,10 @@ export interface RecoverOptions extends Pick<RunControls, "detach" | "drain" | "
 /** The part of a runtime that is for services, whose runs outlive the requests that began them. */
 export interface BackgroundRuns {
   /** Checks a run and journals it, and lets it go on in the background. A wrong definition or input throws. */
-  start(workflow: WorkflowDefinition | string, input?: unknown, options?: StartOptions): Promise<StartedRun>;
+  start<Input = Untyped, Output = Untyped, const Given = Untyped>(
+    workflow: WorkflowDefinition<Input, Output> | string,
+    ...given: RunArguments<Input, Given, StartOptions>
+  ): Promise<StartedRun<RunResultOf<Output>>>;
   /**
    * Gives a run's past events and then its new ones, whichever process has the run. It ends when the run has stopped.
    * For a started run whose process has died, it waits for the recovery.

@@ -7,15 +7,13 @@ import type { MayTake } from "./binding.js";
  *
  * @typeParam Given It is inferred from the input. It must be `const`, so that `"2"` can be told from `"two"`.
  */
-export type RunArguments<Input, Given> =
+export type RunArguments<Input, Given, Options = RunOptions> =
   | KeepConst<Given>
   | (unknown extends Input
-      ? UntypedArguments
+      ? [input?: unknown, options?: Options]
       : MayStart<Input, Record<never, never>> extends true
-        ? [input?: RunInput<Input, Given>, options?: RunOptions]
-        : [input: RunInput<Input, Given>, options?: RunOptions]);
-
-type UntypedArguments = [input?: unknown, options?: RunOptions];
+        ? [input?: RunInput<Input, Given>, options?: Options]
+        : [input: RunInput<Input, Given>, options?: Options]);
 
 /** It is always `never`. The compiler does not look inside a tuple for a `const` parameter, but it finds this one. */
 type KeepConst<Given> = [0] extends [NoInfer<Given> | 0] ? never : NoInfer<Given> & [];
