@@ -298,6 +298,9 @@ importers:
 
   examples:
     dependencies:
+      '@hono/node-server':
+        specifier: 'catalog:'
+        version: 1.19.20(hono@4.13.28)
       '@replicate-agent/engine':
         specifier: workspace:^
         version: link:../packages/engine
@@ -310,6 +313,9 @@ importers:
       '@replicate-agent/store-sqlite':
         specifier: workspace:^
         version: link:../packages/store-sqlite
+      hono:
+        specifier: 'catalog:'
+        version: 4.13.28
       zod:
         specifier: 'catalog:'
         version: 4.6.7

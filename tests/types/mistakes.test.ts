@@ -26,6 +26,18 @@ const MISTAKES = [
     ["two", "2"],
   ],
   [
+    "a wrong input of a run in the background",
+    'runtime.start(workflow([write]), { topic: "tea", count: "two" }, { idempotencyKey: "k" });',
+    "Type 'string' is not assignable to type 'number'",
+    ["two", "2"],
+  ],
+  [
+    "a background run's result of the wrong type",
+    "(await (await runtime.start(workflow([add]), { a: 1, b: 2 })).result).output.value satisfies string;",
+    "Type 'number' does not satisfy",
+    ["string", "number"],
+  ],
+  [
     "a run's input that lacks a key",
     "workflow([add]).run({ a: 1 });",
     "Property 'b' is missing",

@@ -34,7 +34,11 @@ export function createRuntime(options: RuntimeOptions = {}): Runtime {
 
   const manager = new RunManager(services);
 
-  const run = async (workflow: WorkflowDefinition | string, given?: unknown, options: RunOptions = {}): Promise<RunResult> => {
+  const run = async (
+    workflow: WorkflowDefinition | string,
+    given?: unknown,
+    options: RunOptions = {},
+  ): Promise<RunResult> => {
     const draft = services.plans.get(workflow);
     const settings = settingsOf("run", options, { ...CALL, resumeFrom: rules.count });
     return startRun(services, { draft, given, settings, options });

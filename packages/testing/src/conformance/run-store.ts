@@ -48,6 +48,35 @@ const CASES: Record<string, (store: RunStore) => Promise<void>> = {
     );
   },
 
+  async "keeps a run's labels, and gives at least the runs that a query selects"(store) {
+    await store.create({ ...newRun("a"), labels: { customer: "acme", plan: "pro" } });
+    await store.create(newRun("b"));
+    assert.deepEqual((await store.get("a"))?.labels, { customer: "acme", plan: "pro" });
+    const found = await store.list({ labels: { plan: "pro" }, status: ["running"], batch: null, limit: 1 });
+    assert.ok(found.some(({ id, labels }) => id === "a" && labels?.customer === "acme"));
+  },
+
+  async "creates an id only once"(store) {
+    const attempts = await Promise.allSettled([store.create(newRun("a")), store.create(newRun("a"))]);
+    const holds = attempts.flatMap((attempt) => (attempt.status === "fulfilled" ? [attempt.value] : []));
+    assert.equal(holds.length, 1);
+    holds[0]?.append(succeeded("s", "kept"));
+    await holds[0]?.release("succeeded");
+    await assert.rejects(store.create(newRun("a")), { code: "run_held" });
+    assert.deepEqual(await store.records("a"), [succeeded("s", "kept")]);
+  },
+
+  async "gives each record once to a listener that asks for the later ones"(store) {
+    const hold = await store.create(newRun("a"));
+    let cursor = 0;
+    for (const records of [[succeeded("s", "1"), succeeded("t", "2")], [], [succeeded("u", "3")]]) {
+      for (const record of records) hold.append(record);
+      const later = (await store.recordsAfter?.("a", cursor)) ?? { records, cursor };
+      assert.deepEqual(later.records, records);
+      cursor = later.cursor;
+    }
+  },
+
   async "lists runs newest first, with their status"(store) {
     await (await store.create(newRun("a"))).release("paused");
     await store.create({ id: "b", workflow: "other", offline: true });

@@ -28,7 +28,8 @@ export async function joinRun(
   controls: RunControls,
 ): Promise<RunResult | undefined> {
   const followed = await services.executor.attach(services, id, controls);
-  if (followed) return !controls.detach?.aborted && (await isAnsweredTooLate(services, followed)) ? undefined : followed;
+  if (followed)
+    return !controls.detach?.aborted && (await isAnsweredTooLate(services, followed)) ? undefined : followed;
 
   const reader = await EventReader.open(services, id);
   return followJournal(services, reader, controls).finally(() => reader.close());

@@ -34,7 +34,11 @@ export function managedStart(
 export function backgroundRuns(manager: RunManager): BackgroundRuns {
   const { services } = manager;
   const recovery = new Recovery(manager);
-  const start = async (workflow: WorkflowDefinition | string, given?: unknown, options: StartOptions = {}): Promise<StartedRun> => {
+  const start = async (
+    workflow: WorkflowDefinition | string,
+    given?: unknown,
+    options: StartOptions = {},
+  ): Promise<StartedRun> => {
     const begin = managedStart(services, workflow, given, options);
     if (typeof workflow !== "string") recovery.startedWorkflows.set(workflow.name, workflow);
     const execution = manager.execute(begin, options);
