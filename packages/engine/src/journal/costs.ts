@@ -80,7 +80,7 @@ function groupsOf(spends: readonly NamedSpend[]): CostGroup[] {
       calls: group.reduce((sum, { calls }) => sum + calls, 0),
       ...totalCost(group),
     }),
-  ).sort((a, b) => b.usd - a.usd);
+  ).sort((a, b) => b.usd - a.usd || (a.name ?? "").localeCompare(b.name ?? ""));
 }
 
 /** Gives each of a run's own calls under the declared step that made it, or under the day on which it began. */

@@ -4,6 +4,8 @@ import type { RunStore } from "./store.js";
 
 /** The folder, beside those of the runs, for files that have been uploaded for use in inputs. */
 export const UPLOADS: string = "uploads";
+/** The folder beside it for batches that are made of uploads. Each has a folder there, with its inputs and its `out`. */
+export const UPLOADED_BATCHES: string = "batches";
 
 /**
  * Keeps the place of each file in the store's cache. An entry belongs to the latest run that has the file, and is

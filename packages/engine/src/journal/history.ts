@@ -68,6 +68,7 @@ export class History {
   readonly secretsRead: Extract<JournalRecord, { type: "secret.read" }>[] = [];
 
   private isRecovery = false;
+  private isPassManaged = false;
   private invalidated: readonly string[] = [];
   private readonly decisions = new Map<string, StepDecided>();
   /** Every success of each step that has had one, oldest first. */
@@ -83,6 +84,11 @@ export class History {
 
   constructor(records: readonly JournalRecord[] = []) {
     for (const record of records) this.apply(record);
+  }
+
+  /** Whether `recover()` is to carry the run on: it was begun in the background, or its latest pass was. */
+  get isManaged(): boolean {
+    return this.created?.managed === true || this.isPassManaged;
   }
 
   apply(record: JournalRecord): void {
@@ -114,6 +120,7 @@ export class History {
         this.questions.endPass();
         this.fruitlessRecoveries = record.recovered ? this.fruitlessRecoveries + 1 : 0;
         this.isRecovery = record.recovered ?? false;
+        this.isPassManaged = record.managed ?? (this.isRecovery && this.isPassManaged);
         break;
       case "take.requested": {
         const outdated = new Set(record.outdates);

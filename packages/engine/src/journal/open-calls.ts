@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import type { Spend } from "../values/money.js";
 import { reservedBy } from "../values/prices.js";
 import type { CallState } from "./call-history.js";
@@ -7,6 +8,9 @@ import type { CostTotal, RunStore, StoredRun } from "./store.js";
 
 // A run that continues another has copies of its calls. Each call is counted once: an ended call in the run that made
 // it, and an open call in the latest run that has taken it over.
+
+/** For each store, the stopped runs that are known to have no open call, with the time at which each stopped. */
+const settledRuns = new WeakMap<RunStore, Map<string, number>>();
 
 /** Gives the record that ends a call, as the run that continues the call's own run keeps it. */
 export function carriedEnd<End extends CallEnded>(end: End): End {
@@ -34,12 +38,17 @@ export async function costsWithOpenCalls(
 ): Promise<(CostTotal & Spend)[]> {
   const ids = new Set(runs.map(({ id }) => id));
   const totals: (CostTotal & Spend)[] = (await store.costs([...ids])).filter(({ run }) => ids.has(run));
-  for (const { id: run } of runs.filter(({ status }) => status !== "succeeded")) {
-    for (const { intent } of await ownOpenCalls(
-      store,
-      run,
-      new History(await store.records(run, { lazy: true })),
-    ))
+  const settled = settledRuns.get(store) ?? new Map<string, number>();
+  settledRuns.set(store, settled);
+  let read = 0;
+  for (const { id: run, status, updatedAt } of runs) {
+    const hasStopped = status !== "running" && status !== "interrupted";
+    if (status === "succeeded" || (hasStopped && settled.get(run) === updatedAt)) continue;
+    // Reading many journals takes long, so the process gets a turn now and then.
+    if (++read % 50 === 0) await setImmediate();
+    const history = new History(await store.records(run, { lazy: true }));
+    if (hasStopped && history.calls.open.size === 0) settled.set(run, updatedAt);
+    for (const { intent } of await ownOpenCalls(store, run, history))
       totals.push({ run, model: intent.model, calls: 1, ...reservedBy(intent) });
   }
   return totals;

@@ -257,8 +257,16 @@ export type JournalEntry =
       readonly keepsAnswers: boolean;
     }
   | { readonly type: "run.outlined"; readonly steps: readonly StepOutline[] }
-  /** `recovered` marks a pass that nobody asked for, since it only carries on one that was cut short. */
-  | { readonly type: "run.started"; readonly settings: RunSettings; readonly recovered?: boolean }
+  /**
+   * `recovered` marks a pass that nobody asked for, since it only carries on one that was cut short. `managed` marks one
+   * that the HTTP API was asked for.
+   */
+  | {
+      readonly type: "run.started";
+      readonly settings: RunSettings;
+      readonly recovered?: boolean;
+      readonly managed?: boolean;
+    }
   /** An event that a listener was told, and that no other record implies. It has no effect on the run. */
   | { readonly type: "run.announced"; readonly event: RunEventBody }
   | { readonly type: "model.pinned"; readonly name: string; readonly model: string }

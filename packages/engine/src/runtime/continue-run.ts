@@ -56,17 +56,18 @@ export async function continueRun(
   }
 }
 
-/** Follows a run to its result, and takes it over if its holder dies or is told to stop. */
+/** Follows a run to its result, and takes it over if its holder dies or is told to stop, unless it was edited since. */
 export async function joinOrCarryOn(
   services: Services,
   id: string,
   options: ResumeOptions,
+  isManaged?: boolean,
 ): Promise<RunResult> {
   for (;;) {
     const result = await joinRun(services, id, options);
     if (result) return result;
     try {
-      return await resumeStopped(services, id, {}, options, { isRecovery: true });
+      return await resumeStopped(services, id, {}, options, { isRecovery: true, isManaged });
     } catch (error) {
       if (!hasCode(error, "run_held")) throw error;
       await setTimeout(HANDOVER_POLL_MS);
@@ -80,7 +81,7 @@ async function followRunning(
   id: string,
   overrides: RunSettings,
   options: ResumeOptions,
-  { reply, resolution = {}, request, isRepeat }: ResumeReason,
+  { reply, resolution = {}, request, isRepeat, isManaged }: ResumeReason,
 ): Promise<RunResult | undefined> {
   const { store, executor } = services;
   const isPlain = resolution.adopt === undefined && !resolution.buyAgain && !request;
@@ -103,7 +104,7 @@ async function followRunning(
 
   if (reply)
     return (await answerRunning(services, id, { history, cursor }, reply))
-      ? joinOrCarryOn(services, id, options)
+      ? joinOrCarryOn(services, id, options, isManaged)
       : undefined;
   const followed = await executor.attach(services, id, options);
   return followed && !(await isAnsweredTooLate(services, followed)) ? followed : undefined;

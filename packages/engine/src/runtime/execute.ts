@@ -10,15 +10,18 @@ import { releasingOnError } from "./open-run.js";
 import { traceRun } from "./tracing/tracing.js";
 import type { InnerControls } from "./types.js";
 
+interface PassReason {
+  readonly answer?: ApprovalAnswered | undefined;
+  readonly isRecovery?: boolean | undefined;
+  readonly isManaged?: boolean | undefined;
+}
+
 /** Journals the start of a pass, and has the executor take the run as far as it will go. */
 export async function execute(
   { executor }: Services,
   open: OpenRun<CheckedRun>,
   controls: InnerControls,
-  {
-    answer,
-    isRecovery,
-  }: { readonly answer?: ApprovalAnswered | undefined; readonly isRecovery?: boolean | undefined } = {},
+  { answer, isRecovery, isManaged }: PassReason = {},
 ): Promise<RunResult> {
   const { run, hold, checked } = open;
   const { plan } = checked;
@@ -30,7 +33,7 @@ export async function execute(
   const outline = outlineAfter(history.outlineSteps, plan);
   if (!isResumed || hashOf(outline) !== hashOf(history.outline))
     journal.append({ type: "run.outlined", steps: outline });
-  journal.append({ type: "run.started", settings: run.settings, recovered: isRecovery });
+  journal.append({ type: "run.started", settings: run.settings, recovered: isRecovery, managed: isManaged });
   pinModels(journal, plan.callees);
   for (const [name, marks] of journal.secrets.variableMarks) {
     const isKnown = history.secretsRead.some((read) => read.name === name && read.marks[0] === marks[0]);
@@ -38,7 +41,7 @@ export async function execute(
   }
 
   // Whoever is told that such a run has started relies on finding it again, even after a power cut.
-  if (history.created?.managed || history.created?.keyed) await releasingOnError(hold, () => hold.sync());
+  if (history.isManaged || history.created?.keyed) await releasingOnError(hold, () => hold.sync());
 
   const result = await traceRun(run.id, plan.workflow.name, (tracer) =>
     executor.execute({ ...open, isResumed, answer, controls, tracer }),

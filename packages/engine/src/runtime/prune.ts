@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { readdir, rm } from "node:fs/promises";
-import { join } from "node:path";
+import { join, sep } from "node:path";
 import type { FileValue, Json } from "@replicate-agent/core";
 import { assertOptions, filesIn, rules } from "@replicate-agent/core";
 import { deliveryOf } from "../journal/deliveries.js";
-import { UPLOADS } from "../journal/file-index.js";
+import { UPLOADED_BATCHES, UPLOADS } from "../journal/file-index.js";
 import { History } from "../journal/history.js";
 import type { JournalRecord } from "../journal/records.js";
 import { isBatch, type RunStore, type StoredRun } from "../journal/store.js";
@@ -13,6 +13,7 @@ import { statsOf } from "../values/disk.js";
 import { bytesOnlyIn } from "../values/disk-usage.js";
 import { hasCode } from "../values/errors.js";
 import { isInUse } from "./batch/batch-journal.js";
+import { readMarker } from "./batch/out/marker.js";
 
 export interface PruneOptions {
   /** Seconds since a run last stopped. Default: 30 days. */
@@ -32,7 +33,7 @@ export interface PruneOptions {
 /**
  * Removes old uploads, and old runs with their files, costs and cache entries, and gives the runs' ids. It never removes a running run, and
  * by default it keeps a run whose paid result files were never copied out. The rows of a batch are removed together,
- * and only once the batch's folder is gone.
+ * and only once the batch's folder is gone, unless that folder is in the store.
  */
 export async function pruneRuns(store: RunStore, options: PruneOptions = {}): Promise<string[]> {
   assertOptions("pruneRuns", options, {
@@ -68,14 +69,24 @@ export async function pruneRuns(store: RunStore, options: PruneOptions = {}): Pr
 
   const isRemovable = (run: StoredRun): boolean => isOld(run) && !withFiles.has(run.id);
   const keptBatches = new Set(runs.filter((run) => !isRemovable(run)).map(({ batch }) => batch));
+  const uploaded = await uploadedBatches(store, before);
   for (const { id } of runs.filter(isBatch)) {
-    if (!keptBatches.has(id) && (await isInUse(store, id))) keptBatches.add(id);
+    const isUploaded = uploaded.some(({ batch }) => batch === id);
+    if (!keptBatches.has(id) && !isUploaded && (await isInUse(store, id))) keptBatches.add(id);
   }
 
   const staysWithBatch = ({ batch }: StoredRun): boolean => batch !== undefined && keptBatches.has(batch);
   const removable = runs.filter((run) => isRemovable(run) && !staysWithBatch(run));
-  const uploads = await oldUploads(store, before);
-  onFreed?.(uploads.reduce((sum, path) => sum + (statsOf(path)?.size ?? 0), await bytesOf(store, removable)));
+  // A run has its own copy of each upload in its input, so an old upload is no longer needed.
+  const uploads = await oldEntries(store.filesDir, UPLOADS, before);
+  const leftFolders = (): string[] =>
+    uploaded.filter(({ batch }) => batch === undefined || !keptBatches.has(batch)).map(({ dir }) => dir);
+  onFreed?.(
+    uploads.reduce(
+      (sum, path) => sum + (statsOf(path)?.size ?? 0),
+      await bytesOf(store, removable, leftFolders()),
+    ),
+  );
 
   // A batch is removed before its rows, so that it is never found with some of its rows missing.
   for (const { id } of removable.filter(isBatch)) {
@@ -86,23 +97,36 @@ export async function pruneRuns(store: RunStore, options: PruneOptions = {}): Pr
     if (isBatch(run) || staysWithBatch(run)) continue;
     if (dryRun || (await remove(store, run.id))) removed.push(run.id);
   }
-  for (const path of dryRun ? [] : uploads) await rm(path, { force: true });
+  for (const path of dryRun ? [] : [...uploads, ...leftFolders()])
+    await rm(path, { recursive: true, force: true });
   return removed;
 }
 
-/** A run has its own copy of each upload in its input, so an old upload is no longer needed. */
-async function oldUploads({ filesDir }: RunStore, before: number): Promise<string[]> {
+/** Gives the old folders of batches that were made of uploads. One that was only ever forecast has no batch. */
+async function uploadedBatches(
+  { filesDir }: RunStore,
+  before: number,
+): Promise<{ dir: string; batch: string | undefined }[]> {
+  const dirs = await oldEntries(filesDir, UPLOADED_BATCHES, before);
+  return Promise.all(dirs.map(async (dir) => ({ dir, batch: (await readMarker(join(dir, "out")))?.batch })));
+}
+
+async function oldEntries(filesDir: string | undefined, folder: string, before: number): Promise<string[]> {
   if (filesDir === undefined) return [];
-  const dir = join(filesDir, UPLOADS);
+  const dir = join(filesDir, folder);
   const paths = (await readdir(dir).catch(() => [])).map((name) => join(dir, name));
   return paths.filter((path) => (statsOf(path)?.mtimeMs ?? Infinity) <= before);
 }
 
-async function bytesOf(store: RunStore, runs: readonly StoredRun[]): Promise<number> {
+async function bytesOf(
+  store: RunStore,
+  runs: readonly StoredRun[],
+  otherFolders: readonly string[],
+): Promise<number> {
   const { filesDir } = store;
   const ids = runs.map(({ id }) => id);
   const folders = filesDir === undefined ? [] : ids.map((id) => join(filesDir, id));
-  return bytesOnlyIn(folders) + ((await store.bytesOf?.(ids)) ?? 0);
+  return bytesOnlyIn([...folders, ...otherFolders]) + ((await store.bytesOf?.(ids)) ?? 0);
 }
 
 /** Whether a run that paid for something has a result file in the store that was never copied out. */
@@ -111,8 +135,11 @@ async function holdsOnlyCopy(store: RunStore, { id, offline }: StoredRun): Promi
   const records = await store.records(id, { lazy: true });
   if (!records.some(({ type }) => type.startsWith("call.") || type === "step.restored")) return false;
   const delivered = (await deliveryOf(store, id)) ?? {};
+  // The results of a batch of uploads are written inside the store, and are removed with it.
+  const isCopiedOut = (sha256: string): boolean =>
+    delivered[sha256]?.startsWith(`${store.filesDir}${sep}`) === false;
   return resultFilesIn(records, store.filesDir).some(
-    ({ sha256, path }) => !delivered[sha256] && existsSync(path),
+    ({ sha256, path }) => !isCopiedOut(sha256) && existsSync(path),
   );
 }
 

@@ -21,6 +21,7 @@ import { assertNotReplaced } from "./batch/inherit.js";
 import { underBatchBudget } from "./batch/spending.js";
 import type { CheckedRun } from "./check-run.js";
 import { checkpointsFor, checkRun, draftLoneCall } from "./check-run.js";
+import { assertResultsHold, assertUnedited } from "./edits.js";
 import { execute } from "./execute.js";
 import type { Services } from "./executor.js";
 import { openRun } from "./open-run.js";
@@ -52,6 +53,10 @@ export interface ResumeReason {
   readonly isRepeat?: boolean;
   /** Nobody has asked for this pass. It only carries on one that was cut short. */
   readonly isRecovery?: boolean;
+  /** The pass goes on in the background, so `recover()` is to carry it on, whoever began the run. */
+  readonly isManaged?: boolean | undefined;
+  /** The pass is refused if an edit would have it buy a finished step again. */
+  readonly keepsResults?: boolean;
 }
 
 /** Takes a stored run over, checks it against today's definitions and carries it on. A refusal leaves the run as it was. */
@@ -73,7 +78,7 @@ async function resumeAs(
   stored: StoredRun,
   overrides: RunSettings,
   options: ResumeOptions,
-  { reply, resolution = {}, request, isRepeat = false, isRecovery }: ResumeReason,
+  { reply, resolution = {}, request, isRepeat = false, isRecovery, isManaged, keepsResults }: ResumeReason,
 ): Promise<RunResult> {
   const { id } = stored;
   const open = await openRun(services, {
@@ -83,13 +88,16 @@ async function resumeAs(
       // Another process may have recovered the run and finished it since this one looked.
       if (isRecovery && !wasCutShort(history)) throw runIsHeld(id);
       const checked = await checkStored(services, stored, history, overrides, options, isRepeat);
+      const stopped = { id, services, history, checked };
+      if (isRecovery) await assertUnedited(stopped);
       await checked.checkpoints?.prepare();
       const answers = reply
         ? recordsOfAnswer(history, id, { ...reply, note: checked.secrets.hide(reply.note) })
         : [];
+      if (keepsResults) await assertResultsHold(stopped);
       // The executor delivers one approval. A rejection may ask for a take, so it is journalled before the pass.
       const answer = reply?.approved ? answers.pop() : undefined;
-      return { ...checked, answer, answers, prepare: await request?.({ id, services, history, checked }) };
+      return { ...checked, answer, answers, prepare: await request?.(stopped) };
     },
     async prepare(run, { input, answers, prepare }) {
       await resolvePause(run, resolution);
@@ -98,7 +106,7 @@ async function resumeAs(
       return input;
     },
   });
-  return execute(services, open, options, { answer: open.checked.answer, isRecovery });
+  return execute(services, open, options, { answer: open.checked.answer, isRecovery, isManaged });
 }
 
 /** Checks a stored run as a resume would, without taking it over. */

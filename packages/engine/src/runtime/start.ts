@@ -92,7 +92,7 @@ async function startKeyed(
       const retried =
         isRetry &&
         (await continueRun(services, id, settings, repeated, { isRepeat: true }).catch(unlessHeld));
-      return retried || joinOrCarryOn(services, id, repeated);
+      return retried || joinOrCarryOn(services, id, repeated, request.managed);
     }
 
     const checked = await checkStart(services, request, input);

@@ -40,9 +40,10 @@ export async function checkRow(
   pass: BatchPass,
   row: Row,
   run: RowRun,
-  settings: RunSettings = {},
+  given: RunSettings = {},
 ): Promise<CheckedRow> {
-  const { services, plan, sheet, redo } = pass;
+  const { services, plan, sheet, redo, allowDirs } = pass;
+  const settings = allowDirs ? { ...given, allowDirs } : given;
   const input = acceptRunInput(plan, sheet.inputOf(row));
   const inherited = await recordsToInherit(pass, input, run.records, run.continues);
   const history = inherited.length > 0 ? new History([...run.records, ...inherited]) : run.history;
@@ -53,7 +54,16 @@ export async function checkRow(
   const asked = redo?.requestsFor(row, history) ?? [];
   const openedFiles = new Map<string, FileValue>();
   const redone = new Set(asked.flatMap(({ steps }) => steps));
-  const state = { input, history, redone, openFile: fileOpener(openedFiles) };
+  const { created } = history;
+  const hasMoved = created !== undefined && created.inputDir !== sheet.dir;
+  const moved =
+    hasMoved &&
+    new History([
+      ...run.records,
+      ...inherited,
+      { ...created, type: "run.revised", inputDir: sheet.dir, at: Date.now() },
+    ]);
+  const state = { input, history: moved || history, redone, openFile: fileOpener(openedFiles) };
   const calls = await callsDue(pass, { ...state, hasSucceeded });
 
   const outdates: string[] = [];

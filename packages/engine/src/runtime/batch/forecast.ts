@@ -35,8 +35,9 @@ export async function callsDue(
 ): Promise<DueCall[]> {
   const stale = new Set<string>();
   for (const [path, result] of history.currentResults) {
-    if (!filesUnchanged(openFile, result.files) || (await calledAgentWasEdited(services, result)))
-      stale.add(path);
+    // If the input's folder has changed, the same files in the new folder count too.
+    const { files } = history.successesOf(path).findLast(({ key }) => key === result.key) ?? result;
+    if (!filesUnchanged(openFile, files) || (await calledAgentWasEdited(services, result))) stale.add(path);
   }
   const steps = byStaticPath(outlineAfter(history.outlineSteps, plan));
   const past = { history, hasSucceeded, steps, stale };

@@ -3,6 +3,7 @@ import { listRuns, type RunSummary } from "../../journal/inspect.js";
 import type { RunStore } from "../../journal/store.js";
 import { spendOf, totalCost } from "../../values/money.js";
 import { rowRunId } from "./batch-journal.js";
+import { isReplaced } from "./inherit.js";
 import { KnownRows } from "./rows/known-rows.js";
 
 export interface BatchRow extends RunSummary {
@@ -23,7 +24,7 @@ export async function listBatches(store: RunStore): Promise<BatchSummary[]> {
   const batches: BatchSummary[] = [];
   for (const batch of await findRuns(store, { batches: true })) {
     const runs = new Map((await listRuns(store, { batch: batch.id })).map((run) => [run.id, run]));
-    const { out, rows: known } = await readBatch(store, batch.id);
+    const { out, rows: known } = await readBatch(store, batch.id, { withReplaced: true });
     const rows = known.flatMap(({ id, key }) => {
       const run = runs.get(id);
       return run ? [{ ...run, key }] : [];
@@ -33,16 +34,39 @@ export async function listBatches(store: RunStore): Promise<BatchSummary[]> {
   return batches;
 }
 
-/** Gives a batch's folder, and every row that it has seen with the id that the row's run has or will have. */
+export interface KnownRow extends Pick<BatchRow, "key"> {
+  /** The id that the row's run has, or will have. */
+  readonly id: string;
+  /** Whether the key is one of the row's own cells. */
+  readonly hasKey: boolean;
+  /** The name of its folder among the results. */
+  readonly folder: string;
+}
+
+/** Gives a batch's folder, and the rows that it has seen. Those that an edit has replaced are left out unless asked for. */
 export async function readBatch(
   store: RunStore,
   batch: string,
-): Promise<{ readonly out: string; readonly rows: readonly Pick<BatchRow, "id" | "key">[] }> {
+  { withRows = true, withReplaced = false } = {},
+): Promise<{ readonly out: string; readonly rows: readonly KnownRow[] }> {
   const records = await store.records(batch, { lazy: true });
   const { out = "", key } = records.findLast((record) => record.type === "batch.opened") ?? {};
-  const rows = Array.from(new KnownRows(records).folders, ([identity, folder]) => ({
-    id: rowRunId(batch, identity),
-    key: key === undefined ? folder : identity,
-  }));
+  if (!withRows) return { out, rows: [] };
+
+  const replaced = new Set<string>();
+  const edits = records.flatMap(
+    (record) => (record.type === "batch.grew" && !withReplaced && record.continued) || [],
+  );
+  for (const [, identity] of edits)
+    if (await isReplaced(store, rowRunId(batch, identity))) replaced.add(identity);
+  const hasKey = key !== undefined;
+  const rows = [...new KnownRows(records).folders]
+    .filter(([identity]) => !replaced.has(identity))
+    .map(([identity, folder]) => ({
+      id: rowRunId(batch, identity),
+      key: hasKey ? identity : folder,
+      hasKey,
+      folder,
+    }));
   return { out, rows };
 }

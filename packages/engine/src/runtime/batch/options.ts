@@ -2,14 +2,16 @@ import { assertOptions, InputError, type OptionRule, rules } from "@replicate-ag
 import { CONTROLS } from "../options.js";
 import type { BatchOptions } from "./types.js";
 
-const { budget, timeout, cache, context, signal, detach, onEvent, onProgress } = CONTROLS;
+const { budget, timeout, cache, context, allowDirs, signal, detach, drain, onEvent, onProgress } = CONTROLS;
 const RULES: Record<keyof BatchOptions, OptionRule> = {
   budget,
   timeout,
   cache,
   context,
+  allowDirs,
   signal,
   detach,
+  drain,
   onEvent,
   onProgress,
   rows: ["a path or a list of rows", (rows) => typeof rows === "string" || Array.isArray(rows)],

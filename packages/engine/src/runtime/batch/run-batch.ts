@@ -159,7 +159,8 @@ async function prepare(
 
   const hasRedo = options.redo !== undefined || Object.keys(batchJournal?.redos.redos ?? {}).length > 0;
   const redo = hasRedo ? new Redo(plan, options, sheet.rows, batchJournal?.redos) : undefined;
-  return { services, plan, sheet, redo, readCells: readCellsOf(plan), notice };
+  const allowDirs = options.allowDirs?.map((dir) => resolve(dir));
+  return { services, plan, sheet, redo, allowDirs, readCells: readCellsOf(plan), notice };
 }
 
 /** A redo sets finished results aside, so it begins only if the budget can pay to replace them. */

@@ -46,7 +46,7 @@ export class Runner {
   constructor(
     private readonly pass: BatchPass,
     private readonly batchJournal: BatchJournal,
-    { signal, detach, onProgress, timeout, cache, context }: BatchOptions,
+    { signal, detach, drain, onProgress, timeout, cache, context }: BatchOptions,
     private readonly onCost: (run: string, cost: Cost) => void,
   ) {
     this.deliveries = new RowDeliveries(pass, batchJournal);
@@ -55,6 +55,7 @@ export class Runner {
     this.controls = {
       signal,
       detach,
+      drain,
       onProgress,
       noticesOnly: true,
       onEvent: (event) => event.type === "notice" && pass.notice(event.message),
@@ -103,9 +104,9 @@ export class Runner {
 
   /** The reason that no more rows may begin, if there is one. */
   get stop(): ErrorInfo | undefined {
-    const { signal, detach } = this.controls;
+    const { signal, detach, drain } = this.controls;
     if (signal?.aborted) return { code: "canceled", message: "The batch was canceled.", retryable: false };
-    if (detach?.aborted)
+    if (detach?.aborted || drain?.aborted)
       return { code: "detached", message: "The batch was told to stop.", retryable: false };
     return this.fatalError;
   }

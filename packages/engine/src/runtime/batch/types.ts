@@ -4,7 +4,10 @@ import type { RunControls } from "../../workflow/running/options.js";
 import type { RunStatus } from "../../workflow/running/result.js";
 
 export interface BatchOptions
-  extends Pick<RunControls, "timeout" | "cache" | "context" | "signal" | "detach" | "onProgress"> {
+  extends Pick<
+    RunControls,
+    "timeout" | "cache" | "context" | "allowDirs" | "signal" | "detach" | "drain" | "onProgress"
+  > {
   /**
    * The path of a CSV, TSV, JSON, JSON Lines or XLSX file, or the rows themselves. A folder gives one row for each file
    * in it, with the columns `file` and `name`.

@@ -27,6 +27,8 @@ const MAX_PROBLEMS = 10;
 
 /** What the rows of one pass of a batch share. */
 export interface BatchPass {
+  /** The only folders in which cells may name files. */
+  readonly allowDirs?: readonly string[] | undefined;
   readonly services: Services;
   readonly plan: ResolvedPlan;
   readonly sheet: Sheet;

@@ -16,8 +16,8 @@ export async function* eventsOf(
         if (signal?.aborted) return;
         if (event.seq > after || (event.seq === after && isTransient(event))) yield event;
       }
-      const { created, passes, ending } = reader.history;
-      const awaitsRecovery = reader.status === "interrupted" && created?.managed && passes > 0 && !ending;
+      const { isManaged, passes, ending } = reader.history;
+      const awaitsRecovery = reader.status === "interrupted" && isManaged && passes > 0 && !ending;
       if (reader.status !== "running" && !awaitsRecovery) return;
       await reader.waitForMore(signal);
     }

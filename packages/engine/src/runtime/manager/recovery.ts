@@ -1,16 +1,13 @@
-import { DefinitionError, errorInfo, ReplicateAgentError } from "@replicate-agent/core";
-import { outlineAfter } from "../../compiler/format-1.js";
-import { calledAgentWasEdited } from "../../compiler/resolve.js";
+import { setImmediate } from "node:timers/promises";
+import { errorInfo, ReplicateAgentError } from "@replicate-agent/core";
 import { findRuns, historyOf } from "../../journal/find-runs.js";
 import type { History } from "../../journal/history.js";
 import type { StoredRun } from "../../journal/store.js";
 import { wasCutShort } from "../../journal/unfinished.js";
 import { hasCode } from "../../values/errors.js";
-import { hashOf } from "../../values/hash.js";
-import { fileOpener, filesUnchanged } from "../../values/local-file.js";
 import type { WorkflowDefinition } from "../../workflow/graph.js";
+import { assertUnedited } from "../edits.js";
 import { safeListener } from "../listeners.js";
-import type { StoppedRun } from "../resume.js";
 import { inspectStopped, resumeStopped } from "../resume.js";
 import type { RunManager } from "./run-manager.js";
 import type { RecoverOptions, StartedRun } from "./types.js";
@@ -18,7 +15,7 @@ import type { RecoverOptions, StartedRun } from "./types.js";
 /** A run that has ended this many processes in a row, with nothing done, is assumed to end any process. */
 const MAX_FRUITLESS_RECOVERIES = 3;
 
-/** Finds the started runs that were cut short, and carries them on. It is cheap to do again and again. */
+/** Finds the background runs that were cut short, and carries them on. It is cheap to do again and again. */
 export class Recovery {
   /** The latest workflow of each name that `start()` was given, since it may not be registered. */
   readonly startedWorkflows: Map<string, WorkflowDefinition> = new Map();
@@ -29,7 +26,7 @@ export class Recovery {
 
   async recover(options: RecoverOptions): Promise<StartedRun[]> {
     const { store, catalog } = this.manager.services;
-    const stopped = await findRuns(store, { status: ["interrupted", "paused"], batch: null });
+    const stopped = await findRuns(store, { status: ["interrupted", "paused"] });
     const settled = new Map<string, string>();
     const due: StoredRun[] = [];
     for (const run of stopped.filter(({ offline }) => offline === catalog.offline).reverse()) {
@@ -45,19 +42,22 @@ export class Recovery {
     );
     const resumed = due.map((run) =>
       this.carryOn(run, options).catch((error) => {
-        if (!hasCode(error, "run_held", "unknown_run", "shutting_down")) onLeft([run.id, error]);
+        if (!hasCode(error, "run_held", "unknown_run", "row_replaced", "shutting_down"))
+          onLeft([run.id, error]);
         return [];
       }),
     );
     return (await Promise.all(resumed)).flat();
   }
 
-  private async needOf({ id, status }: StoredRun): Promise<"resume" | "nothing" | "unknown"> {
+  private async needOf({ id, status, batch }: StoredRun): Promise<"resume" | "nothing" | "unknown"> {
+    // The rows of a large batch are many journals to read, so other work gets a turn in between.
+    await setImmediate();
     const history = await historyOf(this.manager.services.store, id);
-    const { passes, created, ending } = history;
-    if (passes === 0) return "unknown";
+    const { passes, isManaged, ending } = history;
+    if (passes === 0) return batch === undefined ? "unknown" : "nothing";
     // A run that is paused with no end in its journal is one that the workers have refused.
-    if (!created?.managed || (status === "paused" && !ending)) return "nothing";
+    if (!isManaged || (status === "paused" && !ending)) return "nothing";
     if (wasCutShort(history)) return "resume";
     if (status === "paused") return "nothing";
     await this.saveStatus(id).catch(
@@ -103,7 +103,7 @@ export class Recovery {
       try {
         const stopped = await inspectStopped(this.manager.services, id, {}, { workflow });
         assertMakesProgress(id, stopped.history);
-        await assertUnchanged(stopped);
+        await assertUnedited(stopped);
         return workflow;
       } catch (error) {
         firstError ??= error;
@@ -118,18 +118,5 @@ function assertMakesProgress(id: string, { fruitlessRecoveries }: History): void
   throw new ReplicateAgentError(
     `Run ${id} was recovered ${fruitlessRecoveries} times, and each time its process died before any step had finished. Resume it to try again.`,
     { code: "crash_loop" },
-  );
-}
-
-/** After an edit, carrying a run on may buy its finished steps again, which only a person may decide. */
-async function assertUnchanged({ id, services, history, checked }: StoppedRun): Promise<void> {
-  const openFile = fileOpener(checked.openedFiles);
-  let isEdited = hashOf(outlineAfter(history.outlineSteps, checked.plan)) !== hashOf(history.outline);
-  for (const result of history.currentResults.values())
-    isEdited ||= !filesUnchanged(openFile, result.files) || (await calledAgentWasEdited(services, result));
-  if (!isEdited) return;
-  throw new DefinitionError(
-    `The definitions of run ${id}, or files that it has read, have changed since it stopped. Resume it to go on with today's.`,
-    { code: "definitions_changed" },
   );
 }

@@ -2,8 +2,10 @@ import { setTimeout } from "node:timers/promises";
 import { type ErrorInfo, errorInfo, messageOf, ReplicateAgentError } from "@replicate-agent/core";
 import type { CallState } from "../../journal/call-history.js";
 import { historyOf } from "../../journal/find-runs.js";
+import { collectRun } from "../collect.js";
 import type { Services } from "../executor.js";
 import { releasingOnError } from "../open-run.js";
+import { BatchExecution, type StartBatch } from "./batch-execution.js";
 import type { ExecutionControls, StartRun } from "./execution.js";
 import { Execution } from "./execution.js";
 
@@ -15,27 +17,30 @@ export class RunManager {
   onError: (id: string, error: unknown) => void = (id, error) =>
     process.emitWarning(`Run ${id} has stopped: ${messageOf(error)}`);
 
-  private readonly executions = new Set<Execution>();
+  private readonly executions = new Set<Execution | BatchExecution>();
   /** The latest execution that `submit` has made to follow each run. */
   private readonly followers = new Map<string, Execution>();
-  private isShuttingDown = false;
+  private readonly shuttingDown = new AbortController();
 
   constructor(readonly services: Services) {}
 
   /** Starts or resumes a run in the background. */
   execute(startRun: StartRun, own?: ExecutionControls): Execution {
-    if (this.isShuttingDown) {
-      throw new ReplicateAgentError("This process is shutting down, so it starts nothing new.", {
-        code: "shutting_down",
-        retryable: true,
-      });
-    }
+    this.assertOpen();
     const execution = new Execution(startRun, own);
     execution.listeners.add(this.services.live.publish);
-    this.executions.add(execution);
-    const forget = (): void => void this.executions.delete(execution);
-    execution.result.then(forget, forget);
-    return execution;
+    return this.track(execution);
+  }
+
+  /** Runs a pass of a batch in the background. */
+  executeBatch(startBatch: StartBatch): BatchExecution {
+    this.assertOpen();
+    return this.track(new BatchExecution(startBatch));
+  }
+
+  /** Saves the results of a stopped run's jobs in the background, until this process shuts down. */
+  collect(id: string): Promise<void> {
+    return collectRun(this.services, id, { detach: this.shuttingDown.signal });
   }
 
   /**
@@ -56,7 +61,7 @@ export class RunManager {
 
   /** Starts nothing new, and resolves when every execution has let go of its run without losing anything. */
   async shutDown(): Promise<void> {
-    this.isShuttingDown = true;
+    this.shuttingDown.abort();
     for (const execution of this.executions) this.stop(execution);
     while (this.executions.size > 0) {
       for (const execution of [...this.executions]) await this.detachIfSafe(execution);
@@ -65,22 +70,48 @@ export class RunManager {
   }
 
   /** Has an execution start nothing new. Workers need nothing from this process, so their runs go on. */
-  stop(execution: Execution): void {
+  stop(execution: Execution | BatchExecution): void {
     if (this.services.executor.isRemote) execution.detach();
     else execution.drain();
   }
 
-  /** Lets go of a run if all that it is doing is to wait for known jobs, to which a resume can reattach. */
-  async detachIfSafe(execution: Execution): Promise<void> {
-    if (execution.id === undefined || this.services.executor.isRemote) return;
-    const calls = await this.openCalls(execution.id);
-    const hasJob = (path: string): boolean =>
-      calls?.some(
-        ({ intent: { step } }) => step === path || step.startsWith(`${path}/`) || step.startsWith(`${path}[`),
-      ) ?? true;
+  /** Lets go of an execution's runs if all that they are doing is to wait for known jobs, to which a resume can reattach. */
+  async detachIfSafe(execution: Execution | BatchExecution): Promise<void> {
+    if (this.services.executor.isRemote) return;
+    const runs =
+      execution instanceof BatchExecution
+        ? [...execution.activeSteps]
+        : [[execution.id, execution.activeSteps] as const];
+    for (const [id, activeSteps] of runs)
+      if (id === undefined || !(await this.waitsOnlyForJobs(id, activeSteps))) return;
+    execution.detach();
+  }
+
+  private async waitsOnlyForJobs(id: string, activeSteps: ReadonlySet<string>): Promise<boolean> {
+    const calls = await this.openCalls(id);
     // If the journal cannot be read, the run could not record a result either.
-    if ((calls ?? []).every(({ handle }) => handle) && [...execution.activeSteps].every(hasJob))
-      execution.detach();
+    if (!calls) return true;
+    const hasJob = (path: string): boolean =>
+      calls.some(
+        ({ intent: { step } }) => step === path || step.startsWith(`${path}/`) || step.startsWith(`${path}[`),
+      );
+    return calls.every(({ handle }) => handle) && [...activeSteps].every(hasJob);
+  }
+
+  private assertOpen(): void {
+    if (this.shuttingDown.signal.aborted) {
+      throw new ReplicateAgentError("This process is shutting down, so it starts nothing new.", {
+        code: "shutting_down",
+        retryable: true,
+      });
+    }
+  }
+
+  private track<Tracked extends Execution | BatchExecution>(execution: Tracked): Tracked {
+    this.executions.add(execution);
+    const forget = (): void => void this.executions.delete(execution);
+    execution.result.then(forget, forget);
+    return execution;
   }
 
   /** Waits for an execution that nobody else waits for, so that the reason for which it stops is not lost. */

@@ -17,14 +17,17 @@ import type { RunResult } from "../../workflow/running/result.js";
 import { forecastOf } from "../batch/forecast.js";
 import { BATCH_BUDGET } from "../batch/spending.js";
 import type { Services } from "../executor.js";
-import type { Preparation, StoppedRun } from "../resume.js";
+import type { Preparation, ResumeReason, StoppedRun } from "../resume.js";
 import { inspectStopped, resumeStopped } from "../resume.js";
 import { checkSet } from "./check-set.js";
 import { isAtRest, reachOf } from "./reach.js";
 import { badRedo, isMakingTake, patternToRedo, stepsMatching, wasRejectedSince } from "./redo-steps.js";
 import type { RedoForecast, RedoneStep, RedoOptions } from "./types.js";
 
-export interface RedoRequest extends RedoOptions, Pick<TakeChanges, "noPaths"> {
+export interface RedoRequest
+  extends RedoOptions,
+    Pick<TakeChanges, "noPaths">,
+    Pick<ResumeReason, "isManaged"> {
   /** An id to journal with the request. A run that already has it refuses the request, so a repeat buys nothing. */
   readonly request?: string | undefined;
 }
@@ -51,6 +54,7 @@ export function redoRun(
   options: RedoRequest,
 ): Promise<RunResult> {
   return resumeStopped(services, id, settings, options, {
+    isManaged: options.isManaged,
     async request(stopped) {
       if (options.request && stopped.history.requests.has(options.request))
         throw badRedo("This redo has already been made.");

@@ -2,13 +2,14 @@ import type { ApprovalRequested } from "../../journal/records.js";
 import type { Cost } from "../../values/money.js";
 import { totalCost } from "../../values/money.js";
 import { forecastOf } from "../batch/forecast.js";
+import { assertResultsHold } from "../edits.js";
 import type { Services } from "../executor.js";
 import { inspectStopped } from "../resume.js";
 import { reachOf } from "./reach.js";
 
 /**
  * Forecasts what rejecting a question would buy: the new takes, and again whatever has been made from the old ones. The
- * forecast is at least what the old takes cost, since an estimate may be too low.
+ * forecast is at least what the old takes cost, since an estimate may be too low. It throws if an edit would buy more.
  */
 export async function costOfRejection(
   services: Services,
@@ -16,6 +17,7 @@ export async function costOfRejection(
   { redo = [] }: ApprovalRequested,
 ): Promise<Cost> {
   const stopped = await inspectStopped(services, id, {}, {});
+  await assertResultsHold(stopped);
   const { history } = stopped;
   const calls = (await reachOf(stopped, redo)).calls.filter(({ path }) => history.hasSucceeded(path));
   const { nanos, unpriced } = forecastOf(calls);
