@@ -1,1 +1,3 @@
-export { library as default } from "../../tsup.base.js";
+import { library } from "../../tsup.base.js";
+
+export default { ...library, entry: { index: "src/index.ts", reports: "src/reports/index.ts" } };

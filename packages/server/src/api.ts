@@ -1,19 +1,23 @@
 import { OpenAPIHono, z } from "@hono/zod-openapi";
 import { assertOptions, hideCredential, InputError, messageOf } from "@replicate-agent/engine";
-import { managerOf } from "@replicate-agent/engine/internal";
+import { hasCode, managerOf } from "@replicate-agent/engine/internal";
 import { Gate } from "./access/gate.js";
 import { originGuard } from "./access/origins.js";
 import { ReviewLinks } from "./access/review-links.js";
 import { newSecret } from "./access/secrets.js";
+import { BatchLauncher } from "./batches/launcher.js";
+import { BatchRows } from "./batches/rows.js";
 import { Presenter } from "./files/presenter.js";
 import { StoredFiles } from "./files/stored-files.js";
 import type { ApiOptions } from "./options.js";
 import { API_RULES } from "./options.js";
+import { pageRoutes, signInPage } from "./pages.js";
 import { problemOf, problemResponse, refusal } from "./problems.js";
 import type { Env } from "./router.js";
 import { Router } from "./router.js";
 import { actionRoutes } from "./routes/actions.js";
 import { approvalRoutes } from "./routes/approvals.js";
+import { batchActionRoutes } from "./routes/batch-actions.js";
 import { batchRoutes } from "./routes/batches.js";
 import { costRoutes } from "./routes/costs.js";
 import { eventRoutes } from "./routes/events.js";
@@ -43,6 +47,7 @@ const ROUTES = [
   actionRoutes,
   fileRoutes,
   batchRoutes,
+  batchActionRoutes,
   costRoutes,
   linkRoutes,
 ];
@@ -60,17 +65,18 @@ const SAFE_HEADERS = {
 
 /** Makes the HTTP API of a runtime. It recovers no runs by itself: call `runtime.recover()`, or use `serveApi()`. */
 export function createApi(given: ApiOptions): Api {
-  const options = { ...given, token: given?.token ?? (process.env.REPLICATE_AGENT_TOKEN || newSecret()) };
+  const chosenToken = given?.token ?? (process.env.REPLICATE_AGENT_TOKEN || undefined);
+  const options = { ...given, token: chosenToken ?? newSecret() };
   assertOptions("createApi", options, API_RULES);
   if (!options.runtime)
     throw new InputError("createApi needs the option runtime.", { code: "invalid_option" });
-  const { token, hosts = [] } = options;
+  const { token, hosts = [], pages } = options;
   // A tool can read the environment, and must not put the token into a result. A short token may be an ordinary word.
   if (token.length >= MIN_HIDDEN_LENGTH) hideCredential(token);
 
   const service = serviceFor(options);
   const { basePath, presenter } = service;
-  const gate = new Gate(token, service.links);
+  const gate = new Gate(token, service.links, chosenToken === undefined ? service.store : undefined);
   const assertOwnOrigin = originGuard(hosts);
   const app = new OpenAPIHono<Env>();
 
@@ -87,6 +93,7 @@ export function createApi(given: ApiOptions): Api {
   const router = new Router(app, basePath);
   for (const addRoutes of ROUTES) addRoutes(router, service);
   describeApi(app, router);
+  if (pages !== undefined) pageRoutes(app, pages, basePath);
   app.get("/", (context) =>
     context.redirect(`${basePath}/${context.get("link") ? "approvals" : "workflows"}`),
   );
@@ -99,7 +106,11 @@ export function createApi(given: ApiOptions): Api {
       problem.code === "path_not_allowed" ? ` POST ${basePath}/files gives a URL for a file of yours.` : "";
     return problemResponse({ ...problem, detail: presenter.withoutFolders(problem.detail) + advice });
   };
-  app.onError(refuse);
+  app.onError((error, { req }) => {
+    const isPage =
+      pages !== undefined && ["/", "/review"].includes(req.path) && hasCode(error, "token_required");
+    return isPage ? signInPage(req.path === "/review") : refuse(error);
+  });
   app.notFound(({ req }) =>
     refuse(
       refusal(
@@ -138,6 +149,8 @@ function serviceFor(options: ApiOptions): Service {
     presenter: new Presenter(files, store.filesDir, basePath),
     questions: new WaitingQuestions(store, files),
     links: new ReviewLinks(store),
+    rows: new BatchRows(store),
+    launcher: new BatchLauncher(manager, options),
     report: onError ?? ((error) => process.emitWarning(error instanceof Error ? error : messageOf(error))),
   };
 }

@@ -2,6 +2,7 @@ import { setTimeout } from "node:timers/promises";
 import type { ErrorInfo } from "@replicate-agent/engine";
 import { messageOf } from "@replicate-agent/engine";
 import { managerOf } from "@replicate-agent/engine/internal";
+import { BatchLauncher } from "./batches/launcher.js";
 import type { ApiOptions } from "./options.js";
 
 /** Workers carry their runs on by themselves, and listing those runs is slow, so they are looked at less often. */
@@ -14,9 +15,10 @@ const FIRST_PASS_MS = 5000;
  * so looking only once would miss the old one's runs.
  */
 export function keepRecovering(
-  { runtime }: ApiOptions,
+  options: ApiOptions,
   onNotice: (message: string) => void,
 ): { firstPass: Promise<void>; stop(): void } {
+  const { runtime } = options;
   const manager = managerOf(runtime);
   const stopping = new AbortController();
   let told = new Set<string>();
@@ -40,6 +42,9 @@ export function keepRecovering(
   };
 
   const first = recover();
+  new BatchLauncher(manager, options)
+    .collectJobs()
+    .catch((error) => onNotice(`Cannot collect the jobs of batches: ${messageOf(error)}`));
   const everyMs = manager.services.executor.isRemote ? EVERY_MS.remote : EVERY_MS.local;
   void first.then(async () => {
     while (await setTimeout(everyMs, true, { signal: stopping.signal }).catch(() => false)) await recover();

@@ -10,6 +10,8 @@ export interface ApiOptions {
   readonly hosts?: readonly string[];
   /** The path at which the API is mounted. Default: `/api`. */
   readonly basePath?: string;
+  /** The folder of the studio's pages, from `@replicate-agent/studio`. They are served at `/`, beside the API. */
+  readonly pages?: string;
   /** The size of the largest upload. Default: 2 GiB. */
   readonly maxUploadBytes?: number;
   /** Seconds for one attempt at any model call, after which its job is canceled. */
@@ -41,6 +43,7 @@ export const API_RULES: Record<keyof ApiOptions, OptionRule> = {
   token: ["a string with no spaces", (token) => typeof token === "string" && /^[!-~]+$/.test(token)],
   hosts: rules.texts,
   basePath: ['a path such as "/api"', (path) => typeof path === "string" && /^(\/[\w.-]+)+$/.test(path)],
+  pages: rules.text,
   maxUploadBytes: rules.positive,
   timeout: rules.timeout,
   cache: rules.flag,

@@ -18,6 +18,8 @@ const STATUS_OF_CODE: Readonly<Record<string, number>> = {
   key_conflict: 409,
   question_closed: 409,
   run_held: 409,
+  definitions_changed: 409,
+  batch_held: 409,
   row_replaced: 409,
   wrong_mode: 409,
   too_large: 413,

@@ -3,6 +3,8 @@ import { unknownRun } from "@replicate-agent/engine";
 import type { RunManager } from "@replicate-agent/engine/internal";
 import { isBatch } from "@replicate-agent/engine/internal";
 import type { ReviewLinks } from "./access/review-links.js";
+import type { BatchLauncher } from "./batches/launcher.js";
+import type { BatchRows } from "./batches/rows.js";
 import type { Presenter } from "./files/presenter.js";
 import type { StoredFiles } from "./files/stored-files.js";
 import type { ApiOptions } from "./options.js";
@@ -20,6 +22,8 @@ export interface Service {
   readonly presenter: Presenter;
   readonly questions: WaitingQuestions;
   readonly links: ReviewLinks;
+  readonly rows: BatchRows;
+  readonly launcher: BatchLauncher;
   /** Tells the server's owner of an error that no caller has caused. */
   report(error: unknown): void;
 }

@@ -1,5 +1,12 @@
 import { setImmediate } from "node:timers/promises";
-import type { ApprovalRequest, RunQuery, RunStore, StoredRun, TakeSummary } from "@replicate-agent/engine";
+import type {
+  ApprovalRequest,
+  FileValue,
+  RunQuery,
+  RunStore,
+  StoredRun,
+  TakeSummary,
+} from "@replicate-agent/engine";
 import { filesIn } from "@replicate-agent/engine";
 import {
   byPath,
@@ -20,6 +27,8 @@ export interface WaitingQuestion extends ApprovalRequest {
   readonly run: StoredRun;
   readonly input: unknown;
   readonly askedAt: number;
+  /** The files whose paths are in `files`. */
+  readonly judged: readonly FileValue[];
 }
 
 export interface QuestionQuery extends Pick<RunQuery, "workflow" | "labels" | "batch"> {
@@ -101,24 +110,24 @@ export class WaitingQuestions {
     const mask = new Mask();
     const shown = (json: Parameters<typeof decode>[0] = null): unknown =>
       mask.apply(decode(json, store.filesDir));
-    const withValue = (take: TakeSummary): TakeSummary & { value: unknown } => ({
-      ...take,
-      value: shown(history.takes.of(take.step)[take.take - 1]?.success.value),
-    });
+    const withValue = (summary: TakeSummary): TakeSummary & { value: unknown; input: unknown } => {
+      const take = history.takes.of(summary.step)[summary.take - 1];
+      return { ...summary, value: shown(take?.success.value), input: shown(take?.call?.input) };
+    };
     const input = shown(history.created?.input);
-    return open.map((record) => {
+
+    const questions: WaitingQuestion[] = [];
+    for (const record of open) {
       const request = requestIn(record, store.filesDir);
       const takes = request.takes?.map(withValue);
       const choiceTakes = request.choiceTakes?.map((each) => each.map(withValue));
-      this.files.remember(filesIn([takes, choiceTakes, input]));
-      return {
-        ...request,
-        takes,
-        choiceTakes,
-        run,
-        input,
-        askedAt: (record as { at?: number }).at ?? run.updatedAt,
-      };
-    });
+      this.files.remember(filesIn([takes, choiceTakes, request.choices, input]));
+      const judged: FileValue[] = [];
+      for (const path of request.files ?? [])
+        judged.push(...[this.files.knownAt(path) ?? (await this.files.read(path)) ?? []].flat());
+      const askedAt = (record as { at?: number }).at ?? run.updatedAt;
+      questions.push({ ...request, takes, choiceTakes, judged, run, input, askedAt });
+    }
+    return questions;
   }
 }

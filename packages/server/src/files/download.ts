@@ -10,6 +10,9 @@ const INERT_TYPE = /^(image\/(png|jpeg|gif|webp|avif)|(audio|video)\/[\w.-]+)$/;
 /** A sandboxed page has an origin of its own, runs no script, and loads nothing. */
 const SANDBOX = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:";
 
+/** A file is named by its content, so it never changes. */
+export const CACHE_FOR_GOOD = "private, max-age=31536000, immutable";
+
 /** Streams a file, or the range of it that the request asks for. */
 export function fileResponse(file: FileValue, { headers: asked }: Request): Response {
   const { path, sha256 } = file;
@@ -20,7 +23,7 @@ export function fileResponse(file: FileValue, { headers: asked }: Request): Resp
   const headers = new Headers({
     etag,
     "accept-ranges": "bytes",
-    "cache-control": "private, max-age=31536000, immutable",
+    "cache-control": CACHE_FOR_GOOD,
     "content-disposition": `inline; filename="${sha256.slice(0, 16)}${extname(path).replaceAll(/[^\w.]/g, "")}"`,
     "content-type": type.startsWith("text/") ? `${type}; charset=utf-8` : type,
     ...(!INERT_TYPE.test(type) && { "content-security-policy": SANDBOX }),

@@ -1,12 +1,20 @@
 import { homedir, tmpdir } from "node:os";
 import { dirname, join, sep } from "node:path";
 import type { FileValue } from "@replicate-agent/engine";
-import { fileDetails, filesIn, findLeaves, isFile, isRecord, setOwn } from "@replicate-agent/engine";
+import {
+  fileDetails,
+  filesIn,
+  findLeaves,
+  isFile,
+  isRecord,
+  setOwn,
+  withoutHashes,
+} from "@replicate-agent/engine";
 import { isText } from "@replicate-agent/engine/internal";
 import type { ApiFile } from "../schemas/common.js";
 import type { StoredFiles } from "./stored-files.js";
 
-/** Turns the engine's values into what a reply may hold: every file is a URL, and no text names a folder of the server. */
+/** Turns the engine's values into what a reply may hold: every file is a URL, and no text has a folder of the server or the hash of a secret. */
 export class Presenter {
   /** Matches the path of one of the store's files, wherever it stands in a text. */
   private readonly storePath: RegExp;
@@ -43,7 +51,9 @@ export class Presenter {
       if (Array.isArray(node)) return node.map(show);
       if (isText(node)) {
         const file = files.knownAt(node);
-        return file ? urlOf(file) : node.replaceAll(storePath, (path) => urlOf(found.get(path)));
+        return file
+          ? urlOf(file)
+          : withoutHashes(node).replaceAll(storePath, (path) => urlOf(found.get(path)));
       }
       if (!isRecord(node)) return node;
 
@@ -65,6 +75,10 @@ export class Presenter {
       mediaType,
       bytes: fileDetails(file).bytes,
     };
+  }
+
+  presentForecast<Forecast extends { readonly warnings: readonly string[] }>(forecast: Forecast): Forecast {
+    return { ...forecast, warnings: forecast.warnings.map((warning) => this.withoutFolders(warning)) };
   }
 
   withoutFolders(message: string): string {

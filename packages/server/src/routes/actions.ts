@@ -1,9 +1,15 @@
 import { z } from "@hono/zod-openapi";
 import { compact, MAX_SECONDS } from "@replicate-agent/engine";
-import { forecastRedo, redoRun } from "@replicate-agent/engine/internal";
+import {
+  continueRun,
+  forecastRedo,
+  forecastResume,
+  planUse,
+  redoRun,
+} from "@replicate-agent/engine/internal";
 import { withFiles } from "../files/references.js";
 import type { Router } from "../router.js";
-import { IdempotencyHeaders, IdParams } from "../schemas/common.js";
+import { DRY_RUN, Forecast, forecastReply, IdempotencyHeaders, IdParams } from "../schemas/common.js";
 import { Accepted, RedoForecast, RunStatus } from "../schemas/runs.js";
 import type { Service } from "../service.js";
 import { requireRun } from "../service.js";
@@ -37,7 +43,7 @@ const Redo = z.strictObject({
     .min(1)
     .optional()
     .describe("The number of the take to make. A step that has it already buys no other."),
-  dryRun: z.boolean().optional().describe("Only gives the forecast."),
+  ...DRY_RUN,
   ...RESUME,
 });
 
@@ -48,8 +54,23 @@ const Resume = z.strictObject({
     .optional()
     .describe("After `doubtful_job` or `damaged_file`: pays for that work again."),
   step: z.string().optional(),
+  ...DRY_RUN,
   ...RESUME,
 });
+
+/** Takes a run further in the background, in a pass that is recovered if this process stops. */
+export async function carryOn(
+  { manager }: Service,
+  id: string,
+  { budget, timeout, cache, input }: z.infer<z.ZodObject<typeof RESUME>>,
+  reason: Parameters<typeof continueRun>[4],
+): Promise<{ id: string }> {
+  const settings = compact({ budget, timeout, cache });
+  await manager.submit((controls) =>
+    continueRun(manager.services, id, settings, { ...controls, input }, { ...reason, isManaged: true }),
+  );
+  return { id };
+}
 
 export function actionRoutes(router: Router, service: Service): void {
   const { manager, runtime, store, presenter } = service;
@@ -63,12 +84,7 @@ export function actionRoutes(router: Router, service: Service): void {
       headers: IdempotencyHeaders,
       body: Redo,
       reply: GOES_ON,
-      otherReplies: {
-        200: {
-          description: "The forecast of a dry run",
-          content: { "application/json": { schema: RedoForecast } },
-        },
-      },
+      otherReplies: forecastReply(RedoForecast),
     },
     async ({ params: { id }, headers, body, context }) => {
       await requireRun(store, id);
@@ -83,7 +99,7 @@ export function actionRoutes(router: Router, service: Service): void {
 
       return once(store, id, headers["Idempotency-Key"], ["redo", asked], (request) =>
         manager.submit((controls) =>
-          redoRun(manager.services, id, settings, { ...options, ...controls, request }),
+          redoRun(manager.services, id, settings, { ...options, ...controls, request, isManaged: true }),
         ),
       );
     },
@@ -101,7 +117,7 @@ export function actionRoutes(router: Router, service: Service): void {
     },
     async ({ params: { id }, body }) => {
       await requireRun(store, id);
-      return { id: await manager.submit((controls) => runtime.use(id, { ...body, ...controls })) };
+      return carryOn(service, id, body, { request: (stopped) => planUse(stopped, body) });
     },
   );
 
@@ -114,10 +130,20 @@ export function actionRoutes(router: Router, service: Service): void {
       params: IdParams,
       body: Resume,
       reply: GOES_ON,
+      otherReplies: forecastReply(Forecast),
     },
-    async ({ params: { id }, body }) => {
+    async ({ params: { id }, body: { dryRun, ...body } }) => {
       await requireRun(store, id);
-      return { id: await manager.submit((controls) => runtime.resume(id, { ...body, ...controls })) };
+      if (dryRun) {
+        const forecast = await forecastResume(
+          manager.services,
+          id,
+          compact({ budget: body.budget }),
+          body.input,
+        );
+        return Response.json(presenter.presentForecast(forecast));
+      }
+      return carryOn(service, id, body, { resolution: body });
     },
   );
 

@@ -1,40 +1,21 @@
 import { z } from "@hono/zod-openapi";
 import { compact, questionId } from "@replicate-agent/engine";
-import { continueRun, costOfRejection, historyOf, requestIn } from "@replicate-agent/engine/internal";
+import { costOfRejection, historyOf, requestIn } from "@replicate-agent/engine/internal";
 import type { Link } from "../access/review-links.js";
 import { covers } from "../access/review-links.js";
 import { refusal } from "../problems.js";
 import type { Router } from "../router.js";
 import { outsideLink } from "../router.js";
-import {
-  FILTERS,
-  IdempotencyHeaders,
-  IdParams,
-  Labels,
-  labelsIn,
-  Next,
-  PAGE,
-  Time,
-  Value,
-} from "../schemas/common.js";
-import { Question } from "../schemas/runs.js";
+import { FILTERS, IdempotencyHeaders, IdParams, labelsIn, Next, PAGE } from "../schemas/common.js";
+import { Approval } from "../schemas/runs.js";
 import type { Service } from "../service.js";
 import { requireRun } from "../service.js";
+import { shownQuestion } from "../views.js";
 import type { QuestionQuery, WaitingQuestion } from "../waiting-questions.js";
-import { GOES_ON, RESUME } from "./actions.js";
+import { carryOn, GOES_ON, RESUME } from "./actions.js";
 import { once } from "./once.js";
 
 const MAX_NOTE_LENGTH = 10_000;
-
-const Approval = Question.extend({
-  run: z.string(),
-  workflow: z.string(),
-  batch: z.string().optional(),
-  askedAt: Time,
-  labels: Labels.optional().describe("The run's labels. A review link is not shown them."),
-  input: Value.optional().describe("The run's input. A review link is not shown it."),
-}).openapi("Approval");
-type Approval = z.infer<typeof Approval>;
 
 const ANSWER = {
   question: z
@@ -86,7 +67,7 @@ export function approvalRoutes(router: Router, service: Service): void {
         link ? { ...asked, ...scopeOf(link, run) } : asked,
         page,
       );
-      const approvals: Approval[] = [];
+      const approvals: z.infer<typeof Approval>[] = [];
       for (const question of questions) approvals.push(await presentQuestion(service, question, link));
       return { approvals, next };
     },
@@ -129,15 +110,12 @@ export function scopeOf(link: Link, run: string | undefined): QuestionQuery {
 }
 
 /** A link's URLs name their run, so that a request for a file is checked against the questions of that run alone. */
-export function presentQuestion(
+function presentQuestion(
   { presenter }: Service,
-  { run: { id, workflow, batch, labels }, input, ...question }: WaitingQuestion,
+  question: WaitingQuestion,
   link: Link | undefined,
-): Promise<Approval> {
-  const shown = { run: id, workflow, batch, ...question };
-  return link
-    ? presenter.present(shown, link.batch ? `?run=${id}` : "")
-    : presenter.present({ ...shown, labels, input });
+): Promise<z.infer<typeof Approval>> {
+  return presenter.present(shownQuestion(question, !link), link?.batch ? `?run=${question.run.id}` : "");
 }
 
 async function answer(
@@ -147,7 +125,7 @@ async function answer(
   key: string | undefined,
   link: Link | undefined,
 ): Promise<{ id: string }> {
-  const { manager, store } = service;
+  const { store } = service;
   if (link && !covers(link, await store.get(id))) throw outsideLink();
   await requireRun(store, id);
 
@@ -164,10 +142,9 @@ async function answer(
 
   return once(store, id, key, reply, async (request) => {
     if (link) await allowAnswer(service, link, id, given);
-    const reason = { reply: { ...reply, request, onlyIfOpen: true } };
-    await manager.submit((controls) =>
-      continueRun(manager.services, id, settings, { ...controls, input }, reason),
-    );
+    // The owner may well edit a prompt and then reject its result, whereas an approval is of what was shown.
+    const keepsResults = link !== undefined || (reply.approved && reply.question !== undefined);
+    await carryOn(service, id, given, { reply: { ...reply, request, onlyIfOpen: true }, keepsResults });
   });
 }
 

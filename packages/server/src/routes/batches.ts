@@ -1,38 +1,17 @@
 import { z } from "@hono/zod-openapi";
-import type { RunStore, StoredRun } from "@replicate-agent/engine";
-import {
-  findRuns,
-  isReplaced,
-  readBatch,
-  spendOf,
-  totalCost,
-  withCosts,
-} from "@replicate-agent/engine/internal";
+import type { StoredRun } from "@replicate-agent/engine";
+import { findRuns, historyOf, spendOf, totalCost, withCosts } from "@replicate-agent/engine/internal";
+import { archiveOf } from "../batches/archive.js";
 import { offsetIn, pageOfRuns } from "../paging.js";
 import type { Router } from "../router.js";
-import { Cost, IdParams, Next, PAGE, repeatable } from "../schemas/common.js";
-import { RunStatus, RunSummary } from "../schemas/runs.js";
+import { Batch, Row, RowStatus } from "../schemas/batches.js";
+import { IdParams, Next, PAGE, repeatable } from "../schemas/common.js";
 import type { Service } from "../service.js";
 import { requireBatch } from "../service.js";
+import { stepPathsOf } from "../views.js";
 
-const RowStatus = z.enum([...RunStatus.options, "pending"]).openapi("RowStatus");
-type RowStatus = z.infer<typeof RowStatus>;
-
-const Batch = RunSummary.omit({ batch: true, labels: true })
-  .extend({ rows: z.int(), counts: z.record(RowStatus, z.int()).describe("How many rows have each status.") })
-  .describe("Its status is that of its latest pass, and its cost is that of all its rows.")
-  .openapi("Batch");
-
-const Row = z
-  .object({
-    key: z.string(),
-    status: RowStatus,
-    run: z.string().optional().describe("The id of the row's run. A row that is `pending` has none yet."),
-    cost: Cost,
-  })
-  .openapi("Row");
-
-export function batchRoutes(router: Router, { store }: Service): void {
+export function batchRoutes(router: Router, service: Service): void {
+  const { store, rows, presenter } = service;
   router.add(
     {
       method: "get",
@@ -45,7 +24,7 @@ export function batchRoutes(router: Router, { store }: Service): void {
     async ({ query: { workflow, ...page } }) => {
       const { runs, next } = await pageOfRuns(store, { batches: true, workflow }, page);
       const batches: z.infer<typeof Batch>[] = [];
-      for (const batch of runs) batches.push(await summaryOf(store, batch));
+      for (const batch of runs) batches.push(await summaryOf(service, batch));
       return { batches, next };
     },
   );
@@ -59,7 +38,7 @@ export function batchRoutes(router: Router, { store }: Service): void {
       params: IdParams,
       reply: [200, "The batch", Batch],
     },
-    async ({ params: { id } }) => summaryOf(store, await requireBatch(store, id)),
+    async ({ params: { id } }) => summaryOf(service, await requireBatch(store, id)),
   );
 
   router.add(
@@ -69,59 +48,84 @@ export function batchRoutes(router: Router, { store }: Service): void {
       operationId: "listRows",
       summary: "List a batch's rows, in the order in which it first saw them",
       params: IdParams,
-      query: z.strictObject({ status: repeatable(RowStatus), ...PAGE }),
-      reply: [200, "A page of rows", z.object({ rows: z.array(Row), next: Next })],
+      query: z.strictObject({
+        status: repeatable(RowStatus),
+        step: z
+          .string()
+          .optional()
+          .describe(
+            "Rows that have come to this step, or with `status` have stopped there. Its result is their preview.",
+          ),
+        search: z
+          .string()
+          .max(200)
+          .optional()
+          .describe("Words that must all be in a row's key, input, results or errors."),
+        ...PAGE,
+        cursor: z.string().optional().describe("How many of the selected rows to pass over."),
+      }),
+      reply: [
+        200,
+        "A page of rows",
+        z.object({ rows: z.array(Row), total: z.int().describe("How many rows are selected."), next: Next }),
+      ],
     },
-    async ({ params: { id }, query: { status, cursor, limit } }) => {
+    async ({ params: { id }, query: { cursor, limit, ...filter } }) => {
+      const offset = offsetIn(cursor);
+      const { cards, total } = await rows.page(await requireBatch(store, id), filter, offset, limit);
+      return presenter.present({
+        rows: cards,
+        total,
+        next: offset + limit < total ? `${offset + limit}` : null,
+      });
+    },
+  );
+
+  router.add(
+    {
+      method: "get",
+      path: "/batches/{id}/results",
+      operationId: "getResults",
+      summary: "Download a batch's current results",
+      params: IdParams,
+      otherReplies: {
+        200: {
+          description: "A ZIP file with results.csv and the rows' files",
+          content: { "application/zip": { schema: z.string().openapi({ format: "binary" }) } },
+        },
+      },
+    },
+    async ({ params: { id } }) => {
       await requireBatch(store, id);
-      const from = offsetIn(cursor);
-      const { rows } = await rowsOf(store, id);
-      const wanted = rows.filter((row) => row.index >= from && (status?.includes(row.status) ?? true));
-      const page = wanted.slice(0, limit);
-      const costs = new Map(
-        (
-          await withCosts(
-            store,
-            page.flatMap(({ run }) => run ?? []),
-          )
-        ).map((run) => [run.id, run.cost]),
-      );
-      return {
-        rows: page.map(({ key, status, run }) => ({
-          key,
-          status,
-          run: run?.id,
-          cost: (run && costs.get(run.id)) ?? totalCost([]),
-        })),
-        next: wanted.length > limit ? `${wanted[limit]?.index}` : null,
-      };
+      return new Response(archiveOf(store, id), {
+        headers: {
+          "content-type": "application/zip",
+          "content-disposition": `attachment; filename="results-${id}.zip"`,
+        },
+      });
     },
   );
 }
 
-/** Gives a batch's rows, without those that an edit has replaced, and the runs of all of them. */
-async function rowsOf(store: RunStore, batch: string) {
-  const runs = await findRuns(store, { batch });
-  const byId = new Map(runs.map((run) => [run.id, run]));
-  const rows: { index: number; key: string; status: RowStatus; run: StoredRun | undefined }[] = [];
-  for (const [index, { id, key }] of (await readBatch(store, batch)).rows.entries()) {
-    const run = byId.get(id);
-    if (!run || !(await isReplaced(store, id)))
-      rows.push({ index, key, status: run?.status ?? "pending", run });
-  }
-  return { rows, runs };
-}
-
 async function summaryOf(
-  store: RunStore,
-  { batch: _id, ...batch }: StoredRun,
+  { store, rows, launcher, presenter }: Service,
+  stored: StoredRun,
 ): Promise<z.infer<typeof Batch>> {
-  const { rows, runs } = await rowsOf(store, batch.id);
-  const counts = Object.fromEntries(RowStatus.options.map((status) => [status, 0])) as Record<
-    RowStatus,
-    number
-  >;
-  for (const { status } of rows) counts[status] += 1;
+  const { batch: _id, ...batch } = stored;
+  const runs = await findRuns(store, { batch: batch.id });
+  const statuses = new Map(runs.map(({ id, status }) => [id, status]));
+  const known = await rows.of(stored);
+  const counts = Object.fromEntries(RowStatus.options.map((status) => [status, 0])) as z.infer<
+    typeof Batch
+  >["counts"];
+  for (const { id } of known) counts[statuses.get(id) ?? "pending"] += 1;
+
   const cost = totalCost((await withCosts(store, runs)).map((run) => spendOf(run.cost)));
-  return { ...batch, rows: rows.length, counts, cost };
+  const steps = runs[0] ? stepPathsOf((await historyOf(store, runs[0].id)).outline) : [];
+  const { name, saved } = await launcher.describe(stored);
+  const error =
+    counts.pending > 0
+      ? await presenter.present<z.infer<typeof Batch>["error"]>(launcher.stops.get(batch.id))
+      : undefined;
+  return { ...batch, name, rows: known.length, counts, cost, steps, canContinue: saved !== undefined, error };
 }

@@ -1,25 +1,8 @@
 import { z } from "@hono/zod-openapi";
 import { reportCosts } from "@replicate-agent/engine";
 import type { Router } from "../router.js";
-import { Cost, FILTERS, labelsIn } from "../schemas/common.js";
+import { Costs, FILTERS, labelsIn } from "../schemas/common.js";
 import type { Service } from "../service.js";
-
-const Costs = z
-  .object({
-    total: Cost,
-    models: z.array(Cost.extend({ model: z.string(), calls: z.int() })).readonly(),
-    by: z.string().optional(),
-    groups: z
-      .array(
-        Cost.extend({
-          name: z.string().nullable().describe("It is null for the runs that lack the label."),
-          calls: z.int(),
-        }),
-      )
-      .readonly()
-      .optional(),
-  })
-  .openapi("Costs");
 
 const BY =
   "`model`, `step`, `day` (in UTC), `workflow`, or the name of a label. `label:NAME` always means a label.";

@@ -1,7 +1,8 @@
 import { z } from "@hono/zod-openapi";
 import { filesIn } from "@replicate-agent/engine";
 import type { Link } from "../access/review-links.js";
-import { fileResponse } from "../files/download.js";
+import { CACHE_FOR_GOOD, fileResponse } from "../files/download.js";
+import { Thumbnails } from "../files/thumbnails.js";
 import { receiveFile } from "../files/upload.js";
 import { LIMITS } from "../limits.js";
 import { refusal } from "../problems.js";
@@ -15,6 +16,7 @@ const BYTES = { "application/octet-stream": { schema: z.string().openapi({ forma
 
 export function fileRoutes(router: Router, service: Service): void {
   const { files, presenter, options } = service;
+  const thumbnails = new Thumbnails();
   router.add(
     {
       method: "post",
@@ -45,6 +47,10 @@ export function fileRoutes(router: Router, service: Service): void {
         sha256: z.string().regex(/^[\da-f]{64}$/, "It must be a SHA-256, in lower-case hexadecimal"),
       }),
       query: z.object({
+        thumbnail: z
+          .enum(["true"])
+          .optional()
+          .describe("Gives a small WebP copy of a picture. Any other file is given as it is."),
         run: z.string().optional().describe("For a review link: the run whose question shows the file."),
       }),
       otherReplies: {
@@ -52,10 +58,15 @@ export function fileRoutes(router: Router, service: Service): void {
         206: { description: "The range that was asked for", content: BYTES },
       },
     },
-    async ({ params: { sha256 }, query: { run }, link, context }) => {
+    async ({ params: { sha256 }, query: { run, thumbnail }, link, context }) => {
       if (link && !(await isShown(service, link, run, sha256))) throw outsideLink();
       const file = await files.find(sha256);
       if (!file) throw refusal("not_found", `This server has no whole copy of the file ${sha256}.`);
+      const small = thumbnail && (await thumbnails.of(file));
+      if (small)
+        return new Response(small, {
+          headers: { "content-type": "image/webp", "cache-control": CACHE_FOR_GOOD },
+        });
       return fileResponse(file, context.req.raw);
     },
   );
@@ -63,19 +74,12 @@ export function fileRoutes(router: Router, service: Service): void {
 
 /** Whether one of a link's open questions is about the file. A path that a model has merely written does not count. */
 async function isShown(
-  { questions, files }: Service,
+  { questions }: Service,
   link: Link,
   run: string | undefined,
   sha256: string,
 ): Promise<boolean> {
-  for await (const { choices, takes, choiceTakes, files: paths = [] } of questions.all(scopeOf(link, run))) {
-    const shown = filesIn([choices, takes, choiceTakes]);
-    if (shown.some((file) => file.sha256 === sha256)) return true;
-    for (const path of paths) {
-      const file =
-        files.knownAt(path) ?? (path.includes(sha256.slice(0, 16)) ? await files.read(path) : undefined);
-      if (file?.sha256 === sha256) return true;
-    }
-  }
+  for await (const { choices, takes, choiceTakes, judged } of questions.all(scopeOf(link, run)))
+    if (filesIn([choices, takes, choiceTakes, judged]).some((file) => file.sha256 === sha256)) return true;
   return false;
 }

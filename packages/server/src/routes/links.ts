@@ -3,7 +3,8 @@ import type { Link } from "../access/review-links.js";
 import { offsetIn } from "../paging.js";
 import { refusal } from "../problems.js";
 import type { Router } from "../router.js";
-import { IdParams, Next, PAGE, Time } from "../schemas/common.js";
+import { IdParams, Next, PAGE } from "../schemas/common.js";
+import { ReviewLink } from "../schemas/links.js";
 import type { Service } from "../service.js";
 import { requireBatch, requireRun } from "../service.js";
 
@@ -25,22 +26,6 @@ const NewLink = z.strictObject({
     .describe("How many new takes its rejections may buy for each approval."),
   budget: z.number().min(0).optional().describe("How many US dollars its rejections may spend in all."),
 });
-
-const ReviewLink = z
-  .object({
-    id: z.string(),
-    run: z.string().optional(),
-    batch: z.string().optional(),
-    createdAt: Time,
-    expiresAt: Time,
-    maxTakes: z.int(),
-    budget: z.number().optional(),
-    revoked: z.boolean(),
-    used: z
-      .object({ takes: z.int(), usd: z.number() })
-      .describe("What its rejections have asked for, at the forecast price."),
-  })
-  .openapi("ReviewLink");
 
 export function linkRoutes(router: Router, { store, links }: Service): void {
   const describe = async (link: Link): Promise<z.infer<typeof ReviewLink>> => {

@@ -1,11 +1,12 @@
 import { z } from "@hono/zod-openapi";
 import { listTakes, showRun } from "@replicate-agent/engine";
-import { managedStart, withCosts } from "@replicate-agent/engine/internal";
+import { forecastStart, managedStart, withCosts } from "@replicate-agent/engine/internal";
 import { withFiles } from "../files/references.js";
 import { pageOfRuns } from "../paging.js";
 import type { Router } from "../router.js";
 import {
   FILTERS,
+  Forecast,
   IdempotencyHeaders,
   IdParams,
   Labels,
@@ -17,6 +18,7 @@ import {
 import { Accepted, Run, RunStatus, RunSummary, Take } from "../schemas/runs.js";
 import type { Service } from "../service.js";
 import { requireRun } from "../service.js";
+import { shownRun } from "../views.js";
 
 const NewRun = z.strictObject({
   workflow: z.string(),
@@ -57,6 +59,23 @@ export function runRoutes(router: Router, service: Service): void {
 
   router.add(
     {
+      method: "post",
+      path: "/runs/forecast",
+      operationId: "forecastRun",
+      summary: "Check a run and price it, without starting it",
+      body: NewRun,
+      reply: [200, "The forecast", Forecast],
+    },
+    async ({ body: { workflow, input, budget }, context }) => {
+      const given = await withFiles(service, input, context.req.url);
+      return presenter.presentForecast(
+        await forecastStart(manager.services, workflow, given, { budget, allowDirs: [] }),
+      );
+    },
+  );
+
+  router.add(
+    {
       method: "get",
       path: "/runs",
       operationId: "listRuns",
@@ -85,10 +104,7 @@ export function runRoutes(router: Router, service: Service): void {
     },
     async ({ params: { id } }) => {
       await requireRun(store, id);
-      const run = await showRun(store, id);
-      // The other settings name folders of the server.
-      const { budget, timeout, cache } = run.settings;
-      return presenter.present({ ...run, settings: { budget, timeout, cache } });
+      return presenter.present(shownRun(await showRun(store, id)));
     },
   );
 

@@ -1,31 +1,9 @@
-import { z } from "@hono/zod-openapi";
 import type { WorkflowDefinition } from "@replicate-agent/engine";
 import { errorInfo, toMermaid } from "@replicate-agent/engine";
 import { isExpected } from "@replicate-agent/engine/internal";
 import type { Router } from "../router.js";
-import { ErrorInfo } from "../schemas/common.js";
-import { GraphStep } from "../schemas/runs.js";
+import { Workflows } from "../schemas/workflows.js";
 import type { Service } from "../service.js";
-
-const Workflow = z
-  .object({
-    name: z.string(),
-    description: z.string().optional(),
-    inputSchema: z
-      .record(z.string(), z.unknown())
-      .describe("The declared JSON Schema, or else the one inferred from what the workflow reads."),
-    graph: z.array(GraphStep),
-    mermaid: z.string(),
-    warnings: z.array(z.string()),
-    error: ErrorInfo.optional().describe("Why the workflow does not pass its check."),
-  })
-  .openapi("Workflow");
-
-const Workflows = z.object({
-  workflows: z.array(Workflow),
-  offline: z.boolean().describe("Whether this server's models give placeholders."),
-  error: ErrorInfo.optional().describe("Why the latest edit of the definitions was not loaded."),
-});
 
 export function workflowRoutes(router: Router, service: Service): void {
   const { manager, runtime, presenter, options } = service;
@@ -66,12 +44,7 @@ async function describe(
   };
   try {
     described.graph = manager.services.plans.get(workflow).outline;
-    const report = await runtime.check(workflow);
-    return {
-      ...described,
-      ...report,
-      warnings: report.warnings.map((warning) => presenter.withoutFolders(warning)),
-    };
+    return { ...described, ...presenter.presentForecast(await runtime.check(workflow)) };
   } catch (error) {
     if (!isExpected(error)) throw error;
     return { ...described, error: errorInfo(error) };

@@ -1,4 +1,4 @@
-import { z } from "@hono/zod-openapi";
+import { type RouteConfig, z } from "@hono/zod-openapi";
 import { LIMITS } from "../limits.js";
 
 export const Problem = z
@@ -62,7 +62,11 @@ export const FILTERS = {
   label: repeatable(z.string().regex(/^[^=]+=/, "It must be NAME=VALUE")).describe(
     "NAME=VALUE. All must hold.",
   ),
-  batch: z.string().optional().describe("Only the rows of this batch."),
+  batch: z
+    .string()
+    .transform((batch) => (batch === "none" ? null : batch))
+    .optional()
+    .describe("Only the rows of this batch. With `none`, no rows of any batch."),
 };
 
 export function labelsIn(pairs: readonly string[] = []): Record<string, string> {
@@ -79,3 +83,33 @@ export const IdempotencyHeaders = z.object({
     .optional()
     .describe("A repeat with the same key buys nothing again."),
 });
+
+export const Costs = z
+  .object({
+    total: Cost,
+    models: z.array(Cost.extend({ model: z.string(), calls: z.int() })).readonly(),
+    by: z.string().optional(),
+    groups: z
+      .array(
+        Cost.extend({
+          name: z.string().nullable().describe("It is null for the runs that lack the label."),
+          calls: z.int(),
+        }),
+      )
+      .readonly()
+      .optional(),
+  })
+  .openapi("Costs");
+
+export const Forecast = Cost.extend({
+  openEnded: z.boolean().describe("Not every call can be foreseen, so it may cost more."),
+  warnings: z.array(z.string()).readonly(),
+}).openapi("Forecast");
+
+export const DRY_RUN = {
+  dryRun: z.boolean().optional().describe("Only checks the request, and gives the forecast."),
+};
+
+export function forecastReply(schema: z.ZodType): RouteConfig["responses"] {
+  return { 200: { description: "The forecast of a dry run", content: { "application/json": { schema } } } };
+}

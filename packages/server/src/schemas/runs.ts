@@ -1,5 +1,5 @@
 import { z } from "@hono/zod-openapi";
-import { Cost, ErrorInfo, Labels, Time, Value } from "./common.js";
+import { ApiFile, Cost, ErrorInfo, Labels, Time, Value } from "./common.js";
 
 export const RunStatus = z
   .enum(["running", "succeeded", "failed", "paused", "canceled", "interrupted"])
@@ -44,6 +44,7 @@ const TakeSummary = z
     durationMs: z.number(),
     labels: Labels.optional(),
     value: Value.optional(),
+    input: Value.optional().describe("What the model was sent."),
   })
   .openapi("TakeSummary");
 
@@ -165,3 +166,13 @@ export const RunEvent = z
     status: RunStatus.optional(),
   })
   .openapi("RunEvent");
+
+export const Approval = Question.extend({
+  run: z.string(),
+  workflow: z.string(),
+  batch: z.string().optional(),
+  askedAt: Time,
+  judged: z.array(ApiFile).describe("The files that `files` names."),
+  labels: Labels.optional().describe("The run's labels. A review link is not shown them."),
+  input: Value.optional().describe("The run's input. A review link is not shown it."),
+}).openapi("Approval");
