@@ -8,6 +8,7 @@ packages:
 # The next major of most of these needs Node 22; the project runs on Node 20.19.
 catalog:
   "@cfworker/json-schema": ^4.1.8
+  "@dagrejs/dagre": ^3.1.0
   "@exodus/bytes": ^1.0.0
   "@fastify/busboy": ^3.2.0
   "@hey-api/openapi-ts": 0.92.2
@@ -25,12 +26,18 @@ catalog:
   "@opentelemetry/exporter-trace-otlp-proto": ^0.223.3
   "@opentelemetry/resources": ^2.12.2
   "@opentelemetry/sdk-trace-node": ^2.12.2
+  "@tanstack/react-query": ^5.90.0
+  "@tanstack/react-virtual": ^3.13.0
   "@temporalio/activity": 1.28.0
   "@temporalio/client": 1.28.0
   "@temporalio/envconfig": ^1.24.0
   "@temporalio/worker": 1.28.0
   "@temporalio/workflow": 1.28.0
   "@types/range-parser": ^1.2.7
+  "@types/react": ^19.2.0
+  "@types/react-dom": ^19.2.0
+  axe-core: ^4.11.0
+  client-zip: ^2.5.0
   commander: ^14.0.3
   csv-parse: ^7.0.3
   csv-stringify: ^6.9.0
@@ -55,11 +62,14 @@ catalog:
   picocolors: ^1.1.1
   playwright-core: ^1.66.1
   range-parser: ^1.2.1
+  react: ^19.2.0
+  react-dom: ^19.2.0
   replicate: 1.4.0
   saxes: ^6.0.0
   sharp: ^0.35.0
   string-width: ^8.3.0
   undici: ^7.30.4
+  vite: ^8.0.0
   write-excel-file: ^4.1.1
   yaml: ^2.9.1
   zod: ^4.6.7

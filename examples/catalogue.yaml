@@ -8,7 +8,7 @@
 agents:
   - { id: cutter, model: 851-labs/background-remover, output_type: image }
 
-  - id: painter
+  - id: set_designer
     model: black-forest-labs/flux-1.1-pro
     output_type: image
     defaults: { aspect_ratio: "1:1", output_format: png }
@@ -27,7 +27,7 @@ workflows:
         with: { file: "${{ photo }}", width: 2048, height: 2048, fit: inside }
       - { id: cutout, agent: cutter }
       - id: backdrop
-        agent: painter
+        agent: set_designer
         with: { prompt: "An empty surface for a product photo: ${{ scene }}" }
       - { id: canvas, tool: image.resize, with: { width: 2048, height: 2048, fit: cover } }
       - id: staged

@@ -5,11 +5,11 @@
 #   replicate-agent workflows run campaign --workflows-file examples/critique-loop.yaml --input '{"topic": "a cast-iron teapot"}' --offline
 
 agents:
-  - id: drafter
+  - id: rewriter
     model: meta/meta-llama-3-70b-instruct
     system_prompt: You write product copy of at most 50 words. Reply with the copy alone.
 
-  - id: critic
+  - id: judge
     model: meta/meta-llama-3.1-405b-instruct
     system_prompt: Score this copy from 0 to 1 for clarity and appeal, and say in one sentence what to change.
     output_schema:
@@ -19,7 +19,7 @@ agents:
         score: { type: number, minimum: 0, maximum: 1 }
         advice: { type: string }
 
-  - id: painter
+  - id: photographer
     model: black-forest-labs/flux-schnell
     output_type: image
 
@@ -30,26 +30,26 @@ workflows:
       - id: redraft
         loop:
           max_iterations: 3
-          until: steps.critic.output.score >= 0.8
-          best: steps.critic.output.score
+          until: steps.judge.output.score >= 0.8
+          best: steps.judge.output.score
           steps:
-            - agent: drafter
+            - agent: rewriter
               with:
                 prompt: |-
                   Write copy for ${{ topic }}.
-                  ${{ "Your last draft: " + steps.drafter.output if iteration else "" }}
-                  ${{ "Change this: " + steps.critic.output.advice if iteration else "" }}
-            - agent: critic
+                  ${{ "Your last draft: " + steps.rewriter.output if iteration else "" }}
+                  ${{ "Change this: " + steps.judge.output.advice if iteration else "" }}
+            - agent: judge
               retries: 1
 
       - id: pictures
         foreach: '["in morning light", "on a dark table", "from above", "in use"]'
         steps:
-          - agent: painter
+          - agent: photographer
             with:
               prompt: A product photograph of ${{ topic }}, ${{ item }}.
 
       - id: pick
-        approval: "Which picture goes with this? ${{ steps.drafter.output }}"
+        approval: "Which picture goes with this? ${{ steps.rewriter.output }}"
         choose: output
-    output: '{"copy": steps.drafter.output, "picture": output}'
+    output: '{"copy": steps.rewriter.output, "picture": output}'

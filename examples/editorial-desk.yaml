@@ -5,7 +5,7 @@
 #   replicate-agent workflows run article --workflows-file examples/editorial-desk.yaml --input '{"topic": "caring for cast iron"}' --offline
 
 agents:
-  - id: drafter
+  - id: reporter
     model: meta/meta-llama-3-70b-instruct
     system_prompt: You write articles of at most 150 words. Reply with the article alone.
 
@@ -34,7 +34,7 @@ workflows:
         states:
           draft:
             steps:
-              - agent: drafter
+              - agent: reporter
                 with:
                   prompt: |-
                     Write an article about ${{ topic }}.

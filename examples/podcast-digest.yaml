@@ -24,12 +24,12 @@ agents:
     model: meta/meta-llama-3.1-405b-instruct
     system_prompt: List the main points of this part of a transcript.
 
-  - id: editor
+  - id: producer
     model: meta/meta-llama-3.1-405b-instruct
     system_prompt: Turn these notes into a digest of about 600 words of plain spoken prose, with no lists or headings.
     defaults: { max_tokens: 2048 }
 
-  - { id: narrator, model: jaaari/kokoro-82m, output_type: audio }
+  - { id: presenter, model: jaaari/kokoro-82m, output_type: audio }
 
 workflows:
   - name: podcast_digest
@@ -54,11 +54,11 @@ workflows:
               ]}
       - { id: transcript, value: "[line for part in output for line in part.lines]", save_as: transcript }
       - id: digest
-        agent: editor
+        agent: producer
         input_map: { prompt: '"\n\n".join(part.notes for part in steps.parts.output)' }
         save_as: digest
       - { id: passages, tool: text.split, with: { max_chars: 1000 } }
       - id: readings
         foreach: output
-        steps: [{ id: reading, agent: narrator }]
+        steps: [{ id: reading, agent: presenter }]
       - { id: speech, tool: media.concat, save_as: digest }

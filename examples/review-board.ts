@@ -9,7 +9,7 @@ const LLAMA = "meta/meta-llama-3.1-405b-instruct";
 
 const drafter = agent(
   {
-    name: "copywriter",
+    name: "ad_writer",
     model: "meta/meta-llama-3-70b-instruct",
     inputSchema: z.object({ topic: z.string() }),
   },

@@ -40,7 +40,7 @@ export function build({ wantsTemporal }) {
     "turbo.json",
     ...globalDependencies,
     ...manifests,
-    ...within(built, "src", "tsconfig.json", "tsup.config.ts"),
+    ...within(built, "src", "public", "tsconfig.json", "tsup.config.ts", "vite.config.ts"),
   ];
   whenChanged(`build-${scope}`, { inputs, outputs: within(built, "dist") }, () =>
     pnpm(`exec turbo run build ${filters}`),

@@ -1,3 +1,5 @@
+import { cp } from "node:fs/promises";
+import { pages } from "@replicate-agent/studio";
 import { licenceNotices } from "../../scripts/licence-notices.js";
 import { library } from "../../tsup.base.js";
 
@@ -7,6 +9,7 @@ export default {
   entry: ["src/main.ts"],
   dts: false,
   esbuildPlugins: [licenceNotices],
+  onSuccess: () => cp(pages, "dist/studio", { recursive: true }),
   banner: {
     js: [
       "#!/usr/bin/env node",

@@ -1,13 +1,12 @@
 import { createRequire } from "node:module";
 import { resolve } from "node:path";
-import { pathToFileURL } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { runCli } from "@replicate-agent/cli";
 import manifest from "../package.json" with { type: "json" };
 
 const media = () => import("@replicate-agent/media");
 const mcp = () => import("@replicate-agent/mcp");
 const providers = () => import("@replicate-agent/providers");
-const server = () => import("@replicate-agent/server");
 const sqlite = () => import("@replicate-agent/store-sqlite");
 
 /** Imports an optional package, looking first beside this program and then in the project where the program is run. */
@@ -33,7 +32,11 @@ const exitCode = await runCli(process.argv.slice(2), {
   openStore: async (dir) => (await sqlite()).openSqliteStore(dir),
   registerTools: async () => (await media()).registerMediaTools(),
   mcp,
-  server,
+  studio: {
+    pages: fileURLToPath(new URL("studio", import.meta.url)),
+    server: () => import("@replicate-agent/server"),
+    reports: () => import("@replicate-agent/server/reports"),
+  },
   temporal: () => importIfInstalled("@replicate-agent/temporal"),
   modules: async () => ({
     "@replicate-agent/core": await import("@replicate-agent/core"),

@@ -1,5 +1,6 @@
 import type { Writable } from "node:stream";
 import type {
+  BatchResult,
   Json,
   McpServer,
   McpServerSettings,
@@ -36,9 +37,17 @@ export interface Host extends DefinitionsHost {
   hasStore(dir: string): Promise<boolean>;
   /** Opens the store in a folder, making both if need be. */
   openStore(dir: string): Promise<RunStore>;
-  server(): Promise<Server>;
+  /** Without it, there is no `studio` and no `runs report`, and a batch writes no report. */
+  readonly studio?: Studio;
   /** `@replicate-agent/temporal`, if it is installed. */
   temporal(): Promise<Temporal | undefined>;
+}
+
+export interface Studio {
+  /** The folder of the built pages, from `@replicate-agent/studio`. */
+  readonly pages: string;
+  server(): Promise<Server>;
+  reports(): Promise<Reports>;
 }
 
 export interface Temporal {
@@ -64,6 +73,7 @@ export interface WorkerHost extends DefinitionsHost {
 export interface Server {
   serveApi(options: {
     runtime: Runtime;
+    pages: string;
     host?: string;
     port?: number;
     hosts?: readonly string[];
@@ -74,6 +84,19 @@ export interface Server {
     onNotice(message: string): void;
     onError(error: unknown, run?: string): void;
   }): Promise<{ readonly url: string; readonly token: string; oneTimeUrl(): string; stop(): Promise<void> }>;
+}
+
+/** `@replicate-agent/server/reports`. A report is given in pieces. */
+export interface Reports {
+  runReport(pages: string, store: RunStore, id: string, dir: string): Promise<Iterable<string>>;
+  /** Gives nothing if the report in the batch's folder is up to date. */
+  batchReport(
+    pages: string,
+    store: RunStore,
+    result: BatchResult,
+    version: string,
+  ): Promise<Iterable<string> | undefined>;
+  isReport(path: string): Promise<boolean>;
 }
 
 /** The part of `@replicate-agent/mcp` that commands use. */

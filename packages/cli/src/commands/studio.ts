@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { describeError } from "../program/errors.js";
 import type { ExitCode } from "../program/exit-codes.js";
 import type { Invocation } from "../program/invocation.js";
+import { studioOf } from "../program/studio-of.js";
 import { LiveDefinitions } from "../project/live-definitions.js";
 import { HOW_TO_DEFINE } from "../project/project.js";
 import { savedOptions } from "../running/saved-options.js";
@@ -11,13 +12,15 @@ import { stopOnSignals } from "../running/signals.js";
 export async function studio(invocation: Invocation): Promise<ExitCode> {
   const { flags, host, output, project } = invocation;
   const { offline, budget, concurrency, timeout, cache } = flags;
+  const { pages, server } = studioOf(host);
   const definitions = await LiveDefinitions.load(project);
   const store = await project.backend.open();
   const runtime = await project.runtime({ ...definitions.registries, offline, budget, concurrency, store });
 
-  const { serveApi } = await host.server();
+  const { serveApi } = await server();
   const starting = serveApi({
     runtime,
+    pages,
     host: flags.host,
     port: flags.port,
     hosts: flags.allowHost,
@@ -37,13 +40,15 @@ export async function studio(invocation: Invocation): Promise<ExitCode> {
   const { url, token } = serving;
   if (output.isJson) output.json(() => ({ url, token }));
   else
-    output.print(`Serving at ${url}\nEvery request needs the token in that address. Press Ctrl-C to stop.`);
+    output.print(
+      `The studio is at ${url}\nEvery request needs the token in that address. Press Ctrl-C to stop.`,
+    );
   if (project.files.length === 0) output.notice(`There are no workflows to run. ${HOW_TO_DEFINE}`);
   if (flags.open && !output.isJson) openBrowser(serving.oneTimeUrl());
   definitions.watch(offline, output);
 
   await stopped;
-  output.notice("Stopping. Jobs go on, and their runs are carried on at the next start.");
+  output.notice("Stopping. Jobs go on, and the next start picks them up.");
   await serving.stop();
   return exitCode();
 }

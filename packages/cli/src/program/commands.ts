@@ -231,7 +231,7 @@ export const COMMANDS: readonly (CommandSpec | GroupSpec)[] = [
   },
   {
     usage: "studio",
-    summary: "serve the workflows and their runs over HTTP",
+    summary: "watch, judge and redo the work in a browser, and serve the HTTP API",
     flags: [
       ...STUDIO_OPTIONS,
       "allowHost",

@@ -61,13 +61,15 @@ export async function driveRun(
   let hasCells = false;
   let finished: EventOf<"run.finished"> | undefined;
   const onEvent = (event: RunEvent): void => {
+    // A command that follows a run and then takes it over sees it start twice.
+    const isFirst = id === undefined;
     id = event.run;
     hasCells ||= "labels" in event && event.labels !== undefined;
     if (event.type === "run.finished") finished = event;
     else view.show(event);
-    if (event.type === "run.started" && event.resumed && flags.idempotencyKey !== undefined)
-      output.notice(`This key already has run ${id}, so no other is started.`);
-    else if (event.type === "run.started" && event.resumed && mayResume)
+    if (event.type === "run.started" && event.resumed && flags.idempotencyKey !== undefined) {
+      if (isFirst) output.notice(`This key already has run ${id}, so no other is started.`);
+    } else if (event.type === "run.started" && event.resumed && mayResume)
       output.notice(
         `Carrying on run ${id}, which this command began earlier. To start a new one, add --new.`,
       );

@@ -6,13 +6,12 @@ import { summarize } from "../../batch/summary.js";
 import { describeError, usageError } from "../../program/errors.js";
 import { EXIT, type ExitCode } from "../../program/exit-codes.js";
 import type { Invocation } from "../../program/invocation.js";
-import { batchPage } from "../../report/batch-page.js";
 import { assertOutFolder } from "../../running/out-folder.js";
 import { savedOptions } from "../../running/saved-options.js";
 import { listenForStopSignals } from "../../running/signals.js";
 
 export async function batch(invocation: Invocation, name: string): Promise<ExitCode> {
-  const { flags, output, project } = invocation;
+  const { flags, host, output, project } = invocation;
   const { limit, dryRun } = flags;
   const { input: rows = "", out = "", key, redo, only, budget, timeout, cache, offline, concurrency } = flags;
   if (only && redo === undefined) throw usageError("--only needs --redo.");
@@ -62,7 +61,9 @@ export async function batch(invocation: Invocation, name: string): Promise<ExitC
       encoding: flags.encoding,
       buyAgain: flags.buyAgain,
       ...view.listeners,
-      report: (finished) => batchPage(store, finished, invocation.host.version),
+      report: async (finished) =>
+        host.studio &&
+        (await host.studio.reports()).batchReport(host.studio.pages, store, finished, host.version),
     });
     if (dryRun)
       output.print("This was a dry run: every row passed its check, and nothing was run or written.");
