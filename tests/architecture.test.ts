@@ -18,6 +18,7 @@ const MAY_IMPORT: Record<string, string[] | typeof ANY> = {
   "@replicate-agent/store-sqlite": ["@replicate-agent/engine"],
   "@replicate-agent/mcp": ["@replicate-agent/engine"],
   "@replicate-agent/server": ["@replicate-agent/engine"],
+  "@replicate-agent/studio": ["@replicate-agent/server"],
   "@replicate-agent/cli": ["@replicate-agent/engine"],
   "@replicate-agent/temporal": ["@replicate-agent/engine"],
   "@replicate-agent/testing": ["@replicate-agent/engine"],
@@ -72,8 +73,9 @@ const RULES = {
       .map(show),
 
   "declares what it imports": (pkg) => {
-    // An app is bundled, so its development dependencies are shipped inside it.
-    const declared = { ...shipped(pkg), ...(MAY_IMPORT[pkg.name] === ANY && pkg.devDependencies) };
+    // An app and the pages are bundled, so their development dependencies are shipped inside them.
+    const isBundled = MAY_IMPORT[pkg.name] === ANY || pkg.name === "@replicate-agent/studio";
+    const declared = { ...shipped(pkg), ...(isBundled && pkg.devDependencies) };
     return importsOf(pkg)
       .filter((found) => !found.target && !isBuiltin(found.specifier) && !(packageOf(found) in declared))
       .map(show);
@@ -91,6 +93,12 @@ const RULES = {
       );
     };
     return Object.keys(pkg.files).flatMap((file) => cyclesFrom(file, []));
+  },
+
+  "gives the pages only the API's types": (pkg) => {
+    const isCode = ({ specifier, typeOnly }: Import) =>
+      isOurs(specifier) && !(typeOnly && specifier === "@replicate-agent/server");
+    return pkg.name === "@replicate-agent/studio" ? importsOf(pkg).filter(isCode).map(show) : [];
   },
 
   "keeps dsl free of dependencies and Node": (pkg) => {
@@ -265,6 +273,14 @@ describe("the rules catch", () => {
       );
     expect(closedBy('import { a } from "./a.js";')).toEqual(["src/a.ts -> src/b.ts -> src/a.ts"]);
     expect(closedBy('import type { A } from "./a.js";')).toEqual([]);
+  });
+
+  test("pages that import code of ours", () => {
+    const source =
+      'import type { A } from "@replicate-agent/server"; import { b } from "@replicate-agent/server";';
+    expect(RULES["gives the pages only the API's types"](fixture("studio", source))).toEqual([
+      "src/a.ts: @replicate-agent/server",
+    ]);
   });
 
   test("a dependency, a Node module or a Node global in dsl", () => {

@@ -18,11 +18,12 @@ const LOADERS = {
   media: () => import("./media.js"),
   "tool-loop": () => import("./tool-loop.js"),
   service: () => import("./service.js"),
+  studio: () => import("./studio.js"),
 };
 
 export const WORKS = Object.keys(LOADERS);
-/** `cluster` needs Temporal and `media` needs ffmpeg, so they run only when named. */
-export const DEFAULT_WORKS = WORKS.filter((name) => name !== "cluster" && name !== "media");
+/** `cluster` needs Temporal, `media` ffmpeg and `studio` Chromium, so they run only when named. */
+export const DEFAULT_WORKS = WORKS.filter((name) => !["cluster", "media", "studio"].includes(name));
 
 export function loadWork(name) {
   return LOADERS[name]();

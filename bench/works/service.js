@@ -1,12 +1,7 @@
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import { createInterface } from "node:readline";
 import { measures, number, spread, table } from "../harness/markdown.js";
-import { BIN, REPORT_USAGE, withProject } from "../harness/project.js";
 import { withStandIn } from "../harness/stand-in.js";
+import { withStudio } from "../harness/studio.js";
 import { median } from "../harness/timing.js";
 
 const IN_FLIGHT = 500;
@@ -53,7 +48,7 @@ function measureInFlight() {
   const models = ({ textModel }) => [textModel("acme/writer"), textModel("acme/slow", { reply: slowReply })];
 
   return withStandIn(models, (standIn) =>
-    withStudio(standIn, ["--concurrency", `${IN_FLIGHT}`], async ({ send, stop }) => {
+    withStudio(standIn, FILES, ["--concurrency", `${IN_FLIGHT}`], async ({ send, stop }) => {
       const startedAt = performance.now();
       const follow = async (_, n) => {
         const { id } = await (
@@ -76,7 +71,7 @@ function measureInFlight() {
 
 function measurePages() {
   const filled = (standIn, size, use) =>
-    withStudio(standIn, ["--offline"], async (server) => {
+    withStudio(standIn, FILES, ["--offline"], async (server) => {
       let made = 0;
       const makeRuns = async () => {
         while (made < size) {
@@ -140,33 +135,4 @@ async function cursorAfter({ send }, count) {
   for (let passed = 0; passed < count; passed += 200)
     cursor = (await (await send(`/runs?limit=200${cursor ? `&cursor=${cursor}` : ""}`)).json()).next;
   return cursor;
-}
-
-/** Gives `use` a `studio` command that is serving in a new project. `stop` gives what its process has used. */
-function withStudio(standIn, flags, use) {
-  return withProject(standIn, FILES, async ({ dir }) => {
-    const args = ["--import", REPORT_USAGE, BIN, "studio", "--port", "0", "--json", ...flags];
-    const child = spawn(process.execPath, args, {
-      cwd: dir,
-      env: standIn.env,
-      stdio: ["ignore", "pipe", "ignore"],
-    });
-    const { url, token } = JSON.parse((await once(createInterface(child.stdout), "line"))[0]);
-    const headers = { authorization: `Bearer ${token}`, "content-type": "application/json" };
-    const send = (path, json) =>
-      fetch(new URL(`/api${path}`, url), {
-        headers,
-        ...(json && { method: "POST", body: JSON.stringify(json) }),
-      });
-    const stop = async () => {
-      child.kill("SIGTERM");
-      await once(child, "close");
-      return JSON.parse(readFileSync(join(dir, "usage.json"), "utf8"));
-    };
-    try {
-      return await use({ send, stop });
-    } finally {
-      child.kill("SIGKILL");
-    }
-  });
 }

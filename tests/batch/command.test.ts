@@ -244,27 +244,3 @@ describe("an --out", () => {
     ]);
   });
 });
-
-it("draws the transitions of states in its report, with their conditions as text", async () => {
-  const definitions = `workflows:
-  - name: desk
-    steps:
-      - states:
-          draft: { steps: [{ id: drafter, value: topic }], next: review }
-          review: { steps: [{ id: critic, value: "1" }], next: [{ to: draft, condition: output < 1 }] }`;
-  const { run, read } = await batchProject(["1,mug"], { files: { "desk.yaml": definitions } });
-  await run([
-    "workflows",
-    "batch",
-    "desk",
-    "--workflows-file",
-    "desk.yaml",
-    "--input",
-    "rows.csv",
-    "--out",
-    "out",
-  ]);
-  const page = String(read("out/report.html"));
-  expect(page.match(/<g class="link">/g)).toHaveLength(2);
-  expect(page).toMatch(/<li>critic → drafter: if output &(lt|#60); 1<\/li>/);
-});

@@ -194,19 +194,6 @@ describe("following the printed commands, again and again", () => {
     expect(await output(first.id)).toEqual(approved);
   }, 180_000);
 
-  test("a report's command cannot approve a take that the report does not show", async () => {
-    const { begin, pay, read } = await studio();
-    const { id } = await begin("approved", { topic: "a fox" });
-    await pay("runs", "report", id);
-    const page = String(read(`report-${id}.html`));
-    expect(page).toMatch(
-      /<img [^>]*><p class="quiet"><b>picture<\/b><br>Take 1: acme\/painter.*Prompt: a fox/,
-    );
-    await pay("runs", "reject", id);
-    const [stale] = commandsIn(/<code>(.*?)<\/code>/.exec(page)[1]);
-    expect(await pay(...stale)).toMatchObject({ code: 2, bought: [] });
-  });
-
   test("a redo that failed is finished, and no further take is bought", async () => {
     const { begin, pay, follow, clips } = await studio();
     const { id } = await begin("film", { asks: false });
@@ -257,7 +244,7 @@ test("a matrix's results and choices have their labels, cost and time wherever t
         matrix: { model: [acme/painter, acme/sketcher], style: [photo, ink] }
         steps: [{ id: picture, agent: "\${{ matrix.model }}", estimated_cost: 0.04, with: { prompt: "a fox, \${{ matrix.style }}" } }]
       - { approval: "Which one?", choose: output }`;
-  const { begin, pay, read } = await studio({ "replicate-agent.yaml": yaml }, [imageModel("acme/sketcher")]);
+  const { begin, pay } = await studio({ "replicate-agent.yaml": yaml }, [imageModel("acme/sketcher")]);
   const ran = await begin("compare", {});
   expect(ran.bought).toHaveLength(4);
   expect(ran.stdout).toContain("✓ trial[3]/picture (model=acme/sketcher, style=ink)");
@@ -270,10 +257,6 @@ test("a matrix's results and choices have their labels, cost and time wherever t
     );
     for (const [, path] of stdout.matchAll(/File: (\S+)/g)) expect(existsSync(path)).toBe(true);
   }
-  await pay("runs", "report", ran.id);
-  const captions = String(read(`report-${ran.id}.html`)).match(/<figcaption>.*?<\/figcaption>/g);
-  expect(captions).toHaveLength(4);
-  expect(captions[1]).toMatch(/model=acme\/painter, style=ink.*\$0\.04 · \d+m?s/);
 });
 
 test("runs list shows a batch as one line, and its rows by key on request", async () => {

@@ -1,6 +1,11 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect } from "vitest";
+import { createInterface } from "node:readline";
+import { pathToFileURL } from "node:url";
+import { expect, onTestFinished } from "vitest";
+import { launchChromium } from "../support/chromium.js";
 import { tempDir } from "../support/temp.js";
 import { exampleStandIn, run } from "./support.js";
 
@@ -42,4 +47,24 @@ export async function expectWorkingCli(bin: string) {
     const result = await runWorkflow(["loud", "--workflows-file", file, "--input", '{"text": "hi"}']);
     expect(result.output.value, file).toBe("HI");
   }
+  await expectWorkingStudio(bin, dir);
+}
+
+/** The installed pages draw a run's picture in a browser, as a thumbnail too, and so does a report. */
+async function expectWorkingStudio(bin: string, dir: string) {
+  const server = spawn(bin, ["studio", "--port", "0", "--json", "--offline"], { cwd: dir });
+  onTestFinished(() => void server.kill("SIGKILL"));
+  const { url } = JSON.parse((await once(createInterface(server.stdout), "line"))[0]);
+  const browser = await launchChromium();
+  onTestFinished(() => browser.close());
+  const page = await browser.newPage();
+  await page.goto(`${url}#/runs?workflow=content_creation_pipeline`);
+  await page.locator(".list a").first().click();
+  const picture = page.getByAltText("Result");
+  const thumbnail = await page.request.get(`${await picture.evaluate(({ src }) => src)}?thumbnail=true`);
+  expect(thumbnail.headers()["content-type"]).toBe("image/webp");
+
+  const report = await run(dir, [bin, "runs", "report", page.url().split("/").at(-1)]);
+  await page.goto(pathToFileURL(report.trim()).href);
+  await picture.evaluate((image) => image.decode());
 }

@@ -30,6 +30,9 @@ test("the CLI installs alone, with the licences of what it bundles", async () =>
   );
   for (const name of ["commander", "yaml", "zod"])
     expect(notices).toMatch(RegExp(`=== ${name} .*[^=]*Copyright`));
+  expect(
+    readFileSync(join(dir, "node_modules/replicate-agent/dist/studio/THIRD-PARTY-NOTICES.md"), "utf8"),
+  ).toContain("react-dom");
 });
 
 test("dsl works alone", async () => {

@@ -102,7 +102,7 @@ export function replicateCases(open: Open) {
           .split("\r\n")
           .map((line) => line.split(",").at(-1));
         expect(lastCells).toEqual(["truncated", "", "tell", ""]);
-        expect(read(`${out}/report.html`).match(/<b>token limit<\/b>/g)).toHaveLength(1);
+        expect(read(`${out}/report.html`).match(/"truncated":true/g)).toHaveLength(1);
       }
       expect(bought()).toBe(3);
     });

@@ -1,8 +1,9 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, it } from "vitest";
+import { serveApi } from "@replicate-agent/server";
+import { describe, expect, it, onTestFinished } from "vitest";
 import { PAINTER } from "../support/world.js";
-import { served, until } from "./support.js";
+import { definitionsOf, served, until, WORKFLOWS } from "./support.js";
 
 const TEA = { topic: "tea" };
 const PRIVATE = "private-topic";
@@ -10,10 +11,12 @@ const PRIVATE = "private-topic";
 /** A server with a paused run, a batch, an upload and a link that no stranger may touch, and a request for every route. */
 async function guarded() {
   const made = await served();
-  const { run, post, get, upload, runtime, dir, stateDir, spec, standIn } = made;
+  const { run, post, get, upload, runtime, stateDir, spec, standIn } = made;
   const target = await run("poster", { topic: PRIVATE });
-  await runtime.batch("poster", { rows: [{ topic: PRIVATE }], out: join(dir, "out") });
-  const [batch] = (await get("/batches")).batches;
+  const files = [{ name: "rows.csv", url: (await upload(`topic\n${PRIVATE}`, "rows.csv")).url }];
+  const newBatch = { workflow: "poster", name: "first", files, sheet: "rows.csv" };
+  const batch = await post("/batches", newBatch);
+  await until(async () => (await get(`/batches/${batch.id}`)).status === "paused");
   const [
     {
       question,
@@ -21,10 +24,12 @@ async function guarded() {
     },
   ] = target.approvals;
   const link = await post("/links", { run: target.id });
-  await upload("a photo");
 
   const bodies = {
     startRun: { workflow: "note", input: TEA },
+    forecastRun: { workflow: "note", input: TEA },
+    startBatch: { ...newBatch, name: "second" },
+    forecastBatch: { ...newBatch, name: "third" },
     approve: { question },
     reject: { question },
     redo: { step: "picture" },
@@ -74,7 +79,7 @@ describe("every route", () => {
     const own = { authorization: `Bearer ${token}` };
     const cookie = `replicate-agent-owner-${port}=${token}`;
     const before = await state();
-    expect(requests.length).toBeGreaterThanOrEqual(22);
+    expect(requests.length).toBeGreaterThanOrEqual(29);
 
     const strangers = [
       {},
@@ -235,6 +240,20 @@ describe("signing in", () => {
     );
   });
 
+  it("keeps a browser signed in when a random token changes, but not when a chosen one does", async () => {
+    for (const [token, next, status] of [
+      [undefined, undefined, 200],
+      ["first", "second", 401],
+    ]) {
+      const { server, raw, open, origin } = await served({ api: { token } });
+      const cookie = (await raw("GET", `/?token=${server.token}`, {})).headers["set-cookie"][0].split(";")[0];
+      await server.stop();
+      const again = await serveApi({ runtime: open(), token: next, port: Number(new URL(origin).port) });
+      onTestFinished(again.stop);
+      expect((await raw("GET", "/api/runs", { cookie })).status).toBe(status);
+    }
+  });
+
   it("accepts a name that the owner has allowed, also behind a proxy", async () => {
     const { raw, token } = await served({ api: { hosts: ["Studio.Example"] } });
     const status = async (headers) =>
@@ -340,6 +359,31 @@ describe("a review link", () => {
     expect(
       (await (await reviewing({ budget: 5 }, "free", { workflows })).answer("reject")).body.detail,
     ).toContain("not known");
+  });
+
+  it("buys no finished step again after an edit, and nor does the owner's approval", async () => {
+    const { answer, call, id, dir, load, questions, prompts, get } = await reviewing();
+    const edit = (index) => {
+      const poster = WORKFLOWS.poster.with(index, { ...WORKFLOWS.poster[index], with: { prompt: "edited" } });
+      writeFileSync(join(dir, "replicate-agent.yaml"), definitionsOf({ poster })["replicate-agent.yaml"]);
+      return load("replicate-agent.yaml");
+    };
+    await edit(0);
+    const [{ question }] = await questions();
+    for (const reply of [
+      await answer("approve"),
+      await answer("reject"),
+      await call("POST", `/runs/${id}/approve`, { question }),
+    ])
+      expect(reply).toMatchObject({
+        status: 409,
+        body: { code: "definitions_changed", detail: expect.stringContaining("picture") },
+      });
+    expect((await get("/links")).links[0].used.takes).toBe(0);
+
+    await edit(2);
+    expect((await answer("approve")).status).toBe(202);
+    expect(prompts()).toEqual(["tea", "edited"]);
   });
 
   it("never shows or answers a tool's confirmation", async () => {

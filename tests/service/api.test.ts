@@ -347,8 +347,9 @@ it("shows a batch and its rows, without the row that an edit has replaced", asyn
     { key: "row-1", status: "paused" },
     { run, status: "succeeded", cost: { usd: 0.01 } },
   ]);
-  expect(await get(`/batches/${batch.id}/rows?cursor=${first.next}&status=pending`)).toMatchObject({
-    rows: [{ status: "pending" }],
+  expect(await get(`/batches/${batch.id}/rows?cursor=${first.next}`)).toMatchObject({
+    rows: [{ status: "paused" }, { status: "pending" }],
+    total: 4,
     next: null,
   });
   expect(await call("POST", `/runs/${batch.id}/resume`)).toMatchObject({ status: 404 });

@@ -73,13 +73,13 @@ it("carries on the branch that was at work in a run that also waits for a person
   expect(prompts()).toHaveLength(3);
 });
 
-it("leaves a run whose definitions have changed, until they are as they were", async () => {
+it("leaves a run whose definitions have changed, even if its request is repeated, until they are as they were", async () => {
   const { runtime, open, slowJobs, finish, dir, load, prompts } = await library();
   const define = (workflows) => {
     writeFileSync(join(dir, "replicate-agent.yaml"), definitionsOf(workflows)["replicate-agent.yaml"]);
     return load("replicate-agent.yaml");
   };
-  await runtime.start("essay", TEA);
+  await runtime.start("essay", TEA, { idempotencyKey: "order" });
   await slowJobs();
   await runtime.shutdown();
   finish();
@@ -87,6 +87,10 @@ it("leaves a run whose definitions have changed, until they are as they were", a
   const next = open();
   await define({ essay: WORKFLOWS.essay.with(0, { ...WORKFLOWS.essay[0], with: { prompt: "edited" } }) });
   expect(await recover(next)).toEqual({ results: [], left: ["definitions_changed"] });
+  for (const repeat of [next.start, next.run])
+    await expect(repeat("essay", TEA, { idempotencyKey: "order" })).rejects.toMatchObject({
+      code: "definitions_changed",
+    });
   await define(WORKFLOWS);
   expect((await recover(next)).results).toMatchObject([{ status: "succeeded" }]);
   expect(prompts()).toHaveLength(3);

@@ -102,6 +102,29 @@ it.each([[["SIGKILL"]], [["SIGTERM"]], [["SIGKILL", "SIGTERM"]]])(
   },
 );
 
+it.each(["SIGKILL", "SIGTERM"])(
+  "finishes the CLI's run and row that it had been asked to carry on, after %s",
+  async (signal) => {
+    const workflows = { asked: [{ approval: "Go on?" }, ...WORKFLOWS.essay] };
+    const { studio, cli, slowJobs, finish, prompts } = await project({
+      workflows,
+      files: { "rows.csv": "topic\nrow" },
+    });
+    await cli("workflows", "run", "asked", ...INPUT);
+    await cli("workflows", "batch", "asked", "--input", "rows.csv", "--out", "out");
+    const first = await studio();
+    const { approvals } = await first.get("/approvals");
+    for (const { run, question } of approvals) await first.post(`/runs/${run}/approve`, { question });
+    await slowJobs(2);
+    await first.kill(signal);
+
+    const second = await studio();
+    finish();
+    for (const { run } of approvals) expect(await second.stopped(run)).toMatchObject({ status: "succeeded" });
+    expect(prompts()).toHaveLength(6);
+  },
+);
+
 it("takes over the runs of a server that stops after it has started", async () => {
   const { studio, slowJobs, finish, prompts } = await project();
   const [old, next] = await Promise.all([studio(), studio()]);

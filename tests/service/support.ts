@@ -114,9 +114,9 @@ export async function served({ api = {}, ...options } = {}) {
 }
 
 /** A project folder with the usual workflows, in which the built CLI can be run and can serve. */
-export async function project({ workflows = {}, files = {} } = {}) {
+export async function project({ workflows = {}, files = {}, models = [] } = {}) {
   const { model, finish } = slowModel();
-  const standIn = await standInWith({ models: [model] });
+  const standIn = await standInWith({ models: [model, ...models] });
   const cwd = tempDir({ ...definitionsOf({ ...WORKFLOWS, ...workflows }), ...files });
   const start = (args, env = {}) => {
     const started = startCli(args, { cwd, env: { ...standIn.env, ...env } });
@@ -218,8 +218,10 @@ export async function clientOf({ url, token }) {
 function expectDescribed(spec, method, path, response, body) {
   const bare = `/api${path.replace(/^\/api|\?.*/g, "")}`;
   const [, route] =
-    Object.entries(spec.paths).find(([pattern]) =>
-      new RegExp(`^${pattern.replaceAll(/\{\w+\}/g, "[^/]+")}$`).test(bare),
+    Object.entries(spec.paths).find(
+      ([pattern, methods]) =>
+        method.toLowerCase() in methods &&
+        new RegExp(`^${pattern.replaceAll(/\{\w+\}/g, "[^/]+")}$`).test(bare),
     ) ?? [];
   const { responses } = route?.[method.toLowerCase()] ?? spec.paths["/api/runs"].get;
   const type = response.headers.get("content-type").split(";")[0];
