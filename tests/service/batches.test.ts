@@ -2,6 +2,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { pruneRuns } from "@replicate-agent/engine";
+import { strFromU8, unzipSync } from "fflate";
 import { expect, it } from "vitest";
 import { PAINTER } from "../support/world.js";
 import { project, served, until } from "./support.js";
@@ -49,13 +50,50 @@ it("buys only the new and changed rows when a batch is uploaded again under its 
   };
   const ids = new Set();
   for (const files of [first, second]) {
-    const request = await requestOf(api, "restyle", files, { key: "sku" });
-    expect(await api.post("/batches/forecast", request)).toMatchObject({ usd: 0.08, due: 2 });
+    const request = await requestOf(
+      api,
+      "restyle",
+      files,
+      ids.size === 0 ? { key: "sku" } : { name: "Spring" },
+    );
+    expect(await api.post("/batches/forecast", request)).toMatchObject({
+      usd: 0.08,
+      due: 2,
+      carriesOn: ids.size > 0,
+    });
     const { id } = await api.post("/batches", request);
-    expect(await stopped(api, id)).toMatchObject({ name: "spring", status: "succeeded" });
+    expect(await stopped(api, id)).toMatchObject({ name: request.name, status: "succeeded" });
     ids.add(id);
   }
   expect([ids.size, api.prompts().sort()]).toEqual([1, ["a", "b", "b", "c"]]);
+});
+
+it("has only the rows of its latest sheet, and counts all of those in a trial's forecast", async () => {
+  const api = await served();
+  let id: string;
+  for (const sheet of ["topic\ncup\nhat\nshoe", "topic\nblue hat\nshoe"]) {
+    const request = await requestOf(api, "note", { "rows.csv": sheet });
+    if (!id)
+      expect(await api.post("/batches/forecast", { ...request, limit: 1 })).toMatchObject({
+        due: 1,
+        rows: 3,
+      });
+    ({ id } = await api.post("/batches", request));
+    await stopped(api, id);
+  }
+  expect(await api.get(`/batches/${id}`)).toMatchObject({
+    rows: 2,
+    counts: { succeeded: 2 },
+    cost: { usd: 0.04 },
+  });
+  const zip = unzipSync(
+    new Uint8Array(await (await api.send("GET", `/batches/${id}/results`)).arrayBuffer()),
+  );
+  expect(
+    strFromU8(zip["results.csv"])
+      .match(/^[\w ]+(?=,succeeded)/gm)
+      .sort(),
+  ).toEqual(["blue hat", "shoe"]);
 });
 
 it("is pruned with its folder, but not while it has the only copies of paid files", async () => {
@@ -124,6 +162,7 @@ it.each(["SIGKILL", "SIGTERM"])(
     standIn.expire();
     expect(prompts()).toHaveLength(4);
 
+    expect(await second.post(`/batches/${id}/resume`, { dryRun: true })).toMatchObject({ usd: 0.02 });
     await second.post(`/batches/${id}/resume`);
     expect(await stopped(second, id)).toMatchObject({ counts: { succeeded: 2 } });
     expect(prompts()).toHaveLength(6);

@@ -3,6 +3,9 @@ import { button, expectTexts, open, products, studio, until, useBrowser, widthOf
 
 useBrowser();
 
+/** The pause after which a key answers again. */
+const PAUSE_MS = 900;
+
 const cards = (page) => page.getByRole("article");
 const waiting = async (server) => (await server.get("/approvals")).approvals;
 /** Keeps a page from hearing of anything more, as if it had been left open. */
@@ -29,18 +32,19 @@ it("shows each thing beside its prompt and input, and is worked by the keyboard 
   await first.getByText("take 2").waitFor();
   expect(prompts().at(-1)).toBe("a\na jar, not a pot");
 
-  // The focus has gone on to the next card. A key that is held answers that one alone.
-  await until(async () => {
-    await page.keyboard.press("a");
-    return (await second.getByText("Approved").count()) > 0;
-  });
-  await until(async () => {
-    await page.keyboard.press("5");
-    return (await third.getByText("Picked 5").count()) > 0;
-  });
+  // The focus has gone on to the next card.
+  for (const [key, card, outcome] of [
+    ["a", second, "Approved"],
+    ["5", third, "Picked 5"],
+  ]) {
+    await page.waitForTimeout(PAUSE_MS);
+    await page.keyboard.press(key);
+    await card.getByText(outcome).waitFor();
+  }
   expect((await waiting(server)).map(({ run }) => run)).toEqual([runs[0].id]);
   expect((await server.stopped(runs[2].id)).output).toEqual(runs[2].approvals[0].choices[4]);
 
+  await page.waitForTimeout(PAUSE_MS);
   for (const key of ["k", "k", "a"]) await page.keyboard.press(key);
   await page.getByText("Nothing more waits").waitFor();
   expect(await server.stopped(runs[0].id)).toMatchObject({ status: "succeeded" });
@@ -57,7 +61,7 @@ it("answers one question for a double click, or for a key that is pressed twice 
   for (const _ of [1, 2]) await page.keyboard.press("a");
   await page.keyboard.down("a");
   await cards(page).nth(1).getByText("Approved").waitFor();
-  await page.waitForTimeout(700);
+  await page.waitForTimeout(PAUSE_MS);
   await page.keyboard.down("a");
   await page.keyboard.up("a");
 
@@ -67,6 +71,28 @@ it("answers one question for a double click, or for a key that is pressed twice 
   await last.getByText("take 2").waitFor();
   expect(await waiting(server)).toHaveLength(2);
   expect(prompts().filter((prompt) => !prompt.startsWith("caption"))).toHaveLength(5);
+});
+
+it("takes no letter of a note for an answer, however slow the server is, and even if no note is open", async () => {
+  const { visit, server, batch, prompts } = await studio();
+  await batch("poster", products(4));
+  const page = await visit("/review");
+  await button(cards(page).last(), "Approve").click({ trial: true });
+  await cards(page).first().focus();
+  const held = [];
+  await page.route("**/approve", (route) => void held.push(route), { times: 1 });
+  await page.keyboard.type("artoo dim,");
+  await until(() => held.length > 0);
+  await held[0].continue();
+  await cards(page).first().getByText("Approved").waitFor();
+  await page.keyboard.type(" add a lamp\n");
+  await cards(page).nth(1).getByText("take 2").waitFor();
+  expect(prompts().at(-1)).toMatch(/\ntoo dim, add a lamp$/);
+
+  await page.waitForTimeout(PAUSE_MS);
+  await page.keyboard.type("what a vase, a pan");
+  expect(await page.locator(".outcome, button:disabled").count()).toBe(1);
+  expect(await waiting(server)).toHaveLength(3);
 });
 
 it("takes one answer from two reviewers, and never approves a take that has replaced the one on show", async () => {

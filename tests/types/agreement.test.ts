@@ -6,7 +6,7 @@ import { errorsIn } from "./compile.js";
 
 // Each case is one expression, which is both compiled and run. The compiler and the engine must give the same verdict.
 
-const PHOTO = `file(${JSON.stringify(join(import.meta.dirname, "../../docs/batch-report.png"))})`;
+const PHOTO = `file(${JSON.stringify(join(import.meta.dirname, "../../docs/studio.png"))})`;
 
 /** Where a type is wider than its value, the value is one that the most schemas take. */
 const VALUES = [

@@ -44,7 +44,14 @@ export interface RunInvalidated {
 
 /** These records appear only in a batch journal. */
 export type BatchEntry =
-  | { readonly type: "batch.opened"; readonly out: string; readonly key?: string; readonly encoding?: string }
+  | {
+      readonly type: "batch.opened";
+      readonly out: string;
+      readonly key?: string;
+      readonly encoding?: string;
+      /** The identities of the earlier rows that this pass no longer has. */
+      readonly absent?: readonly string[];
+    }
   /** Rows seen for the first time: each one's identity, and its folder under `files/`. */
   | {
       readonly type: "batch.grew";

@@ -6,7 +6,7 @@ import type { Cost } from "../values/money.js";
 import { toUsd } from "../values/money.js";
 import type { RunSettings } from "../workflow/running/options.js";
 import type { RowForecast } from "./batch/forecast.js";
-import { callsDue, forecastOf } from "./batch/forecast.js";
+import { callsDue, forecastOf, unpaidOf } from "./batch/forecast.js";
 import { checkRun } from "./check-run.js";
 import type { Services } from "./executor.js";
 import { inspectStopped } from "./resume.js";
@@ -44,10 +44,7 @@ export async function forecastResume(
 ): Promise<RunForecast> {
   const stopped = await inspectStopped(services, id, settings, { input });
   const { calls } = await reachOf(stopped, [], true);
-  const forecast = forecastOf(calls);
-  // The calls in flight are paid for already.
-  const nanos = Math.max(0, forecast.nanos - stopped.history.calls.reservedNanos());
-  return described({ ...forecast, nanos }, stopped.checked.warnings);
+  return described(forecastOf(unpaidOf(calls, stopped.history)), stopped.checked.warnings);
 }
 
 function described({ nanos, unpriced, openEnded }: RowForecast, warnings: readonly string[]): RunForecast {

@@ -62,9 +62,10 @@ export class BatchLauncher {
     const warnings: string[] = [];
     const onEvent: BatchOptions["onEvent"] = (event) =>
       event.type === "notice" && warnings.push(this.withoutInput(saved, event.message));
-    const { forecast, rows } = await this.pass(saved, limits, { dryRun: true, onEvent });
+    const { forecast, rows, remaining } = await this.pass(saved, limits, { dryRun: true, onEvent });
     const { usd = 0, unpriced = 0, openEnded = false, rows: due = 0 } = forecast ?? {};
-    return { usd, unpriced, openEnded, warnings, rows: rows.length, due };
+    const carriesOn = (await savedIn(this.dirOf(saved))) !== undefined;
+    return { usd, unpriced, openEnded, warnings, rows: rows.length + (remaining?.rows ?? 0), due, carriesOn };
   }
 
   async startSaved(saved: SavedRequest, limits: Pick<BatchRequest, "budget" | "limit">): Promise<string> {
@@ -97,9 +98,8 @@ export class BatchLauncher {
     const { store } = this.manager.services;
     const { out } = await readBatch(store, batch.id, { withRows: false });
     const isOurs = store.filesDir !== undefined && basename(dirname(dirname(out))) === UPLOADED_BATCHES;
-    const path = isOurs && join(store.filesDir as string, UPLOADED_BATCHES, basename(dirname(out)), SAVED);
-    const saved: SavedRequest | undefined = path
-      ? await readFile(path, "utf8").then(JSON.parse, () => undefined)
+    const saved = isOurs
+      ? await savedIn(join(store.filesDir as string, UPLOADED_BATCHES, basename(dirname(out))))
       : undefined;
     return { name: saved?.name ?? basename(out), saved };
   }
@@ -162,7 +162,9 @@ export class BatchLauncher {
     if (request.sheet !== undefined && !names.includes(request.sheet))
       throw refusal("invalid_request", `The sheet "${request.sheet}" is not among the files.`);
 
-    const saved = { ...request, input: `input-${hashOf(files).slice(0, 16)}` };
+    // A batch keeps its key, so that need not be given again.
+    const key = request.key ?? (request.sheet && (await savedIn(this.dirOf(request)))?.key);
+    const saved = { ...request, key, input: `input-${hashOf(files).slice(0, 16)}` };
     const input = join(this.dirOf(saved), saved.input);
     if (await stat(input).catch(() => undefined)) return saved;
     const partial = `${input}.${randomUUID()}`;
@@ -186,19 +188,29 @@ export class BatchLauncher {
     return join(
       store.filesDir,
       UPLOADED_BATCHES,
-      hashOf([workflow, name.normalize(), catalog.offline]).slice(0, 16),
+      hashOf([workflow, foldName(name), catalog.offline]).slice(0, 16),
     );
   }
 
-  /** Messages name files as the caller has named them. */
+  /** Messages speak of names and uploads, since the caller knows nothing of the folders that those are kept in. */
   private withoutInput(saved: SavedRequest, message: string): string {
     const dir = this.dirOf(saved);
     const input = join(dir, saved.input);
     return message
+      .replaceAll(
+        `the absolute path of a file in ${input}`,
+        "the exact name of an uploaded file, such as photos/cup.jpg",
+      )
+      .replaceAll(" with --encoding", "")
+      .replaceAll("another folder to start anew", "another name to start anew")
       .replaceAll(join(input, "/"), "")
       .replaceAll(input, "the uploaded files")
       .replaceAll(join(dir, "out"), `"${saved.name}"`);
   }
+}
+
+function savedIn(dir: string): Promise<SavedRequest | undefined> {
+  return readFile(join(dir, SAVED), "utf8").then(JSON.parse, () => undefined);
 }
 
 function assertPlainNames(names: readonly string[]): void {

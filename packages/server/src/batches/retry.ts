@@ -37,6 +37,7 @@ export async function planRetry(
       warnings: [],
       rows: current.size,
       due: failed.length,
+      carriesOn: true,
     },
   };
 }

@@ -21,6 +21,7 @@ export const Batch = RunSummary.omit({ batch: true, labels: true })
 export const BatchForecast = Forecast.extend({
   rows: z.int().describe("How many rows there are."),
   due: z.int().describe("How many of them have something to do."),
+  carriesOn: z.boolean().describe("Whether the batch exists already."),
 }).openapi("BatchForecast");
 
 export const Row = z

@@ -1,5 +1,6 @@
 import type { Forecast } from "@replicate-agent/server";
 import type { ReactNode } from "react";
+import { useWorkflows } from "../data/queries.js";
 import type { Action } from "../data/use-action.js";
 import type { Forecasting } from "../data/use-forecast.js";
 import { price } from "./format.js";
@@ -15,6 +16,8 @@ interface SpendProps {
   readonly verb: string;
   /** A reason why the request cannot be made yet. */
   readonly obstacle?: string | undefined;
+  /** The budget that the request sets. */
+  readonly budget?: number | undefined;
   /** More about what will be done. */
   readonly children?: ReactNode;
 }
@@ -25,8 +28,10 @@ export function Spend({
   action,
   verb,
   obstacle,
+  budget = Infinity,
   children,
 }: SpendProps): ReactNode {
+  const offline = useWorkflows().data?.offline;
   const isArmed = useArmed(forecast !== undefined && obstacle === undefined);
   return (
     <div className="spend">
@@ -42,7 +47,11 @@ export function Spend({
             Forecast: <strong>{price(forecast)}</strong>
           </p>
         )}
-        {Boolean(forecast?.unpriced) && (
+        {forecast && forecast.usd > budget && (
+          <Notice tone="paused">The budget is less than this, so the work will pause before its end.</Notice>
+        )}
+        {forecast && offline && <p className="quiet">Offline, nothing is spent.</p>}
+        {Boolean(forecast?.unpriced) && !offline && (
           <p className="quiet">An unpriced call is not free. Its price is not known.</p>
         )}
         {forecast && children}

@@ -57,7 +57,7 @@ export function layOut(
     for (const parent of parents.map(nodeOf).filter((node) => graph.hasNode(node)))
       graph.setEdge(parent, `${index}`, {});
   for (const [index, { from, to, label = "" }] of links.entries()) {
-    const room = { width: Math.min(150, label.length * 6.4), height: label ? 16 : 0, labelpos: "c" as const };
+    const room = { width: Math.min(240, label.length * 6.4), height: label ? 16 : 0, labelpos: "c" as const };
     if ([from, to].every((id) => graph.hasNode(nodeOf(id))))
       graph.setEdge(nodeOf(from), nodeOf(to), { ...room, text: label }, `link ${index}`);
   }

@@ -153,7 +153,15 @@ export class BatchJournal {
       );
 
     this.journal.append({ type: "run.started", settings: budget === undefined ? {} : { budget } });
-    this.journal.append({ type: "batch.opened", out: this.out, key: this.key, encoding });
+    const present = new Set(rows.map(({ identity }) => identity));
+    const absent = [...this.folders.keys()].filter((identity) => !present.has(identity));
+    this.journal.append({
+      type: "batch.opened",
+      out: this.out,
+      key: this.key,
+      encoding,
+      absent: absent.length > 0 ? absent : undefined,
+    });
 
     const aliases = rows.flatMap(({ alias, identity }) =>
       alias === undefined || this.known.aliases.get(alias) === identity ? [] : [[alias, identity] as const],

@@ -93,3 +93,12 @@ function changedKeys({ created }: History, input: unknown): Set<string> {
     Object.keys({ ...before, ...input }).filter((key) => hashOf(before[key]) !== hashOf(input[key])),
   );
 }
+
+/** Leaves out the calls that a stopped run has already paid for, whose answers have only to be fetched or used. */
+export function unpaidOf(calls: readonly DueCall[], history: History): DueCall[] {
+  const paid = history.calls
+    .unsettled()
+    .filter(({ handle, end }) => (end ? end.status === "succeeded" : handle !== undefined));
+  const paths = new Set(paid.map(({ intent }) => intent.step));
+  return calls.filter(({ path, inputChanged }) => inputChanged || !paths.has(path));
+}

@@ -43,17 +43,17 @@ export interface KnownRow extends Pick<BatchRow, "key"> {
   readonly folder: string;
 }
 
-/** Gives a batch's folder, and the rows that it has seen. Those that an edit has replaced are left out unless asked for. */
+/** Gives a batch's folder, and the rows that it has seen. Those that an edit has replaced or removed are left out unless asked for. */
 export async function readBatch(
   store: RunStore,
   batch: string,
   { withRows = true, withReplaced = false } = {},
 ): Promise<{ readonly out: string; readonly rows: readonly KnownRow[] }> {
   const records = await store.records(batch, { lazy: true });
-  const { out = "", key } = records.findLast((record) => record.type === "batch.opened") ?? {};
+  const { out = "", key, absent = [] } = records.findLast((record) => record.type === "batch.opened") ?? {};
   if (!withRows) return { out, rows: [] };
 
-  const replaced = new Set<string>();
+  const replaced = new Set(withReplaced ? [] : absent);
   const edits = records.flatMap(
     (record) => (record.type === "batch.grew" && !withReplaced && record.continued) || [],
   );

@@ -14,7 +14,7 @@ import { findEditedRows } from "./edited-rows.js";
 import type { RowSummary } from "./finished-rows.js";
 import { FinishedRows } from "./finished-rows.js";
 import type { RowForecast } from "./forecast.js";
-import { forecastOf } from "./forecast.js";
+import { forecastOf, unpaidOf } from "./forecast.js";
 import { assertNoSharedNames, savedNamesOf } from "./out/shared-names.js";
 import type { ReadCells } from "./read-cells.js";
 import type { Redo } from "./redo.js";
@@ -111,7 +111,7 @@ export async function validateRows(
         was: stored?.status,
         isDue,
         continues,
-        ...forecastOf(checked.calls),
+        ...forecastOf(unpaidOf(checked.calls, history)),
       });
       const difference = buyAgain ? undefined : rereadCells(pass, row, history, checked);
       if (difference) differences.push(difference);

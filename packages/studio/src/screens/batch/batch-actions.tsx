@@ -19,7 +19,7 @@ export function BatchActions({
   const [dialog, setDialog] = useState<"retry" | "resume" | "cancel" | "share">();
   const close = (): void => setDialog(undefined);
   const path = `/batches/${id}`;
-  const isRunning = status === "running";
+  const isRunning = status === "running" || counts.running > 0;
   return (
     <>
       {counts.paused > 0 && (
@@ -35,7 +35,7 @@ export function BatchActions({
       <a className="button" href={api.urlOf(`${path}/results`)} download>
         Download results
       </a>
-      {isRunning && canContinue && (
+      {status === "running" && canContinue && (
         <button type="button" onClick={() => setDialog("cancel")}>
           Cancel…
         </button>

@@ -17,7 +17,7 @@ import { isOpen } from "./use-queue.js";
 interface CardProps {
   readonly slot: Slot;
   readonly queue: Queue;
-  /** Is called with the card once it has been answered from the keyboard. */
+  /** Is called with the card when it is answered from the keyboard. */
   onAnsweredByKey(card: Element): void;
 }
 
@@ -34,8 +34,9 @@ export function QuestionCard({ slot, queue, onAnsweredByKey }: CardProps): React
   useEffect(checkPictures);
 
   const answering = useAction(async (answer: Answer, isByKey: boolean) => {
-    await queue.answer(slot, answer);
+    // The focus moves at once. If it waited for the reply, it could be taken from a note that has been begun since.
     if (isByKey && ref.current) onAnsweredByKey(ref.current);
+    await queue.answer(slot, answer);
   });
   const isDisabled = !useArmed(hasPictures) || !isOpen(slot) || answering.isBusy;
   const approveButton = (pick: number | undefined): ReactNode => (
@@ -105,7 +106,7 @@ export function QuestionCard({ slot, queue, onAnsweredByKey }: CardProps): React
               <button
                 type="button"
                 aria-keyshortcuts="R"
-                disabled={isDisabled}
+                disabled={answering.isBusy}
                 onClick={() => setRejecting(true)}
               >
                 Reject with a note

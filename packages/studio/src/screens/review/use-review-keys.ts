@@ -1,12 +1,16 @@
 import { type RefObject, useEffect, useRef } from "react";
 import { ARMING_MS } from "../../ui/use-armed.js";
 
+/** A key that does nothing is taken for typing, which is over after a pause of this length. */
+const TYPING_MS = 800;
+
 /**
  * Lets the keyboard work a queue. A key presses the button that names it in `aria-keyshortcuts`, so it can do nothing
  * that a click could not. It acts on the card that has the focus, or else on the first open one in view.
  */
 export function useReviewKeys(queue: RefObject<HTMLElement | null>): { advanceFrom(card: Element): void } {
-  const advancedAt = useRef(0);
+  // No key answers until this time. That covers a key which is pressed twice, and a note that is typed into no field.
+  const lockedUntil = useRef(0);
   const cards = (): HTMLElement[] => [...(queue.current?.querySelectorAll<HTMLElement>(".question") ?? [])];
 
   useEffect(() => {
@@ -19,21 +23,21 @@ export function useReviewKeys(queue: RefObject<HTMLElement | null>): { advanceFr
       const current = focused ?? all.find((card) => card.matches(".open") && isInView(card));
 
       const key = event.key.toUpperCase();
-      if (key === "J" || key === "K") {
-        advancedAt.current = 0;
-        goTo(current ? all[all.indexOf(current) + (key === "J" ? 1 : -1)] : all[0]);
-      }
-      // A key that is held, or pressed twice, must not answer the card that has just come into view.
-      if (!/^[A-Z\d]$/.test(key) || event.repeat || event.timeStamp - advancedAt.current < ARMING_MS) return;
+      if (key.length > 1) return;
       // Some keyboards need Shift for a digit.
       const isForAll = event.shiftKey && key === "A";
-      const button = (isForAll ? document : current)?.querySelector<HTMLElement>(
-        `[aria-keyshortcuts="${isForAll ? "Shift+A" : key}"]`,
+      const button = (isForAll ? document : current)?.querySelector<HTMLButtonElement>(
+        `button[aria-keyshortcuts="${CSS.escape(isForAll ? "Shift+A" : key)}"]:enabled`,
       );
-      if (!button) return;
-      event.preventDefault();
-      if (!isForAll) current?.focus({ preventScroll: true });
-      button.click();
+      const isAnswer = !isForAll && /[A\d]/.test(key);
+
+      if (key === "J" || key === "K")
+        goTo(current ? all[all.indexOf(current) + (key === "J" ? 1 : -1)] : all[0]);
+      else if (button && !event.repeat && !(isAnswer && event.timeStamp < lockedUntil.current)) {
+        event.preventDefault();
+        if (!isForAll) current?.focus({ preventScroll: true });
+        button.click();
+      } else lockedUntil.current = event.timeStamp + TYPING_MS;
     };
     addEventListener("keydown", onKey);
     return () => removeEventListener("keydown", onKey);
@@ -41,7 +45,7 @@ export function useReviewKeys(queue: RefObject<HTMLElement | null>): { advanceFr
 
   return {
     advanceFrom(card) {
-      advancedAt.current = performance.now();
+      lockedUntil.current = performance.now() + ARMING_MS;
       const all = cards();
       goTo(
         all.slice(all.indexOf(card as HTMLElement) + 1).find((each) => each.matches(".open")) ??

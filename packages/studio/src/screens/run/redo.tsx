@@ -1,5 +1,5 @@
 import type { RedoForecast, Run, Take } from "@replicate-agent/server";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useEffect, useRef, useState } from "react";
 import { useApi } from "../../data/source.js";
 import type { Step } from "../../data/steps.js";
 import { stepName } from "../../data/steps.js";
@@ -65,6 +65,9 @@ function RedoForm({
   const others =
     forecasting.forecast?.calls.map(({ step }) => step).filter((other) => other !== step.id) ?? [];
 
+  const end = useRef<HTMLDivElement>(null);
+  useEffect(() => void end.current?.scrollIntoView({ block: "center" }), []);
+
   return (
     <Section title={`Take ${take}`}>
       {prompt !== undefined && (
@@ -102,6 +105,7 @@ function RedoForm({
           </p>
         )}
       </Spend>
+      <div ref={end} />
     </Section>
   );
 }

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { useSource } from "../../data/source.js";
 import type { Step } from "../../data/steps.js";
 import { comparePaths, stepName } from "../../data/steps.js";
-import { filesIn, isEmpty } from "../../data/values.js";
+import { filesIn, isEmpty, isRecord } from "../../data/values.js";
 import { hrefWith } from "../../navigation/address.js";
 import { Section, Some } from "../../ui/layout.js";
 import { Media } from "../../ui/media.js";
@@ -17,7 +17,7 @@ interface Made {
 }
 
 /** What a run has made: its result, its comparisons, and the other files of its steps. */
-export function Results({ run: { output, steps, status } }: { run: Run }): ReactNode {
+export function Results({ run: { output, steps, status, approvals } }: { run: Run }): ReactNode {
   const matrices = steps.filter(({ cells }) => cells);
   const inMatrices = filesIn(matrices.flatMap(({ cells = [] }) => cells.map(({ value }) => value)));
   const isOutputAMatrix = matrices.some(({ value }) => JSON.stringify(value) === JSON.stringify(output));
@@ -25,18 +25,24 @@ export function Results({ run: { output, steps, status } }: { run: Run }): React
 
   const made = filesMade(steps);
   const shown = new Set([...inMatrices, ...(hasOutput ? filesIn(output) : [])].map(({ sha256 }) => sha256));
-  const others = made.filter(({ file }) => !shown.has(file.sha256));
+  const unshown = made.filter(({ file }) => !shown.has(file.sha256));
+  const asked = new Set(approvals.flatMap(({ files = [] }) => files.map((url) => url.slice(-64))));
+  // If the questions above show all that there is, it is not shown again.
+  const others = unshown.every(({ file }) => asked.has(file.sha256)) ? [] : unshown;
   const outputFiles = new Set(filesIn(output).map(({ sha256 }) => sha256));
   const last = steps.findLast(
     (step) => step.status === "succeeded" && step.take !== undefined && !isEmpty(step.value),
   );
-  const makers = new Set(
-    outputFiles.size > 0
-      ? made.filter(({ file }) => outputFiles.has(file.sha256)).map(({ step }) => step)
-      : last
-        ? [last]
-        : [],
+  const parts = new Set(
+    [output, ...(isRecord(output) ? Object.values(output) : [])].map((part) => JSON.stringify(part)),
   );
+  const makers = new Set([
+    ...made.filter(({ file }) => outputFiles.has(file.sha256)).map(({ step }) => step),
+    ...steps.filter(
+      ({ take, value }) =>
+        take !== undefined && filesIn(value).length === 0 && parts.has(JSON.stringify(value)),
+    ),
+  ]);
 
   return (
     <>
@@ -73,7 +79,7 @@ export function Results({ run: { output, steps, status } }: { run: Run }): React
             {(some) => (
               <ul className={`gallery ${others.length === 1 && outputFiles.size === 0 ? "result" : ""}`}>
                 {some.map(({ file, step }) => (
-                  <li key={file.sha256}>
+                  <li key={`${step.id} ${file.sha256}`}>
                     <Media file={file} name={stepName(step.id)} isSmall={others.length > 6} />
                     <StepLink step={step} />
                   </li>
@@ -101,17 +107,21 @@ export function StepLink({ step: { id, take = 1, truncated } }: { step: Step }):
   );
 }
 
-/** Gives each file with the first step that gave it. Later steps and groups only pass it on. */
+/** Gives each file with the step that made it. A later tool or group may only pass it on. */
 function filesMade(steps: readonly Step[]): Made[] {
-  const made = new Map<string, Made>();
-  const callers = steps.filter(({ take, calls }) => take !== undefined || calls.length > 0);
-  for (const step of callers)
-    for (const file of filesIn(step.value)) if (!made.has(file.sha256)) made.set(file.sha256, { file, step });
+  const made: Made[] = [];
+  const seen = new Set<string>();
+  for (const step of steps.filter(({ take, calls }) => take !== undefined || calls.length > 0)) {
+    for (const file of filesIn(step.value)) {
+      if (step.calls.length > 0 || !seen.has(file.sha256)) made.push({ file, step });
+      seen.add(file.sha256);
+    }
+  }
   // The items of a list end in any order, and are shown in their own.
   const groupOf = ({ step }: Made): string => step.id.split(/[[/]/)[0] as string;
-  const groups = [...new Set([...made.values()].map(groupOf))];
+  const groups = [...new Set(made.map(groupOf))];
   const itemOf = ({ step }: Made): string => step.id.slice(0, step.id.lastIndexOf("]") + 1);
-  return [...made.values()].sort(
+  return made.sort(
     (a, b) => groups.indexOf(groupOf(a)) - groups.indexOf(groupOf(b)) || comparePaths(itemOf(a), itemOf(b)),
   );
 }

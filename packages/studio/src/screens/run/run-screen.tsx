@@ -122,7 +122,7 @@ function RunHeader({ run }: { run: Run }): ReactNode {
                 Cancel…
               </button>
             )}
-            {status !== "running" && (
+            {status !== "running" && run.error?.code !== "rejected_by_person" && (
               <button
                 type="button"
                 className={isAsking ? undefined : "primary"}
@@ -152,6 +152,7 @@ function Stop({ run: { status, error } }: { run: Run }): ReactNode {
     <Notice tone={status === "failed" ? "failed" : "paused"}>
       {error.step && <strong>{stepName(error.step)}: </strong>}
       {causeOf(error)}
+      {error.code === "rejected_by_person" && " To be asked again, open a step below and redo it."}
     </Notice>
   );
 }

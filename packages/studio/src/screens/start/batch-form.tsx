@@ -13,6 +13,8 @@ import { FileDrop, FilePicker } from "./file-drop.js";
 import { uploadAll } from "./upload.js";
 
 const SHEET = /\.(csv|tsv|jsonl|ndjson|json|xlsx|xls|ods|numbers)$/i;
+/** What a browser adds to the name of a sheet that is downloaded again, as in "products (2)". */
+const DOWNLOAD_NUMBER = / \(\d+\)$/;
 /** Hidden files, and those that file managers and open spreadsheets leave about. */
 const LITTER = /(^|\/)(\.|~\$|thumbs\.db$|desktop\.ini$)/i;
 
@@ -41,7 +43,11 @@ export function BatchForm({
       setProgress(`${count(done)} of ${count(files.length)}`),
     );
     const sheet = files.find(({ name }) => SHEET.test(name) && !name.includes("/"))?.name ?? "";
-    setChosen({ uploads, sheet, name: sheet.replace(SHEET, "") || folder || "files" });
+    setChosen({
+      uploads,
+      sheet,
+      name: sheet.replace(SHEET, "").replace(DOWNLOAD_NUMBER, "") || folder || "files",
+    });
   });
 
   return (
@@ -105,7 +111,7 @@ function BatchOptions({
     navigate(href(`/batches/${(await api.post<{ id: string }>("/batches", body)).id}`)),
   );
   const sheets = uploads.filter((upload) => SHEET.test(upload.name));
-  const { rows = 0, due = 0 } = forecasting.forecast ?? {};
+  const { rows = 0, due = 0, carriesOn } = forecasting.forecast ?? {};
 
   return (
     <>
@@ -155,10 +161,12 @@ function BatchOptions({
         forecasting={forecasting}
         action={starting}
         verb="Start the batch"
+        budget={body.budget}
         obstacle={body.name ? undefined : "Give the batch a name."}
       >
         <p className="quiet">
-          This is for {count(due)} of {plural(rows, "row")}.
+          This is for {count(due)} of {plural(rows, "row")}.{" "}
+          {carriesOn ? `It carries on the batch "${body.name}".` : "It is a new batch, which reuses nothing."}
         </p>
       </Spend>
     </>

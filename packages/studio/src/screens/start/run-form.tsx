@@ -51,7 +51,13 @@ export function RunForm({ workflow, schema }: { workflow: string; schema: Schema
         />
       ))}
       <NumberField label="Budget, in dollars" hint="None" value={budget} onChange={setBudget} />
-      <Spend forecasting={forecasting} action={starting} verb="Start the run" obstacle={obstacle} />
+      <Spend
+        forecasting={forecasting}
+        action={starting}
+        verb="Start the run"
+        budget={body.budget}
+        obstacle={obstacle}
+      />
     </div>
   );
 }
