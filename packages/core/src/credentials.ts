@@ -8,6 +8,29 @@ const credentials = shared("credentials", () => new Set<string>());
 /** Matches the password of a URL, as the second group. A placeholder such as `${PASSWORD}` does not match. */
 export const URL_PASSWORD: RegExp = /(:\/\/[^\s/:@?#"]*:)(?!\$\{|[[<{*])([^\s/?#"]+)(?=@)/g;
 
+/** An input named after one of these services and `key` or `token`, such as `hf_token`, holds a credential. */
+export const SERVICES_WITH_KEYS: readonly string[] = [
+  "hf",
+  "huggingface",
+  "hugging_face",
+  "github",
+  "gh",
+  "gitlab",
+  "slack",
+  "discord",
+  "telegram",
+  "civitai",
+  "replicate",
+  "openai",
+  "anthropic",
+  "gemini",
+  "fal",
+  "elevenlabs",
+  "wandb",
+  "npm",
+  "stripe",
+];
+
 /** Keeps a provider's key out of everything that is stored or shown, whoever returns it. */
 export function hideCredential(credential: string | undefined): void {
   const text = credential?.trim() ?? "";

@@ -13,6 +13,8 @@ export interface FileDetails {
   /** When the stored copy last changed. The file is not hashed again while this time and its size are as recorded. */
   readonly modifiedAt?: number;
   readonly remote?: RemoteCopy;
+  /** The key under which a model gave the file as its main result, such as `images`. */
+  readonly mainKey?: string;
 }
 
 /** Where a provider still serves the file, so that it need not be uploaded. */

@@ -36,9 +36,18 @@ export {
 } from "./file-value.js";
 export { isPlainObject, type Json, type JsonSchema } from "./json.js";
 export { NameRegistry } from "./name-registry.js";
-export { assertName, isModelReference, MAX_NAME_LENGTH, moduleOf, wireName } from "./names.js";
+export {
+  assertName,
+  isModelReference,
+  MAX_NAME_LENGTH,
+  modelName,
+  moduleOf,
+  parseModel,
+  wireName,
+} from "./names.js";
 export { assertOptions, compact, MAX_SECONDS, type OptionRule, rules } from "./options.js";
 export type { Chat, ChatReply, ChatTurn, ProviderData, ToolRequest, ToolSpec } from "./providers/chat.js";
+export type { ProviderFactory } from "./providers/factory.js";
 export {
   type Abortable,
   type CallRequest,
@@ -52,6 +61,7 @@ export {
   type JobSuccess,
   type LostStart,
   type ModelInfo,
+  type ModelListing,
   type NewFile,
   type Provider,
   type RecoverContext,
@@ -61,6 +71,7 @@ export {
   type Usage,
   type WaitContext,
 } from "./providers/provider.js";
+export type { Quote } from "./providers/quote.js";
 export { defineProvider, registeredProviders, registerProvider } from "./providers/registry.js";
 export { shared } from "./shared.js";
 export { didYouMean } from "./suggest.js";

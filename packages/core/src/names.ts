@@ -33,7 +33,22 @@ export function wireName(name: string): string {
   return name.replaceAll(".", "_");
 }
 
-/** True of `owner/name`, `owner/name:version` and `deployments/owner/name`; no agent name holds a slash. */
+const DEFAULT_PROVIDER = "replicate";
+/** The colon in `owner/name:version` comes after a slash, so it does not end a provider's name. */
+const WITH_PROVIDER = /^([A-Za-z][\w.-]*):(?!\/\/)(.+)$/;
+
+/** True of `owner/name`, `deployments/owner/name` and `provider:model`. No agent's name holds a slash or a colon. */
 export function isModelReference(target: string): boolean {
-  return target.includes("/");
+  return target.includes("/") || WITH_PROVIDER.test(target);
+}
+
+/** Reads `provider:model`. A name without a provider is Replicate's. */
+export function parseModel(name: string): { provider: string; model: string } {
+  const [, provider = DEFAULT_PROVIDER, model = name] = WITH_PROVIDER.exec(name) ?? [];
+  return { provider, model };
+}
+
+/** The shortest name that `parseModel` reads as this model. */
+export function modelName(provider: string, model: string): string {
+  return provider === DEFAULT_PROVIDER && !WITH_PROVIDER.test(model) ? model : `${provider}:${model}`;
 }

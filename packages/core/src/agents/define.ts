@@ -1,5 +1,5 @@
 import { DefinitionError } from "../errors.js";
-import { assertName, moduleOf } from "../names.js";
+import { assertName, moduleOf, parseModel } from "../names.js";
 import { assertOptions, compact, type OptionRule, rules } from "../options.js";
 import { assertAccess } from "../tools/access.js";
 import type { HandlerOf } from "../types/answer.js";
@@ -11,6 +11,7 @@ import {
   OUTPUT_TYPES,
   type OutputType,
   type PayloadBuilder,
+  type Price,
   type Untyped,
 } from "./metadata.js";
 import { type AgentRegistry, defaultAgentRegistry } from "./registry.js";
@@ -78,7 +79,7 @@ const OPTIONS: Record<keyof AgentDefinition, OptionRule> = {
   origin: rules.object,
 };
 
-const PRICE_OPTIONS = {
+export const PRICE_OPTIONS: Record<keyof Price, OptionRule> = {
   perOutput: rules.amount,
   perSecond: rules.amount,
   perOutputSecond: rules.amount,
@@ -114,12 +115,16 @@ export function defineAgent<Input = Untyped>(
     );
   }
   for (const tool of fields.tools ?? []) assertName("tool", tool);
+  const model = fields.model ?? (handler || fields.objective ? undefined : name);
+  // Beside a `provider`, a name such as `llama3:8b` is the model's own.
+  const named =
+    fields.provider === undefined ? parseModel(model ?? "") : { provider: fields.provider, model };
   return compact({
     ...fields,
     safeName: name,
     module: moduleOf(name),
-    model: fields.model ?? (handler || fields.objective ? undefined : name),
-    provider: fields.provider ?? "replicate",
+    model: model && named.model,
+    provider: named.provider,
     description: fields.description ?? name,
     tags: [...new Set(fields.tags)],
     tools: fields.tools && [...new Set(fields.tools)],

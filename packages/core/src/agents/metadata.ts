@@ -63,7 +63,7 @@ export interface AgentMetadata<Input = Untyped, Output = Untyped, Name extends s
   readonly safeName: string;
   /** The first segment of a dotted name. */
   readonly module?: string;
-  /** Absent only for an agent with a handler or an objective. */
+  /** Absent only for an agent with a handler or an objective. A definition may write it as `provider:model`. */
   readonly model?: string;
   readonly provider: string;
   /** Defaults to the agent's name. When it has that default, listings show the model's own description instead. */

@@ -3,6 +3,7 @@ import type { ErrorInfo } from "../errors.js";
 import type { FileValue, RemoteCopy } from "../file-value.js";
 import type { Json, JsonSchema } from "../json.js";
 import type { Chat } from "./chat.js";
+import type { Quote } from "./quote.js";
 
 /** What a provider knows of a model before calling it. Schemas hold no `$ref`. */
 export interface ModelInfo {
@@ -21,6 +22,16 @@ export interface ModelInfo {
   readonly billedByOutput?: boolean;
   /** What the model seems to give, where the provider can tell. It is only used for warnings. */
   readonly outputType?: OutputType;
+  /** The address of the model's web page, where a person can read its price. */
+  readonly page?: string | undefined;
+  readonly quote?: Quote | undefined;
+}
+
+/** A model that a search has found. */
+export interface ModelListing {
+  /** The name that `describe` takes. */
+  readonly model: string;
+  readonly description?: string | undefined;
 }
 
 /** What a call used, as far as the provider reports it. */
@@ -32,6 +43,10 @@ export interface Usage {
   readonly outputSeconds?: number;
   readonly inputTokens?: number;
   readonly outputTokens?: number;
+  /** How many of its quote's units the provider has billed. */
+  readonly units?: number;
+  /** What the call costs by its quote, if that takes more than the quote's `price`, as cached tokens and tiers do. */
+  readonly usd?: number;
 }
 
 export interface CallRequest {
@@ -62,6 +77,20 @@ interface ProviderBase {
   readonly maxFileBytes?: number;
   /** The account's rate limit, shared by all runs and workers. A start that would exceed the limit waits. */
   readonly startsPerMinute?: number | undefined;
+  /**
+   * The keys under which its models put what they have made, beside details such as a seed. An output with files under
+   * just one of them binds to the next step as those files.
+   */
+  readonly mainKeys?: readonly string[];
+  /** Finds up to `limit` models that fit some words, the best first. */
+  search?(words: string, options: { readonly limit: number }): Promise<readonly ModelListing[]>;
+  /**
+   * Tests the provider's key and its connection for `doctor`, at no cost. It gives a few words on what it found, such as
+   * "accepted for acme", or throws an error that says what to do.
+   */
+  doctor?(): Promise<string>;
+  /** The environment variable from which it reads its key, so that `doctor` can say where the key came from. */
+  readonly keyVariable?: string | undefined;
 }
 
 export interface RunRequest extends CallRequest, Abortable {
@@ -82,6 +111,8 @@ export interface RunRequest extends CallRequest, Abortable {
   readonly reportTruncated: () => void;
   /** Adds to the reasoning that the service sends apart from its answer. It is kept beside the answer. */
   readonly reportReasoning?: (text: string) => void;
+  /** Tells the user of something that does not fail the call, such as a setting that the model ignored. */
+  readonly notice?: (message: string) => void;
 }
 
 /** A provider whose work ends with its request. A call cut short by a crash is made again. */
@@ -187,7 +218,8 @@ export interface JobProvider extends ProviderBase {
   cancel(handle: JobHandle): Promise<JobResult>;
   /**
    * Looks once for the job that a lost start created, and claims it. The engine calls this again until `listDelay` has
-   * passed. A provider that cannot list live jobs must throw `doubtful_job` instead of returning `undefined`.
+   * passed. A provider that cannot list live jobs must say so, by calling `matches(undefined)` before it returns
+   * `undefined`, or by throwing `doubtful_job` if looking again cannot help.
    */
   recover(lost: LostStart, context: RecoverContext): Promise<JobHandle | undefined>;
   /** Returns the output with its files saved. If a provider has no `collect`, the job's output is used as it is. */
