@@ -40,6 +40,11 @@ export class Catalog {
     return this.#byModel.get(model) ?? [];
   }
 
+  /** The latest version of each model. */
+  models(): Version[] {
+    return [...this.#byModel.values()].flatMap((versions) => versions.slice(0, 1));
+  }
+
   latest(model: string): Version | undefined {
     return this.versions(model)[0];
   }

@@ -1,4 +1,4 @@
-import type { FileContent } from "./model.js";
+import type { FileContent } from "../server/file-reply.js";
 import type { Prediction } from "./prediction.js";
 import type { Service } from "./service.js";
 

@@ -1,5 +1,5 @@
 import { type Schema, Validator } from "@cfworker/json-schema";
-import { mapStrings } from "./json.js";
+import { mapStrings } from "../server/json.js";
 import type { ModelInput } from "./model.js";
 
 /** One entry of a 422 reply's `invalid_fields`. */

@@ -1,7 +1,6 @@
-export type ModelInput = Record<string, unknown>;
+import type { FileContent } from "../server/file-reply.js";
 
-/** `{ size }` is generated while it is sent, so it needs no memory. Its byte at offset `i` is `i % 251`. */
-export type FileContent = Uint8Array | string | { size: number };
+export type ModelInput = Record<string, unknown>;
 
 export interface ModelContext {
   /** The prediction's id. */

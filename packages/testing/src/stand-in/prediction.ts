@@ -1,5 +1,6 @@
-import type { Clock } from "./clock.js";
-import type { FileContent, ModelInput, StandInModel } from "./model.js";
+import type { Clock } from "../server/clock.js";
+import type { FileContent } from "../server/file-reply.js";
+import type { ModelInput, StandInModel } from "./model.js";
 
 export type PredictionStatus = "starting" | "processing" | "succeeded" | "failed" | "canceled" | "aborted";
 

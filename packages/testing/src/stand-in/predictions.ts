@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import type { Clock } from "./clock.js";
+import type { Clock } from "../server/clock.js";
 import { Prediction, type PredictionRecord, type PredictionRequest } from "./prediction.js";
 
 /** Every prediction of the account, oldest first. */

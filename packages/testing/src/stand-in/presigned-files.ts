@@ -1,5 +1,5 @@
 import { createHmac } from "node:crypto";
-import type { FileContent } from "./model.js";
+import type { FileContent } from "../server/file-reply.js";
 import type { Prediction } from "./prediction.js";
 import type { Service } from "./service.js";
 

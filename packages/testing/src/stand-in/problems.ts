@@ -1,6 +1,6 @@
 import { STATUS_CODES } from "node:http";
+import { bytesReply, jsonReply, type Reply } from "../server/reply.js";
 import type { InvalidField } from "./input-check.js";
-import { bytesReply, jsonReply, type Reply } from "./reply.js";
 
 export function problem(status: number, detail: string): Reply {
   return jsonReply(status, { title: STATUS_CODES[status], detail, status });

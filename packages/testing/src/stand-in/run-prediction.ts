@@ -1,5 +1,5 @@
+import { stringsIn } from "../server/json.js";
 import { hostOutput, isDeadFileUrl } from "./hosted-files.js";
-import { stringsIn } from "./json.js";
 import { isIterator, type ModelContext } from "./model.js";
 import type { Prediction } from "./prediction.js";
 import { hostPresigned } from "./presigned-files.js";

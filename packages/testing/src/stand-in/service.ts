@@ -1,5 +1,5 @@
+import type { Clock } from "../server/clock.js";
 import type { Catalog } from "./catalog.js";
-import type { Clock } from "./clock.js";
 import type { ModelInput } from "./model.js";
 import type { Predictions } from "./predictions.js";
 import type { Throttle } from "./throttle.js";

@@ -1,18 +1,18 @@
 import { randomBytes } from "node:crypto";
-import { once } from "node:events";
-import { createServer, type Server } from "node:http";
-import type { AddressInfo } from "node:net";
+import { Clock } from "../server/clock.js";
+import { Faults } from "../server/faults.js";
+import { listen, stop } from "../server/listen.js";
+import { requestHandler } from "../server/request-handler.js";
+import { waitFor } from "../server/wait-for.js";
 import { Catalog } from "./catalog.js";
-import { Clock } from "./clock.js";
-import { type Fault, Faults } from "./faults.js";
+import type { Fault } from "./faults.js";
 import type { ModelInput, StandInModel } from "./model.js";
 import type { PredictionRecord } from "./prediction.js";
 import { Predictions } from "./predictions.js";
-import { type RequestRecord, requestHandler } from "./request-handler.js";
+import { REPLICATE, type RequestRecord } from "./routes/table.js";
 import type { Service } from "./service.js";
 import { Throttle, type ThrottleLimit } from "./throttle.js";
 import { type UploadRecord, Uploads } from "./uploads.js";
-import { waitFor } from "./wait-for.js";
 
 export interface StandInOptions {
   models?: readonly StandInModel[];
@@ -87,7 +87,8 @@ export async function startStandIn(options: StandInOptions = {}): Promise<StandI
   const faults = new Faults();
   const requests: RequestRecord[] = [];
   const closing = new AbortController();
-  for (const each of [server, storage]) each.on("request", requestHandler(service, faults, requests));
+  for (const each of [server, storage])
+    each.on("request", requestHandler(REPLICATE, service, faults, requests));
 
   return {
     url: origin,
@@ -111,15 +112,4 @@ export async function startStandIn(options: StandInOptions = {}): Promise<StandI
       await Promise.all([server, storage].map(stop));
     },
   };
-}
-
-async function listen(): Promise<{ server: Server; origin: string }> {
-  // Idle connections stay open and the backlog is deep, so that only a fault ever breaks a connection.
-  const server = createServer({ keepAliveTimeout: 0, requestTimeout: 0 });
-  await once(server.listen({ host: "127.0.0.1", port: 0, backlog: 4096 }), "listening");
-  return { server, origin: `http://127.0.0.1:${(server.address() as AddressInfo).port}` };
-}
-
-function stop(server: Server): Promise<void> {
-  return new Promise((resolve) => server.close(() => resolve()).closeAllConnections());
 }

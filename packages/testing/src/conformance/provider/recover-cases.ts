@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import type { JobHandle, JobProvider, RecoverContext } from "@replicate-agent/engine";
 import type { Cases } from "./case-context.js";
@@ -7,6 +8,10 @@ import { type JobCaseContext, jobCounter, type Started, start, waitOnNewInstance
 export const RECOVER_CASES: Cases<JobProvider> = {
   async "recovers a lost start whose job is running"(context) {
     const lost = await start(context, context.subject.slow);
+    if (context.subject.listsRunningJobs === false) {
+      await assertDoubts(context, lost);
+      await context.subject.finishSlow?.();
+    }
     const handle = await recover(context, lost, lost);
     assert.equal(handle?.id, lost.handle.id);
     await context.subject.finishSlow?.();
@@ -38,6 +43,20 @@ export const RECOVER_CASES: Cases<JobProvider> = {
   },
 };
 
+/** A provider shows its doubt by throwing `doubtful_job`, or by reporting a job whose input it cannot see. */
+async function assertDoubts(context: JobCaseContext, lost: Started): Promise<void> {
+  let doubts = false;
+  const matches: RecoverContext["matches"] = (shown) => {
+    doubts ||= shown === undefined;
+    return false;
+  };
+  await recover(context, lost, lost, matches).catch((error) => {
+    if (error?.code !== "doubtful_job") throw error;
+    doubts = true;
+  });
+  assert.ok(doubts, "recover must not say that there is no job while the job may be running unlisted.");
+}
+
 /** Recovers on a new instance, while other calls hold every job but `unclaimed`. */
 async function recover(
   context: JobCaseContext,
@@ -54,7 +73,15 @@ async function recover(
     return true;
   };
   const recoverContext = { signal: context.signal, matches, claim, isClaimed };
-  const handle = await context.subject.provider().recover({ model, sentAt }, recoverContext);
+  const provider = context.subject.provider();
+  const until = performance.now() + (context.subject.listDelay ?? 0) * 1000;
+  let handle: JobHandle | undefined;
+  for (;;) {
+    const isLast = performance.now() >= until;
+    handle = await provider.recover({ model, sentAt }, recoverContext);
+    if (handle || isLast) break;
+    await sleep(50, undefined, { signal: context.signal });
+  }
   assert.equal(handle?.id, claimed, "recover must give the job that it claimed, and no other.");
   assert.equal(await jobsMade(), 0, "recover must not make a job.");
   return handle;

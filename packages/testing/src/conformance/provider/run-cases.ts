@@ -21,7 +21,7 @@ export const RUN_CASES: Cases<RunProvider> = {
     const reports: Usage[] = [];
     await run(context, { reportUsage: (usage) => void reports.push(usage) });
     for (const [unit, amount] of reports.flatMap(Object.entries)) {
-      assert.match(unit, /^(outputs|seconds|outputSeconds|inputTokens|outputTokens)$/);
+      assert.match(unit, /^(outputs|seconds|outputSeconds|inputTokens|outputTokens|units|usd)$/);
       assert.ok(amount === undefined || (Number.isFinite(amount) && amount >= 0), `${unit} is ${amount}.`);
     }
   },

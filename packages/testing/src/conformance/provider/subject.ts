@@ -1,7 +1,7 @@
 import type { CallRequest, Provider } from "@replicate-agent/engine";
 
 /**
- * A provider, and the calls with which to try it. A job provider needs every field but `timeout`. For a `run`
+ * A provider, and the calls with which to try it. A job provider needs every field up to `countJobs`. For a `run`
  * provider, a field that is left out leaves out its case. Inputs are plain JSON, with no file or secret.
  */
 export interface ProviderSubject<P extends Provider = Provider> {
@@ -20,6 +20,10 @@ export interface ProviderSubject<P extends Provider = Provider> {
   finishSlow?(): unknown;
   /** How many jobs the service has ever accepted. */
   countJobs?(): number | Promise<number>;
+  /** Seconds for which a job can be missing from the service's list, during which `recover` is repeated. Default 0. */
+  readonly listDelay?: number;
+  /** False if the service lists a job only once it has ended. `recover` must then stay in doubt. Default true. */
+  readonly listsRunningJobs?: boolean;
   /** Seconds after which a case fails. Default 30. */
   readonly timeout?: number;
 }

@@ -1,5 +1,5 @@
+import { noisePng } from "../../server/png.js";
 import type { StandInModel } from "../model.js";
-import { noisePng } from "./png.js";
 
 const SCHEMAS = {
   Input: {

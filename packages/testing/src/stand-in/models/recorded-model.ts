@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { mapStrings } from "../json.js";
+import { mapStrings } from "../../server/json.js";
 import type { ModelInput, StandInModel } from "../model.js";
 
 /** The parts of Replicate's description of a model that a replay needs. */

@@ -1,4 +1,4 @@
-import { jsonReply, type Reply } from "../reply.js";
+import { jsonReply, type Reply } from "../../server/reply.js";
 
 export const ACCOUNT = { type: "user", username: "stand-in", name: "Stand-in" } as const;
 

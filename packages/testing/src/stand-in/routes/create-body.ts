@@ -1,5 +1,5 @@
+import { isObject } from "../../server/json.js";
 import type { InvalidField } from "../input-check.js";
-import { isObject } from "../json.js";
 
 type Shape = Record<string, { expected: string; required?: boolean; accepts(value: unknown): boolean }>;
 

@@ -1,14 +1,14 @@
+import { isObject } from "../../server/json.js";
+import { jsonReply, type Reply, withHeaders } from "../../server/reply.js";
+import type { RouteRequest } from "../../server/route-request.js";
 import type { Version } from "../catalog.js";
-import { isObject } from "../json.js";
 import type { ModelInput } from "../model.js";
 import type { PredictionRequest } from "../prediction.js";
 import { invalid, problem, throttled, typicalProblem } from "../problems.js";
-import { jsonReply, type Reply, withHeaders } from "../reply.js";
 import { runPrediction } from "../run-prediction.js";
 import type { Service } from "../service.js";
 import { checkBody, INPUT_BODY, VERSION_BODY } from "./create-body.js";
 import { predictionJson, predictionUrl } from "./prediction-json.js";
-import type { RouteRequest } from "./route-request.js";
 
 const MAX_WAIT_SECONDS = 60;
 

@@ -1,11 +1,11 @@
 import { createHash, randomBytes } from "node:crypto";
-import { timestamp } from "../clock.js";
-import { isObject, parseJson } from "../json.js";
+import { timestamp } from "../../server/clock.js";
+import { isObject, parseJson } from "../../server/json.js";
+import { emptyReply, jsonReply, type Reply } from "../../server/reply.js";
+import type { RouteRequest } from "../../server/route-request.js";
 import { problem, typicalProblem } from "../problems.js";
-import { emptyReply, jsonReply, type Reply } from "../reply.js";
 import type { Service } from "../service.js";
 import { UPLOAD_LIMIT_BYTES, type Upload } from "../uploads.js";
-import type { RouteRequest } from "./route-request.js";
 
 const LIFETIME_MS = 24 * 60 * 60 * 1000;
 const MAX_NAME_BYTES = 255;

@@ -1,16 +1,34 @@
+import { timestamp } from "../../server/clock.js";
+import { jsonReply, type Reply } from "../../server/reply.js";
+import type { RouteRequest } from "../../server/route-request.js";
+import { hasWords } from "../../server/words.js";
 import type { Version } from "../catalog.js";
-import { timestamp } from "../clock.js";
-import { typicalProblem } from "../problems.js";
-import { jsonReply, type Reply } from "../reply.js";
+import { problem, typicalProblem } from "../problems.js";
 import type { Service } from "../service.js";
 import { ACCOUNT } from "./account.js";
-import type { RouteRequest } from "./route-request.js";
 
-export function getModel({ catalog, predictions, origin }: Service, { target }: RouteRequest): Reply {
-  const latest = catalog.latest(target);
-  if (!latest) return typicalProblem(404);
+export function getModel(service: Service, { target }: RouteRequest): Reply {
+  const latest = service.catalog.latest(target);
+  return latest ? jsonReply(200, modelJson(service, latest)) : typicalProblem(404);
+}
+
+export function searchModels(service: Service, { url }: RouteRequest): Reply {
+  const query = url.searchParams.get("query");
+  const limit = Number(url.searchParams.get("limit") ?? 20);
+  if (!query || !(limit >= 1 && limit <= 50))
+    return problem(400, "A search needs a query, and a limit of 1 to 50.");
+  const models = service.catalog
+    .models()
+    .filter(({ model }) => model.visibility !== "private" && hasWords(query, model.name, model.description))
+    .slice(0, limit)
+    .map((latest) => ({ model: modelJson(service, latest), metadata: {} }));
+  return jsonReply(200, { query, models, collections: [], pages: [] });
+}
+
+function modelJson({ predictions, origin }: Service, latest: Version): object {
+  const target = latest.model.name;
   const [owner, name] = target.split("/");
-  return jsonReply(200, {
+  return {
     url: `${origin}/${target}`,
     owner,
     name,
@@ -24,7 +42,7 @@ export function getModel({ catalog, predictions, origin }: Service, { target }: 
     cover_image_url: null,
     default_example: null,
     latest_version: versionJson(latest),
-  });
+  };
 }
 
 export function listVersions(service: Service, { target }: RouteRequest): Reply {

@@ -1,4 +1,4 @@
-import { timestamp } from "../clock.js";
+import { timestamp } from "../../server/clock.js";
 import { isIterator, outputsFiles } from "../model.js";
 import type { Prediction } from "../prediction.js";
 

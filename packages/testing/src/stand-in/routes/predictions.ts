@@ -1,8 +1,8 @@
+import { jsonReply, type Reply } from "../../server/reply.js";
+import type { RouteRequest } from "../../server/route-request.js";
 import { problem, typicalProblem } from "../problems.js";
-import { jsonReply, type Reply } from "../reply.js";
 import type { Service } from "../service.js";
 import { predictionJson } from "./prediction-json.js";
-import type { RouteRequest } from "./route-request.js";
 
 const PAGE_SIZE = 100;
 

@@ -1,8 +1,8 @@
+import { bytesReply, type Reply } from "../../server/reply.js";
+import type { RouteRequest } from "../../server/route-request.js";
 import type { Prediction, PredictionRecord } from "../prediction.js";
 import { typicalProblem } from "../problems.js";
-import { bytesReply, type Reply } from "../reply.js";
 import type { Service } from "../service.js";
-import type { RouteRequest } from "./route-request.js";
 
 const EVENT_STREAM = "text/event-stream";
 

@@ -1,8 +1,7 @@
 import type { ServerResponse } from "node:http";
 import type { Clock } from "./clock.js";
 import type { Fault } from "./faults.js";
-import { typicalProblem } from "./problems.js";
-import { bytesReply, emptyReply, jsonReply, type Reply, withHeaders } from "./reply.js";
+import { bytesReply, emptyReply, type Reply, withHeaders } from "./reply.js";
 
 /**
  * A reset discards what the client has not read yet, so a cut first gives it time to read. Several short
@@ -10,13 +9,22 @@ import { bytesReply, emptyReply, jsonReply, type Reply, withHeaders } from "./re
  */
 const PAUSES_BEFORE_CUT_MS = [5, 5, 5, 5, 5];
 
+/** How a service writes the replies that a fault asks for. */
+export interface ReplyStyle {
+  /** What the service typically sends with this status. */
+  typicalProblem(status: number): Reply;
+  jsonReply(status: number, value: unknown): Reply;
+}
+
 /** Writes the reply to one request, or simulates an injected fault instead. */
 export class Responder {
   readonly #response: ServerResponse;
   readonly #clock: Clock;
+  readonly #style: ReplyStyle;
   readonly #onStatus: (status: number) => void;
 
-  constructor(response: ServerResponse, clock: Clock, onStatus: (status: number) => void) {
+  constructor(response: ServerResponse, clock: Clock, style: ReplyStyle, onStatus: (status: number) => void) {
+    this.#style = style;
     this.#response = response;
     this.#clock = clock;
     this.#onStatus = onStatus;
@@ -34,7 +42,7 @@ export class Responder {
       await this.#clock.sleep(fault.delayMs);
       await this.send(done ?? (await work()));
     } else if ("status" in fault) {
-      await this.send(withHeaders(statusReply(fault.status, fault.body), fault.headers));
+      await this.send(withHeaders(this.#statusReply(fault.status, fault.body), fault.headers));
     } else if ("redirect" in fault) {
       await this.send(withHeaders(emptyReply(307), { location: fault.redirect }));
     } else if ("stall" in fault) {
@@ -54,6 +62,13 @@ export class Responder {
     if (socket && !socket.destroyed) socket.resetAndDestroy();
   }
 
+  #statusReply(status: number, body: unknown): Reply {
+    if (body === undefined) return this.#style.typicalProblem(status);
+    return typeof body === "string"
+      ? bytesReply(status, "text/plain", body)
+      : this.#style.jsonReply(status, body);
+  }
+
   async #write(reply: Reply, half: boolean): Promise<void> {
     const response = this.#response;
     response.writeHead(reply.status, { date: new Date(this.#clock.now()).toUTCString(), ...reply.headers });
@@ -65,9 +80,4 @@ export class Responder {
       await new Promise((resolve) => response.write(chunk, resolve));
     }
   }
-}
-
-function statusReply(status: number, body: unknown): Reply {
-  if (body === undefined) return typicalProblem(status);
-  return typeof body === "string" ? bytesReply(status, "text/plain", body) : jsonReply(status, body);
 }
