@@ -63,6 +63,7 @@ export { deliverRun, type RunDelivery } from "./runtime/delivery/deliver-run.js"
 export { type ResultFile, resultFiles } from "./runtime/delivery/result-files.js";
 export type { Executor } from "./runtime/executor.js";
 export type { EventsOptions, RecoverOptions, StartedRun } from "./runtime/manager/types.js";
+export type { ModelDetail, ModelSearch, ModelSearchOptions } from "./runtime/models.js";
 export { type PruneOptions, pruneRuns } from "./runtime/prune.js";
 export { createRuntime } from "./runtime/runtime.js";
 export { SecretRequiredError } from "./runtime/stored-input.js";
@@ -80,6 +81,7 @@ export { isIntact, removeStalePartials, sha256Of, writeWhole } from "./values/di
 export { diskUsage } from "./values/disk-usage.js";
 export { hashOf } from "./values/hash.js";
 export { file } from "./values/local-file.js";
+export type { CostBasis } from "./values/money.js";
 export { type Cost, formatUsd } from "./values/money.js";
 export { readLenientText, readText } from "./values/read-text.js";
 export { withoutHashes } from "./values/secrets.js";
@@ -117,6 +119,7 @@ export {
   type RemoteTool,
 } from "./workflow/mcp-servers.js";
 export { toMermaid } from "./workflow/mermaid.js";
+export type { ModelPrice, Prices } from "./workflow/prices.js";
 export { defaultWorkflowRegistry, registerWorkflow, WorkflowRegistry } from "./workflow/registry.js";
 export type { Answer, ApprovalRequest, Asker } from "./workflow/running/approval.js";
 export type { Labels, RunEvent, SequencedEvent } from "./workflow/running/events.js";
@@ -141,4 +144,4 @@ export {
   TransformRegistry,
 } from "./workflow/transforms.js";
 export type { Definitions } from "./workflow/yaml/definitions.js";
-export { type LoadOptions, loadWorkflowsFile, type ProviderFactory } from "./workflow/yaml/load.js";
+export { type LoadOptions, loadWorkflowsFile } from "./workflow/yaml/load.js";

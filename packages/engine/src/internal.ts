@@ -12,6 +12,7 @@ export {
   type Reservation,
   RUN_BUDGET,
 } from "./calls/budget.js";
+export { countingCalls, RUN_CALL_LIMIT, reservedAsCall, settledAsCall } from "./calls/call-limit.js";
 export type { Coordinator } from "./calls/coordinator.js";
 export type { RunScope, RuntimeScope } from "./calls/scopes.js";
 export type { TraceParent, Tracer } from "./calls/tracer.js";
@@ -30,6 +31,7 @@ export { History } from "./journal/history.js";
 export { withCosts } from "./journal/inspect.js";
 export { Journal } from "./journal/journal.js";
 export { costsOf } from "./journal/memory-store.js";
+export { costsWithOpenCalls } from "./journal/open-calls.js";
 export { requestIn } from "./journal/questions.js";
 export type { ApprovalAnswered, ApprovalRequested, RunCreated } from "./journal/records.js";
 export { byPath } from "./journal/step-path.js";
@@ -67,7 +69,7 @@ export { foldName } from "./values/file-names.js";
 export { typeOf } from "./values/file-type.js";
 export { inputPaths } from "./values/input-paths.js";
 export { Mask } from "./values/mask.js";
-export { type Settlement, spendOf, toNanos, totalCost, toUsd } from "./values/money.js";
+export { basisOf, type Settlement, spendOf, toNanos, totalCost, toUsd } from "./values/money.js";
 export { RunFiles } from "./values/run-files.js";
 export { Secrets } from "./values/secrets.js";
 export type { RunEventBody } from "./workflow/running/events.js";

@@ -40,9 +40,11 @@ const FORMAT_2 = `
   CREATE INDEX store.content_refs_by_hash ON content_refs (hash);
 `;
 
-/** Runs may now have labels, and a page of runs is found without reading the others. */
+/** Runs may now have labels, costs say how they are known, and a page of runs is found without reading the others. */
 const FORMAT_3 = `
   ALTER TABLE store.runs ADD COLUMN labels TEXT;
+  ALTER TABLE store.costs ADD COLUMN billed INTEGER NOT NULL DEFAULT 0;
+  ALTER TABLE store.costs ADD COLUMN computed INTEGER NOT NULL DEFAULT 0;
   CREATE TABLE store.labels (
     name TEXT NOT NULL,
     value TEXT NOT NULL,

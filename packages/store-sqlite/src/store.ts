@@ -123,13 +123,18 @@ class SqliteStore implements RunStore {
 
   async costs(runs?: readonly string[]): Promise<CostTotal[]> {
     this.writer.flush();
-    const sql = "SELECT run, model, calls, nanos, unpriced FROM costs";
-    return runs
+    const sql = "SELECT run, model, calls, nanos, unpriced, billed, computed FROM costs";
+    const rows = runs
       ? this.database.all<CostTotal>(
           `${sql} WHERE run IN (SELECT value FROM json_each(?))`,
           JSON.stringify(runs),
         )
       : this.database.all<CostTotal>(sql);
+    return rows.map(({ billed, computed, ...total }) => ({
+      ...total,
+      ...(billed && { billed }),
+      ...(computed && { computed }),
+    }));
   }
 
   async requestCancel(id: string): Promise<void> {

@@ -16,7 +16,11 @@ const QUEUED_GROUP_MS = 50;
 interface PendingWrites {
   /** Each record is already JSON, so that a later change to its values cannot reach the journal. */
   readonly records: Packed[];
-  readonly costs: { readonly model: string; readonly cost: number | null }[];
+  readonly costs: {
+    readonly model: string;
+    readonly cost: number | null;
+    readonly basis: string | undefined;
+  }[];
 }
 
 /** A write that waits for the next turn of the event loop. */
@@ -49,7 +53,7 @@ export class Writer {
     writes.records.push(pack(record));
     // A carried record is a copy of a call that another run paid for, so its cost is already counted there.
     if (record.type === "call.ended" && !record.carried)
-      writes.costs.push({ model: record.model, cost: record.cost });
+      writes.costs.push({ model: record.model, cost: record.cost, basis: record.basis });
     const wait = this.queue.length > 0 ? QUEUED_GROUP_MS : GROUP_MS;
     if (performance.now() - this.lastCommit >= wait) this.tryCommit();
     else this.scheduled ??= setImmediate(() => this.tryCommit());
@@ -145,14 +149,17 @@ export class Writer {
   }
 
   private addCosts(run: string, costs: PendingWrites["costs"]): void {
-    for (const { model, cost } of costs) {
+    for (const { model, cost, basis } of costs) {
       this.database.run(
-        `INSERT INTO costs VALUES (?, ?, 1, ?, ?) ON CONFLICT DO UPDATE
-         SET calls = calls + 1, nanos = nanos + excluded.nanos, unpriced = unpriced + excluded.unpriced`,
+        `INSERT INTO costs VALUES (?, ?, 1, ?, ?, ?, ?) ON CONFLICT DO UPDATE
+         SET calls = calls + 1, nanos = nanos + excluded.nanos, unpriced = unpriced + excluded.unpriced,
+             billed = billed + excluded.billed, computed = computed + excluded.computed`,
         run,
         model,
         cost ?? 0,
         cost === null ? 1 : 0,
+        basis === "billed" ? cost : 0,
+        basis === "computed" ? cost : 0,
       );
     }
   }

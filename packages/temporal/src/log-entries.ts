@@ -97,6 +97,8 @@ export interface BudgetSpec {
   readonly key: string;
   readonly label: string;
   readonly limit: number;
+  /** With `calls`, the amounts are numbers of calls. */
+  readonly unit?: "calls" | undefined;
   /** The initial spend: what was spent or reserved before the workers began to count. It never decreases. */
   readonly brought: number;
   /** The highest cost of one call in each cost class, as measured before the workers began to count. */

@@ -58,6 +58,8 @@ export interface PassEnding extends RunEnd {
   readonly waiting: readonly string[];
   /** The key of the run's own budget, if the run has one. That budget's workflow is closed when the pass ends. */
   readonly purse?: string | undefined;
+  /** The same for the run's own limit on calls. */
+  readonly callLimit?: string | undefined;
 }
 
 /** The path of the shared folder on a worker, and the id that distinguishes that folder from others. */

@@ -57,7 +57,7 @@ export function both(inner: Budget, outer: Budget): Budget {
         const second = await outer.reserve({ ...call, reserved: first.nanos }, signal);
         return { nanos: second.nanos, settle: together(first.settle, second.settle) };
       } catch (error) {
-        await first.settle({ nanos: 0, measured: false });
+        await first.settle({ nanos: 0, measured: false, isPaid: false });
         throw error;
       }
     },
@@ -81,6 +81,8 @@ export class LocalBudget implements Budget {
     protected used: number,
     dearest: HighestCosts,
     readonly label: string = RUN_BUDGET,
+    /** With `calls`, its amounts are numbers of calls, and it is used through `countingCalls`. */
+    readonly unit?: "calls",
   ) {
     this.learn(dearest);
   }
@@ -140,13 +142,23 @@ export class LocalBudget implements Budget {
 }
 
 export function overBudget(
-  budget: Pick<LocalBudget, "label" | "limit">,
+  budget: Pick<LocalBudget, "label" | "limit" | "unit">,
   spent: number,
   nanos: number,
 ): Error {
   const [limit, used, next] = [budget.limit, spent, nanos].map((amount) => formatUsd(toUsd(amount)));
-  const message = `${budget.label} is ${limit}, ${used} is spent, and the next call needs ${next}.`;
+  const message =
+    budget.unit === "calls"
+      ? `${budget.label} on paid calls is ${budget.limit}, and that many have been made.`
+      : `${budget.label} is ${limit}, ${used} is spent, and the next call needs ${next}.`;
   return new ReplicateAgentError(message, { code: "over_budget" });
+}
+
+/** What a run has used, in the units of either kind of budget. */
+export interface Used {
+  readonly nanos: number;
+  readonly calls: number;
+  readonly dearest: HighestCosts;
 }
 
 /** A total for several runs, on top of their own budgets. */
@@ -154,21 +166,21 @@ export class SharedBudget extends LocalBudget {
   private readonly runs = new Set<string>();
   private readonly id = randomUUID();
 
-  constructor(limit: number, label: string) {
-    super(limit, 0, [], label);
+  constructor(limit: number, label: string, unit?: "calls") {
+    super(limit, 0, [], label, unit);
   }
 
   /** What another process needs in order to keep this budget from here on. */
   snapshot(): BudgetSnapshot {
-    const { id, label, limit, used, dearest } = this;
-    return { id, label, limit, used, dearest: [...dearest] };
+    const { id, label, limit, unit, used, dearest } = this;
+    return { id, label, limit, unit, used, dearest: [...dearest] };
   }
 
   /** Adds what a run has already used to the total. The amount is counted only the first time that the run joins. */
-  join(run: string, nanos: number, dearest: HighestCosts): void {
-    if (!this.runs.has(run)) this.used += nanos;
+  join(run: string, { nanos, calls, dearest }: Used): void {
+    if (!this.runs.has(run)) this.used += this.unit === "calls" ? calls : nanos;
     this.runs.add(run);
-    this.learn(dearest);
+    if (this.unit !== "calls") this.learn(dearest);
   }
 }
 
@@ -177,6 +189,7 @@ export interface BudgetSnapshot {
   readonly id: string;
   readonly label: string;
   readonly limit: number;
+  readonly unit?: "calls" | undefined;
   /** What has been spent or reserved. */
   readonly used: number;
   readonly dearest: readonly (readonly [costClass: string, nanos: number])[];

@@ -13,6 +13,7 @@ import type { CallState } from "../journal/call-history.js";
 import type { CallIntended } from "../journal/records.js";
 import { withDeadline, withGrace } from "../values/abort.js";
 import { hasCode } from "../values/errors.js";
+import { markMainFile } from "../values/main-file.js";
 import { recordFailure, recordSuccess } from "./record-end.js";
 import { replyOf } from "./replies/reply.js";
 import type { RunScope } from "./scopes.js";
@@ -141,7 +142,8 @@ async function recordResult(
   }
 
   if (result.truncated) run.notice(truncationNotice(state.intent.model), state.intent.step);
-  const reply = replyOf(await run.files.keep(value), { truncated: result.truncated });
+  const output = markMainFile(await run.files.keep(value), provider.mainKeys);
+  const reply = replyOf(output, { truncated: result.truncated });
   await recordSuccess(run, state, reply, result.usage);
 }
 

@@ -3,7 +3,8 @@ import type { JobProvider } from "@replicate-agent/core";
 import { hasJobs, ProviderError, ReplicateAgentError } from "@replicate-agent/core";
 import type { Model } from "../compiler/catalog.js";
 import { formerRequestInput } from "../compiler/format-1.js";
-import { assertPriced, pricingOf } from "../compiler/pricing.js";
+import { pricingOf } from "../compiler/pricing.js";
+import { assertPriced } from "../compiler/unpriced.js";
 import type { CallState } from "../journal/call-history.js";
 import type { CallKey } from "../journal/records.js";
 import { detailsOf } from "../journal/reply-details.js";
@@ -105,7 +106,7 @@ export class ModelCall implements Callee {
       return { ...acceptReply(target, reply, input), cached: true } as CallOutcome;
     }
 
-    if (run.budget.limited) assertPriced(target);
+    if (run.budget.limited) assertPriced(target, input);
     const secrets = Object.keys(input).filter((name) => counted[name] === undefined);
     this.prepared = { intent: this.intentFor(input, lookup.key), input, secrets };
     return undefined;

@@ -3,7 +3,7 @@ import { filesIn } from "@replicate-agent/core";
 import type { CallState } from "../journal/call-history.js";
 import { detailsOf } from "../journal/reply-details.js";
 import { toData } from "../values/data.js";
-import { isMetered, priceOf, reservedBy } from "../values/prices.js";
+import { chargeOf, isMetered, isQuoted, reservedBy } from "../values/prices.js";
 import type { Reply } from "./replies/reply.js";
 import type { RunScope } from "./scopes.js";
 
@@ -17,9 +17,13 @@ export function recordSuccess(
   const { call, model, pricing, reserved } = intent;
   const value = toData(reply.value, `The output of ${model}`);
   const usage = { ...reported, outputs: reported.outputs ?? Math.max(1, filesIn(value).length) };
-  const priced = priceOf(pricing, usage);
-  // A fixed price counts as a measurement only if the model made more outputs than the call reserved for.
-  const measured = priced !== undefined && (isMetered(pricing) || priced > reserved);
+  const charge = chargeOf(pricing, usage);
+  const cost = charge?.nanos ?? (pricing.estimatedCost === undefined ? null : reserved);
+  // A fixed price counts as a measurement only if the model made more outputs than the call reserved for. If a provider
+  // reports no usage for its own quote, no later call will tell more.
+  const measured = charge
+    ? isMetered(pricing) || charge.nanos > reserved
+    : isQuoted(pricing) && cost !== null;
   return journal.commit({
     type: "call.ended",
     call,
@@ -28,7 +32,8 @@ export function recordSuccess(
     value: journal.encode(value),
     ...journal.secrets.hide(detailsOf(reply)),
     usage,
-    cost: priced ?? (pricing.estimatedCost === undefined ? null : reserved),
+    cost,
+    basis: charge?.basis,
     measured: measured || undefined,
   });
 }
@@ -44,7 +49,8 @@ export function recordFailure(
 ): Promise<void> {
   const { call, model, pricing, reserved } = intent;
   const estimated = reservedBy(intent).unpriced ? null : reserved;
-  const cost = charged ? (priceOf(pricing, usage) ?? estimated) : 0;
+  const charge = charged ? chargeOf(pricing, usage) : undefined;
+  const cost = charged ? (charge?.nanos ?? estimated) : 0;
   return journal.commit({
     type: "call.ended",
     call,
@@ -53,6 +59,7 @@ export function recordFailure(
     error: journal.encodeError(error),
     usage,
     cost,
+    basis: charge?.basis,
   });
 }
 

@@ -5,6 +5,7 @@ import type { CallState } from "../journal/call-history.js";
 import { withDeadline } from "../values/abort.js";
 import { toData } from "../values/data.js";
 import { hasCode } from "../values/errors.js";
+import { markMainFile } from "../values/main-file.js";
 import { outputsAskedFor } from "../values/prices.js";
 import { Account } from "./account.js";
 import type { WaitOptions } from "./finish-job.js";
@@ -58,6 +59,7 @@ export function runRequest(
         signal,
         reportProgress,
         saveFile: run.files.save,
+        notice: (message) => run.notice(message, intent.step),
         onChunk(text) {
           reportProgress();
           onChunk?.(text);
@@ -91,7 +93,7 @@ export function runRequest(
         cancellation.interrupted,
         ask,
       );
-      value = await run.files.keep(toData(output, `The output of ${model}`));
+      value = markMainFile(await run.files.keep(toData(output, `The output of ${model}`)), provider.mainKeys);
     } catch (error) {
       if (hasCode(error, "rate_limited", "insufficient_credit") && !hasProgressed) {
         journal.append({ type: "call.dropped", call, reason: error.code });

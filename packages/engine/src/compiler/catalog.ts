@@ -7,10 +7,14 @@ import {
   type Provider,
   registeredProviders,
 } from "@replicate-agent/core";
+import type { ListedPrice, PriceTable } from "../workflow/prices.js";
+import { listedPrice } from "../workflow/prices.js";
 
 export interface Model {
   readonly provider: Provider;
   readonly info: ModelInfo;
+  /** Its entry among the user's prices. */
+  readonly listed?: ListedPrice | undefined;
 }
 
 /** A long-lived runtime notices a model's new version after this long. */
@@ -23,8 +27,11 @@ export class Catalog {
     { readonly until: number; readonly info: Promise<ModelInfo> }
   >();
 
-  /** @param providers They take precedence over the registered providers. */
-  constructor(private readonly providers: readonly Provider[]) {}
+  /** These providers and prices take precedence over the registered ones. */
+  constructor(
+    private readonly providers: readonly Provider[],
+    private readonly prices: PriceTable,
+  ) {}
 
   get offline(): boolean {
     return this.all().some((provider) => provider.offline);
@@ -49,7 +56,8 @@ export class Catalog {
   /** @param reference The model as an earlier part of the run pinned it, or else as the agent names it. */
   async model(agent: AgentMetadata, reference: string): Promise<Model> {
     const provider = this.provider(agent.provider);
-    if (!provider.describe) return { provider, info: { model: reference } };
+    const listed = listedPrice(this.prices, agent.provider, agent.model ?? reference);
+    if (!provider.describe) return { provider, info: { model: reference }, listed };
     const key = `${provider.name} ${reference}`;
     let entry = this.described.get(key);
     if (!entry || entry.until < Date.now()) {
@@ -57,7 +65,7 @@ export class Catalog {
       this.described.set(key, entry);
       entry.info.catch(() => this.described.delete(key));
     }
-    return { provider, info: await entry.info };
+    return { provider, info: await entry.info, listed };
   }
 
   all(): Provider[] {

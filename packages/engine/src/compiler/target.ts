@@ -1,5 +1,10 @@
 import type { AgentMetadata, Chat, JsonSchema, ToolMetadata } from "@replicate-agent/core";
-import { type AgentRegistry, isModelReference, type ReplicateAgentError } from "@replicate-agent/core";
+import {
+  type AgentRegistry,
+  isModelReference,
+  parseModel,
+  type ReplicateAgentError,
+} from "@replicate-agent/core";
 import { assertSchema } from "../values/schema/validate.js";
 import type { Mapping } from "../workflow/expressions.js";
 import { compileMapping } from "../workflow/expressions.js";
@@ -66,10 +71,10 @@ export interface Target extends AgentResources {
   readonly digest: string;
 }
 
-/** Gives a registered agent, or makes one for a Replicate model. */
+/** Gives a registered agent, or makes one for a model. */
 export function resolveAgent(agent: string | AgentMetadata, agents: AgentRegistry): AgentMetadata {
   if (typeof agent !== "string") return agent;
-  return isModelReference(agent) ? bareAgent(agent, { model: agent }) : agents.require(agent);
+  return isModelReference(agent) ? bareAgent(agent, parseModel(agent)) : agents.require(agent);
 }
 
 export function bareAgent(safeName: string, fields: Partial<AgentMetadata>): AgentMetadata {

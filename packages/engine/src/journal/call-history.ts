@@ -1,7 +1,7 @@
 import type { JobHandle, Json } from "@replicate-agent/core";
 import { holdsPart } from "../values/codec.js";
-import type { Cost, Settlement } from "../values/money.js";
-import { totalCost } from "../values/money.js";
+import type { Cost, CostBasis, Settlement } from "../values/money.js";
+import { basisOf, totalCost } from "../values/money.js";
 import { costClassOf, reservedBy } from "../values/prices.js";
 import { Occurrences } from "./occurrences.js";
 import type { StepOutline } from "./outline.js";
@@ -42,6 +42,8 @@ export class CallHistory {
 
   private spentNanos = 0;
   private unpriced = 0;
+  private paid = 0;
+  private readonly known = { billed: 0, computed: 0 };
   /** The calls that are open or have succeeded, by id. */
   private readonly usable = new Map<string, CallState>();
   /** The usable calls from earlier passes that this pass has not yet taken over or ended, by request. */
@@ -110,9 +112,19 @@ export class CallHistory {
     return totalCost([{ nanos: this.spentNanos, unpriced: this.unpriced }, ...reserved]);
   }
 
+  costBasis(): CostBasis | undefined {
+    return basisOf([{ nanos: this.spentNanos + this.reservedNanos(), ...this.known }]);
+  }
+
+  /** How many calls were not surely free, with those in flight. */
+  paidCalls(open: readonly CallState[] = [...this.open.values()]): number {
+    return this.paid + open.length;
+  }
+
   /** Gives the amount that a budget counts for a call. While the call is open, the amount is its reservation. */
   settlementOf({ call, reserved }: Pick<CallIntended, "call" | "reserved">): Settlement {
-    return this.settlements.get(call) ?? { nanos: this.open.has(call) ? reserved : 0, measured: false };
+    const isOpen = this.open.has(call);
+    return this.settlements.get(call) ?? { nanos: isOpen ? reserved : 0, measured: false, isPaid: isOpen };
   }
 
   /** All calls so far become calls of earlier passes. */
@@ -146,11 +158,13 @@ export class CallHistory {
     }
   }
 
-  private count({ call, status, cost, measured = false }: CallEnded): void {
+  private count({ call, status, cost, basis, measured = false }: CallEnded): void {
     const nanos = cost ?? 0;
     this.spentNanos += nanos;
     if (cost === null) this.unpriced += 1;
-    this.settlements.set(call, { nanos, measured });
+    if (cost !== 0) this.paid += 1;
+    if (basis) this.known[basis] += nanos;
+    this.settlements.set(call, { nanos, measured, isPaid: cost !== 0 });
 
     const intent = this.open.get(call)?.intent;
     if (!intent || !(measured || status === "failed")) return;

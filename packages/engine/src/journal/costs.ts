@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import { groupBy } from "../values/group-by.js";
-import type { Cost, Spend } from "../values/money.js";
-import { totalCost } from "../values/money.js";
+import type { Cost, CostBasis, Spend } from "../values/money.js";
+import { basisOf, totalCost } from "../values/money.js";
 import { reservedBy } from "../values/prices.js";
 import { findRuns } from "./find-runs.js";
 import { History } from "./history.js";
@@ -25,6 +25,8 @@ export interface CostGroup extends Cost {
 
 export interface CostReport {
   readonly total: Cost;
+  /** It is absent if the total is zero. */
+  readonly costBasis?: CostBasis | undefined;
   /** The most expensive model comes first. */
   readonly models: readonly ({ readonly model: string; readonly calls: number } & Cost)[];
   readonly by?: string;
@@ -44,6 +46,7 @@ export async function reportCosts(store: RunStore, { by, ...query }: CostQuery =
   const byModel = groupsOf(totals.map((total) => ({ ...total, name: total.model })));
   const report = {
     total: totalCost(totals),
+    costBasis: basisOf(totals),
     models: byModel.map(({ name, ...cost }) => ({ model: name as string, ...cost })),
   };
   if (by === undefined) return report;

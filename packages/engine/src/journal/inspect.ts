@@ -2,8 +2,9 @@ import type { ErrorInfo, Usage } from "@replicate-agent/core";
 import { decode } from "../values/codec.js";
 import { groupBy } from "../values/group-by.js";
 import { Mask } from "../values/mask.js";
-import type { Cost } from "../values/money.js";
+import type { Cost, CostBasis } from "../values/money.js";
 import { totalCost, toUsd } from "../values/money.js";
+import type { Pricing } from "../values/prices.js";
 import { reservedBy } from "../values/prices.js";
 import type { ApprovalRequest } from "../workflow/running/approval.js";
 import type { RunSettings } from "../workflow/running/options.js";
@@ -14,7 +15,7 @@ import { History } from "./history.js";
 import { costsWithOpenCalls } from "./open-calls.js";
 import type { StepOutline } from "./outline.js";
 import { questionId, requestIn } from "./questions.js";
-import type { JournalRecord, ReplyDetails, StepSucceeded } from "./records.js";
+import type { CallEnded, JournalRecord, ReplyDetails, StepSucceeded } from "./records.js";
 import { detailsOf, replyDetailsByStep } from "./reply-details.js";
 import { type RunQuery, type RunStore, type StoredRun, unknownRun } from "./store.js";
 import { retakeIdOf } from "./take-keys.js";
@@ -38,6 +39,10 @@ export interface CallDetail extends ReplyDetails {
   readonly endedAt?: number;
   /** The cost, or `null` if the call is unpriced. For an open call it is the amount reserved. */
   readonly usd: number | null;
+  /** Without it, `usd` is an estimate. */
+  readonly basis?: CallEnded["basis"];
+  /** Who gave the price. */
+  readonly priceSource?: Pricing["source"];
   readonly usage?: Usage;
   readonly value?: unknown;
   readonly error?: ErrorInfo;
@@ -63,6 +68,8 @@ export interface StepDetail extends ReplyDetails, MatrixDetails {
 }
 
 export interface RunDetail extends RunSummary {
+  /** It is absent if the cost is zero. */
+  readonly costBasis?: CostBasis | undefined;
   readonly input: unknown;
   readonly settings: RunSettings;
   /** The workflow as it was when the run last started. */
@@ -105,6 +112,7 @@ export async function showRun(store: RunStore, id: string): Promise<RunDetail> {
   return {
     ...run,
     cost: calls.cost(),
+    costBasis: calls.costBasis(),
     input: mask.apply(decode(created?.input ?? null, store.filesDir)),
     settings,
     outline,
@@ -150,6 +158,7 @@ function stepsOf(
         status: "open",
         input: decode(record.input, filesDir),
         startedAt: at,
+        priceSource: record.pricing.source,
         usd: reservedBy(record).unpriced ? null : toUsd(record.reserved),
       });
     } else if (record.type === "call.started")
@@ -158,11 +167,12 @@ function stepsOf(
     else if (record.type === "call.moved") Object.assign(calls.get(record.call) ?? {}, { step: record.step });
     else if (record.type === "call.dropped") calls.delete(record.call);
     else if (record.type === "call.ended") {
-      const { status, usage, cost, at } = record;
+      const { status, usage, cost, basis, at } = record;
       const result = status === "succeeded" ? { value, ...detailsOf(record) } : { error: record.error };
       update(record.call, {
         status,
         usage,
+        basis,
         doubts: undefined,
         endedAt: at,
         usd: cost === null ? null : toUsd(cost),

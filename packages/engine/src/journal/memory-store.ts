@@ -112,9 +112,12 @@ export function costsOf(run: string, records: readonly JournalRecord[]): CostTot
   const totals = new Map<string, CostTotal>();
   for (const record of records) {
     if (record.type !== "call.ended" || record.carried) continue;
-    const { model, cost } = record;
-    const { calls = 0, nanos = 0, unpriced = 0 } = totals.get(model) ?? {};
+    const { model, cost, basis } = record;
+    const earlier = totals.get(model);
+    const { calls = 0, nanos = 0, unpriced = 0 } = earlier ?? {};
     totals.set(model, {
+      ...earlier,
+      ...(basis && cost ? { [basis]: (earlier?.[basis] ?? 0) + cost } : {}),
       run,
       model,
       calls: calls + 1,

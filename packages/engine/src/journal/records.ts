@@ -243,6 +243,8 @@ export type CallEnded = {
   readonly usage?: Usage;
   /** The cost is `null` if the call is unpriced. */
   readonly cost: number | null;
+  /** Without it, the cost is the estimate that the call reserved. */
+  readonly basis?: "billed" | "computed" | undefined;
   /** Under a budget, later calls of the model reserve at least this cost. */
   readonly measured?: boolean;
   /** It is a copy of a call in the run that this run continues, where its cost is counted. */

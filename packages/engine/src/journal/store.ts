@@ -50,6 +50,9 @@ export interface CostTotal {
   readonly calls: number;
   readonly nanos: number;
   readonly unpriced: number;
+  /** The parts of `nanos` whose records have that `basis`. What a store leaves out is shown as estimated. */
+  readonly billed?: number;
+  readonly computed?: number;
 }
 
 /** The right to write a run's journal, which one holder has at a time. */

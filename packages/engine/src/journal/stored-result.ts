@@ -1,4 +1,4 @@
-import { isRecord } from "@replicate-agent/core";
+import { compact, isRecord } from "@replicate-agent/core";
 import { decode } from "../values/codec.js";
 import { textOfGroup } from "../values/text.js";
 import type { RunResult, StepResult } from "../workflow/running/result.js";
@@ -51,6 +51,7 @@ export function storedResult(
     ...(error && { error }),
     ...(approvals.length > 0 && { approvals }),
     cost: history.calls.cost(),
+    ...compact({ costBasis: history.calls.costBasis() }),
     offline,
   };
 }

@@ -48,7 +48,7 @@ export async function checkRun(
   const result = await checkPlan(plan, {
     ...options,
     allowDirs: settings.allowDirs,
-    budgeted: settings.budget !== undefined || sharedBudgets.length > 0,
+    budgeted: settings.budget !== undefined || sharedBudgets.some(({ unit }) => unit !== "calls"),
     openFile: fileOpener(openedFiles),
     conditionNames: transforms.conditionNames(),
   });

@@ -1,4 +1,4 @@
-import { filesIn } from "@replicate-agent/core";
+import { compact, filesIn } from "@replicate-agent/core";
 import { closeOrphanedCalls, mayCancel } from "../calls/orphaned-calls.js";
 import { outcomeOfError } from "../calls/outcome.js";
 import type { RunScope } from "../calls/scopes.js";
@@ -55,7 +55,13 @@ export async function runToCompletion(
     stopped: stopped.length > 0 ? stopped : undefined,
     skipped: ending.skipped.length > 0 ? journal.secrets.hide(ending.skipped) : undefined,
   });
-  return { id: run.id, ...ending, cost: calls.cost(), offline: run.runtime.catalog.offline };
+  return {
+    id: run.id,
+    ...ending,
+    cost: calls.cost(),
+    ...compact({ costBasis: calls.costBasis() }),
+    offline: run.runtime.catalog.offline,
+  };
 }
 
 /** Gives the steps that succeeded in an earlier pass, and that this pass has not come to. */

@@ -14,7 +14,7 @@ import { assertSameInput } from "./same-input.js";
 import type { ResumeOptions } from "./types.js";
 
 /** These settings cannot change while a pass is under way. */
-const FIXED_SETTINGS = ["budget", "timeout", "cache"] as const;
+const FIXED_SETTINGS = ["budget", "maxCalls", "timeout", "cache"] as const;
 /** For how long an answer is tried again while the run changes hands. */
 const HANDOVER_MS = 3000;
 const HANDOVER_POLL_MS = 50;

@@ -3,6 +3,7 @@ import { isText } from "@replicate-agent/core/internal";
 import { Approvals } from "../calls/approvals.js";
 import type { Budget } from "../calls/budget.js";
 import { both, LocalBudget } from "../calls/budget.js";
+import { countingCalls, RUN_CALL_LIMIT } from "../calls/call-limit.js";
 import { CallTable } from "../calls/call-table.js";
 import { CancellationScope } from "../calls/cancellation.js";
 import { localCoordinator } from "../calls/coordinator.js";
@@ -118,9 +119,17 @@ export function createRunScope(
   const { history, secrets } = journal;
   const { calls } = history;
   for (const { name, marks } of history.secretsRead) secrets.recallVariable(name, marks);
-  for (const shared of runtime.sharedBudgets) shared.join(id, calls.reservedNanos(), calls.dearest);
+  for (const shared of runtime.sharedBudgets)
+    shared.join(id, { nanos: calls.reservedNanos(), calls: calls.open.size, dearest: calls.dearest });
 
   const own = new LocalBudget(toNanos(settings.budget ?? Infinity), toNanos(calls.cost().usd), calls.dearest);
+  const limit =
+    settings.maxCalls === undefined
+      ? []
+      : [new LocalBudget(settings.maxCalls, calls.paidCalls(), [], RUN_CALL_LIMIT, "calls")];
+  const others = [...limit, ...runtime.sharedBudgets].map((each) =>
+    each.unit === "calls" ? countingCalls(each) : each,
+  );
   const emit = emitterFor(id, history, secrets, withRecording(journal, controls));
   return {
     runtime,
@@ -130,7 +139,7 @@ export function createRunScope(
     journal,
     files: new RunFiles(runtime.store.filesDir, id, fileIndexOf(runtime.store, id)),
     calls: new CallTable(),
-    budget: runtime.sharedBudgets.reduce<Budget>(both, own),
+    budget: others.reduce<Budget>(both, own),
     approvals: new Approvals(journal, emit, controls.onApproval),
     cancellation: new CancellationScope(),
     coordinator: localCoordinator(),

@@ -7,6 +7,7 @@ const signal: OptionRule = ["an AbortSignal", (value) => value instanceof AbortS
 
 export const CONTROLS: Record<keyof RunControls, OptionRule> = {
   budget: rules.amount,
+  maxCalls: rules.count,
   timeout: rules.timeout,
   cache: rules.flag,
   checkpointDir: rules.text,
@@ -62,6 +63,8 @@ const RUNTIME: Record<keyof RuntimeOptions, OptionRule> = {
   transforms: rules.any,
   concurrency: rules.positive,
   budget: rules.amount,
+  maxCalls: rules.count,
+  prices: rules.object,
 };
 
 export function assertRuntimeOptions(options: RuntimeOptions): void {
@@ -75,11 +78,12 @@ export function settingsOf(
   others: Record<string, OptionRule> = {},
 ): RunSettings {
   assertOptions(label, options, { ...CONTROLS, ...others });
-  const { budget, timeout, cache, checkpointDir, context } = options;
+  const { budget, maxCalls, timeout, cache, checkpointDir, context } = options;
   const allowDirs = options.allowDirs?.map((dir) => resolve(dir));
   return compact({
     allowDirs,
     budget,
+    maxCalls,
     timeout,
     cache,
     checkpointDir: checkpointDir && resolve(checkpointDir),

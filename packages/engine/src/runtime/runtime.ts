@@ -1,4 +1,4 @@
-import { InputError, rules } from "@replicate-agent/core";
+import { assertOptions, InputError, rules } from "@replicate-agent/core";
 import { acceptRunInput, assertNoMisspeltInput } from "../compiler/inputs/run-input.js";
 import { resolvePlan } from "../compiler/resolve.js";
 import { resolveAgent } from "../compiler/target.js";
@@ -14,6 +14,7 @@ import { collectRun } from "./collect.js";
 import { continueRun } from "./continue-run.js";
 import { backgroundRuns } from "./manager/background-runs.js";
 import { RunManager } from "./manager/run-manager.js";
+import { searchModels, showModel } from "./models.js";
 import { START, settingsOf } from "./options.js";
 import { servicesFor } from "./services.js";
 import { startRun } from "./start.js";
@@ -105,6 +106,16 @@ export function createRuntime(options: RuntimeOptions = {}): Runtime {
         cwd: process.cwd(),
       });
       return { warnings, inputSchema };
+    },
+    providersUsed() {
+      const called = services.workflows.list().flatMap((workflow) => services.plans.get(workflow).callees);
+      const agents = [...services.agents.list(), ...called.map(({ agent }) => agent)];
+      return [...new Set(agents.filter(({ model }) => model !== undefined).map(({ provider }) => provider))];
+    },
+    showModel: (name) => showModel(services.catalog, name),
+    async searchModels(words, options = {}) {
+      assertOptions("searchModels", options, { provider: rules.text, limit: rules.positive });
+      return searchModels(services.catalog, words, options);
     },
     async describe(name) {
       const agent = resolveAgent(name, services.agents);

@@ -9,6 +9,7 @@ import { STEP_KINDS } from "../execution/kinds/index.js";
 import { memoryStore } from "../journal/memory-store.js";
 import { toNanos } from "../values/money.js";
 import { defaultMcpServerRegistry } from "../workflow/mcp-servers.js";
+import { priceTableOf } from "../workflow/prices.js";
 import { defaultWorkflowRegistry } from "../workflow/registry.js";
 import { defaultTransformRegistry } from "../workflow/transforms.js";
 import type { Services } from "./executor.js";
@@ -24,7 +25,7 @@ const DEFAULT_KEEP = 1000;
 /** Makes what the runs of one runtime share, from the user's options and the default registries. */
 export function servicesFor(options: RuntimeOptions): Services {
   assertRuntimeOptions(options);
-  const catalog = new Catalog((options.providers ?? []).map(defineProvider));
+  const catalog = new Catalog((options.providers ?? []).map(defineProvider), priceTableOf(options.prices));
   const store = options.store ?? memoryStore({ keep: DEFAULT_KEEP });
   const registries = {
     agents: options.agents ?? defaultAgentRegistry,
@@ -46,9 +47,13 @@ export function servicesFor(options: RuntimeOptions): Services {
     slots: new PQueue({ concurrency: options.concurrency ?? DEFAULT_CONCURRENCY }),
     breakers: new Breakers(),
     router: new Router(store, () => catalog.offline),
-    sharedBudgets:
-      options.budget === undefined
+    sharedBudgets: [
+      ...(options.budget === undefined
         ? []
-        : [new SharedBudget(toNanos(options.budget), "The budget for all runs")],
+        : [new SharedBudget(toNanos(options.budget), "The budget for all runs")]),
+      ...(options.maxCalls === undefined
+        ? []
+        : [new SharedBudget(options.maxCalls, "The limit for all runs", "calls")]),
+    ],
   };
 }

@@ -11,6 +11,7 @@ import type { RunStore } from "../journal/store.js";
 import type { RunArguments } from "../workflow/builders/types/run-arguments.js";
 import type { WorkflowDefinition } from "../workflow/graph.js";
 import type { McpServerRegistry } from "../workflow/mcp-servers.js";
+import type { Prices } from "../workflow/prices.js";
 import type { WorkflowRegistry } from "../workflow/registry.js";
 import type { CallControls, RunControls } from "../workflow/running/options.js";
 import type { RunResult, RunResultOf } from "../workflow/running/result.js";
@@ -19,6 +20,7 @@ import type { TransformRegistry } from "../workflow/transforms.js";
 import type { BatchOptions, BatchResult } from "./batch/types.js";
 import type { Executor } from "./executor.js";
 import type { BackgroundRuns } from "./manager/types.js";
+import type { ModelDetail, ModelSearch, ModelSearchOptions } from "./models.js";
 import type { RedoForecast, RedoOptions, UseOptions } from "./takes/types.js";
 
 /** The controls that only the engine itself passes to a run, in addition to the public ones. */
@@ -74,6 +76,10 @@ export interface RuntimeOptions {
   readonly concurrency?: number;
   /** US dollars for all that this runtime's runs and resumes spend together, on top of each run's own budget. */
   readonly budget?: number;
+  /** How many paid calls all of this runtime's runs and resumes may make together. */
+  readonly maxCalls?: number;
+  /** What models cost. These take precedence over the `prices` of definitions files. */
+  readonly prices?: Prices;
 }
 
 /**
@@ -127,4 +133,10 @@ export interface Runtime extends BackgroundRuns {
   ): Promise<CheckReport>;
   /** An agent or model, with what its provider knows of it. */
   describe(agent: string): Promise<{ readonly agent: AgentMetadata; readonly model?: ModelInfo }>;
+  /** A model's inputs, output and price, with a step that calls it. */
+  showModel(name: string): Promise<ModelDetail>;
+  /** The names of the providers that the registered agents and workflows call. */
+  providersUsed(): string[];
+  /** Searches the providers that can be searched. */
+  searchModels(words: string, options?: ModelSearchOptions): Promise<ModelSearch>;
 }

@@ -1,19 +1,17 @@
 import type { JsonSchema } from "@replicate-agent/core";
 import { isRecord } from "@replicate-agent/core";
-import { isText } from "@replicate-agent/core/internal";
+import { isText, SERVICES_WITH_KEYS } from "@replicate-agent/core/internal";
 import { itemsOf, propertyOf } from "./schema/shape.js";
 
 // This module decides which inputs and outputs are credentials: by name and, where the name is ambiguous, by value.
 
 type Schemas = readonly (JsonSchema | undefined)[];
 
-const SERVICES =
-  "hf|huggingface|hugging_face|github|gh|gitlab|slack|discord|telegram|civitai|replicate|openai|anthropic|gemini|fal|elevenlabs|wandb|npm|stripe";
 /** Every name that the patterns below match has one of these in it. Most names have none, and need no closer look. */
 const MAYBE_CREDENTIAL_NAME = /token|key|secret|pass|pwd|auth|cred|cookie/i;
 const CREDENTIAL_NAME = new RegExp(
   `(^|_)(${[
-    `(api|access|auth|secret|private|${SERVICES})_?(token|key)s?`,
+    `(api|access|auth|secret|private|${SERVICES_WITH_KEYS.join("|")})_?(token|key)s?`,
     "(oauth|bearer|refresh|session|bot)_?token",
     "(api|app|client|consumer|signing|webhook|jwt)_?secret",
     "pass_?(word|wd|phrase)",

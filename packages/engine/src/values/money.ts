@@ -14,6 +14,33 @@ export interface Spend {
   readonly inFlight?: number;
 }
 
+/** How a cost is known. The three parts add up to its US dollars. */
+export interface CostBasis {
+  /** The provider has said how much it bills. */
+  readonly billed: number;
+  /** A price was applied to the usage that the provider reported. */
+  readonly computed: number;
+  /** There is only an estimate, as for a call in flight. */
+  readonly estimated: number;
+}
+
+/** Nanodollars, with the parts of them that are more than estimates. */
+export interface KnownSpend {
+  readonly nanos: number;
+  readonly billed?: number;
+  readonly computed?: number;
+}
+
+/** It gives nothing for a cost of zero. */
+export function basisOf(spends: readonly KnownSpend[]): CostBasis | undefined {
+  const sum = (part: keyof KnownSpend): number =>
+    spends.reduce((total, spend) => total + (spend[part] ?? 0), 0);
+  const [nanos, billed, computed] = [sum("nanos"), sum("billed"), sum("computed")];
+  return nanos > 0
+    ? { billed: toUsd(billed), computed: toUsd(computed), estimated: toUsd(nanos - billed - computed) }
+    : undefined;
+}
+
 /** Money is counted in whole nanodollars, so that sums are exact. */
 export function toNanos(usd: number): number {
   return Math.round(usd * 1e9);
@@ -42,6 +69,8 @@ export interface Settlement {
   readonly nanos: number;
   /** Whether later calls of the same model should be expected to cost this much. */
   readonly measured: boolean;
+  /** Whether it counts against a limit on calls. An unpriced call does, and one that was surely free does not. */
+  readonly isPaid: boolean;
 }
 
 const USD = { style: "currency", currency: "USD", minimumFractionDigits: 2 } as const;

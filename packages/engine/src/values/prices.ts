@@ -1,10 +1,16 @@
-import type { JsonSchema, Price, Usage } from "@replicate-agent/core";
+import type { JsonSchema, Price, Quote, Usage } from "@replicate-agent/core";
 import { hashOf } from "./hash.js";
 import type { Spend } from "./money.js";
 import { toNanos } from "./money.js";
 import { propertyOf } from "./schema/shape.js";
 
+/** How a call is priced. It is journalled before the call, so a price that changes later does not change the call's cost. */
 export interface Pricing {
+  readonly source?: "user" | Quote["source"];
+  /** The date of a data set. */
+  readonly asOf?: string;
+  /** US dollars for each unit that the provider bills. */
+  readonly perUnit?: number;
   readonly price?: Price;
   readonly estimatedCost?: number;
   /** The seconds of video or sound that the call asks for. They are used if the provider reports no duration. */
@@ -23,9 +29,9 @@ export const OUTPUT_COUNTS: readonly string[] = [
 ];
 
 /** Whether the cost depends on what a call uses, which is known only when it has ended. */
-export function isMetered({ price = {}, uncounted }: Pricing): boolean {
+export function isMetered({ price = {}, uncounted, perUnit = 0 }: Pricing): boolean {
   const { perOutput: _fixed, ...rates } = price;
-  return uncounted === true || Object.values(rates).some((rate) => rate > 0);
+  return uncounted === true || perUnit > 0 || Object.values(rates).some((rate) => rate > 0);
 }
 
 export function outputsAskedFor(
@@ -53,8 +59,25 @@ export function estimate(
   return Math.max(toNanos(estimatedCost ?? 0), askedFor);
 }
 
-/** Applies the price to the usage. It gives `undefined` if there is no price, or a priced quantity was not reported. */
-export function priceOf({ price = {}, outputSeconds }: Pricing, usage: Usage): number | undefined {
+/** What a call cost by its usage, and whether the provider billed that or it was worked out. */
+export interface Charge {
+  readonly nanos: number;
+  readonly basis: "billed" | "computed";
+}
+
+export function isQuoted({ source }: Pricing): boolean {
+  return source === "provider" || source === "dataset";
+}
+
+/** It gives `undefined` if there is no price, or a priced quantity was not reported. */
+export function chargeOf(pricing: Pricing, usage: Usage): Charge | undefined {
+  const billed = Math.round((pricing.perUnit ?? Number.NaN) * (usage.units ?? Number.NaN) * 1e9);
+  if (billed >= 0) return { nanos: billed, basis: "billed" };
+  const nanos = isQuoted(pricing) && usage.usd !== undefined ? toNanos(usage.usd) : priceOf(pricing, usage);
+  return nanos === undefined ? undefined : { nanos, basis: "computed" };
+}
+
+function priceOf({ price = {}, outputSeconds }: Pricing, usage: Usage): number | undefined {
   const terms = [
     [price.perOutput, usage.outputs, 1],
     [price.perSecond, usage.seconds, 1],
@@ -78,7 +101,7 @@ export function costClassOf({
   readonly model: string;
   readonly pricing: Pricing;
 }): string {
-  return `${model} ${hashOf([pricing.price, pricing.outputSeconds])}`;
+  return `${model} ${hashOf([pricing.price ?? pricing.perUnit, pricing.outputSeconds])}`;
 }
 
 /** What a call adds to its run's cost until it has ended. */

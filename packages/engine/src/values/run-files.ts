@@ -69,7 +69,7 @@ export class RunFiles {
 
   readonly save = async (
     content: Uint8Array | AsyncIterable<Uint8Array>,
-    file: NewFile,
+    file: FileToSave,
   ): Promise<FileValue> => {
     const partial = this.newTempPath();
     const hash = createHash("sha256");
@@ -187,7 +187,11 @@ export class RunFiles {
    */
   private async linkOrCopy(file: FileValue, existing: FileValue | undefined): Promise<FileValue | undefined> {
     if (!existing || !(await isIntact(existing))) return this.copyFrom(file.path, file);
-    if (this.holds(existing.path)) return existing;
+    if (this.holds(existing.path))
+      return createFileValue(
+        existing,
+        compact({ ...fileDetails(existing), mainKey: fileDetails(file).mainKey }),
+      );
 
     const link = this.linkTo(existing.path);
     if (!link) return this.copyFrom(existing.path, file);
@@ -195,7 +199,7 @@ export class RunFiles {
   }
 
   /** Gives a whole temporary file its name. If the store already has an identical file, a link to that takes its place. */
-  private publish(partial: string, sha256: string, file: NewFile): Promise<FileValue> {
+  private publish(partial: string, sha256: string, file: FileToSave): Promise<FileValue> {
     const publishNow = async (): Promise<FileValue> => {
       const twin = await this.index?.find(sha256);
       const link = twin !== undefined && (await sha256Of(twin)) === sha256 && this.linkTo(twin);
@@ -210,7 +214,7 @@ export class RunFiles {
   }
 
   /** Gives a temporary file whose content is on disk its lasting name. */
-  private async name(partial: string, sha256: string, file: NewFile): Promise<FileValue> {
+  private async name(partial: string, sha256: string, file: FileToSave): Promise<FileValue> {
     const { extension, mediaType } = await typeOf(file, partial);
     const path = this.pathOf(sha256, extension);
     const { size: bytes, mtimeMs: modifiedAt, nlink } = statSync(partial);
@@ -219,7 +223,8 @@ export class RunFiles {
     // A rename does nothing if both names are links to one file.
     if (nlink > 1) rmSync(partial, { force: true });
     await Promise.all([syncFolder(this.dir), syncFolder(dirname(this.dir)), this.index?.note(sha256, path)]);
-    return createFileValue({ path, mediaType, sha256 }, compact({ bytes, modifiedAt, remote: file.remote }));
+    const { remote, mainKey } = file;
+    return createFileValue({ path, mediaType, sha256 }, compact({ bytes, modifiedAt, remote, mainKey }));
   }
 
   /** Makes a temporary hard link to a file. It gives nothing if the disk has no hard links, or the file is gone. */
@@ -259,9 +264,12 @@ export class RunFiles {
   }
 }
 
+type FileToSave = NewFile & { readonly mainKey?: string | undefined };
+
 /** Gives the options with which to save a file again under the same name and type. */
-export function newFileOf(file: FileValue): NewFile {
-  return compact({ name: file.path, mediaType: file.mediaType, remote: fileDetails(file).remote });
+export function newFileOf(file: FileValue): FileToSave {
+  const { remote, mainKey } = fileDetails(file);
+  return compact({ name: file.path, mediaType: file.mediaType, remote, mainKey });
 }
 
 function stemOf(sha256: string): string {

@@ -1,4 +1,4 @@
-import { DefinitionError, isModelReference } from "@replicate-agent/core";
+import { DefinitionError, isModelReference, parseModel } from "@replicate-agent/core";
 import { declarationOf, type StepLike } from "./declaration.js";
 import { mapNestedSteps } from "./kind.js";
 import { describeLocation, stepLocation } from "./source-location.js";
@@ -48,6 +48,6 @@ export class StepIds {
 
 export function defaultId(target: string): string {
   if (!isModelReference(target)) return target.replaceAll(/[^A-Za-z0-9_.-]|^\.|^$/g, "_");
-  const name = target.split(":")[0]?.split("/").at(-1);
+  const name = parseModel(target).model.split(":")[0]?.split("/").at(-1);
   return name ? name.replaceAll(/[^A-Za-z0-9]/g, "_") : "model";
 }

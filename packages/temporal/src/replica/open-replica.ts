@@ -18,7 +18,7 @@ import type { LogClient } from "./log-client.js";
 import { RunReplica } from "./run-replica.js";
 import { SharedRun } from "./shared-run.js";
 
-export interface ClusterWorkerOptions extends Omit<RuntimeOptions, "budget" | "cluster"> {
+export interface ClusterWorkerOptions extends Omit<RuntimeOptions, "budget" | "maxCalls" | "cluster"> {
   /** The provider that answers for every model in an offline run. Without it, such runs are refused. */
   readonly offline?: Provider | undefined;
 }

@@ -22,15 +22,19 @@ import type {
 } from "@replicate-agent/engine/internal";
 import {
   both,
+  countingCalls,
   createRunScope,
   type History,
   inputPaths,
   isNonSuccess,
   Journal,
   RUN_BUDGET,
+  RUN_CALL_LIMIT,
+  reservedAsCall,
   rootPosition,
   runToCompletion,
   type Secrets,
+  settledAsCall,
   sleep,
   startScope,
   toData,
@@ -75,6 +79,7 @@ export class SharedRun {
   readonly progress: Progress = new Progress();
   /** The run's own budget, if it has one. */
   readonly budgetSpec: BudgetSpec | undefined;
+  readonly callLimitSpec: BudgetSpec | undefined;
   /** The paths of the steps that are being run again here, and whose start the listener has already heard of. */
   readonly repeatedSteps: Set<string> = new Set();
   retriesElsewhere = 0;
@@ -120,8 +125,20 @@ export class SharedRun {
       settings.budget === undefined
         ? undefined
         : { key, label: RUN_BUDGET, limit: toNanos(settings.budget), ...initialSpend };
-    this.budgetSpecs = this.budgetSpec ? [this.budgetSpec, ...pass.purses] : pass.purses;
-    const budgets = this.budgetSpecs.map((spec) => log.budget(spec));
+    this.callLimitSpec =
+      settings.maxCalls === undefined
+        ? undefined
+        : {
+            key: `${key}-calls`,
+            label: RUN_CALL_LIMIT,
+            limit: settings.maxCalls,
+            unit: "calls",
+            brought: calls.paidCalls(),
+          };
+    this.budgetSpecs = [this.budgetSpec ?? [], this.callLimitSpec ?? [], pass.purses].flat();
+    const budgets = this.budgetSpecs.map((spec) =>
+      spec.unit === "calls" ? countingCalls(log.budget(spec)) : log.budget(spec),
+    );
     const budget = budgets.length > 0 ? budgets.reduce((inner, outer) => both(inner, outer)) : local.budget;
 
     const coordinator: Coordinator = {
@@ -214,7 +231,11 @@ export class SharedRun {
     const ended = calls.unsettled().filter(({ end }) => end);
     await Promise.all(
       this.budgetSpecs.flatMap((spec) =>
-        ended.map(({ intent }) => this.log.settle(spec, intent, calls.settlementOf(intent))),
+        ended.map(({ intent }) =>
+          spec.unit === "calls"
+            ? this.log.settle(spec, reservedAsCall(intent), settledAsCall(calls.settlementOf(intent)))
+            : this.log.settle(spec, intent, calls.settlementOf(intent)),
+        ),
       ),
     );
   }

@@ -57,7 +57,7 @@ export function createActivities(services: WorkerServices, folder: SharedFolder)
       await runFolder.write(tail);
       if (!ending) return;
       await runFolder.markStopped(ending.status);
-      if (ending.purse) await services.entities.closeBudget(ending.purse);
+      for (const key of [ending.purse, ending.callLimit]) if (key) await services.entities.closeBudget(key);
     },
 
     whereFilesAre: async () => ({ dir: folder.dir, id: folder.id }),

@@ -57,11 +57,14 @@ export class PassParticipant {
       this.opening ??= this.open();
       const replica = await this.opening;
       const reply = await replica.advance(address);
-      const { result, budgetSpec } = replica.shared;
+      const { result, budgetSpec, callLimitSpec } = replica.shared;
       if (!result) return { reply };
       this.isRetired = true;
       const waiting = result.approvals?.map(({ step }) => step) ?? [];
-      return { reply, ending: { status: result.status, waiting, purse: budgetSpec?.key } };
+      return {
+        reply,
+        ending: { status: result.status, waiting, purse: budgetSpec?.key, callLimit: callLimitSpec?.key },
+      };
     } catch (error) {
       this.detach();
       const code = ReplicateAgentError.isInstance(error) ? error.code : undefined;

@@ -65,7 +65,7 @@ export function beliefAbout(agent: AgentMetadata, record: AgentRecord = NONE, no
   };
   return {
     calls,
-    usd: mean(usd, priced, agent.estimatedCost ?? agent.price?.perOutput),
+    usd: mean(usd, priced, agent.estimatedCost),
     latencyMs: mean(ms, weight - failures, agent.avgLatencyMs),
     // One extra success is assumed, so that a single failure does not rule an agent out.
     failureRate: failures / (weight + 1),

@@ -1,6 +1,7 @@
 import type { AgentMetadata } from "@replicate-agent/core";
 import type { RunStore } from "../../journal/store.js";
 import { hashOf } from "../../values/hash.js";
+import { toUsd } from "../../values/money.js";
 import type { Optimize } from "../../workflow/declaration.js";
 import { type Choice, choose } from "./choose.js";
 import { type AgentRecord, type Belief, beliefAbout, type Observation, withObservation } from "./record.js";
@@ -12,16 +13,27 @@ export class Router {
     private readonly isOffline: () => boolean,
   ) {}
 
-  async beliefs(agents: readonly AgentMetadata[]): Promise<Belief[]> {
+  /** @param expected The nanodollars that a call of each is expected to cost, for an agent that has no figure of its own. */
+  async beliefs(
+    agents: readonly AgentMetadata[],
+    expected: readonly (number | undefined)[] = [],
+  ): Promise<Belief[]> {
     const records = await Promise.all(agents.map((agent) => this.store.learnt(this.keyOf(agent))));
-    return agents.map((agent, index) =>
-      beliefAbout(agent, records[index] as AgentRecord | undefined, Date.now()),
-    );
+    return agents.map((agent, index) => {
+      const nanos = expected[index];
+      const estimatedCost = agent.estimatedCost ?? agent.price?.perOutput ?? (nanos && toUsd(nanos));
+      return beliefAbout({ ...agent, estimatedCost }, records[index] as AgentRecord | undefined, Date.now());
+    });
   }
 
   /** Chooses an agent. The choice is deterministic: the same step with the same statistics gets the same agent. */
-  async choose(agents: readonly AgentMetadata[], optimize: Optimize, step: string): Promise<Choice> {
-    const beliefs = await this.beliefs(agents);
+  async choose(
+    agents: readonly AgentMetadata[],
+    optimize: Optimize,
+    step: string,
+    expected?: readonly (number | undefined)[],
+  ): Promise<Choice> {
+    const beliefs = await this.beliefs(agents, expected);
     const seed = Buffer.from(hashOf([step, beliefs.map(({ calls }) => calls)]), "base64url");
     return choose(beliefs, optimize, seed.readUInt32BE() / 2 ** 32);
   }

@@ -5,11 +5,11 @@ import type { MappedInput } from "../../workflow/expressions.js";
 import type { ExpressionScope } from "../expression-scope.js";
 import { type BoundInput, bindInput, bindingSchema, labelOf, withSecrets } from "../inputs/bind-input.js";
 import { agentInput, type Inputs, modelInput } from "../inputs/build.js";
-import { assertPriced } from "../pricing.js";
+import { isEstimated, pricingOf } from "../pricing.js";
 import type { Target } from "../target.js";
 import { assertNoShellVariables, assertNoStrayTemplates } from "./check-constants.js";
 import { checkTools } from "./check-tools.js";
-import { type CheckContext, checkPart, observerOf } from "./context.js";
+import { type CheckContext, observerOf } from "./context.js";
 import { noteInputSecrets, notePayloadSecrets, noteWrittenSecrets } from "./find-secrets.js";
 import { previewInput } from "./preview.js";
 import { ANY_INPUT, conformKnown, isOpaque, isPending, SOME_TEXT } from "./samples.js";
@@ -39,7 +39,7 @@ function checkInput(target: Target, scope: ExpressionScope, context: CheckContex
     const own = agent.origin && { label: `agent "${agent.safeName}"`, origin: agent.origin };
     findings.problem(target.unavailable, own ?? location, reach, [prefix ? "fallback" : "agent", "model"]);
   }
-  if (context.options.budgeted) checkPart(context, location, "", () => assertPriced(target));
+  if (context.options.budgeted && reach !== "never" && !isEstimated(target)) findings.unpriced.push(target);
 
   warnOfRunningTimePrice(target, context);
   if (target.outputSchema && takesFiles(target.model?.info.outputSchema ?? {})) {
@@ -108,8 +108,9 @@ function assertNames(target: Target): void {
   assertKnownInputs(sent, model?.info.inputSchema ?? {}, agent.model ?? "");
 }
 
-function warnOfRunningTimePrice({ agent, model, location }: Target, { findings }: CheckContext): void {
-  if (agent.price?.perSecond === undefined || !model?.info.billedByOutput) return;
+function warnOfRunningTimePrice(target: Target, { findings }: CheckContext): void {
+  const { agent, model, location } = target;
+  if (!model?.info.billedByOutput || pricingOf(target).price?.perSecond === undefined) return;
   const gives = agent.outputType ?? model.info.outputType;
   if (gives !== "video" && gives !== "audio") return;
   findings.warn(

@@ -7,6 +7,7 @@ import { startScope } from "../expression-scope.js";
 import type { Plan, PlannedGraph, PlannedStep, ResolvedPlan } from "../plan.js";
 import type { StepValue } from "../step-value.js";
 import { mergeValues } from "../step-value.js";
+import { unpricedError } from "../unpriced.js";
 import { pastCondition, pastTransform } from "./check-conditions.js";
 import { assertNoVariablesInInput } from "./check-constants.js";
 import { checkSaveAs } from "./check-save-as.js";
@@ -50,6 +51,8 @@ export async function checkPlan(plan: ResolvedPlan, options: CheckOptions): Prom
   };
   try {
     checkWorkflow(context, plan, startScope(input, pathOf, secrets.variable, options.blanks));
+    const [unpriced] = findings.unpriced;
+    if (unpriced) findings.problem(unpricedError(findings.unpriced), unpriced.location, "surely", []);
     // They run together, and the first in the workflow's order is the one that is reported.
     const checks = await Promise.allSettled(findings.toolChecks.map((check) => check()));
     for (const check of checks) if (check.status === "rejected") throw check.reason;

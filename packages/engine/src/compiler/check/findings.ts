@@ -33,6 +33,8 @@ export class Findings {
   readonly toolChecks: (() => Promise<void>)[] = [];
   /** The names under which results will surely be saved, by a key that two files share only if they would collide. */
   readonly savedNames: Map<string, { readonly step: string; readonly name: string }> = new Map();
+  /** The calls that a budget cannot be kept for. They are all named together, once the whole workflow has been followed. */
+  readonly unpriced: Target[] = [];
 
   private readonly properties = new Map<string, JsonSchema>();
   private readonly required = new Set<string>();

@@ -8,6 +8,7 @@ import {
   type JsonSchema,
 } from "@replicate-agent/core";
 import { isText } from "@replicate-agent/core/internal";
+import { mainFileOf, markMainFile } from "../../values/main-file.js";
 import { BadInput, conformInputs, type Recipient } from "../../values/schema/conform.js";
 import { allows, describeSchema, isFileInput, propertyOf, takesFiles } from "../../values/schema/shape.js";
 import { describeValue, isFileList } from "../../values/text.js";
@@ -32,7 +33,9 @@ const examined = new WeakMap<object, boolean>();
 /** Whether any part of `value` is not known yet. */
 export function isPending(value: unknown): boolean {
   const isSample = (leaf: unknown): leaf is unknown =>
-    isOpaque(leaf) || leaf === SOME_FILE || (isText(leaf) && leaf.includes(SOME_TEXT));
+    isOpaque(leaf) ||
+    (isFile(leaf) && leaf.sha256 === SOME_FILE.sha256) ||
+    (isText(leaf) && leaf.includes(SOME_TEXT));
   if (typeof value !== "object" || value === null) return isSample(value);
   // Each item of a foreach may read the same long list.
   const pending = examined.get(value) ?? findLeaves(value, isSample).length > 0;
@@ -56,7 +59,8 @@ export function sampleOf(schema: JsonSchema | undefined): unknown {
 
 export function sampleOutput({ agent, model, tool, outputSchema }: Target): unknown {
   const schema = outputSchema ?? tool?.outputSchema ?? model?.info.outputSchema;
-  if (schema || !agent.outputType || agent.outputType === "json") return sampleOf(schema);
+  if (schema || !agent.outputType || agent.outputType === "json")
+    return markMainFile(sampleOf(schema), model?.provider.mainKeys);
   return agent.outputType === "text" ? SOME_TEXT : SOME_FILE;
 }
 
@@ -90,6 +94,7 @@ export function conformKnown(
 function couldFit(value: unknown, schema: JsonSchema): boolean {
   if (isOpaque(value) || (Array.isArray(value) && value.some(isOpaque))) return true;
   if (isFile(value) || isFileList(value)) return takesFiles(schema) || allows(schema, "object", "array");
+  if (mainFileOf(value) && takesFiles(schema)) return true;
   if (isText(value)) return takesFiles(schema) || allows(schema, "string", "number", "integer", "boolean");
   return allows(schema, Array.isArray(value) ? "array" : "object");
 }

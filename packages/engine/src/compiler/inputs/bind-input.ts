@@ -14,7 +14,7 @@ import {
 } from "../expression-scope.js";
 import type { StepValue } from "../step-value.js";
 import type { Target } from "../target.js";
-import { bind } from "./bind-previous.js";
+import { bind, mainFileFor } from "./bind-previous.js";
 import { withEmptyBlanks, withoutBlanks, withoutBoundBlanks } from "./blanks.js";
 
 /** What a step gives its agent. */
@@ -135,7 +135,7 @@ export function partBound(target: Target, { value, members }: Pick<StepValue, "v
   const { agent, spreadsInput } = target;
   const schema = bindingSchema(target);
   const takesAll = spreadsInput || members || (agent.buildPayload && !agent.inputSchema);
-  if (takesAll || !schema || !isRecord(value)) return value;
+  if (takesAll || !schema || !isRecord(value) || mainFileFor(value, schema)) return value;
   const known = Object.entries(value).filter(([key]) => propertyOf(schema, key));
   return known.length > 0 ? Object.fromEntries(known) : value;
 }

@@ -1,5 +1,6 @@
 import { type FileValue, InputError, isFile, isRecord, type JsonSchema } from "@replicate-agent/core";
 import { isText, listOf } from "@replicate-agent/core/internal";
+import { mainFileOf } from "../../values/main-file.js";
 import { allows, isFileInput, propertyOf, takesFiles } from "../../values/schema/shape.js";
 import { describeValue, isFileList, textOf } from "../../values/text.js";
 import type { StepValue } from "../step-value.js";
@@ -21,7 +22,8 @@ type Inputs = Record<string, unknown>;
  * error that says what mapping to write.
  */
 export function bind(previous: StepValue, target: BindTarget): Inputs {
-  const { value, members, trusted } = previous;
+  const { members, trusted } = previous;
+  const value = mainFileFor(previous.value, target.schema) ?? previous.value;
   const inputs =
     (members && bindValue(members.flatMap(partsOf), trusted, target)) ?? bindValue(value, trusted, target);
   if (inputs) return inputs;
@@ -31,9 +33,31 @@ export function bind(previous: StepValue, target: BindTarget): Inputs {
   return {};
 }
 
+/**
+ * Gives the main file of an output such as `{ images, seed, prompt }`, which is then bound as a bare file would be. It
+ * gives nothing for an object whose keys are meant as inputs, such as `{ image, prompt }`.
+ */
+export function mainFileFor(value: unknown, schema: JsonSchema | undefined): unknown {
+  const main = mainFileOf(value);
+  if (main === undefined) return undefined;
+  const object = value as Inputs;
+  const inputs = Object.entries(schema?.properties ?? {});
+  const known = inputs.map(([name]) => name).filter((name) => Object.hasOwn(object, name));
+  const forFiles = inputs
+    .filter(([name, wanted]) => takesFiles(wanted) || isUrlInput(name, wanted))
+    .map(([name]) => name);
+  if (forFiles.length === 0 || known.some((name) => object[name] === main)) return undefined;
+
+  // An object with a seed tells how its file was made, so a `prompt` in it is only an echo.
+  const isNeeded = forFiles.some((name) => schema?.required?.includes(name) && !known.includes(name));
+  return known.length === 0 || "seed" in object || isNeeded ? main : undefined;
+}
+
 function bindValue(value: unknown, trusted: boolean, target: BindTarget): Inputs | undefined {
   if (isRecord(value)) return bindObject(value, trusted, target);
-  const parts: unknown[] = Array.isArray(value) ? value : [value];
+  const parts: unknown[] = Array.isArray(value)
+    ? value.flatMap((item) => mainFileOf(item) ?? [item])
+    : [value];
   const texts = parts.filter(isText);
   const files = parts.filter(isFile);
   if (parts.length === 0 || texts.length + files.length < parts.length) return undefined;
@@ -64,7 +88,8 @@ function bindObject(object: Inputs, trusted: boolean, target: BindTarget): Input
 
 function partsOf(member: unknown): (string | FileValue)[] {
   if (member === null) return [];
-  return isFile(member) ? [member] : isFileList(member) ? member : [textOf(member)];
+  const part = mainFileOf(member) ?? member;
+  return isFile(part) ? [part] : isFileList(part) ? part : [textOf(part)];
 }
 
 export function textInput(target: Pick<BindTarget, "schema" | "preset">): string | undefined {

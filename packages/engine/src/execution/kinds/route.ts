@@ -8,7 +8,7 @@ import { ANYTHING, either, sampleOutput } from "../../compiler/check/samples.js"
 import { withTake } from "../../compiler/inputs/take-changes.js";
 import type { PlannedParts } from "../../compiler/kind.js";
 import type { Planner } from "../../compiler/planner.js";
-import { isEstimated } from "../../compiler/pricing.js";
+import { expectedCostOf, isEstimated } from "../../compiler/pricing.js";
 import type { CallSettings, Target } from "../../compiler/target.js";
 import { bareAgent, targetFor } from "../../compiler/target.js";
 import { MODEL_SETTINGS } from "../../workflow/common-options.js";
@@ -54,22 +54,27 @@ export const routeKind: StepKind<"route", RouteParameters> = {
   /** At least one agent must accept the input. The others are only passed over. */
   check({ callees, target, parameters: { tags } }, _path, around, context) {
     const scope = withTake(around, target);
-    const objections: string[] = [];
+    const unable = new Map<Target, string>();
     const able: Target[] = [];
     const findings = new Findings(context.findings.secrets, false);
     for (const candidate of callees) {
       try {
         checkTarget(candidate, scope, { ...context, reach: "surely", findings });
-        able.push(candidate);
+        if (!findings.unpriced.includes(candidate)) able.push(candidate);
       } catch (error) {
-        objections.push(`${nameOf(candidate)}: ${messageOf(error)}`);
+        unable.set(candidate, `${nameOf(candidate)}: ${messageOf(error)}`);
       }
     }
     context.findings.searches.push(...findings.searches);
 
+    // If prices are all that is missing, the check goes on, and ends by naming every model that needs one.
+    const lackOnlyPrices = findings.unpriced.filter((candidate) => !unable.has(candidate));
+    if (able.length === 0 && context.reach !== "never") context.findings.unpriced.push(...lackOnlyPrices);
+    if (able.length === 0) able.push(...lackOnlyPrices);
+
     const [first] = able;
     if (!first) {
-      const error = new DefinitionError(noRouteMessage(tags, objections), { code: "no_route" });
+      const error = new DefinitionError(noRouteMessage(tags, [...unable.values()]), { code: "no_route" });
       context.findings.problem(error, target.location, context.reach, ["route"]);
       return previewOf(ANYTHING);
     }
@@ -101,7 +106,12 @@ export const routeKind: StepKind<"route", RouteParameters> = {
     const untried = healthy.filter((target) => !failed.includes(target));
     const candidates = untried.length > 0 ? untried : healthy;
     const agents = candidates.map(({ routedAs, agent }) => routedAs ?? agent);
-    const { index, reason } = await run.runtime.router.choose(agents, optimize, step);
+    const { index, reason } = await run.runtime.router.choose(
+      agents,
+      optimize,
+      step,
+      candidates.map((each) => expectedCostOf(each)),
+    );
     const target = candidates[index] as Target;
     const agent = nameOf(target);
     run.journal.append({

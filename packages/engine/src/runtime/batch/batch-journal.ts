@@ -1,5 +1,6 @@
 import { hash, randomBytes } from "node:crypto";
 import { dirname } from "node:path";
+import { compact } from "@replicate-agent/core";
 import type { Copy } from "../../journal/copy.js";
 import { History } from "../../journal/history.js";
 import { Journal } from "../../journal/journal.js";
@@ -13,6 +14,7 @@ import { badOut, outIsBusy, readMarker, writeMarker } from "./out/marker.js";
 import { Names } from "./out/names.js";
 import { KnownRows } from "./rows/known-rows.js";
 import type { Row, Sheet } from "./rows/sheet.js";
+import type { BatchLimits } from "./spending.js";
 import type { RowTask } from "./validate-rows.js";
 
 /** The properties of a batch that may not change between its passes. */
@@ -142,7 +144,7 @@ export class BatchJournal {
   async open(
     { rows, encoding }: Sheet,
     tasks: readonly RowTask[],
-    budget: number | undefined,
+    { budget, maxCalls }: BatchLimits,
   ): Promise<void> {
     const names = new Names(this.folders.values());
     const added = rows
@@ -152,7 +154,7 @@ export class BatchJournal {
           [identity, names.take(key ?? `row-${this.folders.size + at + 1}`)] as const,
       );
 
-    this.journal.append({ type: "run.started", settings: budget === undefined ? {} : { budget } });
+    this.journal.append({ type: "run.started", settings: compact({ budget, maxCalls }) });
     const present = new Set(rows.map(({ identity }) => identity));
     const absent = [...this.folders.keys()].filter((identity) => !present.has(identity));
     this.journal.append({

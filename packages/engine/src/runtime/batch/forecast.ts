@@ -3,21 +3,21 @@ import type { RunScope } from "../../calls/scopes.js";
 import type { Change, DueCall } from "../../compiler/forecast.js";
 import { dueCalls } from "../../compiler/forecast.js";
 import { outlineAfter } from "../../compiler/format-1.js";
-import { pricingOf } from "../../compiler/pricing.js";
+import { expectedCostOf } from "../../compiler/pricing.js";
 import { calledAgentWasEdited } from "../../compiler/resolve.js";
-import type { Target } from "../../compiler/target.js";
 import type { History } from "../../journal/history.js";
 import { byStaticPath } from "../../journal/outline.js";
 import { decode } from "../../values/codec.js";
 import { hashOf } from "../../values/hash.js";
 import { filesUnchanged } from "../../values/local-file.js";
-import { estimate, outputsAskedFor } from "../../values/prices.js";
 import { revealedBy } from "../../values/secrets.js";
 import type { BatchPass } from "./validate-rows.js";
 
 export interface RowForecast {
   readonly nanos: number;
   readonly unpriced: number;
+  /** How many calls of models there are, with a price or without. */
+  readonly calls: number;
   readonly openEnded: boolean;
 }
 
@@ -60,30 +60,22 @@ export function forecastOf(
   calls: readonly DueCall[],
   replacedInputs?: (call: DueCall) => object | undefined,
 ): RowForecast {
-  const forecast = { nanos: 0, unpriced: 0, openEnded: false };
+  const forecast = { nanos: 0, unpriced: 0, calls: 0, openEnded: false };
   for (const call of calls) {
     const { action, times, openEnded } = call;
     const { target, callees } = action;
     if (target.prefix === "fallback.") continue;
     const estimates = callees
       .filter(({ model }) => model)
-      .map((callee) => estimateOfTarget(callee, replacedInputs?.(call)));
+      .map((callee) => expectedCostOf(callee, replacedInputs?.(call)));
     const known = estimates.filter((nanos) => nanos !== undefined);
     forecast.nanos += times * Math.max(0, ...known);
+    if (estimates.length > 0) forecast.calls += times;
     if (known.length < estimates.length) forecast.unpriced += times;
     forecast.openEnded ||=
       openEnded || callees.some(({ agent, tool, toolbox }) => toolbox || (agent.handler && !tool));
   }
   return forecast;
-}
-
-function estimateOfTarget(target: Target, replaced: object | undefined): number | undefined {
-  const { agent, mapping, model } = target;
-  const constants = mapping.inputs.flatMap((input) =>
-    input.kind === "with" ? [[input.name, input.value]] : [],
-  );
-  const inputs = { ...agent.defaults, ...Object.fromEntries(constants), ...replaced };
-  return estimate(pricingOf(target, inputs), outputsAskedFor(inputs, model?.info.inputSchema));
 }
 
 function changedKeys({ created }: History, input: unknown): Set<string> {

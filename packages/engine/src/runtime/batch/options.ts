@@ -2,9 +2,11 @@ import { assertOptions, InputError, type OptionRule, rules } from "@replicate-ag
 import { CONTROLS } from "../options.js";
 import type { BatchOptions } from "./types.js";
 
-const { budget, timeout, cache, context, allowDirs, signal, detach, drain, onEvent, onProgress } = CONTROLS;
+const { budget, maxCalls, timeout, cache, context, allowDirs, signal, detach, drain, onEvent, onProgress } =
+  CONTROLS;
 const RULES: Record<keyof BatchOptions, OptionRule> = {
   budget,
+  maxCalls,
   timeout,
   cache,
   context,

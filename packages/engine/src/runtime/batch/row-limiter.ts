@@ -12,16 +12,20 @@ export class RowLimiter {
   constructor(
     private readonly concurrency: number,
     private remaining: number,
+    /** What is left of a limit on calls, once the rows that have begun have made those of their forecasts. */
+    private remainingCalls: number,
   ) {}
 
   admits(task: RowTask): boolean {
     if (this.inFlight.size === 0) return true;
     const needed = [...this.inFlight.values()].reduce((sum, nanos) => sum + nanos, this.estimateOf(task));
-    return this.inFlight.size < this.concurrency && (!task.isDue || needed <= this.remaining);
+    const fits = needed <= this.remaining && task.calls <= this.remainingCalls;
+    return this.inFlight.size < this.concurrency && (!task.isDue || fits);
   }
 
   begin(task: RowTask): void {
     this.inFlight.set(task, this.estimateOf(task));
+    this.remainingCalls -= task.calls;
   }
 
   end(task: RowTask, spent: number): void {

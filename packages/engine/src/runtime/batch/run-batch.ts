@@ -4,7 +4,9 @@ import { plainName } from "@replicate-agent/core/internal";
 import type { Plan } from "../../compiler/plan.js";
 import { resolvePlan } from "../../compiler/resolve.js";
 import { assertStoreFor, pinModels } from "../../execution/agents/plan-call.js";
-import { formatUsd, toNanos, toUsd } from "../../values/money.js";
+import { findRuns } from "../../journal/find-runs.js";
+import { costsWithOpenCalls } from "../../journal/open-calls.js";
+import { basisOf, formatUsd, toNanos, toUsd } from "../../values/money.js";
 import type { RunStatus } from "../../workflow/running/result.js";
 import { checkRun } from "../check-run.js";
 import type { Services } from "../executor.js";
@@ -27,7 +29,7 @@ import { withDefaultKey } from "./rows/folder.js";
 import { KnownRows } from "./rows/known-rows.js";
 import { readSheet } from "./rows/read-sheet.js";
 import { Runner } from "./runner.js";
-import { spendingOf, withBudget } from "./spending.js";
+import { type BatchLimits, isLimited, spendingOf, withBudget } from "./spending.js";
 import { withLaterRows } from "./trial.js";
 import type { BatchEvent, BatchOptions, BatchProgress, BatchResult, RowResult } from "./types.js";
 import { type BatchPass, type RowTask, validateRows } from "./validate-rows.js";
@@ -69,14 +71,19 @@ export async function runBatch(services: Services, plan: Plan, asked: BatchOptio
     );
     if (batchJournal && !given.dryRun) await awaitRows(services, batchJournal, emit);
 
-    const options = { ...given, budget: given.budget ?? batchJournal?.journal.history.settings.budget };
+    const earlier = batchJournal?.journal.history.settings;
+    const options = {
+      ...given,
+      budget: given.budget ?? earlier?.budget,
+      maxCalls: given.maxCalls ?? earlier?.maxCalls,
+    };
     const pass = await prepare(services, plan, batchJournal, options, emit);
     const tasks = await validateRows(pass, batchJournal, options.buyAgain === true);
     const [trial, later] = [tasks.slice(0, options.limit), tasks.slice(options.limit ?? tasks.length)];
     const remaining = options.limit && { remaining: new ProgressCounter(later, new Map()).forecast };
     pass.redo?.assertMatched();
     if (pass.redo?.isResumed === false && batchJournal)
-      await assertAffordable(services, batchJournal, tasks, options.budget);
+      await assertAffordable(services, batchJournal, tasks, options);
 
     if (options.dryRun)
       return finish({ ...(await dryRun(pass, batchJournal, trial, options, emit)), ...remaining }, emit);
@@ -89,7 +96,7 @@ export async function runBatch(services: Services, plan: Plan, asked: BatchOptio
       );
     }
 
-    await begin(pass, batchJournal, tasks, options.budget);
+    await begin(pass, batchJournal, tasks, options);
     result = { ...(await runTasks(pass, batchJournal, trial, options, emit)), ...remaining };
     if (later.length > 0) result = await withLaterRows(pass, batchJournal, result, later);
     const listed = [...trial, ...later.filter(({ was }) => was !== undefined)];
@@ -168,10 +175,18 @@ async function assertAffordable(
   { store }: Services,
   batchJournal: BatchJournal,
   tasks: readonly RowTask[],
-  budget: number | undefined,
+  { budget = Infinity, maxCalls = Infinity }: BatchLimits,
 ): Promise<void> {
-  if (budget === undefined) return;
-  const { forecast, cost } = new ProgressCounter(tasks, await spendingOf(store, batchJournal.id, false));
+  if (budget === Infinity && maxCalls === Infinity) return;
+  const spending = await spendingOf(store, batchJournal.id, maxCalls !== Infinity);
+  const calls = callsIn([...spending.values(), ...tasks]);
+  if (calls > maxCalls)
+    throw new InputError(
+      `This redo needs ${calls} paid calls in all, and the batch's limit is ${maxCalls}.`,
+      { code: "bad_redo" },
+    );
+
+  const { forecast, cost } = new ProgressCounter(tasks, spending);
   const needed = toNanos(cost.usd) + toNanos(forecast.usd);
   if (needed <= toNanos(budget)) return;
   throw new InputError(
@@ -182,15 +197,19 @@ async function assertAffordable(
   );
 }
 
+function callsIn(parts: readonly { readonly calls: number }[]): number {
+  return parts.reduce((sum, { calls }) => sum + calls, 0);
+}
+
 /** Puts on disk what a later pass must know, before any row begins. */
 async function begin(
   { services, plan, sheet, redo, notice }: BatchPass,
   batchJournal: BatchJournal,
   tasks: readonly RowTask[],
-  budget: number | undefined,
+  limits: BatchLimits,
 ): Promise<void> {
   pinModels(batchJournal.journal, plan.callees);
-  await batchJournal.open(sheet, tasks, budget);
+  await batchJournal.open(sheet, tasks, limits);
   await noteReplacedRows(services.store, batchJournal, sheet);
   if (redo) await batchJournal.setRedos(redo.begun);
   if (redo?.carriesOn)
@@ -216,21 +235,25 @@ async function runTasks(
     slots,
     catalog: { offline },
   } = pass.services;
-  const { budget } = options;
+  const { budget, maxCalls = Infinity } = options;
   const workflow = pass.plan.workflow.name;
-  const spending = await spendingOf(store, batchJournal.id, budget !== undefined);
-  const services = { ...withBudget(pass.services, budget, spending), batchJournal: batchJournal.journal };
+  const spending = await spendingOf(store, batchJournal.id, isLimited(options));
+  const services = { ...withBudget(pass.services, options, spending), batchJournal: batchJournal.journal };
   const counter = new ProgressCounter(tasks, spending);
   const { forecast, cost } = counter;
   emit({ type: "batch.started", workflow, offline, rows: tasks.length, forecast, cost, budget });
 
-  const limiter = new RowLimiter(slots.concurrency, toNanos(budget ?? Infinity) - toNanos(cost.usd));
+  const limiter = new RowLimiter(
+    slots.concurrency,
+    toNanos(budget ?? Infinity) - toNanos(cost.usd),
+    maxCalls - callsIn([...spending.values()]),
+  );
   const onCost = safeListener("onCost", options.onCost);
   const runner = new Runner({ ...pass, services }, batchJournal, options, (run, runCost) => {
     counter.setCost(run, runCost);
     onCost(counter.cost);
   });
-  await runner.runAll(inStartOrder(tasks, budget !== undefined), limiter, (task, row) => {
+  await runner.runAll(inStartOrder(tasks, isLimited(options)), limiter, (task, row) => {
     const spent = counter.add(task, row);
     if (row.status !== "pending") emit({ type: "row.finished", row, due: counter.due, ...counter.progress });
     return spent;
@@ -246,6 +269,7 @@ async function runTasks(
     status: statusOf(progress, error),
     error,
     ...progress,
+    costBasis: basisOf(await costsWithOpenCalls(store, await findRuns(store, { batch: batchJournal.id }))),
     rows,
   });
 }

@@ -1,16 +1,22 @@
-import type { HighestCosts } from "../../calls/budget.js";
+import type { Used } from "../../calls/budget.js";
 import { SharedBudget } from "../../calls/budget.js";
 import { findRuns, historyOf } from "../../journal/find-runs.js";
 import { ownOpenCalls } from "../../journal/open-calls.js";
 import type { RunStore } from "../../journal/store.js";
 import type { Spend } from "../../values/money.js";
 import { spendOf, toNanos, totalCost } from "../../values/money.js";
+import type { RunSettings } from "../../workflow/running/options.js";
 import type { Services } from "../executor.js";
 
 export const BATCH_BUDGET: string = "The batch's budget";
 
-export interface Spent extends Spend {
-  readonly dearest: HighestCosts;
+/** Its `calls` and `dearest` are known only if the journals were read. */
+export interface Spent extends Spend, Used {}
+
+export type BatchLimits = Pick<RunSettings, "budget" | "maxCalls">;
+
+export function isLimited({ budget, maxCalls }: BatchLimits): boolean {
+  return budget !== undefined || maxCalls !== undefined;
 }
 
 /**
@@ -33,8 +39,10 @@ export async function spendingOf(
     const totals = settled.get(id);
     const history = totals ? undefined : await historyOf(store, id);
     const calls = history?.calls;
+    const open = history ? await ownOpenCalls(store, id, history) : [];
     spending.set(id, {
-      ...spendOf(history?.calls.cost(await ownOpenCalls(store, id, history)) ?? totalCost(totals ?? [])),
+      ...spendOf(calls?.cost(open) ?? totalCost(totals ?? [])),
+      calls: calls?.paidCalls(open) ?? 0,
       dearest: [...(calls?.dearest ?? [])],
     });
   }
@@ -43,13 +51,15 @@ export async function spendingOf(
 
 export function withBudget(
   services: Services,
-  usd: number | undefined,
+  { budget, maxCalls }: BatchLimits,
   spending: ReadonlyMap<string, Spent>,
 ): Services {
-  if (usd === undefined) return services;
-  const total = new SharedBudget(toNanos(usd), BATCH_BUDGET);
-  for (const [run, { nanos, dearest }] of spending) total.join(run, nanos, dearest);
-  return { ...services, sharedBudgets: [total, ...services.sharedBudgets] };
+  const totals = [
+    ...(budget === undefined ? [] : [new SharedBudget(toNanos(budget), BATCH_BUDGET)]),
+    ...(maxCalls === undefined ? [] : [new SharedBudget(maxCalls, "The batch's limit", "calls")]),
+  ];
+  for (const total of totals) for (const [run, spent] of spending) total.join(run, spent);
+  return { ...services, sharedBudgets: [...totals, ...services.sharedBudgets] };
 }
 
 /** The budgets of the batches that have rows running on their own in this runtime, each with how many rows those are. */
@@ -67,10 +77,10 @@ export async function underBatchBudget<T>(
   if (batch === undefined) return work(services);
   const { store, rowBudgets } = services;
   const withItsBudget = async (): Promise<Services> => {
-    const { budget } = (await historyOf(store, batch)).settings;
-    return budget === undefined
-      ? services
-      : withBudget(services, budget, await spendingOf(store, batch, true));
+    const { settings } = await historyOf(store, batch);
+    return isLimited(settings)
+      ? withBudget(services, settings, await spendingOf(store, batch, true))
+      : services;
   };
   const shared = rowBudgets.get(batch) ?? { services: withItsBudget(), users: 0 };
   rowBudgets.set(batch, shared);

@@ -23,7 +23,7 @@ export async function withLaterRows(
   const stopped = { rows: [], out: batchJournal.out, detach: AbortSignal.abort() };
   await new Runner(pass, batchJournal, stopped, () => {}).runAll(
     earlier,
-    new RowLimiter(slots.concurrency, Infinity),
+    new RowLimiter(slots.concurrency, Infinity, Infinity),
     (task, row) => {
       results.set(task, row);
       return 0;

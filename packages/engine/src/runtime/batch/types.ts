@@ -1,5 +1,5 @@
 import type { ErrorInfo } from "@replicate-agent/core";
-import type { Cost } from "../../values/money.js";
+import type { Cost, CostBasis } from "../../values/money.js";
 import type { RunControls } from "../../workflow/running/options.js";
 import type { RunStatus } from "../../workflow/running/result.js";
 
@@ -23,6 +23,8 @@ export interface BatchOptions
   readonly key?: string;
   /** US dollars for this `out`, over all passes. A later pass inherits it unless it sets its own. */
   readonly budget?: number;
+  /** How many paid calls this `out` may make, over all passes. It is inherited in the same way, and needs no prices. */
+  readonly maxCalls?: number;
   /** A step to invalidate and run again, along with the steps that read it. */
   readonly redo?: string;
   /** The keys of the rows to redo. Default: all. */
@@ -89,6 +91,8 @@ export interface BatchResult extends BatchProgress {
   readonly workflow: string;
   readonly out: string;
   readonly offline: boolean;
+  /** How its cost is known. It is absent if that is zero. */
+  readonly costBasis?: CostBasis | undefined;
   /** `failed` if any row failed, else `paused` if any is unfinished. */
   readonly status: RunStatus;
   /** Why the batch stopped before every row had had its turn. */

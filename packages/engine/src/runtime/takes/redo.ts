@@ -3,7 +3,7 @@ import { compact } from "@replicate-agent/core";
 import { isPending } from "../../compiler/check/samples.js";
 import type { DueCall } from "../../compiler/forecast.js";
 import type { PlannedAction, PlannedGraph } from "../../compiler/plan.js";
-import { assertPriced } from "../../compiler/pricing.js";
+import { assertPriced } from "../../compiler/unpriced.js";
 import type { History } from "../../journal/history.js";
 import { withoutIndexes } from "../../journal/step-path.js";
 import type { TakeChanges } from "../../journal/take-records.js";
@@ -113,7 +113,10 @@ async function planRedo(stopped: StoppedRun, options: RedoRequest): Promise<Plan
     unpriced,
     openEnded,
     carriesOn: earlier !== undefined || steps.length === 0,
-    overBudget: steps.length > 0 ? budgetProblem(stopped, calls, nanos) : undefined,
+    overBudget:
+      steps.length > 0
+        ? (budgetProblem(stopped, calls, nanos) ?? callLimitProblem(stopped, forecastOf(calls).calls))
+        : undefined,
   });
 
   const outdates =
@@ -167,7 +170,9 @@ function budgetProblem(
   nanos: number,
 ): string | undefined {
   const { budget } = checked.settings;
-  const budgets = services.sharedBudgets.map((shared) => shared.snapshot());
+  const budgets = services.sharedBudgets
+    .map((shared) => shared.snapshot())
+    .filter(({ unit }) => unit !== "calls");
   const own = budget === undefined ? [] : [{ label: "The run's budget", limit: toNanos(budget) }];
   const all = [...own.map((each) => ({ ...each, used: toNanos(history.calls.cost().usd) })), ...budgets];
   if (all.length > 0)
@@ -180,6 +185,20 @@ function budgetProblem(
   const { label, used, limit } = exceeded;
   const remedy = label === BATCH_BUDGET ? " Raise it with the budget of the batch's next pass." : "";
   return `This redo needs a budget of ${formatUsd(toUsd(used + more))} in all. ${label} is ${formatUsd(toUsd(limit))}.${remedy} Nothing was changed.`;
+}
+
+function callLimitProblem(
+  { services, history: { calls }, checked }: StoppedRun,
+  due: number,
+): string | undefined {
+  const own = { limit: checked.settings.maxCalls ?? Infinity, used: calls.paidCalls() };
+  const shared = services.sharedBudgets.map((each) => each.snapshot()).filter(({ unit }) => unit === "calls");
+  const more = Math.max(0, due - calls.open.size);
+  const exceeded = [own, ...shared].find(({ used, limit }) => used + more > limit);
+  return (
+    exceeded &&
+    `This redo needs ${exceeded.used + more} paid calls in all, and the limit is ${exceeded.limit}. Nothing was changed.`
+  );
 }
 
 /** The own actions of the steps at a static path. */

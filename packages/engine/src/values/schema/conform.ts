@@ -8,6 +8,7 @@ import {
   type JsonSchema,
 } from "@replicate-agent/core";
 import { excerpt, listOf } from "@replicate-agent/core/internal";
+import { mainFileOf } from "../main-file.js";
 import { describeValue, isFileList } from "../text.js";
 import {
   allows,
@@ -114,7 +115,8 @@ export function forValidation(value: unknown, schema: JsonSchema | undefined): u
   );
 }
 
-function convert(value: unknown, schema: JsonSchema, open: (text: string) => FileValue | string): unknown {
+function convert(given: unknown, schema: JsonSchema, open: (text: string) => FileValue | string): unknown {
+  const value = takesFiles(schema) && !allows(schema, "object") ? (mainFileOf(given) ?? given) : given;
   const items = itemsOf(schema);
   if (Array.isArray(value) && items) return value.map((item) => convert(item, items, open));
 

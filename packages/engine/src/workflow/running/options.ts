@@ -8,6 +8,8 @@ import type { Progress } from "./progress.js";
 export interface RunSettings {
   /** US dollars for the whole run, across its resumes. */
   readonly budget?: number;
+  /** How many paid calls the whole run may make, across its resumes. It needs no prices. */
+  readonly maxCalls?: number;
   /** Seconds for one attempt at any model call, after which its job is canceled. */
   readonly timeout?: number;
   /** Whether to reuse earlier runs' answers to the same calls. */

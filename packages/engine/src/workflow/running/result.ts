@@ -1,5 +1,5 @@
 import type { ErrorInfo, Untyped } from "@replicate-agent/core";
-import type { Cost } from "../../values/money.js";
+import type { Cost, CostBasis } from "../../values/money.js";
 import type { ApprovalRequest } from "./approval.js";
 
 export type RunStatus = "succeeded" | "failed" | "paused" | "canceled";
@@ -29,6 +29,8 @@ export interface RunResult {
   readonly stoppedEarly: boolean;
   /** The cost of the whole run, across its resumes, including calls in flight. For an offline run it is a forecast. */
   readonly cost: Cost;
+  /** How that cost is known. It is absent if the cost is zero. */
+  readonly costBasis?: CostBasis;
   readonly offline: boolean;
   /** Why the run did not succeed. */
   readonly error?: ErrorInfo;

@@ -11,6 +11,7 @@ import { sequence } from "../builders/sequence.js";
 import type { StepDeclaration } from "../declaration.js";
 import { mapNestedSteps } from "../kind.js";
 import type { McpServerSettings } from "../mcp-servers.js";
+import type { WrittenPrices } from "../prices.js";
 import { at } from "../source-location.js";
 import { type Path, SourceFile } from "./document.js";
 import {
@@ -27,6 +28,7 @@ export interface Definitions {
   readonly agents: readonly AgentMetadata[];
   readonly workflows: readonly Workflow[];
   readonly providers: readonly ProviderSettings[];
+  readonly prices: WrittenPrices;
   readonly mcpServers: readonly (McpServerSettings & { readonly origin: Origin })[];
 }
 
@@ -34,10 +36,10 @@ export interface Definitions {
 export interface ProviderSettings {
   readonly name: string;
   readonly type: string;
-  readonly baseUrl: string;
-  readonly apiKeyEnv?: string;
-  readonly probe?: boolean;
   readonly origin: Origin;
+  /** Its other keys, as they are written. They are also here in camelCase. */
+  readonly written: Readonly<Record<string, unknown>>;
+  readonly [setting: string]: unknown;
 }
 
 /** Builds what a file defines through the same builders that code uses. */
@@ -57,14 +59,22 @@ export function readDefinitions(name: string, text: string): Definitions {
   }
 
   const isDag = !has("workflows") && (has("name") || has("edges"));
-  if (isDag)
-    return {
-      agents: [],
-      providers: [],
-      mcpServers: [],
-      workflows: [readDag(source, parseFile(source, dagFile))],
-    };
-  return readCatalog(source, parseFile(source, catalogFile));
+  if (!isDag) return readCatalog(source, parseFile(source, catalogFile));
+  const { prices, ...dag } = parseFile(source, dagFile);
+  return {
+    agents: [],
+    providers: [],
+    mcpServers: [],
+    prices: readPrices(source, prices),
+    workflows: [readDag(source, dag)],
+  };
+}
+
+function readPrices(source: SourceFile, written: CatalogFile["prices"] = {}): WrittenPrices {
+  const prices = Object.fromEntries(
+    Object.entries(written).map(([name, fields]) => [name, camelKeys(fields)]),
+  );
+  return { prices, origin: source.origin(["prices"]) };
 }
 
 function readCatalog(source: SourceFile, file: CatalogFile): Definitions {
@@ -90,9 +100,11 @@ function readCatalog(source: SourceFile, file: CatalogFile): Definitions {
     );
   });
 
-  const providers = Object.entries(file.providers ?? {}).map(([name, fields]) => ({
-    ...camelKeys<ProviderSettings>(fields),
+  const providers = Object.entries(file.providers ?? {}).map(([name, { type, ...written }]) => ({
+    ...camelKeys(written),
     name,
+    type,
+    written,
     origin: source.origin(["providers", name]),
   }));
 
@@ -102,7 +114,7 @@ function readCatalog(source: SourceFile, file: CatalogFile): Definitions {
     origin: source.origin(["mcp_servers", name]),
   }));
 
-  return { agents, workflows, providers, mcpServers };
+  return { agents, workflows, providers, mcpServers, prices: readPrices(source, file.prices) };
 }
 
 function readDag(source: SourceFile, { $schema: _schema, agents, edges = [], ...header }: DagFile): Workflow {

@@ -102,24 +102,26 @@ const header = {
   access,
 };
 
+const price = z.strictObject({
+  per_output: amount.optional(),
+  per_second: amount.optional(),
+  per_output_second: amount.optional(),
+  per_million_input_tokens: amount.optional(),
+  per_million_output_tokens: amount.optional(),
+});
+
 const agent = z.strictObject({
   id: z.string(),
-  model: option(z.string(), "On Replicate: owner/name, owner/name:version or deployments/owner/name."),
+  model: option(
+    z.string(),
+    "provider:model, or on Replicate owner/name, owner/name:version or deployments/owner/name.",
+  ),
   provider: option(z.string(), "Default: replicate."),
   description: z.string().optional(),
   tags: option(names, "What route and objective pick by."),
   ...shapeOf({ streaming: STEP_OPTIONS.streaming, estimatedCost, timeout, outputSchema, allowEmpty }),
   avg_latency_ms: option(amount, "How long a call usually takes."),
-  price: option(
-    z.strictObject({
-      per_output: amount.optional(),
-      per_second: amount.optional(),
-      per_output_second: amount.optional(),
-      per_million_input_tokens: amount.optional(),
-      per_million_output_tokens: amount.optional(),
-    }),
-    "US dollars, applied to the usage that is reported.",
-  ),
+  price: option(price, "US dollars, applied to the usage that is reported."),
   input_schema: option(values, "A JSON Schema for what the agent is given."),
   defaults: option(values, "Inputs that are sent unless a step sets them."),
   system_prompt: z.string().optional(),
@@ -132,14 +134,16 @@ const agent = z.strictObject({
   access,
 });
 
-const provider = z.strictObject({
-  type: z.enum(["openai-compatible"]),
-  base_url: z.string().describe("Such as http://127.0.0.1:11434/v1."),
-  api_key_env: option(z.string(), "The environment variable that holds the key."),
-  probe: option(z.boolean(), "false skips asking the server for its models before a run."),
+const provider = z.looseObject({
+  type: z.string().describe("Such as openai-compatible. The other keys are those of that type."),
 });
 
 const providers = z.record(z.string(), provider).optional();
+
+const prices = option(
+  z.record(z.string(), price.extend({ estimated_cost: option(amount, "For one call.") })),
+  "US dollars for each model, however steps and agents name it.",
+);
 
 const texts = z.record(z.string(), z.string());
 
@@ -155,6 +159,7 @@ const mcpServer = z.strictObject({
 export const catalogFile = z.strictObject({
   $schema: z.string().optional(),
   providers,
+  prices,
   mcp_servers: option(z.record(z.string(), mcpServer), "MCP servers whose tools agents may call."),
   agents: z.array(agent).optional(),
   workflows: z.array(z.strictObject({ ...header, steps })).optional(),
@@ -162,7 +167,7 @@ export const catalogFile = z.strictObject({
 
 const node = step.extend({
   id: z.string(),
-  model: option(z.string(), "A Replicate model."),
+  model: option(z.string(), "A Replicate model, or provider:model."),
   role: option(z.string(), "A label."),
 });
 
@@ -170,6 +175,7 @@ const node = step.extend({
 export const dagFile = z.strictObject({
   $schema: z.string().optional(),
   ...header,
+  prices,
   agents: z.array(node).min(1),
   edges: z.array(z.strictObject({ from: z.string(), to: z.string(), ...shapeOf(EDGE_OPTIONS) })).optional(),
 });

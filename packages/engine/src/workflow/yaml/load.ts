@@ -9,7 +9,7 @@ import {
   messageOf,
   NameRegistry,
   type Origin,
-  type Provider,
+  type ProviderFactory,
   registerProvider,
   rules,
 } from "@replicate-agent/core";
@@ -20,9 +20,11 @@ import {
   type McpServerRegistry,
   type McpServerSettings,
 } from "../mcp-servers.js";
+import { preparePrices } from "../prices.js";
 import { defaultWorkflowRegistry, type WorkflowRegistry } from "../registry.js";
 import { at, describeLocation } from "../source-location.js";
-import type { Definitions, ProviderSettings } from "./definitions.js";
+import type { Definitions } from "./definitions.js";
+import { makeProvider } from "./make-provider.js";
 
 export interface LoadOptions {
   readonly agents?: AgentRegistry;
@@ -34,12 +36,8 @@ export interface LoadOptions {
   readonly mcpServer?: (settings: McpServerSettings) => McpServer | Promise<McpServer>;
 }
 
-export type ProviderFactory = (
-  settings: Omit<ProviderSettings, "type" | "origin">,
-) => Provider | Promise<Provider>;
-
 /**
- * Reads a YAML or JSON file of either shape, and registers its providers, MCP servers, agents and workflows. If anything
+ * Reads a YAML or JSON file of either shape, and registers its providers, prices, MCP servers, agents and workflows. If anything
  * in it is wrong, nothing is registered. Loading the same file again replaces what it defined.
  */
 export async function loadWorkflowsFile(path: string | URL, options: LoadOptions = {}): Promise<Definitions> {
@@ -68,33 +66,19 @@ export async function loadWorkflowsFile(path: string | URL, options: LoadOptions
   );
   assertNamesFree("workflow", workflows, definitions.workflows);
   assertNamesFree("MCP server", mcpServers, definitions.mcpServers);
+  const registerPrices = preparePrices(definitions.prices);
 
   const servers = await Promise.all(definitions.mcpServers.map((settings) => makeServer(settings, options)));
   const providers = await Promise.all(
-    definitions.providers.map((settings) => makeProvider(settings, options)),
+    definitions.providers.map((settings) => makeProvider(settings, options.providers ?? {})),
   );
 
+  registerPrices();
   for (const provider of providers) registerProvider(provider);
   for (const server of servers) mcpServers.register(server);
   for (const agent of definitions.agents) agents.registerOrUpdate(agent);
   for (const workflow of definitions.workflows) workflows.register(workflow);
   return definitions;
-}
-
-async function makeProvider(
-  { type, origin, ...settings }: ProviderSettings,
-  { providers = {} }: LoadOptions,
-): Promise<Provider> {
-  try {
-    const make = providers[type];
-    if (make) return await make(settings);
-    throw new Error(
-      `pass loadWorkflowsFile() a factory for it, as { providers: { "${type}": openaiCompatible } }.`,
-    );
-  } catch (cause) {
-    const location = describeLocation({ label: `provider "${settings.name}"`, origin });
-    throw new DefinitionError(`${location}: ${messageOf(cause)}`, { code: "invalid_provider", cause });
-  }
 }
 
 async function makeServer(
