@@ -7,9 +7,18 @@ packages:
 
 # The next major of most of these needs Node 22; the project runs on Node 20.19.
 catalog:
+  "@ai-sdk/anthropic": ^4.0.119
+  "@ai-sdk/anthropic-v3": npm:@ai-sdk/anthropic@^3.0.0
+  "@ai-sdk/elevenlabs": ^3.0.46
+  "@ai-sdk/elevenlabs-v3": npm:@ai-sdk/elevenlabs@^2.0.0
+  "@ai-sdk/google": ^4.0.137
+  "@ai-sdk/google-v3": npm:@ai-sdk/google@^3.0.0
+  "@ai-sdk/openai": ^4.0.133
+  "@ai-sdk/openai-v3": npm:@ai-sdk/openai@^3.0.0
   "@cfworker/json-schema": ^4.1.8
   "@dagrejs/dagre": ^3.1.0
   "@exodus/bytes": ^1.0.0
+  "@fal-ai/client": 1.10.1
   "@fastify/busboy": ^3.2.0
   "@hey-api/openapi-ts": 0.92.2
   "@hono/node-server": ^1.19.0
@@ -26,6 +35,7 @@ catalog:
   "@opentelemetry/exporter-trace-otlp-proto": ^0.223.3
   "@opentelemetry/resources": ^2.12.2
   "@opentelemetry/sdk-trace-node": ^2.12.2
+  "@pydantic/genai-prices": 0.1.13
   "@tanstack/react-query": ^5.90.0
   "@tanstack/react-virtual": ^3.13.0
   "@temporalio/activity": 1.28.0

@@ -1,5 +1,11 @@
-import { offline, openaiCompatible, replicate } from "@replicate-agent/providers";
-import { providerConformance, startStandIn, textModel } from "@replicate-agent/testing";
+import { fal, offline, openaiCompatible, replicate } from "@replicate-agent/providers";
+import {
+  falImageModel,
+  providerConformance,
+  startFalStandIn,
+  startStandIn,
+  textModel,
+} from "@replicate-agent/testing";
 import { afterAll, describe, it } from "vitest";
 import { begin, delta, listing, say, startChatServer, status } from "./chat-server.js";
 
@@ -51,3 +57,37 @@ describe.each(
 )("%s", (_, subject) => {
   for (const { name, run } of providerConformance({ input: { prompt: "Hi" }, ...subject })) it(name, run);
 });
+
+describe.each(["submission", "start", "end"])(
+  "fal, with a history that lists a request from its %s",
+  async (from) => {
+    let finished = new Set();
+    const falStandIn = await startFalStandIn({
+      history: { from, delayMs: 50 },
+      models: [
+        falImageModel("acme/painter/fast", { queueMs: 30 }),
+        falImageModel("acme/broken", { run: () => Promise.reject(new Error("Out of memory")) }),
+        falImageModel("acme/slow", {
+          run: (_, { id }) => falStandIn.waitFor(() => finished.has(id)).then(() => ({ images: [] })),
+        }),
+      ],
+    });
+    afterAll(() => falStandIn.close());
+
+    const cases = providerConformance({
+      provider: () => fal({ baseUrl: falStandIn.url, key: falStandIn.key }),
+      model: "acme/painter/fast",
+      input: { prompt: "Hi" },
+      unknownModel: "acme/nobody",
+      failing: { model: "acme/broken" },
+      slow: { model: "acme/slow" },
+      finishSlow() {
+        finished = new Set(falStandIn.jobs.map(({ id }) => id));
+      },
+      countJobs: () => falStandIn.jobs.length,
+      listDelay: 1,
+      listsRunningJobs: from !== "end",
+    });
+    for (const { name, run } of cases) it(name, run);
+  },
+);

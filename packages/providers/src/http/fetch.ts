@@ -11,6 +11,9 @@ export interface HttpRequest {
   readonly publicOnly?: boolean;
 }
 
+/** Only `httpFetch` can send a file as the whole body. */
+export type FetchRequest = Omit<HttpRequest, "body"> & { readonly body?: HttpRequest["body"] | Blob };
+
 export interface TextReply {
   readonly status: number;
   /** Names are in lower case. */
@@ -30,7 +33,7 @@ function transport(): NonNullable<typeof loading> {
  * Sends one request, through the environment's proxy unless it is for this machine, and follows no redirect. Every
  * request of a provider goes through this function or `httpText`. Ask `wasNeverSent` about their errors.
  */
-export async function httpFetch(url: string | URL, request: HttpRequest): Promise<Response> {
+export async function httpFetch(url: string | URL, request: FetchRequest): Promise<Response> {
   return (await transport()).fetchResponse(new URL(url), request);
 }
 

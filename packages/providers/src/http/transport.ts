@@ -1,13 +1,13 @@
 import { type Dispatcher, fetch, request, FormData as UndiciFormData } from "undici";
 import { dispatcherFor } from "./dispatchers.js";
 import { NotSentError } from "./errors.js";
-import type { HttpRequest, TextReply } from "./fetch.js";
+import type { FetchRequest, HttpRequest, TextReply } from "./fetch.js";
 
 // This module does the work of `fetch.ts`. It is apart so that undici is loaded on first use.
 
-export function fetchResponse(url: URL, { publicOnly, body, ...rest }: HttpRequest): Promise<Response> {
+export function fetchResponse(url: URL, { publicOnly, body, ...rest }: FetchRequest): Promise<Response> {
   return send(url, publicOnly, (dispatcher) =>
-    fetch(url, { ...rest, body: bodyOf(body), redirect: "manual", dispatcher }),
+    fetch(url, { ...rest, body: body instanceof Blob ? body : bodyOf(body), redirect: "manual", dispatcher }),
   );
 }
 

@@ -26,8 +26,27 @@ export async function probeModel(client: OpenAI, settings: Settings, model: stri
   });
 }
 
+/** Says what can be learnt of the server at no cost. Some servers list their models to anyone, so a list proves no key. */
+export async function probeServer(client: OpenAI, settings: Settings): Promise<string> {
+  const { length } = await fetchModels(client, settings).catch((error) => {
+    // A server need not have this route.
+    if (error.code === "not_found") return [];
+    throw error;
+  });
+  const models = length === 0 ? "no models" : length === 1 ? "1 model" : `${length} models`;
+  const key = settings.key === undefined ? "no key was sent" : "the key was not refused";
+  return `${settings.baseUrl} answered and lists ${models}; ${key}`;
+}
+
 /** Empty if the server is there but gives no list. */
 async function listModels(client: OpenAI, settings: Settings): Promise<Listed> {
+  return fetchModels(client, settings).catch((error) => {
+    if (["unreachable", "unauthenticated", "redirected"].includes(error.code)) throw error;
+    return [];
+  });
+}
+
+async function fetchModels(client: OpenAI, settings: Settings): Promise<Listed> {
   const signal = AbortSignal.timeout(PROBE_TIMEOUT_MS);
   try {
     return modelList.safeParse(await client.get("/models", { signal })).data?.data ?? [];
@@ -36,8 +55,7 @@ async function listModels(client: OpenAI, settings: Settings): Promise<Listed> {
     const error = providerError(cause, settings);
     if (error.code === "no_answer")
       throw new ProviderError(error.message, { code: "unreachable", retryable: true });
-    if (error.code === "unauthenticated" || error.code === "redirected") throw error;
-    return [];
+    throw error;
   }
 }
 

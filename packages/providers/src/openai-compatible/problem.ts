@@ -2,25 +2,10 @@ import { ProviderError, ReplicateAgentError } from "@replicate-agent/core";
 import type { APIError } from "openai";
 import { rootMessageOf, wasNeverSent } from "../http/errors.js";
 import type { Settings } from "./settings.js";
-
-/** What a server said went wrong. */
-export interface Problem {
-  /** Absent if the server reported the problem in the middle of a stream. */
-  readonly status: number | undefined;
-  readonly headers: Headers | undefined;
-  /** The body's `code` and `type`. */
-  readonly kinds: readonly unknown[];
-  readonly detail: string;
-}
+import { classifyStatus, isRefusal, type Problem } from "./status.js";
 
 type ExtraDetails = Partial<Pick<ProviderError, "retryAfterMs" | "charged">>;
 
-const QUOTA_KINDS: readonly unknown[] = [
-  "insufficient_quota",
-  "billing_hard_limit_reached",
-  "budget_exceeded",
-  "exceeded_current_quota_error",
-];
 const MAX_DETAIL_LENGTH = 500;
 
 /** Gives `undefined` for an error that is not the server's answer, such as a lost connection. */
@@ -67,31 +52,6 @@ export function providerError(thrown: unknown, { name, baseUrl, key }: Settings)
   // The text of a 401 often quotes part of the key.
   if (status === 401)
     return error(key === undefined ? "needs a key." : "refused the key.", "unauthenticated");
-  const answered = `answered ${status}: ${detail}`;
-  if (status === 402 || kinds.some((kind) => QUOTA_KINDS.includes(kind)))
-    return error(answered, "insufficient_credit");
-  if (status === 429 && isTooLarge(problem.detail)) return error(answered, "rejected");
-  if (status === 429) return error(answered, "rate_limited", true, { retryAfterMs: retryAfterMsOf(headers) });
-  if (status === 404) return error(answered, "not_found");
-  return isRefusal(status) ? error(answered, "rejected") : error(answered, "unavailable", true);
-}
-
-/** Whether a single request exceeds an entire rate limit, so that waiting cannot help. Only the message shows this. */
-function isTooLarge(detail: string): boolean {
-  const [, limit, requested] = /\bLimit:? (\d+),.*\bRequested:? ~?(\d+)/i.exec(detail) ?? [];
-  return /request (is )?too large/i.test(detail) || Number(requested) > Number(limit);
-}
-
-/** Whether a status says that the same request would be refused again. */
-function isRefusal(status: unknown): boolean {
-  return typeof status === "number" && status >= 400 && status < 500 && ![408, 409, 429].includes(status);
-}
-
-function retryAfterMsOf(headers: Headers | undefined): number | undefined {
-  const after = headers?.get("retry-after") || undefined;
-  return [
-    Number(headers?.get("retry-after-ms") || undefined),
-    Number(after) * 1000,
-    Math.max(0, Date.parse(after ?? "") - Date.now()),
-  ].find((ms) => ms >= 0);
+  const { code, retryable, retryAfterMs } = classifyStatus({ ...problem, status });
+  return error(`answered ${status}: ${detail}`, code, retryable, { retryAfterMs });
 }

@@ -1,25 +1,30 @@
 import { type ChatReply, ProviderError, type RunRequest } from "@replicate-agent/core";
 import type { ChatCompletionChunk } from "openai/resources/chat/completions";
+import type { Tariff } from "../token-prices/tariff.js";
+import { pricedUsage } from "../token-prices/usage.js";
 import { contentOf } from "./content.js";
 import { MessageData, type MessageFields } from "./message-data.js";
 import { type Fragment, joinToolCalls } from "./tool-calls.js";
-import { usageOf } from "./usage.js";
+import { tokensOf } from "./usage.js";
 
 /** Reads a streamed reply to its end. Only a finish reason shows that it is whole. */
 export async function readReply(
   chunks: AsyncIterable<Partial<ChatCompletionChunk>>,
   { model, chat, onChunk, reportProgress, reportReasoning, reportUsage, reportTruncated }: RunRequest,
+  tariff: Tariff | undefined,
 ): Promise<ChatReply> {
   const fragments: Fragment[] = [];
   const data = new MessageData();
   let text = "";
   let refusal = "";
   let finish: string | undefined;
+  let serviceTier: string | undefined;
   try {
-    for await (const { choices, usage } of chunks) {
+    for await (const { choices, usage, service_tier } of chunks) {
       // Reasoning and tool calls show no text, but they are work too.
       reportProgress();
-      if (usage) reportUsage(usageOf(usage));
+      serviceTier = service_tier ?? serviceTier;
+      if (usage) reportUsage(pricedUsage({ ...tokensOf(usage), serviceTier }, tariff));
       const { delta, finish_reason } = choices?.find(({ index }) => !index) ?? {};
       const content = contentOf(delta ?? {});
       if (content.reasoning) reportReasoning?.(content.reasoning);

@@ -12,32 +12,14 @@ import type {
   ChatCompletionMessageParam as Message,
   ChatCompletionCreateParamsStreaming as RequestBody,
 } from "openai/resources/chat/completions";
+import { CHAT_INPUTS } from "./chat-inputs.js";
 import { isJson } from "./tool-calls.js";
 
 export const INPUT_SCHEMA: JsonSchema = {
   type: "object",
   required: ["prompt"],
   properties: {
-    prompt: { type: "string", description: "The user's message." },
-    system_prompt: { type: "string", description: "The system message." },
-    image: {
-      type: "array",
-      items: { type: "string", format: "uri" },
-      description: "A picture to show the model, or a list of them.",
-    },
-    max_tokens: { type: "integer", minimum: 1, description: "The longest reply, in tokens." },
-    max_completion_tokens: {
-      type: "integer",
-      minimum: 1,
-      description: "The longest reply with its reasoning, in tokens.",
-    },
-    temperature: { type: "number", minimum: 0 },
-    top_p: { type: "number", minimum: 0, maximum: 1 },
-    seed: { type: "integer" },
-    stop: {
-      anyOf: [{ type: "string" }, { type: "array", items: { type: "string" } }],
-      description: "Text that ends the reply.",
-    },
+    ...CHAT_INPUTS,
     extra_body: { type: "object", description: "More fields for the request. A null removes a field." },
   },
 };

@@ -1,4 +1,4 @@
-import { assertOptions, DefinitionError, ProviderError, rules } from "@replicate-agent/core";
+import { assertOptions, DefinitionError, type JsonSchema, ProviderError, rules } from "@replicate-agent/core";
 
 export interface OpenAICompatibleOptions {
   /** What an agent's `provider` names. Default: `openai-compatible`. */
@@ -21,6 +21,18 @@ export interface Settings {
 }
 
 export const DEFAULT_NAME: string = "openai-compatible";
+
+/** The options that YAML can set. A key itself does not belong in a definitions file, so `api_key` is not among them. */
+export const SETTINGS_SCHEMA: JsonSchema = {
+  type: "object",
+  required: ["base_url"],
+  additionalProperties: false,
+  properties: {
+    base_url: { type: "string", description: "Such as http://127.0.0.1:11434/v1." },
+    api_key_env: { type: "string", description: "The environment variable that holds the key." },
+    probe: { type: "boolean", description: "false skips asking the server for its models before a run." },
+  },
+};
 
 export function assertOpenAICompatibleOptions(options: OpenAICompatibleOptions): void {
   assertOptions("openaiCompatible", options, {
@@ -52,10 +64,13 @@ function keyOf(name: string, { apiKey, apiKeyEnv }: OpenAICompatibleOptions): st
   });
 }
 
-/** A name that does not look like a variable's may be the key itself, put there by mistake. */
 function sourceOf(variable: string | undefined): string {
-  if (variable === undefined) return "apiKey";
-  return /^[A-Z_][A-Z\d_]*$/.test(variable) ? variable : "an environment variable";
+  return variable === undefined ? "apiKey" : (showableVariable(variable) ?? "an environment variable");
+}
+
+/** A name that does not look like a variable's may be the key itself, put there by mistake, so it is never shown. */
+export function showableVariable(variable: string | undefined): string | undefined {
+  return variable !== undefined && /^[A-Z_][A-Z\d_]*$/.test(variable) ? variable : undefined;
 }
 
 function isBaseUrl(text: string): boolean {

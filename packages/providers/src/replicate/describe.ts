@@ -1,13 +1,11 @@
 import type { OutputType } from "@replicate-agent/core";
 import { type ModelInfo, ProviderError } from "@replicate-agent/core";
+import { isStatus } from "../jobs/http-error.js";
+import { lookUpTimeoutMs } from "../jobs/settings.js";
 import type { Api } from "./api.js";
-import { isStatus } from "./problem.js";
 import { parseReference } from "./reference.js";
 import { read, type Version } from "./replies.js";
 import { schemasOf } from "./schemas.js";
-
-/** The timeout is short because the user is waiting for the check, and giving up loses no paid work. */
-const RETRY_TIMEOUT_MS = 8000;
 
 export interface Description extends ModelInfo {
   /** A private model or a deployment pays for its running time, also when a prediction fails. */
@@ -21,7 +19,7 @@ export async function describeModel(api: Api, model: string): Promise<Descriptio
     api
       .sendWithRetry(
         { path, read: reader },
-        { action: `look up ${model}`, timeoutMs: Math.min(RETRY_TIMEOUT_MS, api.settings.retryTimeoutMs) },
+        { action: `look up ${model}`, timeoutMs: lookUpTimeoutMs(api.settings) },
       )
       .catch((error) => (isStatus(error, 404) ? undefined : Promise.reject(error)));
 
@@ -58,6 +56,7 @@ export async function describeModel(api: Api, model: string): Promise<Descriptio
       version: id,
       description: deployedModel?.description,
       billsFailures: true,
+      page: `https://replicate.com/deployments/${name}`,
       ...schemasOf(deployedModel?.found),
     };
   }
@@ -78,6 +77,7 @@ export async function describeModel(api: Api, model: string): Promise<Descriptio
     description,
     billsFailures: isPrivate,
     billedByOutput: official,
+    page: `https://replicate.com/${name}`,
     outputType: guessOutputType(`${name} ${description}`, schemas),
     ...schemas,
   };

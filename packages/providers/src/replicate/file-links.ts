@@ -1,8 +1,8 @@
 import { findLeaves, isPlainObject, type JsonSchema, type OutputType } from "@replicate-agent/core";
+import { isLink } from "../jobs/links.js";
 import { isFileUrl } from "./hosts.js";
 import type { PredictionSuccess } from "./result.js";
 
-const DATA_URI = /^data:[\w.+-]+\/[\w.+-]+(;[\w=.+-]+)*;base64,[A-Za-z0-9+/]*={0,2}$/;
 const MEDIA: readonly (OutputType | undefined)[] = ["image", "audio", "video"];
 
 /** The information that decides which links in an output are files. */
@@ -28,7 +28,7 @@ export async function findFileLinks(
   );
   const made = links.filter((link) => !echoes.includes(link));
   const known = new Set<unknown>([
-    ...made.filter((link) => DATA_URI.test(link) || isFileUrl(new URL(link), origin)),
+    ...made.filter((link) => link.startsWith("data:") || isFileUrl(new URL(link), origin)),
     ...(isMedia ? [output].flat() : []),
   ]);
   if (links.some((link) => !known.has(link))) {
@@ -38,11 +38,6 @@ export async function findFileLinks(
   // An agent that declares a media output must have produced a file. If no hint identifies one, every link that is not
   // an echo of the input counts as a file.
   return new Set(isMedia && files.length === 0 ? made : files);
-}
-
-function isLink(leaf: unknown): leaf is string {
-  if (typeof leaf !== "string") return false;
-  return DATA_URI.test(leaf) || (/^https?:\/\/\S+$/i.test(leaf) && URL.canParse(leaf));
 }
 
 /** Some models give a list where their schema has one file, or the reverse, so the two count as the same. */

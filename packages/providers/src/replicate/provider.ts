@@ -1,14 +1,17 @@
 import { hideCredential, type JobHandle, type JobProvider } from "@replicate-agent/core";
+import { downloadAgain } from "../jobs/output-files.js";
+import type { Uploads } from "../jobs/uploads.js";
 import { Api } from "./api.js";
 import type { Description } from "./describe.js";
 import { describeModel } from "./describe.js";
-import { downloadAgain, downloadOutput } from "./downloads.js";
+import { downloadOutput } from "./downloads.js";
 import { PredictionSearch } from "./recover.js";
 import { read } from "./replies.js";
 import { type ModelTraits, RETENTION } from "./result.js";
+import { searchModels } from "./search-models.js";
 import { assertReplicateOptions, type ReplicateOptions, resolveSettings } from "./settings.js";
 import { createPrediction, handleOf } from "./start.js";
-import { MAX_UPLOAD_BYTES, Uploads } from "./uploads.js";
+import { MAX_UPLOAD_BYTES, replicateUploads } from "./uploads.js";
 import { cancelPrediction, type Job, waitFor } from "./wait.js";
 
 export interface ReplicateProvider extends JobProvider {
@@ -29,7 +32,7 @@ export function replicate(options: ReplicateOptions = {}): ReplicateProvider {
   const connected = (): NonNullable<typeof connection> => {
     if (!connection) {
       const api = new Api(resolveSettings(options));
-      connection = { api, uploads: new Uploads(api), search: new PredictionSearch(api) };
+      connection = { api, uploads: replicateUploads(api), search: new PredictionSearch(api) };
     }
     return connection;
   };
@@ -42,6 +45,11 @@ export function replicate(options: ReplicateOptions = {}): ReplicateProvider {
     return info;
   };
   const infoOf = async (model: string): Promise<Description> => described.get(model) ?? describe(model);
+  const account: ReplicateProvider["account"] = async () =>
+    api().sendWithRetry(
+      { path: "/account", read: read.account },
+      { action: "reach Replicate", timeoutMs: 3000 },
+    );
 
   return {
     name: "replicate",
@@ -69,11 +77,10 @@ export function replicate(options: ReplicateOptions = {}): ReplicateProvider {
     },
     collect: async (result, context) => downloadOutput(api().settings, result, context, infoOf),
     download: async (remote, context) => downloadAgain(api().settings, remote, context),
-    account: async () =>
-      api().sendWithRetry(
-        { path: "/account", read: read.account },
-        { action: "reach Replicate", timeoutMs: 3000 },
-      ),
+    account,
+    doctor: async () => `accepted for ${(await account()).username}`,
+    keyVariable: options.token === undefined ? "REPLICATE_API_TOKEN" : undefined,
+    search: async (words, { limit }) => searchModels(api(), words, limit),
   };
 }
 

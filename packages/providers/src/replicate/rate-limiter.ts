@@ -1,4 +1,4 @@
-import { sleep } from "./retry.js";
+import { sleep } from "../jobs/retry.js";
 
 /** A minute, and a margin for the time that a request takes to leave and to arrive. */
 const WINDOW_MS = 62_000;

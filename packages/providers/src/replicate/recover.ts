@@ -1,17 +1,13 @@
 import type { LostStart, ModelInfo, RecoverContext } from "@replicate-agent/core";
 import { ProviderError } from "@replicate-agent/core";
+import { isStatus } from "../jobs/http-error.js";
+import { claimFirstMatch, likeliestFirst, readPages, searchWindow } from "../jobs/lost-job.js";
+import { lookUpTimeoutMs } from "../jobs/settings.js";
 import type { Api } from "./api.js";
-import { isStatus } from "./problem.js";
 import { parseReference } from "./reference.js";
 import type { Prediction } from "./replies.js";
 import { read } from "./replies.js";
 
-/** A create that was accepted at all was accepted within this long of being sent. */
-const WINDOW_MS = 180_000;
-/** The server's clock is known from its `Date` header, which has whole seconds. */
-const CLOCK_MARGIN_MS = 2000;
-const RETRY_TIMEOUT_MS = 8000;
-const MAX_PAGES = 50;
 const MAX_CACHED_REPLIES = 5000;
 const MODEL_NAME = /^\w[\w.-]*\/\w[\w.-]*$/;
 const VERSION_ID = /^[0-9a-f]{64}$/;
@@ -40,14 +36,16 @@ export class PredictionSearch {
         candidates.push({ prediction, hasUnfamiliarModel: ownership === "unfamiliar" });
     }
     candidates.sort((a, b) => Number(a.hasUnfamiliarModel) - Number(b.hasUnfamiliarModel));
-    for (const { prediction: summary, hasUnfamiliarModel } of candidates) {
+    return claimFirstMatch(candidates, context, async ({ prediction: summary, hasUnfamiliarModel }) => {
       // The list may cut or leave out parts of an input, so each prediction is read whole.
-      const prediction = (await this.prediction(summary.id, signal)) ?? summary;
-      const { id, input, data_removed } = prediction;
-      const shown = data_removed ? undefined : (input ?? undefined);
-      if (context.matches(shown, { id, hasUnfamiliarModel }) && (await context.claim(id))) return prediction;
-    }
-    return undefined;
+      const job = (await this.prediction(summary.id, signal)) ?? summary;
+      return {
+        job,
+        id: job.id,
+        input: job.data_removed ? undefined : (job.input ?? undefined),
+        hasUnfamiliarModel,
+      };
+    });
   }
 
   /** An official model or a deployment may be listed under the name of whatever runs it. */
@@ -68,23 +66,19 @@ export class PredictionSearch {
   private async listWindow({ model, sentAt }: LostStart, signal: AbortSignal): Promise<Prediction[]> {
     const { api } = this;
     const action = `list predictions, to learn whether ${model} was started`;
-    const at = (offset: number): string => new Date(sentAt + offset).toISOString();
-    let query: string | undefined =
-      `?${new URLSearchParams({ created_after: at(-CLOCK_MARGIN_MS), created_before: at(WINDOW_MS) })}`;
-    const listed: Prediction[] = [];
-    for (let pages = 0; query !== undefined; pages += 1) {
-      if (pages === MAX_PAGES)
-        throw new ProviderError(`Could not ${action}: there are too many.`, { code: "unreachable" });
+    const { from, until } = searchWindow(sentAt);
+    const first = `?${new URLSearchParams({ created_after: new Date(from).toISOString(), created_before: new Date(until).toISOString() })}`;
+    const { items, isComplete } = await readPages(async (query = first) => {
       await api.waitForPollSlot(signal);
-      const page: ReturnType<typeof read.page> = await api.sendWithRetry(
+      const page = await api.sendWithRetry(
         { path: `/predictions${query}`, read: read.page },
         { action, timeoutMs: this.retryTimeoutMs, signal },
       );
-      listed.push(...page.results);
-      query = page.next ? new URL(page.next).search : undefined;
-    }
-    const isEarly = ({ created_at }: Prediction): number => Number(Date.parse(created_at ?? "") < sentAt);
-    return listed.reverse().sort((a, b) => isEarly(a) - isEarly(b));
+      return { items: page.results, next: page.next ? new URL(page.next).search : undefined };
+    });
+    if (!isComplete)
+      throw new ProviderError(`Could not ${action}: there are too many.`, { code: "unreachable" });
+    return likeliestFirst(items.reverse(), sentAt, ({ created_at }) => Date.parse(created_at ?? ""));
   }
 
   private prediction(id: string, signal: AbortSignal): Promise<Prediction | undefined> {
@@ -114,6 +108,6 @@ export class PredictionSearch {
   }
 
   private get retryTimeoutMs(): number {
-    return Math.min(RETRY_TIMEOUT_MS, this.api.settings.retryTimeoutMs);
+    return lookUpTimeoutMs(this.api.settings);
   }
 }

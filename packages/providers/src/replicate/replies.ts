@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { reader } from "../jobs/reader.js";
 
 // Real replies omit fields that the API's description requires, so only what is needed is demanded.
 
@@ -42,16 +43,12 @@ const page = z.object({ next: text, results: z.array(prediction) });
 
 const account = z.object({ username: z.string() });
 
+const search = z.object({
+  models: z.array(z.object({ model: z.object({ owner: z.string(), name: z.string(), description: text }) })),
+});
+
 export type Prediction = z.infer<typeof prediction>;
 export type Version = z.infer<typeof version>;
-
-function reader<Schema extends z.ZodMiniType>(schema: Schema): (json: unknown) => z.infer<Schema> {
-  return (json) => {
-    const result = z.safeParse(schema, json);
-    if (result.success) return result.data;
-    throw new Error(`the reply was not understood, at "${result.error.issues[0]?.path.join(".")}"`);
-  };
-}
 
 export const read = {
   prediction: reader(prediction),
@@ -61,4 +58,5 @@ export const read = {
   upload: reader(upload),
   page: reader(page),
   account: reader(account),
+  search: reader(search),
 };

@@ -1,7 +1,6 @@
 import { isPlainObject, type JsonSchema, type ModelInfo } from "@replicate-agent/core";
+import { inlineReferences } from "../jobs/openapi.js";
 import type { Version } from "./replies.js";
-
-type Components = Readonly<Record<string, unknown>>;
 
 /** A version's schemas as plain JSON Schema, without references or Cog's and OpenAPI 3.0's own marks. */
 export function schemasOf(
@@ -9,7 +8,7 @@ export function schemasOf(
 ): Pick<ModelInfo, "inputSchema" | "outputSchema"> {
   const components = version?.openapi_schema?.components?.schemas ?? {};
   const [input, output] = [components.Input, components.Output].map((schema) =>
-    isPlainObject(schema) ? normalise(schema, components, []) : undefined,
+    isPlainObject(schema) ? inlineReferences(schema, components, normalise) : undefined,
   );
   return { inputSchema: input, outputSchema: output && isTokenList(output) ? { type: "string" } : output };
 }
@@ -20,29 +19,11 @@ function isTokenList(schema: JsonSchema): boolean {
   return marked && schema.items?.type === "string" && schema.items.format !== "uri";
 }
 
-function normalise(node: unknown, components: Components, visiting: readonly string[]): JsonSchema {
-  if (!isPlainObject(node)) return {};
-  const { $ref, allOf, nullable: _nullable, title: _title, ...own } = node;
-  const inner = (child: unknown): JsonSchema => normalise(child, components, visiting);
-  const name = typeof $ref === "string" ? ($ref.split("/").at(-1) as string) : undefined;
-  const referenced =
-    name && !visiting.includes(name) ? normalise(components[name], components, [...visiting, name]) : {};
-  const schema: Record<string, unknown> = Object.assign(
-    {},
-    referenced,
-    ...(Array.isArray(allOf) ? allOf.map(inner) : []),
-    own,
-  );
-  if (isPlainObject(own.properties)) {
-    const properties = Object.entries(own.properties).map(([key, child]) => [key, inner(child)] as const);
+function normalise({ nullable: _nullable, title: _title, ...schema }: Record<string, unknown>): JsonSchema {
+  if (isPlainObject(schema.properties)) {
+    const properties = Object.entries(schema.properties as Record<string, JsonSchema>);
     const order = (child: JsonSchema): number => Number(child["x-order"] ?? properties.length);
     schema.properties = Object.fromEntries(properties.sort(([, a], [, b]) => order(a) - order(b)));
-  }
-  if (own.items) schema.items = inner(own.items);
-  if (isPlainObject(own.additionalProperties)) schema.additionalProperties = inner(own.additionalProperties);
-  for (const keyword of ["anyOf", "oneOf"]) {
-    const branches = own[keyword];
-    if (Array.isArray(branches)) schema[keyword] = branches.map(inner);
   }
   if (schema["x-cog-secret"]) schema.format = "password";
   if (schema.default === null) delete schema.default;

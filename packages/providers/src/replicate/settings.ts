@@ -1,4 +1,5 @@
-import { assertOptions, DefinitionError, ProviderError, rules } from "@replicate-agent/core";
+import { assertOptions, ProviderError, rules } from "@replicate-agent/core";
+import { type ConnectionSettings, secondsInEnvironment, validOrigin } from "../jobs/settings.js";
 
 export interface ReplicateOptions {
   /** Default: `REPLICATE_API_TOKEN`. */
@@ -21,11 +22,8 @@ export interface ReplicateOptions {
   readonly rateLimits?: boolean;
 }
 
-export interface Settings {
+export interface Settings extends ConnectionSettings {
   readonly token: string;
-  readonly origin: string;
-  readonly idleMs: number;
-  readonly retryTimeoutMs: number;
   readonly listDelay: number | undefined;
   readonly rateLimits: boolean;
 }
@@ -48,11 +46,12 @@ export function resolveSettings({
   baseUrl,
   idleTimeout = 15,
   patience = 600,
-  listDelay = listDelayFromEnvironment(),
+  listDelay = secondsInEnvironment("REPLICATE_LIST_DELAY"),
   rateLimits,
 }: ReplicateOptions): Settings {
   const origin = validOrigin(
     (baseUrl ?? process.env.REPLICATE_BASE_URL)?.trim() || "https://api.replicate.com",
+    "REPLICATE_BASE_URL must be an origin, such as https://api.replicate.com, with no /v1.",
   );
   return {
     token: validToken((token ?? process.env.REPLICATE_API_TOKEN ?? "").trim()),
@@ -64,29 +63,11 @@ export function resolveSettings({
   };
 }
 
-function listDelayFromEnvironment(): number | undefined {
-  const text = process.env.REPLICATE_LIST_DELAY?.trim();
-  if (!text) return undefined;
-  if (/^\d+(\.\d+)?$/.test(text)) return Number(text);
-  throw new DefinitionError("REPLICATE_LIST_DELAY must be a number of seconds.", { code: "invalid_option" });
-}
-
 function validToken(token: string): string {
   if (/^[\x21-\x7e]+$/.test(token)) return token;
   const problem = token === "" ? "is not set" : "holds spaces or other characters that no token has";
   throw new ProviderError(
     `REPLICATE_API_TOKEN ${problem}. Get a token at https://replicate.com/account/api-tokens, or run offline.`,
     { code: "unauthenticated" },
-  );
-}
-
-function validOrigin(baseUrl: string): string {
-  const url = URL.canParse(baseUrl) ? new URL(baseUrl) : undefined;
-  if (url && /^https?:$/.test(url.protocol) && url.href === `${url.origin}/`) return url.origin;
-  throw new DefinitionError(
-    "REPLICATE_BASE_URL must be an origin, such as https://api.replicate.com, with no /v1.",
-    {
-      code: "invalid_option",
-    },
   );
 }

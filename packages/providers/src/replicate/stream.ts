@@ -1,8 +1,8 @@
 import { createParser } from "eventsource-parser";
 import { httpFetch } from "../http/fetch.js";
+import { IdleTimeout } from "../http/idle-timeout.js";
+import { sleep } from "../jobs/retry.js";
 import { isStreamUrl } from "./hosts.js";
-import { IdleTimeout } from "./idle-timeout.js";
-import { sleep } from "./retry.js";
 import type { Settings } from "./settings.js";
 
 const MAX_EMPTY_CONNECTIONS = 3;

@@ -1,20 +1,18 @@
 import type { JobResult, WaitContext } from "@replicate-agent/core";
 import { ProviderError } from "@replicate-agent/core";
+import { isStatus } from "../jobs/http-error.js";
+import { CANCEL_TIMEOUT_MS, pollAfterCancel, pollPauseMs } from "../jobs/polling.js";
+import { sleep } from "../jobs/retry.js";
 import type { Api } from "./api.js";
-import { isStatus } from "./problem.js";
 import { type Prediction, read } from "./replies.js";
 import { type ModelTraits, resultOf } from "./result.js";
-import { sleep } from "./retry.js";
 import type { PredictionHandle } from "./start.js";
 import { followStream } from "./stream.js";
 
 export type Job = PredictionHandle & ModelTraits;
 
-const MIN_POLL_MS = 50;
-const MAX_POLL_MS = 2000;
 /** While a stream is open, polls only guard against its going quiet. */
 const STREAMING_POLL_MS = 2000;
-const CANCEL_TIMEOUT_MS = 10_000;
 
 /** Polls until the prediction ends. If there is a stream, it supplies live text, and its end triggers the next poll. */
 export async function waitFor(
@@ -48,10 +46,8 @@ export async function waitFor(
   let hasUnpacedPoll = true;
   try {
     for (;;) {
-      // Each pause is a fifth of the time so far, so polling adds at most a fifth to a prediction's time.
-      const pause = Math.min(Math.max((Date.now() - startedAt) / 5, MIN_POLL_MS), MAX_POLL_MS);
       if (stream) await Promise.race([stream, sleep(STREAMING_POLL_MS, finished.signal)]);
-      else await sleep(pause, finished.signal);
+      else await sleep(pollPauseMs(startedAt), finished.signal);
       if (hasUnpacedPoll && !stream) hasUnpacedPoll = false;
       else await api.waitForPollSlot(finished.signal);
       const prediction = await poll(api, job, api.settings.retryTimeoutMs, finished.signal);
@@ -93,18 +89,13 @@ export async function cancelPrediction(api: Api, job: Job): Promise<JobResult> {
     if (!isStatus(error, 400, 409, 422)) throw error;
     prediction = await poll(api, job, timeoutMs);
   }
-  for (;;) {
-    const result = resultOf(prediction, job, api.clockSkewMs);
-    if (result) return result;
-    if (Date.now() > deadline) {
-      throw new ProviderError(`Could not ${action}: it is still ${prediction.status}.`, {
-        code: "unreachable",
-        retryable: true,
-      });
-    }
-    await sleep(250);
-    prediction = await poll(api, job, timeoutMs);
-  }
+  return (
+    resultOf(prediction, job, api.clockSkewMs) ??
+    pollAfterCancel(action, deadline, async () => {
+      const latest = await poll(api, job, timeoutMs);
+      return resultOf(latest, job, api.clockSkewMs) ?? latest.status;
+    })
+  );
 }
 
 async function poll(api: Api, { id }: Job, timeoutMs: number, signal?: AbortSignal): Promise<Prediction> {

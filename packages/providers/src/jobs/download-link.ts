@@ -1,11 +1,11 @@
 import { type DownloadContext, type FileValue, ProviderError, type RemoteCopy } from "@replicate-agent/core";
 import { privateAddressIn } from "../http/errors.js";
 import { httpFetch } from "../http/fetch.js";
+import { IdleTimeout } from "../http/idle-timeout.js";
 import { isOwnHost } from "./hosts.js";
-import { IdleTimeout } from "./idle-timeout.js";
-import { httpError } from "./problem.js";
+import { errorForStatus } from "./http-error.js";
 import { retry } from "./retry.js";
-import type { Settings } from "./settings.js";
+import type { ConnectionSettings } from "./settings.js";
 
 const MAX_REDIRECTS = 5;
 /** Object stores answer 400 or 403 to an expired signature, and some answer the same for a missing file. */
@@ -26,7 +26,7 @@ export class DownloadError extends ProviderError {
 
 /** Saves the file behind a link on any public host or on the API's host. Retries for `settings.retryTimeoutMs`. */
 export function downloadLink(
-  settings: Settings,
+  settings: ConnectionSettings,
   remote: RemoteCopy,
   context: DownloadContext,
 ): Promise<FileValue> {
@@ -72,7 +72,7 @@ async function followRedirects(link: string, origin: string, signal: AbortSignal
 
 function statusError(link: string, { status, headers }: Response): ProviderError {
   const reason = `it answers ${status}`;
-  const { code, retryable, retryAfterMs } = httpError(status, headers, "");
+  const { code, retryable, retryAfterMs } = errorForStatus(status, reason, [headers.get("retry-after")]);
   if (retryable) return new ProviderError(`${reason}.`, { code, retryable, retryAfterMs });
   return new DownloadError(DEAD_STATUSES.includes(status) ? "dead" : "other", link, reason);
 }
