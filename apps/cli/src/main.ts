@@ -2,12 +2,19 @@ import { createRequire } from "node:module";
 import { resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { runCli } from "@replicate-agent/cli";
+import type { ProviderFactory } from "@replicate-agent/core";
 import manifest from "../package.json" with { type: "json" };
 
 const media = () => import("@replicate-agent/media");
 const mcp = () => import("@replicate-agent/mcp");
 const providers = () => import("@replicate-agent/providers");
 const sqlite = () => import("@replicate-agent/store-sqlite");
+
+/** A provider's factory, whose code is loaded only if a definition declares such a provider. */
+function lazyFactory(name: "fal" | "openaiCompatible"): ProviderFactory {
+  const make: ProviderFactory = async (settings) => (await providers())[name](settings);
+  return Object.assign(make, { settingsSchema: async () => (await providers())[name].settingsSchema });
+}
 
 /** Imports an optional package, looking first beside this program and then in the project where the program is run. */
 async function importIfInstalled<T>(name: string): Promise<T | undefined> {
@@ -27,7 +34,8 @@ const exitCode = await runCli(process.argv.slice(2), {
   version: manifest.version,
   replicate: async () => (await providers()).replicate(),
   offline: async () => (await providers()).offline(),
-  providerTypes: { "openai-compatible": async (settings) => (await providers()).openaiCompatible(settings) },
+  otherProviders: async () => [(await providers()).fal()],
+  providerTypes: { fal: lazyFactory("fal"), "openai-compatible": lazyFactory("openaiCompatible") },
   hasStore: async (dir) => (await sqlite()).hasSqliteStore(dir),
   openStore: async (dir) => (await sqlite()).openSqliteStore(dir),
   registerTools: async () => (await media()).registerMediaTools(),

@@ -28,7 +28,8 @@ const exitCode = await runWorker(process.argv.slice(2), {
   version: manifest.version,
   replicate: async () => providers.replicate(),
   offline: async () => providers.offline(),
-  providerTypes: { "openai-compatible": async (settings) => providers.openaiCompatible(settings) },
+  otherProviders: async () => [providers.fal()],
+  providerTypes: { fal: providers.fal, "openai-compatible": providers.openaiCompatible },
   registerTools: async () => media.registerMediaTools(),
   mcp,
   modules: async () => ({

@@ -18,7 +18,9 @@ import type {
  */
 export interface DefinitionsHost {
   readonly version: string;
-  replicate(): Promise<Provider & { account(): Promise<{ readonly username: string }> }>;
+  replicate(): Promise<Provider>;
+  /** The providers besides Replicate that need no declaration. None may ask for its key before it is used. */
+  otherProviders?(): Promise<readonly Provider[]>;
   offline(): Promise<Provider>;
   /** The factories for the providers that YAML declares, by their `type`. */
   readonly providerTypes: Readonly<Record<string, ProviderFactory>>;

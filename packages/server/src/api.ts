@@ -23,6 +23,7 @@ import { costRoutes } from "./routes/costs.js";
 import { eventRoutes } from "./routes/events.js";
 import { fileRoutes } from "./routes/files.js";
 import { linkRoutes } from "./routes/links.js";
+import { modelRoutes } from "./routes/models.js";
 import { runRoutes } from "./routes/runs.js";
 import { workflowRoutes } from "./routes/workflows.js";
 import type { Service } from "./service.js";
@@ -49,6 +50,7 @@ const ROUTES = [
   batchRoutes,
   batchActionRoutes,
   costRoutes,
+  modelRoutes,
   linkRoutes,
 ];
 

@@ -2,6 +2,7 @@ import type { z } from "zod";
 import type * as batches from "./schemas/batches.js";
 import type * as common from "./schemas/common.js";
 import type * as links from "./schemas/links.js";
+import type * as models from "./schemas/models.js";
 import type * as runs from "./schemas/runs.js";
 import type * as workflows from "./schemas/workflows.js";
 
@@ -21,6 +22,9 @@ export type GraphStep = z.infer<typeof runs.GraphStep>;
 export type Batch = z.infer<typeof batches.Batch>;
 export type BatchForecast = z.infer<typeof batches.BatchForecast>;
 export type Row = z.infer<typeof batches.Row>;
+export type CostBasis = z.infer<typeof common.CostBasis>;
+export type Model = z.infer<typeof models.Model>;
+export type Models = z.infer<typeof models.Models>;
 export type ReviewLink = z.infer<typeof links.ReviewLink>;
 export type Workflows = z.infer<typeof workflows.Workflows>;
 

@@ -5,8 +5,8 @@ import type { WaitingQuestion } from "./waiting-questions.js";
 
 export function shownRun(run: RunDetail): RunDetail {
   // The other settings name folders of the server.
-  const { budget, timeout, cache } = run.settings;
-  return { ...run, settings: { budget, timeout, cache } };
+  const { budget, maxCalls, timeout, cache } = run.settings;
+  return { ...run, settings: { budget, maxCalls, timeout, cache } };
 }
 
 /** A reviewer is shown what the question is about, but not the run's own input or labels. */

@@ -5,6 +5,7 @@ import { useScrollMemory } from "./navigation/use-screen.js";
 import { BatchScreen } from "./screens/batch/batch-screen.js";
 import { BatchesScreen } from "./screens/batch/batches-screen.js";
 import { CostsScreen } from "./screens/costs-screen.js";
+import { ModelsScreen } from "./screens/models-screen.js";
 import { ReviewScreen } from "./screens/review/review-screen.js";
 import { RunScreen } from "./screens/run/run-screen.js";
 import { RunsScreen } from "./screens/runs-screen.js";
@@ -48,6 +49,8 @@ function screenOf(area: string, id: string | undefined): ReactNode {
       return id ? <RunScreen id={id} /> : <RunsScreen />;
     case "batches":
       return id ? <BatchScreen id={id} /> : <BatchesScreen />;
+    case "models":
+      return <ModelsScreen />;
     case "costs":
       return <CostsScreen />;
     default:

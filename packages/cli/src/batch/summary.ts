@@ -1,9 +1,15 @@
 import { join } from "node:path";
 import { type BatchResult, type RunStore, showRun } from "@replicate-agent/engine";
-import { count, formatCost, formatForecast } from "../output/format.js";
+import { count, formatBasis, formatCost, formatForecast } from "../output/format.js";
 import { oneLine } from "../output/safe-text.js";
 import type { Invocation } from "../program/invocation.js";
-import { mentionSecrets, needsDecision, offerAnswers, offerDecisions } from "../running/advice.js";
+import {
+  limitFlags,
+  mentionSecrets,
+  needsDecision,
+  offerAnswers,
+  offerDecisions,
+} from "../running/advice.js";
 import { isRepeatable, nextPassCommand, runAgain } from "./next-pass.js";
 import { formatCounts } from "./progress-bar.js";
 import { MAX_LISTED, type RowErrors } from "./row-errors.js";
@@ -16,7 +22,7 @@ export async function summarize(
   errors: RowErrors,
 ): Promise<void> {
   const { flags, output } = invocation;
-  const { rows, error, status, cost, offline } = result;
+  const { rows, error, status } = result;
   const waiting = rows.filter((row) => row.error?.code === "awaiting_approval");
   const rowsWithErrors = rows.filter(
     (row) => row.error && row.error.code !== "awaiting_approval" && row.error.code !== error?.code,
@@ -48,7 +54,10 @@ export async function summarize(
     offerDecisions(invocation, await showRun(store, run));
   }
   const tone = status === "succeeded" ? output.colors.green : output.colors.yellow;
-  output.print(`\n${formatCounts(result, "not run")} · ${formatCost(cost, offline)} in all`, tone);
+  output.print(
+    `\n${formatCounts(result, "not run")} · ${formatCost(result.cost, result.offline)} in all${result.offline ? "" : formatBasis(result.costBasis)}`,
+    tone,
+  );
   for (const name of ["results.csv", "report.html"])
     output.print(`  ${join(flags.out ?? "", name)}`, output.colors.cyan);
   offerNextPass(invocation, result);
@@ -61,9 +70,11 @@ function offerNextPass(
   if (status !== "succeeded" && !isRepeatable(flags)) {
     output.print(`To continue, ${runAgain(workflow, flags)}`);
     if (error?.code === "over_budget")
-      output.print("Add a higher --budget, which is the total for this --out.");
+      output.print(`Add a higher ${limitFlags(flags)}, which is the total for this --out.`);
   } else if (error?.code === "over_budget")
-    output.print("To continue, run it again with a higher --budget, which is the total for this --out.");
+    output.print(
+      `To continue, run it again with a higher ${limitFlags(flags)}, which is the total for this --out.`,
+    );
   else if (status !== "succeeded")
     output.print("To continue, run the same command again. What is done is not paid for twice.");
   if (!remaining?.rows) return;

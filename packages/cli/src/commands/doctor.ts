@@ -4,7 +4,9 @@ import {
   diskUsage,
   errorInfo,
   messageOf,
+  type Provider,
   ReplicateAgentError,
+  registeredProviders,
 } from "@replicate-agent/engine";
 import { count, formatBytes } from "../output/format.js";
 import { EXIT, type ExitCode } from "../program/exit-codes.js";
@@ -12,16 +14,16 @@ import type { Invocation } from "../program/invocation.js";
 import { describeProxies } from "../project/describe-proxies.js";
 import { ENV_FILE, sourceOf } from "../project/env-files.js";
 import { HOW_TO_DEFINE } from "../project/project.js";
+import { builtInProviders } from "../project/providers.js";
 import { whyNotWritable } from "../project/writable.js";
 
 interface Check {
   readonly name: string;
   /** Gives what it found, or throws what is wrong. */
-  readonly examine: (invocation: Invocation) => Promise<string>;
+  readonly examine: (invocation: Invocation, loading: Promise<void>) => Promise<string>;
   readonly fix: (error: unknown) => string;
 }
 
-const TOKEN = "REPLICATE_API_TOKEN";
 const OLDEST_NODE = "20.19.0";
 
 const CHECKS: readonly Check[] = [
@@ -35,30 +37,15 @@ const CHECKS: readonly Check[] = [
     fix: () => `Install Node ${OLDEST_NODE} or later from https://nodejs.org.`,
   },
   {
-    name: "token",
-    async examine({ host }) {
-      const source = process.env[TOKEN] === undefined ? "" : ` (from ${sourceOf(TOKEN)})`;
-      try {
-        return `accepted for ${(await (await host.replicate()).account()).username}${source}`;
-      } catch (cause) {
-        throw new ReplicateAgentError(`${messageOf(cause)}${source}`, { code: errorInfo(cause).code, cause });
-      }
-    },
-    fix: (error) =>
-      errorInfo(error).code === "unauthenticated"
-        ? `Put ${TOKEN}=<your token> in ${ENV_FILE} beside the definitions, or in the environment, which comes first.`
-        : "Check the network, the proxy, and REPLICATE_BASE_URL if it is set.",
-  },
-  {
     name: "proxy",
     examine: async () => describeProxies(),
     fix: () => "Write it as http://user:password@proxy.example:3128, with the password percent-encoded.",
   },
   {
     name: "definitions",
-    async examine({ project }) {
+    async examine({ project }, loading) {
       if (project.files.length === 0) return `none here. ${HOW_TO_DEFINE}`;
-      await project.load();
+      await loading;
       const runtime = await project.runtime({ offline: true });
       const workflows = defaultWorkflowRegistry.list();
       for (const workflow of workflows) await runtime.check(workflow);
@@ -79,11 +66,53 @@ const CHECKS: readonly Check[] = [
   },
 ];
 
+/** Gives a check for each provider that the definitions use. With none that can be read, it is Replicate's. */
+async function providersInUse({ host, project }: Invocation, loading: Promise<void>): Promise<Check[]> {
+  const used = await loading
+    .then(async () =>
+      project.files.length > 0 ? (await project.runtime({ offline: true })).providersUsed() : undefined,
+    )
+    .catch(() => undefined);
+  const all = [...(await builtInProviders(host)), ...registeredProviders()];
+  return (used ?? ["replicate"]).map((name) =>
+    providerCheck(
+      name,
+      all.find((provider) => provider.name === name),
+    ),
+  );
+}
+
+function providerCheck(name: string, provider: Provider | undefined): Check {
+  const variable = provider?.keyVariable;
+  const source =
+    variable === undefined || process.env[variable] === undefined ? "" : ` (from ${sourceOf(variable)})`;
+  return {
+    name: name === "replicate" ? "token" : name,
+    async examine() {
+      if (!provider) throw new Error(`There is no provider named "${name}".`);
+      try {
+        return provider.doctor ? `${await provider.doctor()}${source}` : "it has no check of its own";
+      } catch (cause) {
+        throw new ReplicateAgentError(`${messageOf(cause)}${source}`, { code: errorInfo(cause).code, cause });
+      }
+    },
+    fix(error) {
+      if (!provider) return "Correct the name, or declare it under providers.";
+      if (errorInfo(error).code !== "unauthenticated")
+        return "Check the network, the proxy, and the provider's base URL if you have set one.";
+      if (variable === undefined) return "Give the provider a key that its service accepts.";
+      return `Put ${variable}=<your ${name === "replicate" ? "token" : "key"}> in ${ENV_FILE} beside the definitions, or in the environment, which comes first.`;
+    },
+  };
+}
+
 export async function doctor(invocation: Invocation): Promise<ExitCode> {
-  const { output } = invocation;
+  const { output, project } = invocation;
+  const loading = project.load();
+  const providers = await providersInUse(invocation, loading);
   const checks = await Promise.all(
-    CHECKS.map(({ name, examine, fix }) =>
-      examine(invocation).then(
+    CHECKS.toSpliced(1, 0, ...providers).map(({ name, examine, fix }) =>
+      examine(invocation, loading).then(
         (message) => ({ name, ok: true, message, fix: undefined }),
         (error) => ({ name, ok: false, message: messageOf(error), fix: fix(error) }),
       ),

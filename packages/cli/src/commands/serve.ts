@@ -17,7 +17,7 @@ const TOKEN_VARIABLE = "REPLICATE_AGENT_MCP_TOKEN";
 
 export async function serve(invocation: Invocation): Promise<ExitCode> {
   const { flags, host, output, project } = invocation;
-  const { allowDir: allowDirs = [], offline, budget, concurrency, wait, timeout, cache } = flags;
+  const { allowDir: allowDirs = [], offline, budget, maxCalls, concurrency, wait, timeout, cache } = flags;
   const address = addressOf(invocation);
   if (project.files.length === 0) throw usageError(`There is nothing to serve. ${HOW_TO_DEFINE}`);
   const missing = allowDirs.find((dir) => !statSync(dir, { throwIfNoEntry: false })?.isDirectory());
@@ -31,7 +31,13 @@ export async function serve(invocation: Invocation): Promise<ExitCode> {
   const { serveMcp } = await host.mcp();
   const serving = await serveMcp({
     ...address,
-    runtime: await project.runtime({ offline, budget, concurrency, store: await project.backend.open() }),
+    runtime: await project.runtime({
+      offline,
+      budget,
+      maxCalls,
+      concurrency,
+      store: await project.backend.open(),
+    }),
     tools,
     allowDirs,
     wait,

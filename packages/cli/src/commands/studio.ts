@@ -11,11 +11,18 @@ import { stopOnSignals } from "../running/signals.js";
 
 export async function studio(invocation: Invocation): Promise<ExitCode> {
   const { flags, host, output, project } = invocation;
-  const { offline, budget, concurrency, timeout, cache } = flags;
+  const { offline, budget, maxCalls, concurrency, timeout, cache } = flags;
   const { pages, server } = studioOf(host);
   const definitions = await LiveDefinitions.load(project);
   const store = await project.backend.open();
-  const runtime = await project.runtime({ ...definitions.registries, offline, budget, concurrency, store });
+  const runtime = await project.runtime({
+    ...definitions.registries,
+    offline,
+    budget,
+    maxCalls,
+    concurrency,
+    store,
+  });
 
   const { serveApi } = await server();
   const starting = serveApi({

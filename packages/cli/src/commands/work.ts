@@ -7,6 +7,7 @@ import { EXIT, type ExitCode } from "../program/exit-codes.js";
 import type { Flags } from "../program/flags.js";
 import { DEFAULT_YAML, definitionFiles, envDirsOf, loadDefinitions } from "../project/definitions.js";
 import { loadEnvFiles } from "../project/env-files.js";
+import { builtInProviders } from "../project/providers.js";
 import { withTraces } from "../traces/with-traces.js";
 
 interface WorkerFlags extends Pick<Flags, "workflowsFile" | "temporal" | "concurrency"> {
@@ -35,7 +36,7 @@ async function workUntilStopped(host: WorkerHost, flags: WorkerFlags, output: Ou
   if (definitions.length === 0)
     throw usageError(`There is no ${DEFAULT_YAML} here. Name the definitions with --workflows-file.`);
   const skillsDirs = await loadDefinitions(host, definitions);
-  const [provider, offline] = await Promise.all([host.replicate(), host.offline()]);
+  const [providers, offline] = await Promise.all([builtInProviders(host), host.offline()]);
   const worker = await host.startWorker({
     address,
     files,
@@ -43,7 +44,7 @@ async function workUntilStopped(host: WorkerHost, flags: WorkerFlags, output: Ou
     drain,
     skillsDirs,
     offline,
-    providers: [provider],
+    providers,
   });
 
   let isStopping = false;

@@ -1,3 +1,4 @@
+import type { CostBasis, RunResult } from "@replicate-agent/engine";
 import { type Cost, formatUsd, isFile, mapLeaves, textOf } from "@replicate-agent/engine";
 import { jsonPieces, slicesOf } from "./json-pieces.js";
 import { printable } from "./safe-text.js";
@@ -37,6 +38,22 @@ export function formatCost({ usd, unpriced, inFlight }: Cost, offline: boolean =
   const amount = unpriced === 0 ? formatUsd(usd) : usd === 0 ? calls : `${formatUsd(usd)} + ${calls}`;
   if (offline) return `${amount} (offline forecast)`;
   return inFlight ? `${amount} (with ${count(inFlight, "call")} in flight)` : amount;
+}
+
+/** A run's whole cost, with how it is known. */
+export function formatTotal({
+  cost,
+  costBasis,
+  offline,
+}: Pick<RunResult, "cost" | "costBasis" | "offline">): string {
+  return formatCost(cost, offline) + (offline ? "" : formatBasis(costBasis));
+}
+
+/** Gives what follows an amount, such as " (billed)" or " ($0.03 billed, $0.01 estimated)". */
+export function formatBasis(basis: CostBasis | undefined): string {
+  const parts = Object.entries(basis ?? {}).filter(([, usd]) => usd > 0);
+  if (parts.length <= 1) return parts.map(([kind]) => ` (${kind})`).join("");
+  return ` (${parts.map(([kind, usd]) => `${formatUsd(usd)} ${kind}`).join(", ")})`;
 }
 
 export function formatForecast(forecast: Cost & { readonly openEnded: boolean }): string {

@@ -16,6 +16,12 @@ export function inputRows({ properties = {}, required = [] }: JsonSchema): Row[]
   });
 }
 
+/** What a model gives, such as "list of file", with the keys of an object. */
+export function outputOf(schema: JsonSchema): string {
+  const parts = Object.entries(schema.properties ?? {}).map(([key, part]) => `${key}: ${typeOf(part)}`);
+  return parts.length > 0 ? `{ ${parts.join(", ")} }` : typeOf(schema);
+}
+
 function typeOf({ type, format, items, anyOf }: JsonSchema): string {
   if (format === "uri") return "file";
   if (format === "password") return "secret";

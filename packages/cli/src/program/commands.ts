@@ -5,6 +5,7 @@ import {
   LABEL_FILTER,
   REDO_OPTIONS,
   REPORT_OPTIONS,
+  SEARCH_OPTIONS,
   SHOW_OPTIONS,
   STUDIO_OPTIONS,
 } from "./flags.js";
@@ -33,6 +34,7 @@ const RUN_FLAGS = [
   "out",
   "offline",
   "budget",
+  "maxCalls",
   "timeout",
   "cache",
   "concurrency",
@@ -50,9 +52,27 @@ export const COMMANDS: readonly (CommandSpec | GroupSpec)[] = [
   },
   {
     usage: "doctor",
-    summary: "check Node, the token, the definitions and the state folder",
+    summary: "check Node, the providers' keys, the definitions and the state folder",
     flags: LOCATION_FLAGS,
     load: async () => (await import("../commands/doctor.js")).doctor,
+  },
+  {
+    usage: "models",
+    summary: "find models, and see their inputs and prices",
+    commands: [
+      {
+        usage: "search <words...>",
+        summary: "search the providers' models",
+        flags: [...SEARCH_OPTIONS, "provider", "workflowsFile"],
+        load: async () => (await import("../commands/models/search.js")).search,
+      },
+      {
+        usage: "show <name>",
+        summary: "show a model's inputs, output and price, with a step to paste",
+        flags: ["workflowsFile"],
+        load: async () => (await import("../commands/models/show.js")).show,
+      },
+    ],
   },
   {
     usage: "agents",
@@ -72,7 +92,7 @@ export const COMMANDS: readonly (CommandSpec | GroupSpec)[] = [
       },
       {
         usage: "run <name>",
-        summary: "run one agent, or a model named as owner/name",
+        summary: "run one agent, or a model named as owner/name or provider:model",
         flags: [...RUN_FLAGS, "new", ...START_FLAGS],
         load: async () => (await import("../commands/agents/run.js")).run,
       },
@@ -129,6 +149,7 @@ export const COMMANDS: readonly (CommandSpec | GroupSpec)[] = [
         summary: "run a workflow for each row, paying only for what failed or changed",
         flags: [
           ...BATCH_OPTIONS,
+          "maxCalls",
           "key",
           "encoding",
           "limit",
@@ -238,6 +259,7 @@ export const COMMANDS: readonly (CommandSpec | GroupSpec)[] = [
       "open",
       "offline",
       "budget",
+      "maxCalls",
       "timeout",
       "cache",
       "concurrency",
@@ -256,6 +278,7 @@ export const COMMANDS: readonly (CommandSpec | GroupSpec)[] = [
       "wait",
       "offline",
       "budget",
+      "maxCalls",
       "timeout",
       "cache",
       "concurrency",

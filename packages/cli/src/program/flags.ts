@@ -12,6 +12,8 @@ export interface Flags {
   readonly out?: string;
   readonly timeout?: number;
   readonly budget?: number;
+  readonly maxCalls?: number;
+  readonly provider?: string;
   readonly cache?: boolean;
   readonly concurrency?: number;
   readonly checkpointDir?: string;
@@ -88,6 +90,11 @@ export const OPTIONS: Record<keyof Flags, Option> = {
     "--budget <usd>",
     "the most that the whole run, or all of a server's runs, may cost",
   ).argParser(dollars),
+  maxCalls: new Option(
+    "--max-calls <n>",
+    "the most paid calls that may be made in all; it needs no prices",
+  ).argParser(number("a whole number, 0 or more", Number.isSafeInteger)),
+  provider: new Option("--provider <name>", "search only this provider"),
   cache: new Option("--cache", "reuse earlier runs' answers to the same calls"),
   concurrency: new Option("--concurrency <n>", "model calls in flight at once (default: 32)").argParser(
     positive,
@@ -189,6 +196,9 @@ export const BATCH_OPTIONS: readonly Option[] = [
   new Option("--budget <usd>", "the most that the batch may cost, over all its passes").argParser(dollars),
   new Option("--buy-again", "pay again for finished rows whose cells now read differently"),
   new Option("--dry-run", "only check the rows and forecast the cost"),
+];
+export const SEARCH_OPTIONS: readonly Option[] = [
+  new Option("--limit <n>", "the most models from each provider (default: 5)").argParser(positive),
 ];
 export const REDO_OPTIONS: readonly Option[] = [new Option("--dry-run", "only show the forecast")];
 export const SHOW_OPTIONS: readonly Option[] = [

@@ -25,8 +25,8 @@ export function envDirsOf(files: readonly string[], cwd: string = "."): string[]
 
 /** Registers what the files define, in order, and gives the folders in which to look for skills. */
 export async function loadDefinitions(host: DefinitionsHost, files: readonly string[]): Promise<string[]> {
-  // The definitions can read the token whether or not Replicate is used, as in an offline run.
-  hideCredential(process.env.REPLICATE_API_TOKEN);
+  // The definitions can read these keys whether or not their providers are used, as in an offline run.
+  for (const name of ["REPLICATE_API_TOKEN", "FAL_KEY", "FAL_KEY_SECRET"]) hideCredential(process.env[name]);
   // A project's own tool replaces a built-in one of the same name.
   builtInTools ??= await host.registerTools?.();
   for (const file of files) {

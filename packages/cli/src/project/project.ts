@@ -14,6 +14,7 @@ import type { Backend } from "./backend.js";
 import { ClusterBackend } from "./cluster-backend.js";
 import { DEFAULT_YAML, definitionFiles, loadDefinitions } from "./definitions.js";
 import { LocalBackend, STATE_FOLDER } from "./local-backend.js";
+import { builtInProviders } from "./providers.js";
 
 export const HOW_TO_DEFINE: string = `Write an example with "${commandLine("init")}", or name a file with --workflows-file.`;
 
@@ -50,8 +51,8 @@ export class Project {
 
   /** Without a `store`, the runtime can check and describe, and leaves the state folder alone. */
   async runtime({ offline, ...options }: RuntimeOptions & Pick<Flags, "offline">): Promise<Runtime> {
-    const provider = await (offline ? this.host.offline() : this.host.replicate());
+    const providers = offline ? [await this.host.offline()] : await builtInProviders(this.host);
     const cluster = options.store && (await this.backend.cluster());
-    return createRuntime({ ...options, cluster, providers: [provider], skillsDirs: this.skillsDirs });
+    return createRuntime({ ...options, cluster, providers, skillsDirs: this.skillsDirs });
   }
 }

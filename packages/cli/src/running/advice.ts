@@ -13,16 +13,27 @@ import type { Invocation } from "../program/invocation.js";
 
 /** What to add to a resume, by the code of the error that stopped the run. */
 const HINTS: Readonly<Record<string, string>> = {
-  over_budget: "Add a higher --budget, which is the total for the whole run.",
   timeout: "To wait longer, add a higher --timeout, in seconds, or raise the timeout in the definition.",
 };
 
 const ROW_BUDGET_HINT =
-  "This run is a row of a batch. To raise the batch's budget, run the batch with a higher --budget.";
+  "This run is a row of a batch. To raise the batch's budget, run the batch with a higher --budget or --max-calls.";
 
 const MAX_JOBS = 5;
 
 const OFFLINE_HINT = "Offline, a model gives text unless its agent has an output_type or an output_schema.";
+
+/** Names the flag of the limit that has been reached, or both if that is not known. */
+export function limitFlags({
+  budget,
+  maxCalls,
+}: {
+  readonly budget?: number;
+  readonly maxCalls?: number;
+}): string {
+  if ((budget === undefined) === (maxCalls === undefined)) return "--budget or --max-calls";
+  return budget === undefined ? "--max-calls" : "--budget";
+}
 
 function failureOf({ id, error }: StepResult): string {
   return `${error?.step ?? id}: ${error?.message}`;
@@ -51,7 +62,8 @@ export function explainStop(
   if (stored) mentionSecrets(invocation, stored);
   if (stored) mentionEarlierTakes(invocation, stored);
   const codes = new Set([error, ...steps.map((step) => step.error)].map((cause) => cause?.code));
-  const hints = { ...HINTS, ...(stored?.batch !== undefined && { over_budget: ROW_BUDGET_HINT }) };
+  const raise = `Add a higher ${limitFlags(stored?.settings ?? {})}, which is the total for the whole run.`;
+  const hints = { over_budget: stored?.batch === undefined ? raise : ROW_BUDGET_HINT, ...HINTS };
   for (const [code, hint] of Object.entries(hints)) if (codes.has(code)) output.print(hint);
 }
 

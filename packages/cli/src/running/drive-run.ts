@@ -46,7 +46,7 @@ export async function driveRun(
   }: RunSetup = {},
 ): Promise<ExitCode> {
   const { flags, output, project } = invocation;
-  const { budget, timeout, cache, checkpointDir } = flags;
+  const { budget, maxCalls, timeout, cache, checkpointDir } = flags;
   if (context.out !== undefined) assertOutFolder(context.out);
   const store = await project.backend.store();
   const runtime = await project.runtime({ offline, store, concurrency: context.concurrency });
@@ -92,6 +92,7 @@ export async function driveRun(
   try {
     await startRun(runtime, {
       budget,
+      maxCalls,
       timeout,
       cache,
       checkpointDir,

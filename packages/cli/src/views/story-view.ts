@@ -1,6 +1,6 @@
 import { defaultWorkflowRegistry, isFile, type StepDetail } from "@replicate-agent/engine";
 import { printCells } from "../output/cells.js";
-import { count, excerptOfValue, formatCost, formatDuration } from "../output/format.js";
+import { count, excerptOfValue, formatDuration, formatTotal } from "../output/format.js";
 import { ValuePrinter } from "../output/long-values.js";
 import type { Output } from "../output/output.js";
 import { printable } from "../output/safe-text.js";
@@ -76,7 +76,10 @@ export class StoryView implements RunView {
     return this.layout.standAside(ask);
   }
 
-  finish({ id, status, output, files, cost, offline }: Finished, matrices: readonly StepDetail[]): void {
+  finish(
+    { id, status, output, files, cost, costBasis, offline }: Finished,
+    matrices: readonly StepDetail[],
+  ): void {
     if (status === "succeeded" && this.computesOutput)
       this.layout.block({ title: "Result", body: this.values.linesOf(output.value), tone: "plain" });
     this.layout.close();
@@ -85,7 +88,7 @@ export class StoryView implements RunView {
       this.output.print();
     }
     for (const file of files) this.output.print(`File: ${file}`);
-    this.output.print(`Cost: ${formatCost(cost, offline)}`);
+    this.output.print(`Cost: ${formatTotal({ cost, costBasis, offline })}`);
     const time = formatDuration(performance.now() - this.startedAt);
     this.output.print(`Run:  ${id} ${status} after ${time}`, this.output.colors.bold);
   }

@@ -18,7 +18,8 @@ import { refusal } from "../problems.js";
 import type { BatchForecast } from "../types.js";
 
 /** A batch that is made of uploads. */
-export interface BatchRequest extends Pick<BatchOptions, "key" | "encoding" | "budget" | "limit"> {
+export interface BatchRequest
+  extends Pick<BatchOptions, "key" | "encoding" | "budget" | "maxCalls" | "limit"> {
   readonly workflow: string;
   /** The same name with the same workflow is the same batch, as the same `--out` is for the CLI. */
   readonly name: string;
@@ -28,7 +29,7 @@ export interface BatchRequest extends Pick<BatchOptions, "key" | "encoding" | "b
 }
 
 /** What is kept of a request, so that the batch can be carried on. */
-interface SavedRequest extends Omit<BatchRequest, "files" | "limit" | "budget"> {
+interface SavedRequest extends Omit<BatchRequest, "files" | "limit" | "budget" | "maxCalls"> {
   /** The name of the folder that has its files. */
   readonly input: string;
 }
@@ -57,7 +58,7 @@ export class BatchLauncher {
 
   async forecastSaved(
     saved: SavedRequest,
-    limits: Pick<BatchRequest, "budget" | "limit">,
+    limits: Pick<BatchRequest, "budget" | "maxCalls" | "limit">,
   ): Promise<BatchForecast> {
     const warnings: string[] = [];
     const onEvent: BatchOptions["onEvent"] = (event) =>
@@ -68,7 +69,10 @@ export class BatchLauncher {
     return { usd, unpriced, openEnded, warnings, rows: rows.length + (remaining?.rows ?? 0), due, carriesOn };
   }
 
-  async startSaved(saved: SavedRequest, limits: Pick<BatchRequest, "budget" | "limit">): Promise<string> {
+  async startSaved(
+    saved: SavedRequest,
+    limits: Pick<BatchRequest, "budget" | "maxCalls" | "limit">,
+  ): Promise<string> {
     const dir = this.dirOf(saved);
     const execution = this.manager.executeBatch((controls) => this.pass(saved, limits, controls));
     await execution.started;
@@ -122,7 +126,7 @@ export class BatchLauncher {
 
   private async pass(
     saved: SavedRequest,
-    { budget, limit }: Pick<BatchRequest, "budget" | "limit">,
+    { budget, maxCalls, limit }: Pick<BatchRequest, "budget" | "maxCalls" | "limit">,
     controls: Partial<BatchOptions>,
   ) {
     const { services } = this.manager;
@@ -136,6 +140,7 @@ export class BatchLauncher {
         key,
         encoding,
         budget,
+        maxCalls,
         limit,
         timeout,
         cache,
@@ -154,6 +159,7 @@ export class BatchLauncher {
   private async layOut({
     files,
     budget: _budget,
+    maxCalls: _maxCalls,
     limit: _limit,
     ...request
   }: BatchRequest): Promise<SavedRequest> {

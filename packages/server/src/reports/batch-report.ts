@@ -65,6 +65,7 @@ export async function batchReport(
       createdAt: now,
       updatedAt: now,
       cost,
+      costBasis: result.costBasis,
       steps,
       canContinue: false,
     },

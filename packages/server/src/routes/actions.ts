@@ -9,7 +9,14 @@ import {
 } from "@replicate-agent/engine/internal";
 import { withFiles } from "../files/references.js";
 import type { Router } from "../router.js";
-import { DRY_RUN, Forecast, forecastReply, IdempotencyHeaders, IdParams } from "../schemas/common.js";
+import {
+  DRY_RUN,
+  Forecast,
+  forecastReply,
+  IdempotencyHeaders,
+  IdParams,
+  MaxCalls,
+} from "../schemas/common.js";
 import { Accepted, RedoForecast, RunStatus } from "../schemas/runs.js";
 import type { Service } from "../service.js";
 import { requireRun } from "../service.js";
@@ -18,6 +25,7 @@ import { once } from "./once.js";
 /** The options that every way of carrying a run on takes. */
 export const RESUME = {
   budget: z.number().min(0).optional().describe("A new budget for the whole run, in US dollars."),
+  maxCalls: MaxCalls,
   timeout: z
     .number()
     .positive()
@@ -62,10 +70,10 @@ const Resume = z.strictObject({
 export async function carryOn(
   { manager }: Service,
   id: string,
-  { budget, timeout, cache, input }: z.infer<z.ZodObject<typeof RESUME>>,
+  { budget, maxCalls, timeout, cache, input }: z.infer<z.ZodObject<typeof RESUME>>,
   reason: Parameters<typeof continueRun>[4],
 ): Promise<{ id: string }> {
-  const settings = compact({ budget, timeout, cache });
+  const settings = compact({ budget, maxCalls, timeout, cache });
   await manager.submit((controls) =>
     continueRun(manager.services, id, settings, { ...controls, input }, { ...reason, isManaged: true }),
   );
@@ -88,8 +96,8 @@ export function actionRoutes(router: Router, service: Service): void {
     },
     async ({ params: { id }, headers, body, context }) => {
       await requireRun(store, id);
-      const { budget, timeout, cache, input, dryRun, ...asked } = body;
-      const settings = compact({ budget, timeout, cache });
+      const { budget, maxCalls, timeout, cache, input, dryRun, ...asked } = body;
+      const settings = compact({ budget, maxCalls, timeout, cache });
       const set = (await withFiles(service, asked.set, context.req.url)) as typeof asked.set;
       const options = { ...asked, set, input, noPaths: true };
       if (dryRun)

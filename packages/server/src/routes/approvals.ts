@@ -129,8 +129,8 @@ async function answer(
   if (link && !covers(link, await store.get(id))) throw outsideLink();
   await requireRun(store, id);
 
-  const { budget, timeout, cache, input, ...reply } = given;
-  const settings = compact({ budget, timeout, cache });
+  const { budget, maxCalls, timeout, cache, input, ...reply } = given;
+  const settings = compact({ budget, maxCalls, timeout, cache });
   if (
     link &&
     (Object.keys(settings).length > 0 || input !== undefined || reply.all || reply.question === undefined)

@@ -6,7 +6,7 @@ import { withFiles } from "../files/references.js";
 import { refusal } from "../problems.js";
 import type { Router } from "../router.js";
 import { BatchForecast } from "../schemas/batches.js";
-import { DRY_RUN, forecastReply, IdParams } from "../schemas/common.js";
+import { DRY_RUN, forecastReply, IdParams, MaxCalls } from "../schemas/common.js";
 import type { Service } from "../service.js";
 import { requireBatch } from "../service.js";
 
@@ -18,6 +18,7 @@ const LIMITS = {
     .min(0)
     .optional()
     .describe("The most that the batch may cost over all its passes, in US dollars."),
+  maxCalls: MaxCalls,
   limit: z
     .int()
     .min(1)

@@ -1,6 +1,12 @@
 import { z } from "@hono/zod-openapi";
 import type { StoredRun } from "@replicate-agent/engine";
-import { findRuns, historyOf, spendOf, totalCost, withCosts } from "@replicate-agent/engine/internal";
+import {
+  basisOf,
+  costsWithOpenCalls,
+  findRuns,
+  historyOf,
+  totalCost,
+} from "@replicate-agent/engine/internal";
 import { archiveOf } from "../batches/archive.js";
 import { offsetIn, pageOfRuns } from "../paging.js";
 import type { Router } from "../router.js";
@@ -120,12 +126,22 @@ async function summaryOf(
   >["counts"];
   for (const { id } of known) counts[statuses.get(id) ?? "pending"] += 1;
 
-  const cost = totalCost((await withCosts(store, runs)).map((run) => spendOf(run.cost)));
+  const spends = await costsWithOpenCalls(store, runs);
   const steps = runs[0] ? stepPathsOf((await historyOf(store, runs[0].id)).outline) : [];
   const { name, saved } = await launcher.describe(stored);
   const error =
     counts.pending > 0
       ? await presenter.present<z.infer<typeof Batch>["error"]>(launcher.stops.get(batch.id))
       : undefined;
-  return { ...batch, name, rows: known.length, counts, cost, steps, canContinue: saved !== undefined, error };
+  return {
+    ...batch,
+    name,
+    rows: known.length,
+    counts,
+    cost: totalCost(spends),
+    costBasis: basisOf(spends),
+    steps,
+    canContinue: saved !== undefined,
+    error,
+  };
 }

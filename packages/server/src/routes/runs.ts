@@ -11,6 +11,7 @@ import {
   IdParams,
   Labels,
   labelsIn,
+  MaxCalls,
   Next,
   PAGE,
   repeatable,
@@ -24,6 +25,7 @@ const NewRun = z.strictObject({
   workflow: z.string(),
   input: z.unknown().optional().describe("A file is given by the `url` that `POST /files` gave for it."),
   budget: z.number().min(0).optional().describe("The most that the run may cost, in US dollars."),
+  maxCalls: MaxCalls,
   labels: Labels.optional(),
 });
 
@@ -39,12 +41,13 @@ export function runRoutes(router: Router, service: Service): void {
       body: NewRun,
       reply: [202, "The run is journalled, or its key already had it", Accepted],
     },
-    async ({ body: { workflow, input, budget, labels }, headers, context }) => {
+    async ({ body: { workflow, input, budget, maxCalls, labels }, headers, context }) => {
       const { timeout, cache } = options;
       const given = await withFiles(service, input, context.req.url);
       const idempotencyKey = headers["Idempotency-Key"];
       const settings = {
         budget,
+        maxCalls,
         labels,
         idempotencyKey,
         timeout,

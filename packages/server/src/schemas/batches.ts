@@ -1,5 +1,5 @@
 import { z } from "@hono/zod-openapi";
-import { ApiFile, Cost, ErrorInfo, Forecast } from "./common.js";
+import { ApiFile, Cost, CostBasis, ErrorInfo, Forecast } from "./common.js";
 import { RunStatus, RunSummary } from "./runs.js";
 
 export const RowStatus = z.enum([...RunStatus.options, "pending"]).openapi("RowStatus");
@@ -7,6 +7,7 @@ export const RowStatus = z.enum([...RunStatus.options, "pending"]).openapi("RowS
 export const Batch = RunSummary.omit({ batch: true, labels: true })
   .extend({
     name: z.string(),
+    costBasis: CostBasis.optional(),
     rows: z.int(),
     counts: z.record(RowStatus, z.int()).describe("How many rows have each status."),
     steps: z.array(z.string()).describe("The paths of the workflow's steps, by which rows can be filtered."),

@@ -31,6 +31,17 @@ export const Cost = z
   })
   .openapi("Cost");
 
+export const CostBasis = z
+  .object({ billed: z.number(), computed: z.number(), estimated: z.number() })
+  .describe("How a cost is known, in US dollars. It is absent if the cost is zero.")
+  .openapi("CostBasis");
+
+export const MaxCalls = z
+  .int()
+  .min(0)
+  .optional()
+  .describe("The most paid calls that may be made in all. It needs no prices.");
+
 export const ApiFile = z
   .object({ url: z.string(), sha256: z.string(), mediaType: z.string(), bytes: z.int() })
   .describe("A file. In an input, give either this object or its `url`.")
@@ -87,6 +98,7 @@ export const IdempotencyHeaders = z.object({
 export const Costs = z
   .object({
     total: Cost,
+    costBasis: CostBasis.optional(),
     models: z.array(Cost.extend({ model: z.string(), calls: z.int() })).readonly(),
     by: z.string().optional(),
     groups: z

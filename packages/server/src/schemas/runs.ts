@@ -1,5 +1,5 @@
 import { z } from "@hono/zod-openapi";
-import { ApiFile, Cost, ErrorInfo, Labels, Time, Value } from "./common.js";
+import { ApiFile, Cost, CostBasis, ErrorInfo, Labels, Time, Value } from "./common.js";
 
 export const RunStatus = z
   .enum(["running", "succeeded", "failed", "paused", "canceled", "interrupted"])
@@ -85,6 +85,8 @@ const Call = z
     startedAt: Time,
     endedAt: Time.optional(),
     usd: z.number().nullable().describe("It is null if the call is unpriced."),
+    basis: z.enum(["billed", "computed"]).optional().describe("Without it, `usd` is an estimate."),
+    priceSource: z.enum(["user", "provider", "dataset"]).optional(),
     usage: z.record(z.string(), z.unknown()).optional(),
     value: Value.optional(),
     error: ErrorInfo.optional(),
@@ -123,9 +125,11 @@ const Step = z
   .openapi("Step");
 
 export const Run = RunSummary.extend({
+  costBasis: CostBasis.optional(),
   input: Value,
   settings: z.object({
     budget: z.number().optional(),
+    maxCalls: z.int().optional(),
     timeout: z.number().optional(),
     cache: z.boolean().optional(),
   }),

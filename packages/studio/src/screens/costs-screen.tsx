@@ -7,7 +7,7 @@ import { useAddress } from "../navigation/address.js";
 import { useTitle } from "../navigation/use-screen.js";
 import { CostTable } from "../ui/cost-table.js";
 import { Chips } from "../ui/filters.js";
-import { dollars, money, plural } from "../ui/format.js";
+import { dollars, money, plural, total as totalOf } from "../ui/format.js";
 import { ScreenHeader } from "../ui/layout.js";
 import { Empty, Loaded, Notice } from "../ui/states.js";
 
@@ -40,7 +40,11 @@ export function CostsScreen(): ReactNode {
     <>
       <ScreenHeader
         title="Costs"
-        facts={costs.data && <strong className="total">{money(costs.data.total)} in all</strong>}
+        facts={
+          costs.data && (
+            <strong className="total">{totalOf(costs.data.total, costs.data.costBasis)} in all</strong>
+          )
+        }
       />
       <div className="filters">
         <Chips param="by" label="Grouping" options={[[undefined, "By model"], ...others]} />
@@ -55,8 +59,8 @@ export function CostsScreen(): ReactNode {
             <>
               {total.unpriced > 0 && (
                 <Notice tone="paused">
-                  The amounts leave out {plural(total.unpriced, "unpriced call")}. Those are not free. Give
-                  their agents a <code>price</code> or an <code>estimated_cost</code>.
+                  The amounts leave out {plural(total.unpriced, "unpriced call")}. Those are not free. Add
+                  their models to <code>prices</code> in the definitions.
                 </Notice>
               )}
               {by === "day" && <DayChart groups={groups} />}

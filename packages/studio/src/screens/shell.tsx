@@ -4,7 +4,14 @@ import { CutOff } from "../data/connection.js";
 import { useSource } from "../data/source.js";
 import { href } from "../navigation/address.js";
 
-const AREAS = { start: "Start", review: "Review", runs: "Runs", batches: "Batches", costs: "Costs" };
+const AREAS = {
+  start: "Start",
+  review: "Review",
+  runs: "Runs",
+  batches: "Batches",
+  costs: "Costs",
+  models: "Models",
+};
 /** The navigation counts the questions that wait up to this many. */
 const MAX_COUNTED = 20;
 

@@ -1,4 +1,4 @@
-import type { Cost, Forecast } from "@replicate-agent/server";
+import type { Cost, CostBasis, Forecast } from "@replicate-agent/server";
 
 const USD = new Intl.NumberFormat("en-US", { style: "currency", currency: "USD", maximumFractionDigits: 4 });
 const TIME = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
@@ -11,6 +11,13 @@ export function dollars(usd: number): string {
 export function money({ usd, unpriced }: Cost): string {
   if (unpriced === 0) return dollars(usd);
   return usd === 0 ? `${count(unpriced)} unpriced` : `${dollars(usd)} + ${count(unpriced)} unpriced`;
+}
+
+/** A total, with whether it is billed, computed or estimated. */
+export function total(cost: Cost, basis: CostBasis | undefined): string {
+  const parts = Object.entries(basis ?? {}).filter(([, usd]) => usd > 0);
+  const words = parts.map(([kind, usd]) => (parts.length > 1 ? `${dollars(usd)} ${kind}` : kind));
+  return words.length > 0 ? `${money(cost)} (${words.join(", ")})` : money(cost);
 }
 
 export function price({

@@ -1,5 +1,5 @@
 import { reportCosts } from "@replicate-agent/engine";
-import { formatCost } from "../../output/format.js";
+import { formatBasis, formatCost } from "../../output/format.js";
 import { EXIT, type ExitCode } from "../../program/exit-codes.js";
 import type { Invocation } from "../../program/invocation.js";
 
@@ -12,11 +12,10 @@ export async function costs({ flags, output, project: { backend } }: Invocation)
     if (groups.length === 0) return output.print(`No paid calls${such} are recorded in ${backend.dir}.`);
     const calls = groups.reduce((sum, group) => sum + group.calls, 0);
     output.table(
-      [...groups, { name: "Total", calls, ...total }].map((row) => [
-        row.name ?? "(none)",
-        `${row.calls}`,
-        formatCost(row),
-      ]),
+      [
+        ...groups.map((row) => [row.name ?? "(none)", `${row.calls}`, formatCost(row)]),
+        ["Total", `${calls}`, formatCost(total) + formatBasis(report.costBasis)],
+      ],
       [(by ?? "model").toUpperCase(), "CALLS", "COST"],
     );
   });

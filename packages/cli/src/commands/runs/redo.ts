@@ -33,7 +33,13 @@ export function redo(invocation: Invocation, id: string, step: string): Promise<
 
   return withStoredRun(invocation, id, async (input, { offline }) => {
     const runtime = await project.runtime({ offline, store: await project.backend.store() });
-    const forecast = await runtime.redo(id, { ...request, input, budget: flags.budget, dryRun: true });
+    const forecast = await runtime.redo(id, {
+      ...request,
+      input,
+      budget: flags.budget,
+      maxCalls: flags.maxCalls,
+      dryRun: true,
+    });
     output.result(forecast, () => {
       printForecast(invocation, forecast);
       output.print("This was a dry run: nothing was bought or changed.");

@@ -8,7 +8,7 @@ import {
   showRun,
 } from "@replicate-agent/engine";
 import { printCells } from "../../output/cells.js";
-import { excerptOfValue, formatCost, formatDuration, formatTime } from "../../output/format.js";
+import { excerptOfValue, formatDuration, formatTime, formatTotal } from "../../output/format.js";
 import { ValuePrinter } from "../../output/long-values.js";
 import type { Output } from "../../output/output.js";
 import type { Row } from "../../output/table.js";
@@ -56,7 +56,7 @@ function stepAt({ id, steps }: RunDetail, path: string): StepDetail {
 }
 
 function fieldsOf(
-  { id, workflow, status, labels, createdAt, input, cost, offline, settings, error }: RunDetail,
+  { id, workflow, status, labels, createdAt, input, cost, costBasis, offline, settings, error }: RunDetail,
   isFull: boolean | undefined,
 ): Row[] {
   return [
@@ -66,8 +66,9 @@ function fieldsOf(
     ...(labels ? [["Labels:", formatLabels(labels)]] : []),
     ["Started:", formatTime(createdAt)],
     ["Input:", excerptOfValue(input, isFull ? Infinity : INPUT_LENGTH, 0)],
-    ["Cost:", formatCost(cost, offline)],
+    ["Cost:", formatTotal({ cost, costBasis, offline })],
     ...(settings.budget === undefined ? [] : [["Budget:", formatUsd(settings.budget)]]),
+    ...(settings.maxCalls === undefined ? [] : [["Max calls:", `${settings.maxCalls}`]]),
   ];
 }
 

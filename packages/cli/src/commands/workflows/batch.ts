@@ -51,6 +51,7 @@ export async function batch(invocation: Invocation, name: string): Promise<ExitC
       limit,
       dryRun,
       budget,
+      maxCalls: flags.maxCalls,
       timeout,
       cache,
       context,

@@ -9,7 +9,7 @@ import { useTitle } from "../../navigation/use-screen.js";
 import { CostTable } from "../../ui/cost-table.js";
 import { Dialog } from "../../ui/dialog.js";
 import { Chips, SearchFilter, SelectFilter } from "../../ui/filters.js";
-import { count, money, plural } from "../../ui/format.js";
+import { count, plural, total } from "../../ui/format.js";
 import { ScreenHeader } from "../../ui/layout.js";
 import { Empty, ErrorNotice, Loaded, Notice } from "../../ui/states.js";
 import { OfflineTag, STATUS_WORDS, StatusBadge } from "../../ui/status.js";
@@ -58,9 +58,9 @@ export function BatchScreen({ id }: { id: string }): ReactNode {
         </span>
       </div>
       <Loaded query={firstRows} what="the rows">
-        {({ total }) =>
-          total > 0 ? (
-            <ContactSheet batch={id} filter={filter} total={total} />
+        {({ total: rows }) =>
+          rows > 0 ? (
+            <ContactSheet batch={id} filter={filter} total={rows} />
           ) : (
             <Empty title={isFiltered ? "No row fits this filter" : "This batch has no rows yet"}>
               {isFiltered ? (
@@ -93,7 +93,8 @@ function BatchHeader({ batch }: { batch: Batch }): ReactNode {
         <OfflineTag />
       ) : (
         <>
-          <strong>{money(cost)}</strong> <a href={hrefWith({ costs: "shown" })}>Costs by step and model</a>
+          <strong>{total(cost, batch.costBasis)}</strong>{" "}
+          <a href={hrefWith({ costs: "shown" })}>Costs by step and model</a>
         </>
       )}
     </>

@@ -14,10 +14,11 @@ interface Resolution {
 export function ResumeDialog({ run, onClose }: { run: Run; onClose(): void }): ReactNode {
   const api = useApi();
   const [budget, setBudget] = useState("");
+  const [maxCalls, setMaxCalls] = useState("");
   const resolutions = resolutionsOf(run);
   const [chosen, setChosen] = useState(0);
   const path = `/runs/${run.id}/resume`;
-  const body = { budget: amountIn(budget), ...resolutions[chosen]?.request };
+  const body = { budget: amountIn(budget), maxCalls: amountIn(maxCalls), ...resolutions[chosen]?.request };
   const forecasting = useForecast<Forecast>(path, { ...body, dryRun: true });
   const resuming = useAction(() => api.post(path, body).then(onClose));
 
@@ -41,6 +42,14 @@ export function ResumeDialog({ run, onClose }: { run: Run; onClose(): void }): R
         value={budget}
         onChange={setBudget}
       />
+      {run.settings.maxCalls !== undefined && (
+        <NumberField
+          label="The most paid calls in all"
+          hint={`${run.settings.maxCalls}`}
+          value={maxCalls}
+          onChange={setMaxCalls}
+        />
+      )}
       <Spend forecasting={forecasting} action={resuming} verb="Resume" />
     </Dialog>
   );

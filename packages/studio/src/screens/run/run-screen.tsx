@@ -7,7 +7,7 @@ import { causeOf, stepName } from "../../data/steps.js";
 import { href, useAddress } from "../../navigation/address.js";
 import { useTitle } from "../../navigation/use-screen.js";
 import { CostTable } from "../../ui/cost-table.js";
-import { dollars, money, time } from "../../ui/format.js";
+import { dollars, time, total } from "../../ui/format.js";
 import { WorkflowGraph } from "../../ui/graph.js";
 import { ScreenHeader, Section } from "../../ui/layout.js";
 import { Loaded, Notice } from "../../ui/states.js";
@@ -95,7 +95,7 @@ function RunHeader({ run }: { run: Run }): ReactNode {
         <OfflineTag />
       ) : (
         <strong>
-          {money(cost)}
+          {total(cost, run.costBasis)}
           {settings.budget !== undefined && ` of ${dollars(settings.budget)}`}
         </strong>
       )}

@@ -1,0 +1,20 @@
+import { inputRows } from "../../output/inputs.js";
+import { EXIT, type ExitCode } from "../../program/exit-codes.js";
+import type { Invocation } from "../../program/invocation.js";
+import { factsOf } from "./facts.js";
+
+export async function show({ output, project }: Invocation, name: string): Promise<ExitCode> {
+  await project.load();
+  const model = await (await project.runtime({})).showModel(name);
+  output.result(model, () => {
+    output.print(model.name, output.colors.bold);
+    output.table(factsOf(model));
+    if (model.inputSchema) {
+      output.print("\nInputs", output.colors.bold);
+      output.table(inputRows(model.inputSchema));
+    }
+    output.print("\nA step to paste", output.colors.bold);
+    output.print(model.step);
+  });
+  return EXIT.succeeded;
+}
