@@ -2,8 +2,9 @@ import { execFile } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
-import { imageModel, recordedModel, textModel } from "@replicate-agent/testing";
+import { imageModel, recordedFalModel, recordedModel, textModel } from "@replicate-agent/testing";
 import { describe, expect, it } from "vitest";
+import { falStandInWith, sampleEndpoints } from "./fal/support.js";
 import { BIN, cli } from "./support/cli.js";
 import { FIXTURES, sampleModels } from "./support/fixtures.js";
 import { tempDir } from "./support/temp.js";
@@ -53,7 +54,8 @@ it.each(blocks("ts"))("runs the code in %s", async (_, code) => {
 
 it.each(blocks("yaml"))("checks the YAML in %s", async (_, yaml) => {
   const standIn = await standInWith({ models: models() });
-  const options = { cwd: tempDir({ "replicate-agent.yaml": yaml }), env: standIn.env };
+  const fal = await falStandInWith({ models: sampleEndpoints().map((entry) => recordedFalModel(entry)) });
+  const options = { cwd: tempDir({ "replicate-agent.yaml": yaml }), env: { ...standIn.env, ...fal.env } };
   const command = /^(workflows|edges):/m.test(yaml) ? ["workflows", "check"] : ["agents", "list"];
   expect(await cli([...command, ...(FIXTURES ? [] : ["--offline"])], options)).toMatchObject({
     code: 0,

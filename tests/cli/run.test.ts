@@ -20,7 +20,7 @@ describe("in a pipe", () => {
       /\[Step 1\/3\] writer\n✓ writer {2}\d+\w+\nSpring\n {2}is here\n\n\[Step 2\/3\] critic/,
     );
     expect(stdout).toContain(`File: ${dir}/.replicate-agent/files/`);
-    expect(stdout).toMatch(/Cost: \$0\.07\nRun: {2}\w{12} succeeded/);
+    expect(stdout).toMatch(/Cost: \$0\.07 \(estimated\)\nRun: {2}\w{12} succeeded/);
     expect(stdout).not.toMatch(CONTROLS);
     expect(stdout).not.toMatch(/[│╭]/);
   });

@@ -54,7 +54,7 @@ describe.skipIf(!hasScript)("on a terminal (needs script, from util-linux)", () 
     const screen = terminal.screen();
     expect(screen).toMatch(/^Running Workflow\nWorkflow: poster {2}\(3 steps\)/);
     expect(screen).toMatch(/\n✓ writer {2}\d+\w+\n春天\n\tend\n\n✓ critic/);
-    expect(screen).toMatch(/\nFile: \/.*\.png\nCost: \$0\.07\nRun: {2}\w+ succeeded/);
+    expect(screen).toMatch(/\nFile: \/.*\.png\nCost: \$0\.07 \(estimated\)\nRun: {2}\w+ succeeded/);
     expect(screen).not.toMatch(/STEP|spent|[╭│╰]/);
     expect(terminal.raw()).toContain(`${ESC}[32m`);
   });

@@ -1,18 +1,12 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import { setTimeout } from "node:timers/promises";
-import { showRun } from "@replicate-agent/engine";
-import { openSqliteStore } from "@replicate-agent/store-sqlite";
 import { imageModel, textModel } from "@replicate-agent/testing";
 import { expect, it } from "vitest";
-import { startCli } from "../support/cli.js";
+import { KILLS, repeatTrials, runThroughKills } from "../support/crash.js";
 import { seeded } from "../support/random.js";
 import { tempDir } from "../support/temp.js";
 import { CRITIC, LIST_DELAY, modelWith, PAINTER, standInWith, URI, WRITER } from "../support/world.js";
 
-const KILLS = Number(process.env.CRASH_KILLS ?? 12);
-const SEED = Number(process.env.CRASH_SEED ?? 1);
 /** Keeps the product's own search of a minute, against a list that is up to 45 s late. Otherwise both are shortened. */
 const REAL_TIME = process.env.CRASH_REAL_TIME === "1";
 const LATEST_LIST_MS = (REAL_TIME ? 60 : LIST_DELAY) * 750;
@@ -75,53 +69,32 @@ async function trial(seed, most) {
     showInput: (input, route) => (route === "list" && seed % 2 === 0 ? { prompt: "cut…" } : input),
   });
   const env = { ...standIn.env, ...(REAL_TIME && { REPLICATE_LIST_DELAY: "" }) };
-  let id: string | undefined;
   for (let n = 0; n < 4; n += 1) standIn.inject({ ...random.pick(FAULTS), skip: random.below(5) });
   const cwd = tempDir({ "replicate-agent.yaml": DEFINITIONS, "photo.png": "photo" });
-  for (let kills = 0; ; ) {
-    const again = ["workflows", "run", "demo", "--input", '{"topic": "tea"}'];
-    const command = id && random.below(2) === 0 ? ["runs", "resume", id] : again;
-    const { child, done } = startCli([...command, "--json"], { cwd, env });
-    if (kills < most) {
-      // Counting requests, and then milliseconds, spreads the kills over the run however fast the machine is.
-      const after = standIn.requests.length + 1 + random.below(16);
-      const jitter = random.below(25);
-      const due = standIn.waitFor(() => standIn.requests.length >= after).then(() => setTimeout(jitter));
-      due.then(() => child.kill("SIGKILL")).catch(() => {});
-    }
-    const { code, signal, stderr, events } = await done;
-    const result = events().at(-1);
-    // A run that has started a job is in the store.
-    if (standIn.predictions.length > 0) id ??= result?.run;
-    if (signal === "SIGKILL") kills += 1;
-    if (signal === "SIGKILL" && result?.status !== "succeeded") continue;
-    // Three refused creates in a row fail a step, and a resume tries it again.
-    if (result?.error?.code === "start_failed") continue;
-    expect({ seed, status: result?.status, error: result?.error, stderr: code ? stderr : "" }).toEqual({
-      seed,
-      status: "succeeded",
-      stderr: "",
-    });
+  const { result, kills, lost } = await runThroughKills({
+    seed,
+    random,
+    most,
+    cwd,
+    env,
+    standIn,
+    jobs: standIn.predictions,
+  });
 
-    // A request with no clear reply and no job is counted, since it might have been charged.
-    const store = openSqliteStore(join(cwd, ".replicate-agent"));
-    const calls = (await showRun(store, result.id)).steps.flatMap((step) => step.calls);
-    await store.close();
-    const lost = calls.filter(({ error }) => error?.code === "lost_start").length;
-    expect({ seed, predictions: standIn.predictions.length, cost: result.cost }).toEqual({
-      seed,
-      predictions: 6,
-      cost: { usd: (6 + lost) / 100, unpriced: 0 },
-    });
-    const { right, sum } = result.output.value;
-    const pictures = [result.steps[1].value, right].map(({ path }) => readFileSync(path, "utf8"));
-    const painted = standIn.predictions
-      .filter(({ model }) => model === PAINTER)
-      .map(({ id }) => id.repeat(20_000));
-    expect([sum, pictures.map(digest).sort()]).toEqual(["sum of seen.seen.", painted.map(digest).sort()]);
-    await standIn.close();
-    return kills;
-  }
+  // A request with no clear reply and no job is counted, since it might have been charged.
+  expect({ seed, predictions: standIn.predictions.length, cost: result.cost }).toEqual({
+    seed,
+    predictions: 6,
+    cost: { usd: (6 + lost) / 100, unpriced: 0 },
+  });
+  const { right, sum } = result.output.value;
+  const pictures = [result.steps[1].value, right].map(({ path }) => readFileSync(path, "utf8"));
+  const painted = standIn.predictions
+    .filter(({ model }) => model === PAINTER)
+    .map(({ id }) => id.repeat(20_000));
+  expect([sum, pictures.map(digest).sort()]).toEqual(["sum of seen.seen.", painted.map(digest).sort()]);
+  await standIn.close();
+  return kills;
 }
 
 const digest = (text) => createHash("sha256").update(text).digest("hex");
@@ -129,14 +102,6 @@ const digest = (text) => createHash("sha256").update(text).digest("hex");
 it(`loses nothing and buys nothing twice over ${KILLS} kills under faults`, {
   timeout: (REAL_TIME ? 600_000 : 60_000) + KILLS * 10_000,
 }, async () => {
-  let kills = 0;
-  let runs = 0;
-  const worker = async () => {
-    while (kills < KILLS) {
-      const landed = await trial(SEED * 1_000_000 + runs++, 3);
-      kills += landed;
-    }
-  };
-  await Promise.all(Array.from({ length: AT_ONCE }, worker));
+  const { kills, runs } = await repeatTrials(KILLS, AT_ONCE, trial);
   console.log(`${kills} kills over ${runs} runs, each of which ended with its 6 predictions and whole files`);
 });

@@ -46,6 +46,7 @@ describe("cost", () => {
       await on.run(workflow, "x");
     expect(await reportCosts(runtime.store)).toEqual({
       total: { usd: 0.3, unpriced: 3 },
+      costBasis: { billed: 0, computed: 0, estimated: 0.3 },
       models: [
         { model: PAINTER, calls: 3, usd: 0.3, unpriced: 0 },
         { model: WRITER, calls: 3, usd: 0, unpriced: 3 },

@@ -1,7 +1,7 @@
 import { imageModel } from "@replicate-agent/testing";
 import { describe, expect, it, vi } from "vitest";
 import { forever } from "../cli/support.js";
-import { modelWith, PAINTER, URI } from "../support/world.js";
+import { modelWith, PAINTER, URI, WRITER } from "../support/world.js";
 import { BATCH, define, type Open, preload, RUN, rows, runWith } from "./support.js";
 
 const PROMPT = { prompt: { type: "string" } };
@@ -13,6 +13,48 @@ const metered = () =>
   });
 
 export function moneyCases(open: Open) {
+  describe("a limit on calls", () => {
+    it("lets 7 of 40 unpriced calls be made, over all resumes, until it is raised", async () => {
+      const { result, run, bought } = await open({
+        files: define([{ foreach: "input", steps: [{ agent: PAINTER }] }]),
+      });
+      const items = Array.from({ length: 40 }, (_, n) => `item ${n}`);
+      const { id, code, cost, error } = await result([...runWith(items), "--max-calls", "7"]);
+      expect([code, cost, error.code, bought()]).toEqual([3, { usd: 0, unpriced: 7 }, "over_budget", 7]);
+      expect((await run(["runs", "resume", id])).stdout).toContain("Add a higher --max-calls,");
+      expect(bought()).toBe(7);
+      expect([(await result(["runs", "resume", id, "--max-calls", "40"])).code, bought()]).toEqual([0, 40]);
+      expect([(await run(["runs", "redo", id, "painter"])).code, bought()]).toEqual([2, 40]);
+    });
+
+    it("finishes whole rows of a batch first, and holds on its next pass and for a row by itself", async () => {
+      const { result, run, json, bought } = await open({
+        files: { ...define([{ agent: WRITER }, { agent: PAINTER }]), ...rows(20) },
+      });
+      expect((await result([...BATCH, "--max-calls", "7"])).counts).toMatchObject({
+        succeeded: 3,
+        paused: 1,
+        pending: 16,
+      });
+      await run(BATCH);
+      const [row] = await json(["runs", "list", "--batch", "out", "--status", "paused"]);
+      expect((await run(["runs", "resume", row.id])).code).toBe(3);
+      expect(bought()).toBe(7);
+      expect([(await result([...BATCH, "--max-calls", "40"])).code, bought()]).toEqual([0, 40]);
+    });
+
+    it("counts no call that failed for free, and holds together with a budget", async () => {
+      const steps = [
+        { foreach: "input", steps: [{ agent: PAINTER, estimated_cost: 0.1, retries: 1, retry_delay: 0 }] },
+      ];
+      const { result, standIn } = await open({ files: define(steps) });
+      standIn.inject({ route: "create", status: 422 });
+      const limited = (...flags) => result([...runWith([..."abcdef"]), "--new", ...flags]);
+      expect((await limited("--max-calls", "3", "--budget", "9")).cost.usd).toBe(0.3);
+      expect((await limited("--max-calls", "5", "--budget", "0.2")).cost.usd).toBe(0.2);
+    });
+  });
+
   describe("a budget, where a call that is estimated at $0.01 costs $0.30", () => {
     it("holds for 100 items, and on a resume", async () => {
       const { result, bought } = await open({

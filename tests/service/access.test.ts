@@ -36,12 +36,13 @@ async function guarded() {
     useTake: { step: "picture", take: 1 },
     createLink: { run: target.id },
   };
+  const queries = { searchModels: "?search=painter", showModel: "?name=acme/painter" };
   const ids = { runs: target.id, batches: batch.id, links: link.id, files: url.slice(-64) };
   const requests = Object.entries(spec.paths).flatMap(([pattern, methods]) =>
     Object.entries(methods).map(([method, { operationId }]) => ({
       operationId,
       method: method.toUpperCase(),
-      path: pattern.replace(/\{\w+\}/, ids[pattern.split("/")[2]]),
+      path: pattern.replace(/\{\w+\}/, ids[pattern.split("/")[2]]) + (queries[operationId] ?? ""),
       body: method === "post" ? JSON.stringify(bodies[operationId] ?? {}) : undefined,
     })),
   );
@@ -94,7 +95,7 @@ describe("every route", () => {
     expect(
       await sendAll(
         {},
-        requests.map((request) => ({ ...request, path: `${request.path}?token=${token}` })),
+        requests.map((request) => ({ ...request, path: `${request.path.split("?")[0]}?token=${token}` })),
       ),
     ).toEqual(each(requests, "401 token_required"));
 

@@ -352,7 +352,7 @@ describe("the CLI", () => {
       stderr: expect.stringContaining("succeeded"),
     });
     expect((await cli("runs", "costs", "--by", "customer")).stdout).toMatch(
-      /^CUSTOMER +CALLS +COST\nzed +1 +\$0.04\n(.*\n){2}Total +3 +\$0.06\n$/,
+      /^CUSTOMER +CALLS +COST\nzed +1 +\$0.04\n(.*\n){2}Total +3 +\$0.06 \(estimated\)\n$/,
     );
   });
 

@@ -8,6 +8,10 @@ const PAUSE_MS = 900;
 
 const cards = (page) => page.getByRole("article");
 const waiting = async (server) => (await server.get("/approvals")).approvals;
+/** Waits until each card can be answered, which it can a moment after its own picture has loaded. */
+async function allArmed(page, count) {
+  for (let n = count - 1; n >= 0; n -= 1) await button(cards(page).nth(n), "Approve").click({ trial: true });
+}
 /** Keeps a page from hearing of anything more, as if it had been left open. */
 const freeze = (page) => page.route("**/api/approvals*", () => {});
 
@@ -77,7 +81,7 @@ it("takes no letter of a note for an answer, however slow the server is, and eve
   const { visit, server, batch, prompts } = await studio();
   await batch("poster", products(4));
   const page = await visit("/review");
-  await button(cards(page).last(), "Approve").click({ trial: true });
+  await allArmed(page, 4);
   await cards(page).first().focus();
   const held = [];
   await page.route("**/approve", (route) => void held.push(route), { times: 1 });
