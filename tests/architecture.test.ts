@@ -30,7 +30,7 @@ const MAY_IMPORT: Record<string, string[] | typeof ANY> = {
 const ENGINE_LAYERS = ["values", "workflow", "journal", "compiler", "calls", "execution", "runtime"];
 
 /** The files that Temporal's workflows run in their sandbox. */
-const SANDBOXED = ["src/execution/scheduler.ts", "src/calls/budget-rule.ts", "src/calls/start-window.ts"];
+const SANDBOXED = ["src/execution/scheduler.ts", "src/values/budget-rule.ts", "src/calls/start-window.ts"];
 
 type Ranges = Record<string, string>;
 
@@ -313,7 +313,7 @@ describe("the rules catch", () => {
     const rule = RULES["keeps the scheduler and its rules free of imports and Node"];
     const source = 'import type { A } from "../a.js"; import "p-queue"; queueMicrotask(Math.abs);';
     expect(
-      rule(fixture("engine", { "src/execution/scheduler.ts": source, "src/calls/budget-rule.ts": "" })),
+      rule(fixture("engine", { "src/execution/scheduler.ts": source, "src/values/budget-rule.ts": "" })),
     ).toEqual([
       "src/calls/start-window.ts is missing",
       "src/execution/scheduler.ts: ../a.js",

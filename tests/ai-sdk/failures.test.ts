@@ -106,6 +106,18 @@ describe.each(LINES)("%s", (line) => {
       { code: "unauthenticated" },
     ],
     [
+      "the same with no reason",
+      "google",
+      problem(400, { message: "API key not valid. Please pass a valid API key." }),
+      { code: "unauthenticated" },
+    ],
+    [
+      "Google's empty account",
+      "google",
+      problem(429, { message: "Your prepayment credits are depleted." }),
+      { code: "insufficient_credit" },
+    ],
+    [
       "moderation",
       "chat",
       problem(400, { message: "No", code: "moderation_blocked" }),

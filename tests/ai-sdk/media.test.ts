@@ -1,7 +1,9 @@
 import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { tool, workflow } from "@replicate-agent/engine";
 import { describe, expect, it } from "vitest";
 import { status } from "../providers/chat-server.js";
+import { tempDir } from "../support/temp.js";
 import { LINES, service } from "./service.js";
 import { runtimeOn } from "./support.js";
 import { APIS, MP3, PNG, sound } from "./wire.js";
@@ -125,6 +127,28 @@ describe.each(LINES)("%s", (line) => {
       expect(requests[0].url + requests[0].bytes).toContain(part);
     expect(requests[1].bytes.includes(MP3)).toBe(true);
     expect(requests[1].bytes.includes("audio/mpeg")).toBe(true);
+  });
+
+  it("prices a transcription by the seconds of its recording, and sends FLAC under its usual name", async () => {
+    const { openai, requests } = await service(line, [whisper]);
+    const { ask } = runtimeOn(
+      { transcription: { hear: openai.transcription("whisper-1") } },
+      { price: { perOutputSecond: 0.02 } },
+    );
+    const { cost } = await ask("hear", { audio: join(tempDir({ "talk.flac": "fLaC" }), "talk.flac") });
+    expect(cost.usd).toBe(0.03);
+    expect(requests[0].bytes.includes('filename="audio.flac"')).toBe(true);
+  });
+
+  it("refuses a mask that has no picture, or that the model cannot take", async () => {
+    const { openai, google, requests } = await service(line);
+    const { ask, picture } = runtimeOn({
+      image: { edit: openai.image("gpt-image-1"), gemini: google.image("gemini-2.5-flash-image") },
+    });
+    const masked = { prompt: "Add a hat", mask_url: picture };
+    expect((await ask("edit", masked)).error.message).toContain('needs an "image"');
+    expect((await ask("gemini", { ...masked, image: picture })).error).toMatchObject({ code: "rejected" });
+    expect(requests).toEqual([]);
   });
 
   it("refuses a recording that is given by URL", async () => {

@@ -24,7 +24,7 @@ function validInput(schema, path) {
   const valueFor = (field) =>
     field.items ? [valueFor(field.items)] : field.format === "uri" ? path : "a lighthouse";
   return Object.fromEntries(
-    (schema?.required ?? ["prompt"]).map((name) => [name, valueFor(schema?.properties[name] ?? {})]),
+    (schema.required ?? ["prompt"]).map((name) => [name, valueFor(schema.properties?.[name] ?? {})]),
   );
 }
 
@@ -46,7 +46,7 @@ describe.skipIf(!FIXTURES)("fal's recorded endpoints", () => {
       const { provider, run, standIn, dir } = await sampleWorld();
       const info = await provider().describe(model);
       expect(JSON.stringify(info)).not.toMatch(/"(\$ref|allOf)"/);
-      expect([info.page, info.inputSchema === undefined]).toEqual([
+      expect([info.page, info.inputSchema.properties === undefined]).toEqual([
         `https://fal.ai/models/${model}`,
         NO_INPUT_SCHEMA.includes(model),
       ]);
@@ -74,6 +74,12 @@ describe.skipIf(!FIXTURES)("fal's recorded endpoints", () => {
     const { run, requestsTo } = await sampleWorld();
     await expect(run(input, model)).rejects.toThrow(message);
     expect(requestsTo("submit")).toEqual([]);
+  });
+
+  it("uploads the file of an endpoint whose schema is broken", async () => {
+    const { run, standIn, dir } = await sampleWorld();
+    await run({ prompt: "tea", image_url: join(dir, "in.png") }, "fal-ai/decart/lucy-5b/image-to-video");
+    expect(standIn.jobs[0].input).toEqual({ prompt: "tea", image_url: standIn.uploads[0].url });
   });
 
   it("sends files in nested inputs, a preset's name, a null that has a meaning, and a sync_mode that is no flag", async () => {

@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { FalFailure, imageModel } from "@replicate-agent/testing";
+import { FalFailure, imageModel, textModel } from "@replicate-agent/testing";
 import { describe, expect, it } from "vitest";
-import { PAINTER, WRITER } from "../support/world.js";
+import { modelWith, PAINTER, URI, WRITER } from "../support/world.js";
 import { FAL_PAINTER, pricedPainter, twoProviders } from "./two-providers.js";
 
 const RUN = ["workflows", "run", "poster", "--input", '{"prompt": "tea"}'];
@@ -56,6 +56,153 @@ describe("a picture", () => {
     ]);
     expect(fal.uploads).toEqual([]);
   });
+});
+
+describe("the details beside a fal picture", () => {
+  const seeded = { prompt: { type: "string" }, seed: { type: "integer" } };
+
+  it("are never sent in its place to a model that takes no file", async () => {
+    const { run, fal, replicate } = await twoProviders(
+      poster([{ agent: FAL_PAINTER }, { agent: "acme/film" }]),
+      {
+        models: [modelWith("acme/film", seeded, () => "film")],
+      },
+    );
+    expect(await run(RUN)).toMatchObject({ code: 2, stderr: expect.stringContaining("It takes no file") });
+    expect([...fal.jobs, ...replicate.predictions]).toEqual([]);
+  });
+
+  it("are not sent along with it, even if its key is also the next model's input", async () => {
+    const upscale = (_, { file }) => ({ image: file("big.png", "big"), seed: 7 });
+    const { run, replicate } = await twoProviders(
+      poster([{ agent: FAL_PAINTER }, { agent: PAINTER, with: { prompt: "vary" } }]),
+      { fal: { models: [pricedPainter({ run: upscale })] } },
+    );
+    expect(await run(RUN)).toMatchObject({ code: 0 });
+    expect(replicate.predictions[0].input).toEqual({ prompt: "vary", image: expect.any(String) });
+  });
+});
+
+describe("a list of files", () => {
+  const editor = modelWith("acme/editor", { images: { type: "array", items: URI } }, () => "edited");
+  const editing = (images) =>
+    twoProviders(
+      poster([
+        { agent: FAL_PAINTER, with: { prompt: "${{ prompt }}", num_images: 2 } },
+        { agent: "acme/editor", with: { images } },
+      ]),
+      { models: [editor], files: { "logo.png": "logo" } },
+    );
+  const withLogo = (prompt = "tea") => [...RUN.slice(0, -1), JSON.stringify({ prompt, logo: "logo.png" })];
+
+  it.each(["logo.png", "${{ input.logo }}"])("takes a step's pictures together with %s", async (logo) => {
+    const { run, replicate } = await editing(["${{ output }}", logo]);
+    expect(await run(withLogo())).toMatchObject({ code: 0 });
+    expect(replicate.predictions[0].input.images).toHaveLength(3);
+    expect(replicate.uploads.map(({ size }) => size)).toContain("logo".length);
+  });
+
+  it("is refused before anything is bought if its own file is missing", async () => {
+    const { run, fal } = await editing(["${{ output }}", "lgoo.png"]);
+    expect(await run(RUN)).toMatchObject({ code: 2, stderr: expect.stringContaining("lgoo.png") });
+    expect(fal.jobs).toEqual([]);
+  });
+
+  it("reads no path that a model wrote beside one that a person wrote", async () => {
+    const { run, replicate } = await twoProviders(
+      poster([{ agent: WRITER }, { agent: "acme/editor", with: { images: ["${{ output }}", "logo.png"] } }]),
+      {
+        models: [editor, textModel(WRITER, { reply: () => "own.png" })],
+        files: { "logo.png": "logo", "own.png": "private" },
+      },
+    );
+    expect(await run(RUN)).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining("never read as a local path"),
+    });
+    expect(replicate.uploads).toEqual([]);
+  });
+});
+
+describe("a forecast", () => {
+  const PRICES = { prices: { [PAINTER]: { per_output: 0.1 } } };
+  const counting = modelWith(
+    PAINTER,
+    { prompt: { type: "string" }, num_outputs: { type: "integer" } },
+    () => "made",
+  );
+  const forecast = async (steps, rows) => {
+    const { run } = await twoProviders(poster(steps, PRICES), {
+      models: [counting],
+      files: { "rows.csv": rows },
+    });
+    const { stdout, stderr } = await run([
+      "workflows",
+      "batch",
+      "poster",
+      "--input",
+      "rows.csv",
+      "--out",
+      "out",
+      "--dry-run",
+    ]);
+    return /Forecast: (.*)/.exec(stdout)?.[1] ?? stderr;
+  };
+
+  it.each([
+    [{ agent: FAL_PAINTER, with: { prompt: "tea", num_images: "${{ n }}" } }, "n\n4\n1", "$0.10"],
+    [{ agent: PAINTER, with: { prompt: "tea", num_outputs: "${{ n }}" } }, "n\n4\n1", "$0.50"],
+    [{ agent: FAL_PAINTER }, "prompt,num_images\ntea,4\njam,", "$0.10"],
+  ])("counts the outputs that each row asks %j for", async (step, rows, expected) => {
+    expect(await forecast([step], rows)).toBe(expected);
+  });
+
+  it("says that it may be more if an earlier step chooses the number", async () => {
+    const steps = [
+      { agent: PAINTER },
+      { agent: FAL_PAINTER, with: { prompt: "tea", num_images: "${{ output }}" } },
+    ];
+    expect(await forecast(steps, "prompt\ntea")).toMatch(/\$0\.12.*more/);
+  });
+});
+
+it("keeps two providers' models of one name apart, and warns of a price that names the wrong one", async () => {
+  const twin = `fal:${PAINTER}`;
+  const options = { fal: { models: [pricedPainter({ name: PAINTER })] } };
+  const prices = { prices: { [PAINTER]: { per_output: 0.5 } } };
+  const both = await twoProviders(
+    poster([{ agent: twin }, { agent: PAINTER, with: { prompt: "ink" } }], prices),
+    options,
+  );
+  expect(await both.run(RUN)).toMatchObject({ code: 0, stderr: "" });
+  expect((await both.json(["runs", "costs"])).models).toMatchObject([
+    { model: PAINTER, usd: 0.5 },
+    { model: twin, usd: 0.02 },
+  ]);
+
+  const one = await twoProviders(poster([{ agent: twin }], prices), options);
+  expect((await one.run(RUN)).stderr).toContain(
+    `is not used. If it is meant for this model, name it ${twin}.`,
+  );
+});
+
+it("suggests fal: for one of fal's own models", async () => {
+  const { run } = await twoProviders(poster([{ agent: "fal-ai/flux/schnell" }]));
+  expect((await run(RUN)).stderr).toContain('Did you mean "fal:fal-ai/flux/schnell"?');
+});
+
+it("offers to look again for a lost submit, and finds it before --buy-again pays", async () => {
+  const { run, json, fal } = await twoProviders(poster([{ agent: FAL_PAINTER }]), {
+    fal: { history: { delayMs: 600_000 } },
+  });
+  fal.inject({ route: "submit", accepted: true, drop: true });
+  const { code, stdout } = await run(RUN);
+  const [{ id }] = await json(["runs", "list"]);
+  expect([code, stdout]).toEqual([3, expect.stringContaining(`runs resume ${id}\n`)]);
+
+  fal.setHistory({});
+  expect(await run(["runs", "resume", id, "--buy-again"])).toMatchObject({ code: 0 });
+  expect(fal.jobs).toHaveLength(1);
 });
 
 describe("a refusal", () => {

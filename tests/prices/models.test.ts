@@ -150,3 +150,27 @@ workflows:
     expect((await run(["workflows", "run", "poster"])).stderr).toMatch(/yaml:3.*Did you mean "api_key_env"/s);
   });
 });
+
+it("hides a key that a provider of the user's own repeats outside a run", async () => {
+  const provider = `
+import { hideCredential, ProviderError, registerProvider } from "@replicate-agent/engine";
+const key = "mine-0123456789";
+hideCredential(key);
+registerProvider({
+  name: "mine",
+  run: () => "",
+  doctor: async () => "accepted " + key,
+  describe: async () => { throw new ProviderError("Wrong key " + key, { code: "unauthenticated" }); },
+  search: async () => { throw new Error("Wrong key " + key); },
+});`;
+  const { run } = await twoProviders(using("mine:a"), { files: { "replicate-agent.config.ts": provider } });
+  for (const args of [
+    ["doctor"],
+    ["models", "show", "mine:a"],
+    ["models", "search", "a", "--provider", "mine"],
+  ]) {
+    const { stdout, stderr } = await run(args);
+    expect(stdout + stderr).toContain("[token]");
+    expect(stdout + stderr).not.toContain("0123456789");
+  }
+});

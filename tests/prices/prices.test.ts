@@ -19,6 +19,10 @@ const MODELS = {
   billed: { quote: perPicture, usage: { units: 1.5 } },
   silent: { quote: perPicture },
   timed: { quote: perSecond, usage: { units: 4 } },
+  flat: { quote: { source: "our price list", summary: "", price: { perOutput: 0.04 } } },
+  spoken: {
+    quote: { ...perPicture, estimate: ({ prompt }) => (prompt ? prompt.length * 0.001 : undefined) },
+  },
   tokens: {
     quote: { source: "dataset", asOf: "2026-10-01", summary: "", price: { perMillionOutputTokens: 2 } },
     usage: { outputTokens: 5000 },
@@ -189,6 +193,15 @@ agents:
 });
 
 describe("a budget", () => {
+  it.each([
+    ["flat", 0.04],
+    ["spoken", 0.003],
+  ])("needs no figure from the user for the quote of shop:%s", async (model, usd) => {
+    const { runtime } = await withPrices(NONE);
+    const result = await runtime.run(workflow([call(`shop:${model}`)]), TEA, { budget: 1 });
+    expect(result).toMatchObject({ status: "succeeded", cost: { usd } });
+  });
+
   const many = (agent) =>
     workflow([{ foreach: "[1, 2, 3, 4, 5, 6]", steps: [{ agent, with: { prompt: "${{ item }}th" } }] }]);
 
@@ -221,7 +234,7 @@ describe("a budget", () => {
     expect([code, calls, standIn.predictions]).toEqual(["unpriced", [], []]);
     expect(message).toContain("$0.01 per compute second depends on usage. https://shop.example/timed");
 
-    const yaml = message.slice(message.indexOf("prices:")).replaceAll("?", "0.05");
+    const yaml = message.slice(message.indexOf("prices:")).replaceAll("USD", "0.05");
     expect(Object.keys(parse(yaml).prices)).toEqual([PAINTER, "shop:timed", WRITER, "shop:routed"]);
     writeFileSync(join(dir, "replicate-agent.yaml"), yaml);
     await load("replicate-agent.yaml");

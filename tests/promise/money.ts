@@ -55,6 +55,19 @@ export function moneyCases(open: Open) {
     });
   });
 
+  it("reserves what a charged failure has cost, for the other rows of a batch too", async () => {
+    const fails = (_, { metrics }) => {
+      metrics({ predict_time: 3 });
+      throw new Error("out of ink");
+    };
+    const { result, bought } = await open({
+      files: { ...define([{ agent: "metered" }], { agents: [METERED] }), ...rows(4) },
+      models: [modelWith(METERED.model, PROMPT, fails, { visibility: "private" })],
+    });
+    expect([(await result([...BATCH, "--budget", "0.5"])).cost.usd, bought()]).toEqual([0.3, 1]);
+    expect([(await result(BATCH)).cost.usd, bought()]).toEqual([0.3, 1]);
+  });
+
   describe("a budget, where a call that is estimated at $0.01 costs $0.30", () => {
     it("holds for 100 items, and on a resume", async () => {
       const { result, bought } = await open({

@@ -27,7 +27,7 @@ export class ReplicateAgentError extends Error {
   readonly retryable: boolean;
 
   constructor(message: string, { code, retryable = false, cause }: ErrorDetails) {
-    super(message, cause === undefined ? undefined : { cause });
+    super(withoutCredentials(message), cause === undefined ? undefined : { cause });
     this.code = code;
     this.retryable = retryable;
     Object.defineProperty(this, BRAND, { value: true });

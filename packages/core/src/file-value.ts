@@ -13,8 +13,8 @@ export interface FileDetails {
   /** When the stored copy last changed. The file is not hashed again while this time and its size are as recorded. */
   readonly modifiedAt?: number;
   readonly remote?: RemoteCopy;
-  /** The key under which a model gave the file as its main result, such as `images`. */
-  readonly mainKey?: string;
+  /** Set if the file is the main part of a model's output. It names the file's key, and all of the output's keys. */
+  readonly mainOf?: string;
 }
 
 /** Where a provider still serves the file, so that it need not be uploaded. */

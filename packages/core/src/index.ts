@@ -13,7 +13,7 @@ export {
 } from "./agents/metadata.js";
 export { AgentRegistry, defaultAgentRegistry } from "./agents/registry.js";
 export { type Schema, type TypedSchema, toJsonSchema } from "./agents/schema.js";
-export { hiddenCredentials, hideCredential, URL_PASSWORD } from "./credentials.js";
+export { hiddenCredentials, hideCredential, URL_PASSWORD, withoutCredentials } from "./credentials.js";
 export {
   DefinitionError,
   DuplicateAgentError,

@@ -81,6 +81,7 @@ export { isIntact, removeStalePartials, sha256Of, writeWhole } from "./values/di
 export { diskUsage } from "./values/disk-usage.js";
 export { hashOf } from "./values/hash.js";
 export { file } from "./values/local-file.js";
+export { mainPartOf } from "./values/main-file.js";
 export type { CostBasis } from "./values/money.js";
 export { type Cost, formatUsd } from "./values/money.js";
 export { readLenientText, readText } from "./values/read-text.js";

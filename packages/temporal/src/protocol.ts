@@ -117,6 +117,8 @@ export interface BudgetChange {
   readonly metered: boolean;
   /** A cost that was measured for the cost class, either before the workers began to count or by this settlement. */
   readonly measured?: number | undefined;
+  /** Likewise, the cost of a call that failed. */
+  readonly failed?: number | undefined;
 }
 
 /**

@@ -7,6 +7,7 @@ import {
   type Provider,
   ReplicateAgentError,
   registeredProviders,
+  withoutCredentials,
 } from "@replicate-agent/engine";
 import { count, formatBytes } from "../output/format.js";
 import { EXIT, type ExitCode } from "../program/exit-codes.js";
@@ -91,7 +92,9 @@ function providerCheck(name: string, provider: Provider | undefined): Check {
     async examine() {
       if (!provider) throw new Error(`There is no provider named "${name}".`);
       try {
-        return provider.doctor ? `${await provider.doctor()}${source}` : "it has no check of its own";
+        return provider.doctor
+          ? withoutCredentials(await provider.doctor()) + source
+          : "it has no check of its own";
       } catch (cause) {
         throw new ReplicateAgentError(`${messageOf(cause)}${source}`, { code: errorInfo(cause).code, cause });
       }
@@ -114,7 +117,7 @@ export async function doctor(invocation: Invocation): Promise<ExitCode> {
     CHECKS.toSpliced(1, 0, ...providers).map(({ name, examine, fix }) =>
       examine(invocation, loading).then(
         (message) => ({ name, ok: true, message, fix: undefined }),
-        (error) => ({ name, ok: false, message: messageOf(error), fix: fix(error) }),
+        (error) => ({ name, ok: false, message: errorInfo(error).message, fix: fix(error) }),
       ),
     ),
   );

@@ -3,6 +3,7 @@ import {
   formatLabels,
   isFile,
   type Labels,
+  mainPartOf,
   type TakeSummary,
 } from "@replicate-agent/engine";
 import { excerptOfValue } from "./format.js";
@@ -50,12 +51,13 @@ function describeChoice(
   labels: Labels | undefined = takes.findLast((take) => take.labels)?.labels,
 ): string[] {
   const value = excerptOfValue(choice, CHOICE_LENGTH, 0);
-  const isFiles = takes.length > 0 && [choice].flat().every(isFile);
+  const parts = [mainPartOf(choice)].flat();
+  const isFiles = takes.length > 0 && parts.every(isFile);
   const name = labels ? oneLine(formatLabels(labels)) : isFiles ? takes.at(-1)?.step : undefined;
   const [first, ...rest] = [
     ...(name === undefined ? [] : [name]),
     ...(isFiles
-      ? [choice].flat().flatMap((file) => madeBy({ files: isFile(file) ? [file.path] : [] }))
+      ? parts.flatMap((file) => madeBy({ files: isFile(file) ? [file.path] : [] }))
       : value.split("\n")),
     ...takes.flatMap((take) => [...madeBy({ prompt: take.prompt }), `${take.step}, ${numberAndFacts(take)}`]),
   ];

@@ -33,9 +33,14 @@ export function formatTime(epochMs: number): string {
 }
 
 /** Calls without a price are not free, so they are counted and never shown as zero. */
-export function formatCost({ usd, unpriced, inFlight }: Cost, offline: boolean = false): string {
+export function formatCost(
+  { usd, unpriced, inFlight }: Cost,
+  offline: boolean = false,
+  basis: string = "",
+): string {
   const calls = count(unpriced, "unpriced call");
-  const amount = unpriced === 0 ? formatUsd(usd) : usd === 0 ? calls : `${formatUsd(usd)} + ${calls}`;
+  const priced = formatUsd(usd) + basis;
+  const amount = unpriced === 0 ? priced : usd === 0 ? calls : `${priced} + ${calls}`;
   if (offline) return `${amount} (offline forecast)`;
   return inFlight ? `${amount} (with ${count(inFlight, "call")} in flight)` : amount;
 }
@@ -46,7 +51,7 @@ export function formatTotal({
   costBasis,
   offline,
 }: Pick<RunResult, "cost" | "costBasis" | "offline">): string {
-  return formatCost(cost, offline) + (offline ? "" : formatBasis(costBasis));
+  return formatCost(cost, offline, offline ? "" : formatBasis(costBasis));
 }
 
 /** Gives what follows an amount, such as " (billed)" or " ($0.03 billed, $0.01 estimated)". */

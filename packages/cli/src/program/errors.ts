@@ -1,5 +1,11 @@
 import { inspect } from "node:util";
-import { ExpressionError, InputError, ProviderError, ReplicateAgentError } from "@replicate-agent/engine";
+import {
+  ExpressionError,
+  InputError,
+  ProviderError,
+  ReplicateAgentError,
+  withoutCredentials,
+} from "@replicate-agent/engine";
 import { EXIT, type ExitCode } from "./exit-codes.js";
 
 /** The provider's errors that the user, and not the service, has to put right. */
@@ -11,7 +17,7 @@ export function usageError(message: string, cause?: unknown): InputError {
 
 /** Only a bug gets a stack trace. */
 export function describeError(error: unknown): string {
-  return isExpected(error) ? error.message : inspect(error);
+  return isExpected(error) ? error.message : withoutCredentials(inspect(error));
 }
 
 export function exitCodeOf(error: unknown): ExitCode {

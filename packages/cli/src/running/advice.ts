@@ -104,12 +104,16 @@ export function offerDecisions({ output, project }: Invocation, { id, steps, err
   const doubtful = steps.flatMap(({ id: step, calls }) =>
     calls.flatMap(({ doubts }) => (doubts ? [{ step, doubts }] : [])),
   );
+  if (doubtful.some(({ doubts }) => doubts.length === 0)) {
+    output.print("\nA job may be listed only after it has ended. To look again, at no cost:");
+    offer();
+  }
   for (const { step, doubts } of doubtful) {
     const which = doubtful.length > 1 ? ["--step", step] : [];
-    output.print(`\nLook at the job in your provider's dashboard. If it is that of ${step}:`);
+    output.print(`\nLook in your provider's dashboard. If it has the job of ${step}:`);
     for (const job of doubts.length > 0 ? doubts.slice(0, MAX_JOBS) : ["JOB"])
       offer("--adopt", job, ...which);
-    output.print("If it is not:");
+    output.print("If it does not:");
     offer("--buy-again", ...which);
   }
   if (error?.code === "damaged_file")

@@ -82,6 +82,8 @@ interface ProviderBase {
    * just one of them binds to the next step as those files.
    */
   readonly mainKeys?: readonly string[];
+  /** Gives the model that the user has given this name to. Giving the name to another is an edit of all that calls it. */
+  aliasOf?(model: string): string | undefined;
   /** Finds up to `limit` models that fit some words, the best first. */
   search?(words: string, options: { readonly limit: number }): Promise<readonly ModelListing[]>;
   /**

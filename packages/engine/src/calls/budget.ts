@@ -2,11 +2,11 @@ import { randomUUID } from "node:crypto";
 import { ReplicateAgentError } from "@replicate-agent/core";
 import type { CallIntended } from "../journal/records.js";
 import { onAbort } from "../values/abort.js";
+import type { Estimate } from "../values/budget-rule.js";
+import { admitCall, failureClassOf } from "../values/budget-rule.js";
 import type { Settlement } from "../values/money.js";
 import { formatUsd, toUsd } from "../values/money.js";
 import { costClassOf, isMetered } from "../values/prices.js";
-import type { Estimate } from "./budget-rule.js";
-import { admitCall } from "./budget-rule.js";
 
 export const RUN_BUDGET: string = "The budget";
 
@@ -21,7 +21,7 @@ export interface Reserved {
   readonly settle: Settle;
 }
 
-/** The highest measured cost of one call, by `costClassOf`. */
+/** The highest measured cost of one call by `costClassOf`, and of one failure by `failureClassOf`. */
 export type HighestCosts = Iterable<readonly [costClass: string, nanos: number]>;
 
 interface Request {
@@ -111,10 +111,11 @@ export class LocalBudget implements Budget {
 
   private hold(reservation: Estimate): Settle {
     this.open.add(reservation);
-    return ({ nanos, measured }) => {
+    return ({ nanos, measured, hasFailed }) => {
       this.open.delete(reservation);
       this.used += nanos - reservation.nanos;
       if (measured) this.learn([[reservation.costClass, nanos]]);
+      if (hasFailed) this.learn([[failureClassOf(reservation.costClass), nanos]]);
       this.serve();
     };
   }
@@ -128,7 +129,9 @@ export class LocalBudget implements Budget {
     for (const request of this.waiting) {
       const { estimate } = request;
       const { limit, used } = this;
-      const state = { limit, used, open: [...this.open], dearest: this.dearest.get(estimate.costClass) };
+      const dearest = this.dearest.get(estimate.costClass);
+      const dearestFailure = this.dearest.get(failureClassOf(estimate.costClass));
+      const state = { limit, used, open: [...this.open], dearest, dearestFailure };
       const { verdict, nanos } = admitCall(state, estimate);
       if (verdict === "full") return;
       if (verdict === "measuring") continue;

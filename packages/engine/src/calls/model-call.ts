@@ -9,7 +9,7 @@ import type { CallState } from "../journal/call-history.js";
 import type { CallKey } from "../journal/records.js";
 import { detailsOf } from "../journal/reply-details.js";
 import { credentialsIn } from "../values/credential-names.js";
-import { costClassOf, estimate, outputsAskedFor } from "../values/prices.js";
+import { estimate, outputsAskedFor } from "../values/prices.js";
 import { BREAKER_RULE, circuitOf } from "./breakers.js";
 import type { Settle } from "./budget.js";
 import { writeCache } from "./cache.js";
@@ -223,9 +223,6 @@ export class ModelCall implements Callee {
     const { provider, info } = this.model;
     const { journal } = this.run;
     const pricing = pricingOf(target, input);
-    const estimated = estimate(pricing, outputsAskedFor(input, info.inputSchema)) ?? 0;
-    const highestFailureCost =
-      journal.history.calls.highestFailureCost.get(costClassOf({ model: info.model, pricing })) ?? 0;
     return {
       type: "call.intended",
       call: randomUUID(),
@@ -239,7 +236,7 @@ export class ModelCall implements Callee {
       outputType: target.agent.outputType,
       sample,
       pricing,
-      reserved: Math.max(estimated, highestFailureCost),
+      reserved: estimate(pricing, outputsAskedFor(input, info.inputSchema)) ?? 0,
     };
   }
 

@@ -1,5 +1,5 @@
 import type { JobResult, Usage } from "@replicate-agent/core";
-import { filesIn } from "@replicate-agent/core";
+import { filesIn, modelName } from "@replicate-agent/core";
 import type { CallState } from "../journal/call-history.js";
 import { detailsOf } from "../journal/reply-details.js";
 import { toData } from "../values/data.js";
@@ -14,7 +14,7 @@ export function recordSuccess(
   reply: Reply,
   reported: Usage = {},
 ): Promise<void> {
-  const { call, model, pricing, reserved } = intent;
+  const { call, provider, model, pricing, reserved } = intent;
   const value = toData(reply.value, `The output of ${model}`);
   const usage = { ...reported, outputs: reported.outputs ?? Math.max(1, filesIn(value).length) };
   const charge = chargeOf(pricing, usage);
@@ -27,7 +27,7 @@ export function recordSuccess(
   return journal.commit({
     type: "call.ended",
     call,
-    model,
+    model: modelName(provider, model),
     status: "succeeded",
     value: journal.encode(value),
     ...journal.secrets.hide(detailsOf(reply)),
@@ -47,14 +47,14 @@ export function recordFailure(
   { intent }: CallState,
   { status, error, usage = {}, charged }: Exclude<JobResult, { status: "succeeded" }>,
 ): Promise<void> {
-  const { call, model, pricing, reserved } = intent;
+  const { call, provider, model, pricing, reserved } = intent;
   const estimated = reservedBy(intent).unpriced ? null : reserved;
   const charge = charged ? chargeOf(pricing, usage) : undefined;
   const cost = charged ? (charge?.nanos ?? estimated) : 0;
   return journal.commit({
     type: "call.ended",
     call,
-    model,
+    model: modelName(provider, model),
     status,
     error: journal.encodeError(error),
     usage,

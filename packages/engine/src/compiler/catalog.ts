@@ -5,16 +5,20 @@ import {
   hasJobs,
   type ModelInfo,
   type Provider,
+  ProviderError,
   registeredProviders,
 } from "@replicate-agent/core";
+import { hasCode } from "../values/errors.js";
 import type { ListedPrice, PriceTable } from "../workflow/prices.js";
-import { listedPrice } from "../workflow/prices.js";
+import { listedPrice, namesPricedLike } from "../workflow/prices.js";
 
 export interface Model {
   readonly provider: Provider;
   readonly info: ModelInfo;
   /** Its entry among the user's prices. */
   readonly listed?: ListedPrice | undefined;
+  /** If it has none, the entries that name the same model with another provider. */
+  readonly listedElsewhere?: readonly string[] | undefined;
 }
 
 /** A long-lived runtime notices a model's new version after this long. */
@@ -53,11 +57,18 @@ export class Catalog {
     return provider && hasJobs(provider) ? provider.retention : undefined;
   }
 
+  /** Gives the model that an agent's model stands for, if its provider lets the user name models. */
+  aliasOf({ provider, model }: AgentMetadata): string | undefined {
+    const named = this.all().find(({ name }) => name === provider);
+    return model === undefined ? undefined : named?.aliasOf?.(model);
+  }
+
   /** @param reference The model as an earlier part of the run pinned it, or else as the agent names it. */
   async model(agent: AgentMetadata, reference: string): Promise<Model> {
     const provider = this.provider(agent.provider);
     const listed = listedPrice(this.prices, agent.provider, agent.model ?? reference);
-    if (!provider.describe) return { provider, info: { model: reference }, listed };
+    const listedElsewhere = listed ? undefined : namesPricedLike(this.prices, agent.model ?? reference);
+    if (!provider.describe) return { provider, info: { model: reference }, listed, listedElsewhere };
     const key = `${provider.name} ${reference}`;
     let entry = this.described.get(key);
     if (!entry || entry.until < Date.now()) {
@@ -65,7 +76,16 @@ export class Catalog {
       this.described.set(key, entry);
       entry.info.catch(() => this.described.delete(key));
     }
-    return { provider, info: await entry.info, listed };
+    const info = await entry.info.catch((error) => Promise.reject(this.withHint(error, provider, reference)));
+    return { provider, info, listed, listedElsewhere };
+  }
+
+  /** An unknown model whose owner is named like another provider is probably that provider's. */
+  private withHint(error: unknown, asked: Provider, model: string): unknown {
+    const meant = this.all().find(({ name }) => name !== asked.name && model.startsWith(`${name}-`));
+    return meant && hasCode(error, "unknown_model")
+      ? new ProviderError(`${error.message} Did you mean "${meant.name}:${model}"?`, { code: error.code })
+      : error;
   }
 
   all(): Provider[] {

@@ -34,14 +34,14 @@ function hashOfPart(part: object): string {
 }
 
 /**
- * Gives all that determines an agent's answer to an input: the agent, the step's mapping if it has one, and the agent's
- * tools.
+ * Gives all that determines an agent's answer to an input: the agent, the step's mapping if it has one, the agent's
+ * tools, and the model that its model's name stands for.
  *
  * @param own What stands for the agent itself.
  */
 export function definitionOfAgent(
   agent: AgentMetadata,
-  toolbox: Toolbox | undefined,
+  { toolbox, aliasOf }: { readonly toolbox?: Toolbox | undefined; readonly aliasOf?: string | undefined },
   { inputMap, with: constants, outputSchema }: Pick<CallSpec, "inputMap" | "with" | "outputSchema"> = {},
   own: object = partOfAgent(agent),
 ): Definition {
@@ -54,6 +54,7 @@ export function definitionOfAgent(
     );
     parts.push([tools, toolbox.skillTexts]);
   }
+  if (aliasOf !== undefined) parts.push({ aliasOf });
   return parts;
 }
 

@@ -7,15 +7,17 @@ import { withoutIndexes } from "../journal/step-path.js";
 import { decode } from "../values/codec.js";
 import { isExpected } from "../values/errors.js";
 import { hashOf } from "../values/hash.js";
+import { mainPartOf } from "../values/main-file.js";
 import { ANYTHING, isPending, SOME_TEXT } from "./check/samples.js";
 import type { PlannedCondition } from "./conditions.js";
 import { readingOf } from "./conditions.js";
 import type { ExpressionScope, StepView } from "./expression-scope.js";
 import { evaluate, isTrue, startScope, valuesRead } from "./expression-scope.js";
-import { partBound } from "./inputs/bind-input.js";
+import { mappedValue, partBound } from "./inputs/bind-input.js";
 import { readsTake } from "./inputs/take-changes.js";
 import { resolveName } from "./names.js";
 import type { PlannedAction, PlannedGraph, PlannedStep } from "./plan.js";
+import { pricesInput } from "./pricing.js";
 import type { StepValue } from "./step-value.js";
 import type { Target } from "./target.js";
 
@@ -54,6 +56,8 @@ export interface DueCall {
   /** Whether what the step sends may have changed. */
   readonly inputChanged: boolean;
   readonly action: PlannedAction;
+  /** The inputs that its price depends on and that are not constants. One that is not known yet is `ANYTHING`. */
+  readonly inputs: Readonly<Record<string, unknown>>;
   readonly times: number;
   /** It may be made more often than that, as in a list whose length is not known yet. */
   readonly openEnded: boolean;
@@ -88,6 +92,7 @@ export interface ForecastStep {
   /** Whether what the step sends to its agent or tool may have changed. */
   readonly inputChanged: boolean;
   readonly parametersEdited: boolean;
+  readonly inputs: DueCall["inputs"];
   /** The step is to run whatever it reads: it is new, unfinished or redone. */
   readonly isDue: boolean;
 }
@@ -173,6 +178,7 @@ function forecastStep(step: PlannedStep, arriving: ForecastScope): ForecastValue
       scope: { ...scope, prefix: `${path}/`, mayStart, previous },
       inputChanged,
       parametersEdited: edited("parameters"),
+      inputs: isTransformed ? {} : pricedInputs(action, scope),
       isDue: mayStart || isRedone || past?.stale.has(path) === true,
     });
   });
@@ -212,9 +218,35 @@ export function readsChange(expressions: readonly CompiledExpression[], scope: F
 
 /** Gives the value of an expression, or `ANYTHING` if it reads a value that is not known. */
 export function knownValue(expression: CompiledExpression, scope: ForecastScope): unknown {
+  return ifKnown([expression], scope, (known) => evaluate(expression, known));
+}
+
+function pricedInputs(
+  { target: { mapping }, callees }: PlannedAction,
+  scope: ForecastScope,
+): DueCall["inputs"] {
+  const isPriced = (name: string): boolean => callees.some((callee) => pricesInput(callee, name));
+  const { value: previous } = scope.previous;
+  if (mapping.expressions.length === 0) {
+    const isBound = (name: string): boolean => !mapping.inputs.some((input) => input.name === name);
+    const bound = isRecord(previous) && mainPartOf(previous) === previous ? Object.entries(previous) : [];
+    return Object.fromEntries(bound.filter(([name]) => isPriced(name) && isBound(name)));
+  }
+  return Object.fromEntries(
+    mapping.inputs
+      .filter(({ name, expressions }) => expressions.length > 0 && isPriced(name))
+      .map((input) => [input.name, ifKnown(input.expressions, scope, (known) => mappedValue(input, known))]),
+  );
+}
+
+function ifKnown(
+  expressions: readonly CompiledExpression[],
+  scope: ForecastScope,
+  read: (known: ExpressionScope) => unknown,
+): unknown {
   try {
     const known = expressionScopeOf(scope);
-    return isPending(valuesRead([expression], known)) ? ANYTHING : evaluate(expression, known);
+    return isPending(valuesRead(expressions, known)) ? ANYTHING : read(known);
   } catch (error) {
     if (isExpected(error)) return ANYTHING;
     throw error;

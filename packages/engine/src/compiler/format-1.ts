@@ -34,7 +34,7 @@ export function formerStepKeys({ definition }: Target, valuesRead: unknown, tran
 
 /** The digests that a handler may have stored for an agent that it called. They left out the agent's tools. */
 export function formerAgentDigests(agent: AgentMetadata): string[] {
-  return HASHES.map((hash) => digestOf(definitionOfAgent(agent, undefined), hash));
+  return HASHES.map((hash) => digestOf(definitionOfAgent(agent, {}), hash));
 }
 
 /** The hash in the id of a handler's call. It counted the credentials in the input. */

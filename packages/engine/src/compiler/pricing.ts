@@ -1,11 +1,15 @@
-import { compact } from "@replicate-agent/core";
+import { compact, type Quote } from "@replicate-agent/core";
+import { isText } from "@replicate-agent/core/internal";
 import type { Pricing } from "../values/prices.js";
 import { estimate, isMetered, OUTPUT_COUNTS, outputsAskedFor } from "../values/prices.js";
-import { propertyOf } from "../values/schema/shape.js";
+import { allows, propertyOf } from "../values/schema/shape.js";
+import { isOpaque } from "./check/samples.js";
 import type { Target } from "./target.js";
 
 /** The names by which models take the seconds of video or sound to make. */
 const DURATIONS = ["duration", "duration_seconds", "seconds"];
+
+const AMOUNTS = [...OUTPUT_COUNTS, ...DURATIONS];
 
 type Inputs = Readonly<Record<string, unknown>>;
 
@@ -15,12 +19,12 @@ export function pricingOf({ agent, model, ...target }: Target, input: Inputs = {
   const estimatedCost = target.estimatedCost ?? model?.listed?.estimatedCost;
   const quote = model?.info.quote;
   if (!price && quote) {
-    const { source, asOf, perUnit } = quote;
+    const { asOf, perUnit } = quote;
     const estimates = [estimatedCost, quote.estimate?.(input)].filter((usd): usd is number =>
       Number.isFinite(usd),
     );
     return compact({
-      source,
+      source: sourceOf(quote),
       asOf,
       perUnit,
       price: quote.price,
@@ -45,21 +49,50 @@ export function pricingOf({ agent, model, ...target }: Target, input: Inputs = {
   return compact({ ...pricing, outputSeconds: seconds && seconds * outputsAskedFor(input, schema) });
 }
 
+export function sourceOf({ source }: Quote): Quote["source"] {
+  return source === "dataset" ? source : "provider";
+}
+
 /**
  * Whether a call of the target has an estimate that a budget can reserve.
  *
  * @param input The call's whole input, once that is known.
  */
 export function isEstimated(target: Target, input?: Inputs): boolean {
-  const { price, estimatedCost, source } = pricingOf(target, input ?? withBlanks(target));
-  const isFixed = source === "user" && price?.perOutput !== undefined && !isMetered({ price });
+  const { price, estimatedCost, perUnit } = pricingOf(target, input ?? withSamples(target));
+  const isFixed = price?.perOutput !== undefined && !isMetered({ price, perUnit });
   return !target.model || estimatedCost !== undefined || isFixed;
 }
 
-/** Gives the nanodollars that a call is expected to cost, from the inputs that are known before a run. */
-export function expectedCostOf(target: Target, replaced?: object): number | undefined {
-  const inputs = { ...constantsOf(target), ...replaced };
-  return estimate(pricingOf(target, inputs), outputsAskedFor(inputs, target.model?.info.inputSchema));
+/** Whether the price of a call may depend on this input. */
+export function pricesInput({ model }: Target, name: string): boolean {
+  return model !== undefined && (AMOUNTS.includes(name) || model.info.quote?.estimate !== undefined);
+}
+
+/** Whether the number or the length of a call's outputs is not known yet. */
+export function hasUnknownAmount(inputs: Inputs): boolean {
+  return AMOUNTS.some((name) => isOpaque(inputs[name]));
+}
+
+/**
+ * Gives the nanodollars that a call is expected to cost before a run.
+ *
+ * @param given What is known of its inputs besides its constants, as it is written: a cell's number is still text.
+ */
+export function expectedCostOf(target: Target, given: Inputs = {}): number | undefined {
+  const schema = target.model?.info.inputSchema;
+  const known = Object.entries({ ...constantsOf(target), ...given }).flatMap(([name, value]) => {
+    const wanted = propertyOf(schema, name);
+    if (isOpaque(value) || value === "" || value === null) return [];
+    return [
+      [
+        name,
+        isText(value) && wanted && !allows(wanted, "string") && Number(value) > 0 ? Number(value) : value,
+      ],
+    ];
+  });
+  const inputs = Object.fromEntries(known);
+  return estimate(pricingOf(target, inputs), outputsAskedFor(inputs, schema));
 }
 
 function constantsOf({ agent, mapping }: Target): Inputs {
@@ -70,11 +103,16 @@ function constantsOf({ agent, mapping }: Target): Inputs {
   return compact({ ...agent.defaults, ...Object.fromEntries(known) });
 }
 
-/** A quote that can price an input whose texts are blank can also price it once they have been filled in. */
-function withBlanks(target: Target): Inputs {
-  const { required = [] } = target.model?.info.inputSchema ?? {};
-  const unknown = ["prompt", ...required, ...target.mapping.inputs.map(({ name }) => name)];
-  const isText = (name: string): boolean =>
-    propertyOf(target.model?.info.inputSchema, name)?.type === "string";
-  return { ...Object.fromEntries(unknown.filter(isText).map((name) => [name, ""])), ...constantsOf(target) };
+/** A quote that can price an input with samples for its texts can also price it once they have been filled in. */
+function withSamples(target: Target): Inputs {
+  const schema = target.model?.info.inputSchema;
+  const unknown = ["prompt", ...(schema?.required ?? []), ...target.mapping.inputs.map(({ name }) => name)];
+  const takesText = (name: string): boolean => {
+    const { type, format, enum: choices } = propertyOf(schema, name) ?? {};
+    return type === "string" && format === undefined && choices === undefined;
+  };
+  return {
+    ...Object.fromEntries(unknown.filter(takesText).map((name) => [name, "text"])),
+    ...constantsOf(target),
+  };
 }

@@ -1,5 +1,5 @@
 import type { AgentMetadata } from "@replicate-agent/core";
-import { DefinitionError, hasJobs, ReplicateAgentError } from "@replicate-agent/core";
+import { DefinitionError, hasJobs, parseModel, ReplicateAgentError } from "@replicate-agent/core";
 import type { StepSucceeded } from "../journal/records.js";
 import { isExpected } from "../values/errors.js";
 import { hashOf } from "../values/hash.js";
@@ -10,7 +10,7 @@ import { formerAgentDigests } from "./format-1.js";
 import type { Plan, ResolvedPlan } from "./plan.js";
 import type { Registries, Resources } from "./planner.js";
 import { Planner } from "./planner.js";
-import type { AgentResources, Target } from "./target.js";
+import { type AgentResources, bareAgent, type Target } from "./target.js";
 import type { ToolSources } from "./toolbox.js";
 import { toolboxFor, usesTools } from "./toolbox.js";
 
@@ -60,6 +60,7 @@ export async function lookUpResources(
 
   const lookUp = async (agent: AgentMetadata): Promise<AgentResources> => ({
     toolbox: usesTools(agent) ? await toolboxFor(agent, resolvers) : undefined,
+    aliasOf: resolvers.catalog.aliasOf(agent),
     ...(agent.model !== undefined && (await modelFor(agent, resolvers.catalog, pins))),
   });
   const found = new Map(
@@ -68,14 +69,18 @@ export async function lookUpResources(
   return (agent) => (needsLookup(agent) && found.get(keyOf(agent))) || {};
 }
 
-/** The digest of a registered agent with its tools. It is unknown if the agent is gone, or its tools cannot be read. */
+/**
+ * The digest of a registered agent with its tools, or of a model that the user has named. It is unknown if the agent is
+ * gone, or its tools cannot be read.
+ */
 export async function digestOfAgent(resolvers: Resolvers, name: string): Promise<string | undefined> {
-  const agent = resolvers.agents.get(name);
-  if (!agent) return undefined;
+  const registered = resolvers.agents.get(name);
+  const agent = registered ?? bareAgent(name, parseModel(name));
+  const aliasOf = resolvers.catalog.aliasOf(agent);
+  if (!registered && aliasOf === undefined) return undefined;
   try {
-    return digestOf(
-      definitionOfAgent(agent, usesTools(agent) ? await toolboxFor(agent, resolvers) : undefined),
-    );
+    const toolbox = usesTools(agent) ? await toolboxFor(agent, resolvers) : undefined;
+    return digestOf(definitionOfAgent(agent, { toolbox, aliasOf }));
   } catch (error) {
     if (isExpected(error)) return undefined;
     throw error;

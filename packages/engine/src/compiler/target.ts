@@ -32,6 +32,7 @@ export interface CallSettings extends Omit<CallSpec, "action"> {
 /** The resources that are looked up for an agent. An agent without a handler has either `model` or `unavailable`. */
 export interface AgentResources {
   readonly model?: Model | undefined;
+  readonly aliasOf?: string | undefined;
   readonly unavailable?: ReplicateAgentError | undefined;
   readonly toolbox?: Toolbox | undefined;
   /** The tool that the agent stands for. */
@@ -39,7 +40,7 @@ export interface AgentResources {
 }
 
 /** An agent that a step may call, with the step's settings laid over the agent's. */
-export interface Target extends AgentResources {
+export interface Target extends Omit<AgentResources, "aliasOf"> {
   readonly location: SourceLocation;
   readonly prefix: "" | "fallback.";
   /** A tool or a group is represented by an agent with a handler, so that its input is built in the same way. */
@@ -98,7 +99,7 @@ export function targetFor(
 
   const { tool, toolbox } = resources;
   const mapped = { inputMap: settings.inputMap, with: settings.with, outputSchema };
-  const definition = definitionOfAgent(agent, toolbox, mapped, tool && versionOfTool(tool));
+  const definition = definitionOfAgent(agent, resources, mapped, tool && versionOfTool(tool));
   return {
     location,
     prefix,

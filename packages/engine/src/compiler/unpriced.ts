@@ -23,11 +23,11 @@ export function unpricedError(targets: readonly Target[]): DefinitionError {
       page,
     ];
     const comment = notes.filter(Boolean).join(" ");
-    return `  ${/^[\w./-]+$/.test(name) ? name : JSON.stringify(name)}: { ${keyToFill(target)}: ? }${comment && ` # ${comment}`}`;
+    return `  ${/^[\w./-]+$/.test(name) ? name : JSON.stringify(name)}: { ${keyToFill(target)}: USD }${comment && ` # ${comment}`}`;
   });
   const problem = `A budget cannot be kept: ${listOf(names, names.length)} ${names.length === 1 ? "has" : "have"} no estimate.`;
   const advice =
-    "Add this to the definitions, with US dollars for each ?. An estimated_cost is for one call. Or limit the calls instead, with --max-calls or maxCalls.";
+    "Add this to the definitions, with US dollars in place of each USD. An estimated_cost is for one call. Or limit the calls instead, with --max-calls or maxCalls.";
   return new DefinitionError([`${problem} ${advice}`, "", "prices:", ...lines].join("\n"), {
     code: "unpriced",
   });

@@ -1,4 +1,5 @@
 import type { JobHandle, Json } from "@replicate-agent/core";
+import { failureClassOf } from "../values/budget-rule.js";
 import { holdsPart } from "../values/codec.js";
 import type { Cost, CostBasis, Settlement } from "../values/money.js";
 import { basisOf, totalCost } from "../values/money.js";
@@ -31,13 +32,8 @@ export function changesCost({ type }: { readonly type: string }): boolean {
 export class CallHistory {
   /** The calls that may have a job running, by id. */
   readonly open: Map<string, CallState> = new Map();
-  /** The highest measured cost of one call, by `costClassOf`. */
+  /** The highest measured cost of one call by `costClassOf`, and of one failure by `failureClassOf`. */
   readonly dearest: Map<string, number> = new Map();
-  /**
-   * The highest cost of a call that failed and was charged, by `costClassOf`. It raises what the next call reserves,
-   * but is not a measurement of what a success costs.
-   */
-  readonly highestFailureCost: Map<string, number> = new Map();
   readonly occurrences: Occurrences = new Occurrences();
 
   private spentNanos = 0;
@@ -164,12 +160,13 @@ export class CallHistory {
     if (cost === null) this.unpriced += 1;
     if (cost !== 0) this.paid += 1;
     if (basis) this.known[basis] += nanos;
-    this.settlements.set(call, { nanos, measured, isPaid: cost !== 0 });
+    const hasFailed = status === "failed" && nanos > 0;
+    this.settlements.set(call, { nanos, measured, hasFailed, isPaid: cost !== 0 });
 
     const intent = this.open.get(call)?.intent;
-    if (!intent || !(measured || status === "failed")) return;
-    const dearest = measured ? this.dearest : this.highestFailureCost;
-    dearest.set(costClassOf(intent), Math.max(nanos, dearest.get(costClassOf(intent)) ?? 0));
+    if (!intent || !(measured || hasFailed)) return;
+    const costClass = measured ? costClassOf(intent) : failureClassOf(costClassOf(intent));
+    this.dearest.set(costClass, Math.max(nanos, this.dearest.get(costClass) ?? 0));
   }
 
   private begin(call: CallState): void {

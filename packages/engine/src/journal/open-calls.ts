@@ -1,4 +1,5 @@
 import { setImmediate } from "node:timers/promises";
+import { modelName } from "@replicate-agent/core";
 import type { Spend } from "../values/money.js";
 import { reservedBy } from "../values/prices.js";
 import type { CallState } from "./call-history.js";
@@ -49,7 +50,7 @@ export async function costsWithOpenCalls(
     const history = new History(await store.records(run, { lazy: true }));
     if (hasStopped && history.calls.open.size === 0) settled.set(run, updatedAt);
     for (const { intent } of await ownOpenCalls(store, run, history))
-      totals.push({ run, model: intent.model, calls: 1, ...reservedBy(intent) });
+      totals.push({ run, model: modelName(intent.provider, intent.model), calls: 1, ...reservedBy(intent) });
   }
   return totals;
 }

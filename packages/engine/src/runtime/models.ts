@@ -2,6 +2,7 @@ import type { ErrorInfo, JsonSchema, OutputType, Price, Quote } from "@replicate
 import { compact, didYouMean, errorInfo, InputError, modelName, parseModel } from "@replicate-agent/core";
 import { listOf } from "@replicate-agent/core/internal";
 import type { Catalog } from "../compiler/catalog.js";
+import { sourceOf } from "../compiler/pricing.js";
 import { bareAgent } from "../compiler/target.js";
 import { hasCode, isExpected } from "../values/errors.js";
 import { formatUsd } from "../values/money.js";
@@ -55,7 +56,7 @@ export async function showModel(catalog: Catalog, name: string): Promise<ModelDe
   const reference = parseModel(name);
   const { info, listed } = await catalog.model(bareAgent(name, reference), reference.model);
   const { description, page, inputSchema, outputSchema, outputType, quote } = info;
-  const quoted = quote && compact({ source: quote.source, summary: quote.summary, asOf: quote.asOf });
+  const quoted = quote && compact({ source: sourceOf(quote), summary: quote.summary, asOf: quote.asOf });
   const own = listed && ({ source: "user", summary: summaryOf(listed) } as const);
   const price = listed?.price ? own : (quoted ?? own);
   const bare = listing(reference.provider, reference.model, inputSchema);

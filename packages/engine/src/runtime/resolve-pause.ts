@@ -2,10 +2,11 @@ import type { JobProvider } from "@replicate-agent/core";
 import { InputError } from "@replicate-agent/core";
 import { listOf } from "@replicate-agent/core/internal";
 import { recordLoss } from "../calls/record-end.js";
-import { adoptJob } from "../calls/recover-job.js";
+import { adoptJob, recoverJob } from "../calls/recover-job.js";
 import type { RunScope } from "../calls/scopes.js";
 import { requestKey } from "../calls/sent-input.js";
 import type { CallState } from "../journal/call-history.js";
+import { isExpected } from "../values/errors.js";
 import type { Resolution } from "./types.js";
 
 /** Journals what the user has decided about calls in doubt and damaged files. An option that settles nothing is refused. */
@@ -46,9 +47,23 @@ export async function resolvePause(run: RunScope, { adopt, buyAgain, step }: Res
     if (doubtful.length + damaged.length === 0 && adopt === undefined)
       throw refuse(`${where} has no job in doubt and no damaged file, so there is nothing to buy again.`);
 
-    for (const call of doubtful)
-      await recordLoss(run, call, "given_up", "The user gave the call up, to buy it again.");
+    for (const call of doubtful) {
+      if (!call.handle && (await isFoundAfterAll(run, call)))
+        run.notice("Its job has been found after all, so it is not bought again.", call.intent.step);
+      else await recordLoss(run, call, "given_up", "The user gave the call up, to buy it again.");
+    }
     for (const part of damaged) await journal.commit({ type: "result.discarded", part });
   } else if (step !== undefined && adopt === undefined)
     throw refuse("A step is named only to adopt its job or to buy it again.");
+}
+
+/** A provider may list a job only once it has ended, so one more look can save its price. */
+async function isFoundAfterAll(run: RunScope, call: CallState): Promise<boolean> {
+  try {
+    const provider = run.runtime.catalog.provider(call.intent.provider) as JobProvider;
+    return await recoverJob(run, provider, call, (await provider.describe(call.intent.model)).inputSchema);
+  } catch (error) {
+    if (isExpected(error)) return false;
+    throw error;
+  }
 }

@@ -69,6 +69,8 @@ export interface Settlement {
   readonly nanos: number;
   /** Whether later calls of the same model should be expected to cost this much. */
   readonly measured: boolean;
+  /** The call failed, and later calls of the same model should reserve at least what it cost. */
+  readonly hasFailed?: boolean;
   /** Whether it counts against a limit on calls. An unpriced call does, and one that was surely free does not. */
   readonly isPaid: boolean;
 }

@@ -190,7 +190,7 @@ export class RunFiles {
     if (this.holds(existing.path))
       return createFileValue(
         existing,
-        compact({ ...fileDetails(existing), mainKey: fileDetails(file).mainKey }),
+        compact({ ...fileDetails(existing), mainOf: fileDetails(file).mainOf }),
       );
 
     const link = this.linkTo(existing.path);
@@ -223,8 +223,8 @@ export class RunFiles {
     // A rename does nothing if both names are links to one file.
     if (nlink > 1) rmSync(partial, { force: true });
     await Promise.all([syncFolder(this.dir), syncFolder(dirname(this.dir)), this.index?.note(sha256, path)]);
-    const { remote, mainKey } = file;
-    return createFileValue({ path, mediaType, sha256 }, compact({ bytes, modifiedAt, remote, mainKey }));
+    const { remote, mainOf } = file;
+    return createFileValue({ path, mediaType, sha256 }, compact({ bytes, modifiedAt, remote, mainOf }));
   }
 
   /** Makes a temporary hard link to a file. It gives nothing if the disk has no hard links, or the file is gone. */
@@ -264,12 +264,12 @@ export class RunFiles {
   }
 }
 
-type FileToSave = NewFile & { readonly mainKey?: string | undefined };
+type FileToSave = NewFile & { readonly mainOf?: string | undefined };
 
 /** Gives the options with which to save a file again under the same name and type. */
 export function newFileOf(file: FileValue): FileToSave {
-  const { remote, mainKey } = fileDetails(file);
-  return compact({ name: file.path, mediaType: file.mediaType, remote, mainKey });
+  const { remote, mainOf } = fileDetails(file);
+  return compact({ name: file.path, mediaType: file.mediaType, remote, mainOf });
 }
 
 function stemOf(sha256: string): string {

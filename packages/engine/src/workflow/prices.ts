@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { Origin, Price } from "@replicate-agent/core";
-import { assertOptions, compact, DefinitionError, parseModel, rules } from "@replicate-agent/core";
+import { assertOptions, compact, DefinitionError, modelName, parseModel, rules } from "@replicate-agent/core";
 import { PRICE_OPTIONS, shared } from "@replicate-agent/core/internal";
 import { describeLocation } from "./source-location.js";
 
@@ -70,6 +70,14 @@ export function listedPrice(own: PriceTable, provider: string, model: string): L
   return names.flatMap((name) =>
     [own, ...tablesByFile.values()].flatMap((table) => table.get(`${provider} ${name}`) ?? []),
   )[0];
+}
+
+/** Gives the names under which a model of this name has a price, whatever their providers. */
+export function namesPricedLike(own: PriceTable, model: string): string[] {
+  const keys = [own, ...tablesByFile.values()].flatMap((table) => [...table.keys()]);
+  return keys
+    .filter((key) => key.endsWith(` ${model}`))
+    .map((key) => modelName(key.slice(0, -model.length - 1), model));
 }
 
 function keyOf(name: string): string {

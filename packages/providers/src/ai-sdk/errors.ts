@@ -7,6 +7,9 @@ import { classify, problemOf } from "./problem.js";
 const REFUSED_BY_SDK =
   /^AI_(InvalidArgument|InvalidPrompt|UnsupportedFunctionality|LoadSetting|NoSuchModel|Download)Error$/;
 
+/** Some packages throw a plain error for that. */
+const UNSUPPORTED = /\b(do|does) not support\b|\bnot supported\b/;
+
 /** The messages of these hold all of the data that could not be read, so they are never quoted. */
 const UNREADABLE = /^AI_(JSONParse|TypeValidation|InvalidResponseData|EmptyResponseBody)Error$/;
 
@@ -34,7 +37,7 @@ export function callError(error: unknown, label: string): ReplicateAgentError {
   const { name, message } = Object(error);
   if (name === "AI_LoadAPIKeyError")
     return new ProviderError(`${label} has no key: ${quote(message)}`, { code: "unauthenticated" });
-  if (REFUSED_BY_SDK.test(name))
+  if (REFUSED_BY_SDK.test(name) || (name === "Error" && UNSUPPORTED.test(message)))
     return new ProviderError(`${label} cannot take this input: ${quote(message + issuesIn(error))}`, {
       code: "rejected",
     });

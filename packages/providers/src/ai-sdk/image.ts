@@ -1,4 +1,4 @@
-import { ProviderError, type RunRequest } from "@replicate-agent/core";
+import { InputError, ProviderError, type RunRequest } from "@replicate-agent/core";
 import { imageQuote } from "../token-prices/quote.js";
 import type { Tariff } from "../token-prices/tariff.js";
 import { pricedUsage, type Tokens } from "../token-prices/usage.js";
@@ -79,6 +79,8 @@ async function draw(
     aspect_ratio,
     seed,
   } = request.input as unknown as Input;
+  if (mask_url !== undefined && image.length === 0)
+    throw new InputError('Input "mask_url" needs an "image" to edit.', { code: "missing_input" });
   const files = await Promise.all([image].flat().map((file) => pictureOf("image", file)));
   const result = await model.doGenerate({
     ...baseCall(request),

@@ -36,10 +36,14 @@ export function problemOf(thrown: unknown): ServiceProblem {
 export function classify(problem: ServiceProblem): Classification | undefined {
   const isOneOf = (kinds: readonly unknown[]): boolean => problem.kinds.some((kind) => kinds.includes(kind));
   const status = problem.status ?? (isOneOf(RATE_LIMITED) ? 429 : undefined);
-  // Anthropic answers a plain 400 when an account has no credit, and only the message shows it.
-  if (isOneOf(NO_CREDIT) || (status === 400 && /credit balance is too low/i.test(problem.detail)))
+  // When an account has no credit, Anthropic answers a plain 400 and Google a 429, and only the message shows it.
+  if (
+    isOneOf(NO_CREDIT) ||
+    (status !== undefined && /credit balance is too low|credits are depleted/i.test(problem.detail))
+  )
     return { code: "insufficient_credit", retryable: false };
-  if (status === 401 || isOneOf(BAD_KEY)) return { code: "unauthenticated", retryable: false };
+  if (status === 401 || isOneOf(BAD_KEY) || /^API key not valid/.test(problem.detail))
+    return { code: "unauthenticated", retryable: false };
   if (isOneOf(FILTERED)) return { code: "declined", retryable: false };
   if (status === undefined || status < 400) return undefined;
   const found = classifyStatus({ ...problem, status });

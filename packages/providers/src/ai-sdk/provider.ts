@@ -36,6 +36,10 @@ export function aiSdk(options: AiSdkOptions): RunProvider {
   return {
     name,
     maxFileBytes: MAX_FILE_BYTES,
+    aliasOf(model) {
+      const adapter = adapters.get(model);
+      return adapter && identityOf(adapter);
+    },
     describe: async (model) => describe(adapterOf(model), model, labelOf(model)),
     run: async (request) => run(adapterOf(request.model), request, labelOf(request.model)),
     async doctor() {
@@ -50,15 +54,21 @@ export function aiSdk(options: AiSdkOptions): RunProvider {
   };
 }
 
+function identityOf({ model }: Adapter): string {
+  return `${model.modelId} of ${model.provider}`;
+}
+
 async function describe(adapter: Adapter, name: string, label: string): Promise<ModelInfo> {
   const { model } = adapter;
   await loadKey(model, label);
   const tariff = await tariffOf(adapter);
   const baseUrl = baseUrlOf(model);
+  const description = identityOf(adapter);
   return {
     model: name,
+    description,
     // The user can give the same name to another model, whose answers must not come from this one's cache.
-    version: `${model.modelId} of ${model.provider}${baseUrl ? ` at ${baseUrl}` : ""}`,
+    version: baseUrl ? `${description} at ${baseUrl}` : description,
     page: tariff?.page,
     ...(await adapter.describe(tariff)),
   };

@@ -1,4 +1,4 @@
-import type { JsonSchema, RunRequest } from "@replicate-agent/core";
+import { compact, type JsonSchema, type RunRequest } from "@replicate-agent/core";
 import { type Adapter, baseCall } from "./adapter.js";
 import { type Content, cannotFetch, type FileInput, readInput } from "./files.js";
 import { FILE, inputSchema } from "./schemas.js";
@@ -47,9 +47,10 @@ async function transcribe(
   const result = await model.doGenerate({
     ...baseCall(request),
     audio: content.data,
-    mediaType: content.mediaType,
+    // The SDK makes the file's extension from the type, and services know `flac` but not `x-flac`.
+    mediaType: content.mediaType.replace("/x-", "/"),
   });
-  request.reportUsage({ outputs: 1 });
+  request.reportUsage(compact({ outputs: 1, outputSeconds: result.durationInSeconds }));
   showWarnings(request, result.warnings);
   return {
     text: result.text,

@@ -4,6 +4,14 @@ import { areFileFields, isUrlName } from "./file-objects.js";
 /** The values of the hints by which fal's playground shows a file picker. */
 const FILE_HINTS: readonly unknown[] = ["image", "video", "audio", "file"];
 
+const FILE: JsonSchema = { type: "string", format: "uri" };
+
+/** Stands in for a broken schema. It takes any input, and tells the files by their names. */
+export const UNKNOWN_INPUTS: JsonSchema = {
+  type: "object",
+  patternProperties: { "(^|_)url$": FILE, "(^|_)urls$": { type: "array", items: FILE } },
+};
+
 /** Gives `format: "uri"` to each file input, at any depth. fal marks few of them, so the name decides. */
 export function markFileInputs(schema: JsonSchema, inFileField = false): JsonSchema {
   const isHinted = [schema._fal_ui_field, Object(schema.ui).field].some((hint) => FILE_HINTS.includes(hint));

@@ -1,12 +1,12 @@
 import { compact, isPlainObject, type JsonSchema, type ModelInfo } from "@replicate-agent/core";
 import { inlineReferences } from "../jobs/openapi.js";
-import { markFileInputs, markFileOutputs } from "./file-schemas.js";
+import { markFileInputs, markFileOutputs, UNKNOWN_INPUTS } from "./file-schemas.js";
 
 export type Schemas = Pick<ModelInfo, "inputSchema" | "outputSchema">;
 
 const JSON_SCHEMA = ["content", "application/json", "schema"];
 
-/** An endpoint's schemas as plain JSON Schema. One that the document lacks, or refers to in vain, is left out. */
+/** An endpoint's schemas as plain JSON Schema. The document may lack either, or refer to it in vain. */
 export function schemasOf(document: unknown): Schemas {
   const components = Object(at(document, "components", "schemas"));
   const paths = Object.entries(Object(at(document, "paths")));
@@ -17,7 +17,10 @@ export function schemasOf(document: unknown): Schemas {
   const [input, output] = [submit, at(result, "get", "responses", "200", ...JSON_SCHEMA)]
     .map((schema) => inlineReferences(schema, components, normalise))
     .map((schema) => (Object.keys(schema).length > 0 ? schema : undefined));
-  return { inputSchema: input && markFileInputs(input), outputSchema: output && markFileOutputs(output) };
+  return {
+    inputSchema: input ? markFileInputs(input) : UNKNOWN_INPUTS,
+    outputSchema: output && markFileOutputs(output),
+  };
 }
 
 function at(value: unknown, ...keys: string[]): unknown {

@@ -17,7 +17,9 @@ export function money({ usd, unpriced }: Cost): string {
 export function total(cost: Cost, basis: CostBasis | undefined): string {
   const parts = Object.entries(basis ?? {}).filter(([, usd]) => usd > 0);
   const words = parts.map(([kind, usd]) => (parts.length > 1 ? `${dollars(usd)} ${kind}` : kind));
-  return words.length > 0 ? `${money(cost)} (${words.join(", ")})` : money(cost);
+  if (words.length === 0) return money(cost);
+  const priced = `${dollars(cost.usd)} (${words.join(", ")})`;
+  return cost.unpriced === 0 ? priced : `${priced} + ${count(cost.unpriced)} unpriced`;
 }
 
 export function price({

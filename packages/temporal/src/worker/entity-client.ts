@@ -1,6 +1,7 @@
 import type { Provider } from "@replicate-agent/engine";
 import type { Budget, Reservation, Settlement } from "@replicate-agent/engine/internal";
 import { estimateOf, overBudget, sleep } from "@replicate-agent/engine/internal";
+import { failureClassOf } from "@replicate-agent/engine/scheduler";
 import { ifFound, type Server } from "../client/server.js";
 import type { BudgetSpec } from "../log-entries.js";
 import { type BudgetChange, type BudgetReply, MESSAGES, type StartRequest, workflowId } from "../protocol.js";
@@ -82,6 +83,9 @@ export class EntityClient {
       brought,
       nanos: settlement?.nanos ?? reserved,
       measured: settlement?.measured ? settlement.nanos : new Map(dearest).get(estimate.costClass),
+      failed: settlement?.hasFailed
+        ? settlement.nanos
+        : new Map(dearest).get(failureClassOf(estimate.costClass)),
     };
     const send = (): Promise<BudgetReply> => this.server.updateEntity("purse", key, MESSAGES.change, change);
     const update = (this.lastUpdates.get(key) ?? Promise.resolve()).then(send, send).finally(() => {

@@ -1,4 +1,4 @@
-import { admitCall } from "@replicate-agent/engine/scheduler";
+import { admitCall, failureClassOf } from "@replicate-agent/engine/scheduler";
 import { type BudgetChange, type BudgetReply, MESSAGES } from "../protocol.js";
 import { runEntity } from "./entity.js";
 
@@ -31,13 +31,25 @@ export function purse(state: BudgetState = { brought: 0, added: 0, open: {} }): 
     delete open[holder];
   };
 
+  const learn = (costClass: string, nanos: number | undefined): void => {
+    if (nanos === undefined) return;
+    highestCosts.set(costClass, Math.max(nanos, highestCosts.get(costClass) ?? 0));
+    state.dearest = [...highestCosts];
+  };
+
   const reserve = (change: BudgetChange): BudgetReply => {
     const { holder, call, limit, costClass } = change;
     // If the step still has a reservation, a worker made it and was lost before making the call.
     close(holder, 0);
     const used = state.brought + state.added;
     const { verdict, nanos } = admitCall(
-      { limit, used, open: Object.values(open), dearest: highestCosts.get(costClass) },
+      {
+        limit,
+        used,
+        open: Object.values(open),
+        dearest: highestCosts.get(costClass),
+        dearestFailure: highestCosts.get(failureClassOf(costClass)),
+      },
       change,
     );
     if (verdict === "reserve") {
@@ -48,12 +60,10 @@ export function purse(state: BudgetState = { brought: 0, added: 0, open: {} }): 
   };
 
   return runEntity(state, IDLE_MS, MESSAGES.change, (change: BudgetChange): BudgetReply | undefined => {
-    const { action, holder, call, nanos, costClass, measured } = change;
+    const { action, holder, call, nanos, costClass, measured, failed } = change;
     state.brought = Math.max(state.brought, change.brought);
-    if (measured !== undefined) {
-      highestCosts.set(costClass, Math.max(measured, highestCosts.get(costClass) ?? 0));
-      state.dearest = [...highestCosts];
-    }
+    learn(costClass, measured);
+    learn(failureClassOf(costClass), failed);
     if (action === "reopen") open[holder] ??= { call, nanos, costClass };
     else if (action === "settle" && open[holder]?.call === call) close(holder, nanos);
     return action === "reserve" ? reserve(change) : undefined;

@@ -9,10 +9,9 @@ export async function show({ output, project }: Invocation, name: string): Promi
   output.result(model, () => {
     output.print(model.name, output.colors.bold);
     output.table(factsOf(model));
-    if (model.inputSchema) {
-      output.print("\nInputs", output.colors.bold);
-      output.table(inputRows(model.inputSchema));
-    }
+    output.print("\nInputs", output.colors.bold);
+    if (model.inputSchema?.properties) output.table(inputRows(model.inputSchema));
+    else output.print("Its provider does not describe them, so they are sent unchecked.");
     output.print("\nA step to paste", output.colors.bold);
     output.print(model.step);
   });

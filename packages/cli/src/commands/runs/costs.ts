@@ -14,7 +14,7 @@ export async function costs({ flags, output, project: { backend } }: Invocation)
     output.table(
       [
         ...groups.map((row) => [row.name ?? "(none)", `${row.calls}`, formatCost(row)]),
-        ["Total", `${calls}`, formatCost(total) + formatBasis(report.costBasis)],
+        ["Total", `${calls}`, formatCost(total, false, formatBasis(report.costBasis))],
       ],
       [(by ?? "model").toUpperCase(), "CALLS", "COST"],
     );

@@ -1,4 +1,4 @@
-import { isFile, listTakes, type Take } from "@replicate-agent/engine";
+import { isFile, listTakes, mainPartOf, type Take } from "@replicate-agent/engine";
 import { excerptOfValue } from "../../output/format.js";
 import { factsOf, indented, madeBy, withLabels } from "../../output/takes.js";
 import { EXIT, type ExitCode } from "../../program/exit-codes.js";
@@ -24,7 +24,7 @@ export async function takes({ output, project }: Invocation, id: string, step: s
 
 function describeTake(take: Take): string[] {
   const { value, note, set = {} } = take;
-  const text = [value].flat().every(isFile) ? "" : excerptOfValue(value, VALUE_LENGTH, 0);
+  const text = [mainPartOf(value)].flat().every(isFile) ? "" : excerptOfValue(value, VALUE_LENGTH, 0);
   return [
     ...madeBy(take),
     ...(note ? [`Note: ${note}`] : []),

@@ -5,9 +5,10 @@ import type { MappedInput } from "../../workflow/expressions.js";
 import type { ExpressionScope } from "../expression-scope.js";
 import { type BoundInput, bindInput, bindingSchema, labelOf, withSecrets } from "../inputs/bind-input.js";
 import { agentInput, type Inputs, modelInput } from "../inputs/build.js";
-import { isEstimated, pricingOf } from "../pricing.js";
+import { isEstimated } from "../pricing.js";
 import type { Target } from "../target.js";
 import { assertNoShellVariables, assertNoStrayTemplates } from "./check-constants.js";
+import { warnOfRunningTimePrice } from "./check-prices.js";
 import { checkTools } from "./check-tools.js";
 import { type CheckContext, observerOf } from "./context.js";
 import { noteInputSecrets, notePayloadSecrets, noteWrittenSecrets } from "./find-secrets.js";
@@ -41,7 +42,7 @@ function checkInput(target: Target, scope: ExpressionScope, context: CheckContex
   }
   if (context.options.budgeted && reach !== "never" && !isEstimated(target)) findings.unpriced.push(target);
 
-  warnOfRunningTimePrice(target, context);
+  warnOfRunningTimePrice(target, findings);
   if (target.outputSchema && takesFiles(target.model?.info.outputSchema ?? {})) {
     const error = new DefinitionError(
       `${agent.model} makes files, so an output_schema has no answer to read.`,
@@ -106,17 +107,6 @@ function assertNames(target: Target): void {
   if (transformed && agent.inputSchema) assertKnownInputs(names, agent.inputSchema, labelOf(target));
   const sent = [...Object.keys(agent.defaults ?? {}), ...(transformed ? [] : names)];
   assertKnownInputs(sent, model?.info.inputSchema ?? {}, agent.model ?? "");
-}
-
-function warnOfRunningTimePrice(target: Target, { findings }: CheckContext): void {
-  const { agent, model, location } = target;
-  if (!model?.info.billedByOutput || pricingOf(target).price?.perSecond === undefined) return;
-  const gives = agent.outputType ?? model.info.outputType;
-  if (gives !== "video" && gives !== "audio") return;
-  findings.warn(
-    location,
-    `per_second prices running time, but ${agent.model} is billed by the ${gives} that it makes. Did you mean per_output_second?`,
-  );
 }
 
 function warnOfTextAsFile(target: Target, { value, trusted }: BoundInput, { findings }: CheckContext): void {

@@ -10,6 +10,7 @@ import { mergeValues } from "../step-value.js";
 import { unpricedError } from "../unpriced.js";
 import { pastCondition, pastTransform } from "./check-conditions.js";
 import { assertNoVariablesInInput } from "./check-constants.js";
+import { warnOfMisnamedPrices } from "./check-prices.js";
 import { checkSaveAs } from "./check-save-as.js";
 import type { CheckContext, CheckOptions, GraphPreview, Preview } from "./context.js";
 import { atMost, checkPart, previewOf, readPrevious, surerOf } from "./context.js";
@@ -51,6 +52,7 @@ export async function checkPlan(plan: ResolvedPlan, options: CheckOptions): Prom
   };
   try {
     checkWorkflow(context, plan, startScope(input, pathOf, secrets.variable, options.blanks));
+    warnOfMisnamedPrices(plan.callees, findings);
     const [unpriced] = findings.unpriced;
     if (unpriced) findings.problem(unpricedError(findings.unpriced), unpriced.location, "surely", []);
     // They run together, and the first in the workflow's order is the one that is reported.

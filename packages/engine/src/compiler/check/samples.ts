@@ -8,9 +8,16 @@ import {
   type JsonSchema,
 } from "@replicate-agent/core";
 import { isText } from "@replicate-agent/core/internal";
-import { mainFileOf, markMainFile } from "../../values/main-file.js";
-import { BadInput, conformInputs, type Recipient } from "../../values/schema/conform.js";
-import { allows, describeSchema, isFileInput, propertyOf, takesFiles } from "../../values/schema/shape.js";
+import { mainPartOf, markMainFile } from "../../values/main-file.js";
+import { BadInput, conformInput, conformInputs, type Recipient } from "../../values/schema/conform.js";
+import {
+  allows,
+  describeSchema,
+  isFileInput,
+  itemsOf,
+  propertyOf,
+  takesFiles,
+} from "../../values/schema/shape.js";
 import { describeValue, isFileList } from "../../values/text.js";
 import type { Target } from "../target.js";
 
@@ -83,7 +90,12 @@ export function conformKnown(
   const entries = Object.entries(inputs);
   for (const [name, value] of entries) {
     const wanted = propertyOf(schema, name);
-    if (!wanted || !isPending(value) || couldFit(value, wanted)) continue;
+    if (!wanted || !isPending(value)) continue;
+    if (Array.isArray(value) && isFileInput(itemsOf(wanted))) {
+      const paths = value.filter((item) => isText(item) && item !== "" && !isPending(item));
+      for (const path of paths) conformInput(name, path, { format: "uri" }, recipient);
+    }
+    if (couldFit(value, wanted)) continue;
     const problem = `must be ${describeSchema(wanted)}, but would be ${describeValue(value)}`;
     throw new BadInput(name, "type_mismatch", `Input "${name}" of ${recipient.label} ${problem}.`);
   }
@@ -94,7 +106,7 @@ export function conformKnown(
 function couldFit(value: unknown, schema: JsonSchema): boolean {
   if (isOpaque(value) || (Array.isArray(value) && value.some(isOpaque))) return true;
   if (isFile(value) || isFileList(value)) return takesFiles(schema) || allows(schema, "object", "array");
-  if (mainFileOf(value) && takesFiles(schema)) return true;
+  if (mainPartOf(value) !== value && takesFiles(schema)) return true;
   if (isText(value)) return takesFiles(schema) || allows(schema, "string", "number", "integer", "boolean");
   return allows(schema, Array.isArray(value) ? "array" : "object");
 }

@@ -1,7 +1,9 @@
 import { dirname, resolve } from "node:path";
 import { findLeaves, isRecord, type JsonSchema, mapLeaves, type Origin, setOwn } from "@replicate-agent/core";
 import { isText } from "@replicate-agent/core/internal";
+import type { CompiledExpression } from "@replicate-agent/dsl";
 import { resolveCopiedPath } from "../../values/copied-path.js";
+import { mainPartOf } from "../../values/main-file.js";
 import { allows, propertyOf } from "../../values/schema/shape.js";
 import { mapText } from "../../values/secrets.js";
 import type { MappedInput } from "../../workflow/expressions.js";
@@ -14,7 +16,7 @@ import {
 } from "../expression-scope.js";
 import type { StepValue } from "../step-value.js";
 import type { Target } from "../target.js";
-import { bind, mainFileFor } from "./bind-previous.js";
+import { bind } from "./bind-previous.js";
 import { withEmptyBlanks, withoutBlanks, withoutBoundBlanks } from "./blanks.js";
 
 /** What a step gives its agent. */
@@ -49,16 +51,27 @@ export function bindInput(target: Target, scope: ExpressionScope, options: BindO
   let trusted = true;
 
   const explicit: Record<string, unknown> = {};
+  const besideStep = pathsRelativeTo(target.location.origin, cwd);
+  const fromInput: Source[] = [];
   const hasBlanks = Boolean(scope.blanks?.length);
   for (const written of mapping.inputs) {
     const input = hasBlanks ? withoutBlanks(written, target, scope) : written;
     if (!input) continue;
     setOwn(explicit, input.name, read(input, withEmptyBlanks(input.expressions, scope)));
-    if (input.expressions.length === 0)
-      sources.push([explicit[input.name], pathsRelativeTo(target.location.origin, cwd)]);
+    if (input.expressions.length === 0) sources.push([explicit[input.name], besideStep]);
+    else if (input.kind === "with" && !readsOnlyTrusted(input.expressions, scope)) {
+      // A list such as ["${{ output }}", logo.png] has a model's part, and parts that a person wrote or gave.
+      for (const [written, given] of textsWithValues(input.value, explicit[input.name])) {
+        const parts = input.templates.get(written)?.parts.filter((part) => !isText(part));
+        if (!parts) sources.push([given, besideStep]);
+        else if (readsOnlyTrusted(parts as CompiledExpression[], scope))
+          fromInput.push([given, scope.pathOf]);
+      }
+    }
   }
   // These sources are added after the constants, so that an input which repeats a constant's text does not gain the
   // constant's right to name any file.
+  sources.push(...fromInput);
   for (const { name, expressions } of mapping.inputs) {
     if (expressions.length === 0) continue;
     if (readsOnlyTrusted(expressions, scope)) sources.push([explicit[name], scope.pathOf]);
@@ -91,6 +104,13 @@ export function bindInput(target: Target, scope: ExpressionScope, options: BindO
     trusted,
     pathOf: pathsOf(sources, trusted ? scope.pathOf : undefined),
   };
+}
+
+/** Pairs each text of a value as it is written with what stands in its place once its templates are filled in. */
+function textsWithValues(written: unknown, given: unknown): [written: string, given: unknown][] {
+  if (isText(written)) return [[written, given]];
+  const parts = Array.isArray(written) || isRecord(written) ? Object.entries(written) : [];
+  return parts.flatMap(([key, part]) => textsWithValues(part, Object(given)[key]));
 }
 
 /** An agent's defaults are constants, in which the only template is `${{ secrets.NAME }}`. */
@@ -135,7 +155,7 @@ export function partBound(target: Target, { value, members }: Pick<StepValue, "v
   const { agent, spreadsInput } = target;
   const schema = bindingSchema(target);
   const takesAll = spreadsInput || members || (agent.buildPayload && !agent.inputSchema);
-  if (takesAll || !schema || !isRecord(value) || mainFileFor(value, schema)) return value;
+  if (takesAll || !schema || !isRecord(value) || mainPartOf(value) !== value) return value;
   const known = Object.entries(value).filter(([key]) => propertyOf(schema, key));
   return known.length > 0 ? Object.fromEntries(known) : value;
 }

@@ -1,6 +1,6 @@
 import { type FileValue, InputError, isFile, isRecord, type JsonSchema } from "@replicate-agent/core";
 import { isText, listOf } from "@replicate-agent/core/internal";
-import { mainFileOf } from "../../values/main-file.js";
+import { mainPartOf } from "../../values/main-file.js";
 import { allows, isFileInput, propertyOf, takesFiles } from "../../values/schema/shape.js";
 import { describeValue, isFileList, textOf } from "../../values/text.js";
 import type { StepValue } from "../step-value.js";
@@ -23,7 +23,7 @@ type Inputs = Record<string, unknown>;
  */
 export function bind(previous: StepValue, target: BindTarget): Inputs {
   const { members, trusted } = previous;
-  const value = mainFileFor(previous.value, target.schema) ?? previous.value;
+  const value = mainPartOf(previous.value);
   const inputs =
     (members && bindValue(members.flatMap(partsOf), trusted, target)) ?? bindValue(value, trusted, target);
   if (inputs) return inputs;
@@ -33,30 +33,10 @@ export function bind(previous: StepValue, target: BindTarget): Inputs {
   return {};
 }
 
-/**
- * Gives the main file of an output such as `{ images, seed, prompt }`, which is then bound as a bare file would be. It
- * gives nothing for an object whose keys are meant as inputs, such as `{ image, prompt }`.
- */
-export function mainFileFor(value: unknown, schema: JsonSchema | undefined): unknown {
-  const main = mainFileOf(value);
-  if (main === undefined) return undefined;
-  const object = value as Inputs;
-  const inputs = Object.entries(schema?.properties ?? {});
-  const known = inputs.map(([name]) => name).filter((name) => Object.hasOwn(object, name));
-  const forFiles = inputs
-    .filter(([name, wanted]) => takesFiles(wanted) || isUrlInput(name, wanted))
-    .map(([name]) => name);
-  if (forFiles.length === 0 || known.some((name) => object[name] === main)) return undefined;
-
-  // An object with a seed tells how its file was made, so a `prompt` in it is only an echo.
-  const isNeeded = forFiles.some((name) => schema?.required?.includes(name) && !known.includes(name));
-  return known.length === 0 || "seed" in object || isNeeded ? main : undefined;
-}
-
 function bindValue(value: unknown, trusted: boolean, target: BindTarget): Inputs | undefined {
   if (isRecord(value)) return bindObject(value, trusted, target);
   const parts: unknown[] = Array.isArray(value)
-    ? value.flatMap((item) => mainFileOf(item) ?? [item])
+    ? value.flatMap((item) => (isRecord(item) ? mainPartOf(item) : [item]))
     : [value];
   const texts = parts.filter(isText);
   const files = parts.filter(isFile);
@@ -88,7 +68,7 @@ function bindObject(object: Inputs, trusted: boolean, target: BindTarget): Input
 
 function partsOf(member: unknown): (string | FileValue)[] {
   if (member === null) return [];
-  const part = mainFileOf(member) ?? member;
+  const part = mainPartOf(member);
   return isFile(part) ? [part] : isFileList(part) ? part : [textOf(part)];
 }
 
@@ -105,7 +85,7 @@ export function textInput(target: Pick<BindTarget, "schema" | "preset">): string
 }
 
 function fileInput(target: BindTarget): string | undefined {
-  if (!target.schema?.properties) return "file";
+  if (!target.schema?.properties) return target.schema?.patternProperties ? undefined : "file";
   const unset = Object.entries(target.schema.properties).filter(([name]) => !target.preset.includes(name));
   return (
     only(requiredInputs(target, takesFiles)) ??
@@ -132,7 +112,8 @@ function couldTake(value: unknown, { schema, preset }: BindTarget): boolean {
   const unset = Object.entries(schema?.properties ?? {}).flatMap(([name, wanted]) =>
     preset.includes(name) ? [] : [wanted],
   );
-  if (isFile(value) || isFileList(value)) return unset.some(takesFiles);
+  if (isFile(value) || isFileList(value))
+    return unset.some(takesFiles) || (!schema?.properties && Boolean(schema?.patternProperties));
   return (
     isText(value) && unset.some((wanted) => wanted.type === "string" && !wanted.enum && !takesFiles(wanted))
   );
@@ -161,11 +142,15 @@ function cannotBind(value: unknown, target: BindTarget): InputError {
   let advice = `Write the mapping, such as input_map: { ${name}: ${source} }.`;
   if (name === undefined)
     advice = `It takes no ${files ? "file" : "text"}; map something else to it with input_map.`;
+  if (files && !target.schema?.properties)
+    advice = "Name it in a mapping, such as input_map: { image_url: output }.";
   if (isEmpty(value)) advice = `Pass an input, such as {"${name ?? names[0]}": "…"}.`;
 
   return new InputError(
     `Cannot tell which input of ${target.label} should get ${describeValue(value)}. ${advice} ` +
-      `Its inputs are: ${listOf(names, 30)}.`,
+      (files && !target.schema?.properties
+        ? "Its inputs are not known."
+        : `Its inputs are: ${listOf(names, 30)}.`),
     { code: isEmpty(value) ? "missing_input" : "cannot_bind" },
   );
 }

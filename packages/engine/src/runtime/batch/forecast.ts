@@ -3,7 +3,7 @@ import type { RunScope } from "../../calls/scopes.js";
 import type { Change, DueCall } from "../../compiler/forecast.js";
 import { dueCalls } from "../../compiler/forecast.js";
 import { outlineAfter } from "../../compiler/format-1.js";
-import { expectedCostOf } from "../../compiler/pricing.js";
+import { expectedCostOf, hasUnknownAmount } from "../../compiler/pricing.js";
 import { calledAgentWasEdited } from "../../compiler/resolve.js";
 import type { History } from "../../journal/history.js";
 import { byStaticPath } from "../../journal/outline.js";
@@ -62,18 +62,20 @@ export function forecastOf(
 ): RowForecast {
   const forecast = { nanos: 0, unpriced: 0, calls: 0, openEnded: false };
   for (const call of calls) {
-    const { action, times, openEnded } = call;
+    const { action, inputs, times, openEnded } = call;
     const { target, callees } = action;
     if (target.prefix === "fallback.") continue;
     const estimates = callees
       .filter(({ model }) => model)
-      .map((callee) => expectedCostOf(callee, replacedInputs?.(call)));
+      .map((callee) => expectedCostOf(callee, { ...inputs, ...replacedInputs?.(call) }));
     const known = estimates.filter((nanos) => nanos !== undefined);
     forecast.nanos += times * Math.max(0, ...known);
     if (estimates.length > 0) forecast.calls += times;
     if (known.length < estimates.length) forecast.unpriced += times;
     forecast.openEnded ||=
-      openEnded || callees.some(({ agent, tool, toolbox }) => toolbox || (agent.handler && !tool));
+      openEnded ||
+      hasUnknownAmount(inputs) ||
+      callees.some(({ agent, tool, toolbox }) => toolbox || (agent.handler && !tool));
   }
   return forecast;
 }

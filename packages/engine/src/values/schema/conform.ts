@@ -8,7 +8,7 @@ import {
   type JsonSchema,
 } from "@replicate-agent/core";
 import { excerpt, listOf } from "@replicate-agent/core/internal";
-import { mainFileOf } from "../main-file.js";
+import { mainPartOf } from "../main-file.js";
 import { describeValue, isFileList } from "../text.js";
 import {
   allows,
@@ -116,9 +116,15 @@ export function forValidation(value: unknown, schema: JsonSchema | undefined): u
 }
 
 function convert(given: unknown, schema: JsonSchema, open: (text: string) => FileValue | string): unknown {
-  const value = takesFiles(schema) && !allows(schema, "object") ? (mainFileOf(given) ?? given) : given;
+  const value = takesFiles(schema) && !allows(schema, "object") ? mainPartOf(given) : given;
   const items = itemsOf(schema);
-  if (Array.isArray(value) && items) return value.map((item) => convert(item, items, open));
+  if (Array.isArray(value) && items) {
+    // In a list of files, a step that made several stands for them all.
+    const parts = isFileInput(items)
+      ? value.map(mainPartOf).flatMap((item) => (isFileList(item) ? item : [item]))
+      : value;
+    return parts.map((item) => convert(item, items, open));
+  }
 
   if (isFileInput(schema)) {
     if (isFileList(value) && value.length === 1) return value[0];

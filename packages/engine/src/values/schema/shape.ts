@@ -30,8 +30,11 @@ export function takesFiles(schema: JsonSchema): boolean {
   return isFileInput(schema) || isFileInput(itemsOf(schema));
 }
 
+/** A schema that lists no properties may still describe some by the pattern of their names. */
 export function propertyOf(schema: JsonSchema | undefined, name: string): JsonSchema | undefined {
-  return schema?.properties && Object.hasOwn(schema.properties, name) ? schema.properties[name] : undefined;
+  if (schema?.properties) return Object.hasOwn(schema.properties, name) ? schema.properties[name] : undefined;
+  if (!schema?.patternProperties) return undefined;
+  return Object.entries(schema.patternProperties).find(([pattern]) => RegExp(pattern, "u").test(name))?.[1];
 }
 
 /** What a schema wants, in words that follow "must be". */

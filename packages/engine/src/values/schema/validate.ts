@@ -28,7 +28,11 @@ function reasonFor(first: OutputUnit, errors: readonly OutputUnit[]): string {
   );
   const hasChoices = causes.some(({ keyword }) => keyword === "enum" || keyword === "const");
   const reported = WRAPPER.test(first.keyword) && hasChoices ? causes : [first];
-  return [...new Set(reported.map(({ error }) => error.replace(/^Instance /, "it ")))].join(" ");
+  return [
+    ...new Set(
+      reported.map(({ error }) => error.replace(/^Instance (?=type )/, "its ").replace(/^Instance /, "it ")),
+    ),
+  ].join(" ");
 }
 
 /** Finds, before anything is spent, the mistakes that would make a schema throw or refuse every value. */

@@ -25,12 +25,21 @@ export const ONE_CALL: Pick<CompiledKind, "name" | "check" | "forecast"> & Runna
 
 export function forecastCall(
   action: PlannedAction,
-  { path, scope, inputChanged, isDue }: ForecastStep,
+  { path, scope, inputs, inputChanged, isDue }: ForecastStep,
 ): ForecastResult {
   const { due, times, openEnded } = scope;
   const changed = isDue || inputChanged;
   const item = scope.locals.item?.value;
   if (changed)
-    due.push({ path, staticPath: withoutIndexes(path), item, inputChanged, action, times, openEnded });
+    due.push({
+      path,
+      staticPath: withoutIndexes(path),
+      item,
+      inputChanged,
+      action,
+      inputs,
+      times,
+      openEnded,
+    });
   return { changed };
 }

@@ -17,6 +17,8 @@ export interface BudgetState {
   readonly open: readonly Pick<Estimate, "costClass">[];
   /** The highest cost that has been measured for the call's class, if any has. */
   readonly dearest: number | undefined;
+  /** The highest cost of a call of that class which failed. It does not tell what a success costs. */
+  readonly dearestFailure: number | undefined;
 }
 
 export interface Admission {
@@ -29,9 +31,17 @@ export interface Admission {
   readonly nanos: number;
 }
 
+/** The class under which the cost of a class's failures is kept, beside the measured costs. */
+export function failureClassOf(costClass: string): string {
+  return `${costClass} failed`;
+}
+
 /** The rule of every budget, whether one process or a cluster keeps it. */
-export function admitCall({ limit, used, open, dearest }: BudgetState, estimate: Estimate): Admission {
-  const nanos = Math.max(estimate.nanos, dearest ?? 0);
+export function admitCall(
+  { limit, used, open, dearest, dearestFailure }: BudgetState,
+  estimate: Estimate,
+): Admission {
+  const nanos = Math.max(estimate.nanos, dearest ?? 0, dearestFailure ?? 0);
   const isGuess = estimate.metered && dearest === undefined && limit !== Infinity;
   if (isGuess && open.some(({ costClass }) => costClass === estimate.costClass))
     return { verdict: "measuring", nanos };
