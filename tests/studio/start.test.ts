@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { expect, it } from "vitest";
+import { row, workbookOf } from "../batch/rows-support.js";
 import { tempDir } from "../support/temp.js";
 import { WRITER } from "../support/world.js";
 import { teapot } from "./pictures.js";
@@ -130,6 +131,24 @@ it("makes a batch of a folder, with a sheet in it or without, and pays nothing a
     await expectTexts(page.locator(".card .key"), ["A-1", "B-2"]);
   }
   expect(standIn.predictions).toHaveLength(2);
+});
+
+it("takes a folder that is dragged from the disk, with a workbook and more photos than a browser lists at once", async () => {
+  const { visit } = await studio();
+  const photo = await teapot("a", 8);
+  const paths = Array.from({ length: 110 }, (_, n) => `photos/${n}.png`);
+  const dir = tempDir({
+    "shop/items.xlsx": workbookOf([row("sku", "photo"), ...paths.map((path, n) => row(`p${n}`, path))]),
+    ...Object.fromEntries(paths.map((path) => [`shop/${path}`, photo])),
+  });
+  const page = await visit("/start?workflow=restyle&mode=batch", { mayBeRefused: true });
+  const { x, y } = await page.getByText("Drop a sheet or a folder").boundingBox();
+  const browser = await page.context().newCDPSession(page);
+  const data = { items: [], files: [join(dir, "shop")], dragOperationsMask: 1 };
+  for (const type of ["dragEnter", "dragOver", "drop"])
+    await browser.send("Input.dispatchDragEvent", { type, x: x + 4, y: y + 4, data });
+  await field(page, "Key column").fill("sku");
+  expect(await page.getByText("Forecast:").textContent()).toContain("$4.40");
 });
 
 it("says what is wrong with a sheet, by its own name, before anything is spent", async () => {
