@@ -14,7 +14,7 @@ export class ValuePrinter {
   constructor(
     private readonly output: Output,
     private readonly showCommand: (...flags: string[]) => string,
-    private readonly isWhole: boolean = fstatSync(process.stdout.fd).isFile(),
+    private readonly isWhole: boolean = isStdoutAFile(),
   ) {}
 
   /** Gives the lines of a step's value, or without `step` those of the run's result. An empty value has none. */
@@ -35,6 +35,14 @@ export class ValuePrinter {
       this.output.notice("A long value is shortened here. With --json, or in a file, it is whole.");
     this.hasWarned = true;
   }
+}
+
+/**
+ * Without `bigint`, the result stays in a buffer that Node's `realpathSync` reads. If that holds a pipe, the next import
+ * does not follow symbolic links, and fails in a folder that pnpm has installed.
+ */
+function isStdoutAFile(): boolean {
+  return fstatSync(process.stdout.fd, { bigint: true }).isFile();
 }
 
 function* withNewline(pieces: Iterable<string>): Generator<string> {
