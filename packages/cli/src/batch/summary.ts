@@ -65,8 +65,11 @@ export async function summarize(
 
 function offerNextPass(
   { flags, output }: Invocation,
-  { workflow, status, error, remaining }: BatchResult,
+  { workflow, status, error, remaining, rows }: BatchResult,
 ): void {
+  const onlyWaits = rows.every(
+    (row) => row.status === "succeeded" || row.error?.code === "awaiting_approval",
+  );
   if (status !== "succeeded" && !isRepeatable(flags)) {
     output.print(`To continue, ${runAgain(workflow, flags)}`);
     if (error?.code === "over_budget")
@@ -76,7 +79,9 @@ function offerNextPass(
       `To continue, run it again with a higher ${limitFlags(flags)}, which is the total for this --out.`,
     );
   else if (status !== "succeeded")
-    output.print("To continue, run the same command again. What is done is not paid for twice.");
+    output.print(
+      `To continue, ${onlyWaits ? "answer the questions and then " : ""}run the same command again. What is done is not paid for twice.`,
+    );
   if (!remaining?.rows) return;
   output.print(
     `This was a trial, which leaves ${count(remaining.rows, "row")} to run. Forecast for those: ${formatForecast(remaining)}`,

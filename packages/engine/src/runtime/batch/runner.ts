@@ -118,7 +118,9 @@ export class Runner {
     const id = this.batchJournal.runOf(row);
 
     const untouched: RowOutcome = { status: isDue ? "pending" : "succeeded" };
-    const outcome = this.stop ? untouched : await this.attempt(task);
+    // Waiting for a person takes no money, so such a row still shows its question when the money is gone.
+    const isStopped = this.stop && !(task.wasWaiting && this.stop.code === "over_budget");
+    const outcome = isStopped ? untouched : await this.attempt(task);
     let result = this.bareResult(task, outcome);
     if (outcome === untouched && was === undefined) return result;
 

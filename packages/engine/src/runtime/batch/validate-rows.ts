@@ -44,6 +44,8 @@ export interface RowTask extends RowForecast {
   readonly shown: readonly unknown[];
   /** The status of its run before this pass, if it has a run. */
   readonly was: StoredRun["status"] | undefined;
+  /** Whether its run was waiting for a person. */
+  readonly wasWaiting?: boolean;
   /** Whether it has anything to do besides replaying. */
   readonly isDue: boolean;
   /** The identity of the earlier row that it is an edit of. */
@@ -109,6 +111,7 @@ export async function validateRows(
         shown: shownCells(sheet, row, checked),
         savedNames: savedNamesOf(checked),
         was: stored?.status,
+        wasWaiting: history.ending?.error?.code === "awaiting_approval",
         isDue,
         continues,
         ...forecastOf(unpaidOf(checked.calls, history)),
