@@ -91,6 +91,24 @@ it.each([
   expect(await run()).toMatchObject({ status: "succeeded", cost: { usd: 0, unpriced: 1 } });
 });
 
+it.each([{ status: 500 }, { hang: true }])(
+  "pauses a budget's call while the pricing API fails with %j, and asks again on a resume",
+  async (fault) => {
+    const { standIn, open, define } = await falWorld({
+      models: [falImageModel(PAINTER, { price: PRICE })],
+      provider: { patience: 0.5, idleTimeout: 1 },
+    });
+    const runtime = open();
+    const mend = standIn.inject({ route: "pricing", times: Infinity, ...fault });
+    const { id, status, error } = await runtime.runAgent(define(PAINTER), { prompt: "tea" }, { budget: 1 });
+    expect([status, standIn.jobs]).toEqual(["paused", []]);
+    expect(error.message).toContain("pricing API is not answering");
+
+    mend();
+    expect(await runtime.resume(id)).toMatchObject({ status: "succeeded", cost: { usd: 0.025 } });
+  },
+);
+
 it("costs the billed units at the quoted price", async () => {
   const { run } = await falWorld({ models: [falImageModel(PAINTER, { price: PRICE })] });
   expect((await run({ prompt: "tea", num_images: 3 })).cost).toMatchObject({ usd: 0.075, unpriced: 0 });

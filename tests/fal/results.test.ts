@@ -117,7 +117,10 @@ describe("a refusal", () => {
 
   it("of some pictures keeps the others, and counts them all", async () => {
     const { run, resultOf } = await falWorld({ models: [flagging(true, false)] });
-    expect((await run()).output.value.images.map(({ path }) => readFileSync(path, "utf8"))).toEqual(["fine"]);
+    const events = [];
+    const { output } = await run(undefined, undefined, { onEvent: (event) => events.push(event) });
+    expect(output.value.images.map(({ path }) => readFileSync(path, "utf8"))).toEqual(["fine"]);
+    expect(events.find(({ type }) => type === "notice").message).toContain("blacked out 1 of 2 pictures");
     expect((await resultOf()).usage).toMatchObject({ outputs: 2, units: 2 });
   });
 });

@@ -124,6 +124,62 @@ describe("a list of files", () => {
   });
 });
 
+describe("several pictures", () => {
+  const agents = [{ id: "three", model: FAL_PAINTER, output_type: "image", defaults: { num_images: 3 } }];
+
+  it.each([[[]], [["--offline"]]])("are a list for a foreach and for a pick, with %j", async (flags) => {
+    const { run, json } = await twoProviders(
+      poster(
+        [
+          { id: "made", agent: "three" },
+          { id: "each", foreach: "output", steps: [{ value: "item" }] },
+          { approval: "Which?", choose: "steps.made.output" },
+        ],
+        { agents },
+      ),
+    );
+    expect(await run([...RUN, ...flags])).toMatchObject({ code: 3 });
+    const [{ id }] = await json(["runs", "list"]);
+    const { steps, approvals } = await json(["runs", "show", id]);
+    expect(steps.find((step) => step.id === "each").value).toHaveLength(3);
+    expect(approvals[0].choices).toHaveLength(3);
+  });
+
+  it("are resized by a command whose output is a pipe", async () => {
+    const resize = { foreach: "output", steps: [{ tool: "image.resize", with: { width: 8 } }] };
+    const { run } = await twoProviders(poster([{ agent: "three" }, resize], { agents }));
+    expect(await run([...RUN, "--offline"])).toMatchObject({ code: 0 });
+  });
+});
+
+describe("a batch with a limit, whose rows wait for a person", () => {
+  const BATCH = ["workflows", "batch", "poster", "--input", "rows.csv", "--out", "out"];
+  const reviewed = () =>
+    twoProviders(
+      poster([{ agent: FAL_PAINTER }, { approval: "Good?" }, { agent: PAINTER, with: { prompt: "vary" } }], {
+        prices: { [PAINTER]: { per_output: 0.5 } },
+      }),
+      { files: { "rows.csv": "prompt\ntea\njam\nink\n" } },
+    );
+
+  it("still shows their questions once the limit is reached", async () => {
+    const { run, resultOf } = await reviewed();
+    const first = await run([...BATCH, "--max-calls", "3"]);
+    expect(first.stdout).toContain("answer the questions and then");
+    await run(["runs", "approve", /runs approve (\S+)/.exec(first.stdout)[1]]);
+    expect((await resultOf(BATCH)).counts).toMatchObject({ paused: 3, pending: 0 });
+  });
+
+  it("carries on while fal's prices cannot be read", async () => {
+    const { run, fal, replicate } = await reviewed();
+    const { stdout } = await run([...BATCH, "--budget", "5"]);
+    fal.inject({ route: "pricing", status: 500, times: Infinity });
+    await run(["runs", "approve", /runs approve (\S+)/.exec(stdout)[1]]);
+    expect(await run(BATCH)).toMatchObject({ code: 3, stdout: expect.stringContaining("1 done") });
+    expect([fal.jobs.length, replicate.predictions.length]).toEqual([3, 1]);
+  });
+});
+
 describe("a forecast", () => {
   const PRICES = { prices: { [PAINTER]: { per_output: 0.1 } } };
   const counting = modelWith(

@@ -7,6 +7,7 @@ export { shared } from "../shared.js";
 export type { IsAnyText, MayFit, ObjectsIn, RequiredKey, Some, UnfitKey } from "../types/may-fit.js";
 export type { Stored } from "../types/stored.js";
 export type { Infer, SchemaInput, Typed } from "../types/typed.js";
+export { OUTPUT_COUNTS } from "./output-counts.js";
 export { readBytes } from "./read-bytes.js";
 export { badRows, isBlank, plainName } from "./rows.js";
 export { excerpt, isText, lineAt, listOf, megabytes } from "./text.js";

@@ -25,6 +25,8 @@ export interface ModelInfo {
   /** The address of the model's web page, where a person can read its price. */
   readonly page?: string | undefined;
   readonly quote?: Quote | undefined;
+  /** Why its price cannot be read just now. Under a budget its calls then pause, unless the user has priced them. */
+  readonly quoteError?: string | undefined;
 }
 
 /** A model that a search has found. */
@@ -133,6 +135,8 @@ export type JobResult =
       readonly usage?: Usage;
       /** The reply ended because it reached its token limit. */
       readonly truncated?: boolean;
+      /** What the user should know about this output. */
+      readonly notice?: string;
       /**
        * When the provider deletes the output's files, in milliseconds since the epoch. Absent if there can be no files.
        */

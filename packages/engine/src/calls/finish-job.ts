@@ -142,6 +142,7 @@ async function recordResult(
   }
 
   if (result.truncated) run.notice(truncationNotice(state.intent.model), state.intent.step);
+  if (result.notice) run.notice(result.notice, state.intent.step);
   const output = markMainFile(await run.files.keep(value), provider.mainKeys);
   const reply = replyOf(output, { truncated: result.truncated });
   await recordSuccess(run, state, reply, result.usage);

@@ -74,7 +74,8 @@ export class Catalog {
     if (!entry || entry.until < Date.now()) {
       entry = { until: Date.now() + FRESH_MS, info: provider.describe(reference) };
       this.described.set(key, entry);
-      entry.info.catch(() => this.described.delete(key));
+      const forget = (): boolean => this.described.delete(key);
+      entry.info.then(({ quoteError }) => quoteError !== undefined && forget(), forget);
     }
     const info = await entry.info.catch((error) => Promise.reject(this.withHint(error, provider, reference)));
     return { provider, info, listed, listedElsewhere };

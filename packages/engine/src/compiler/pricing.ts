@@ -1,7 +1,7 @@
 import { compact, type Quote } from "@replicate-agent/core";
-import { isText } from "@replicate-agent/core/internal";
+import { isText, OUTPUT_COUNTS } from "@replicate-agent/core/internal";
 import type { Pricing } from "../values/prices.js";
-import { estimate, isMetered, OUTPUT_COUNTS, outputsAskedFor } from "../values/prices.js";
+import { estimate, isMetered, outputsAskedFor } from "../values/prices.js";
 import { allows, propertyOf } from "../values/schema/shape.js";
 import { isOpaque } from "./check/samples.js";
 import type { Target } from "./target.js";

@@ -1,4 +1,4 @@
-import { DefinitionError, modelName } from "@replicate-agent/core";
+import { DefinitionError, modelName, ProviderError } from "@replicate-agent/core";
 import { listOf } from "@replicate-agent/core/internal";
 import { isMetered } from "../values/prices.js";
 import { takesFiles } from "../values/schema/shape.js";
@@ -7,7 +7,21 @@ import type { Target } from "./target.js";
 
 /** @param input The call's whole input, once that is known. */
 export function assertPriced(target: Target, input?: Readonly<Record<string, unknown>>): void {
-  if (!isEstimated(target, input)) throw unpricedError([target]);
+  if (isEstimated(target, input)) return;
+  const outage = priceOutageOf(target);
+  if (outage === undefined) throw unpricedError([target]);
+  throw new ProviderError(`${outage} A budget needs it, so resume later, or give the model a price.`, {
+    code: "unreachable",
+    retryable: true,
+  });
+}
+
+/** Says so if the target lacks a price only because its provider cannot give one just now. */
+export function priceOutageOf(target: Target): string | undefined {
+  const { agent, model } = target;
+  const reason = model?.info.quoteError;
+  if (reason === undefined || pricingOf(target).price) return undefined;
+  return `The price of ${modelName(agent.provider, agent.model as string)} could not be read: ${reason}.`;
 }
 
 /** Names every model that a budget cannot be kept for, with the lines that would price them. */

@@ -1,4 +1,5 @@
 import type { JsonSchema, Price, Quote, Usage } from "@replicate-agent/core";
+import { OUTPUT_COUNTS } from "@replicate-agent/core/internal";
 import { hashOf } from "./hash.js";
 import type { Spend } from "./money.js";
 import { toNanos } from "./money.js";
@@ -18,15 +19,6 @@ export interface Pricing {
   /** The model returns a list, and no input says how many items the list will have. */
   readonly uncounted?: boolean;
 }
-
-/** The names by which models take the number of outputs to make. */
-export const OUTPUT_COUNTS: readonly string[] = [
-  "num_outputs",
-  "number_of_images",
-  "num_images",
-  "num_samples",
-  "max_images",
-];
 
 /** Whether the cost depends on what a call uses, which is known only when it has ended. */
 export function isMetered({ price = {}, uncounted, perUnit = 0 }: Pricing): boolean {

@@ -26,7 +26,7 @@ export async function describeEndpoint(api: Api, model: string): Promise<Descrip
   assertEndpoint(model);
   api.assertKey();
   const query = new URLSearchParams({ endpoint_id: model, expand: "openapi-3.0" });
-  const [reply, price] = await Promise.all([
+  const [reply, { price, quoteError }] = await Promise.all([
     api
       .sendWithRetry(
         { service: "platform", path: `/v1/models?${query}`, read: read.models },
@@ -52,6 +52,7 @@ export async function describeEndpoint(api: Api, model: string): Promise<Descrip
     ...info,
     billedByOutput: price && !/compute/i.test(price.unit),
     quote: price && quoteOf(price, info),
+    quoteError,
   };
 }
 

@@ -1,4 +1,4 @@
-import type { Quote } from "@replicate-agent/core";
+import { errorInfo, type Quote } from "@replicate-agent/core";
 import { HttpError, isStatus } from "../jobs/http-error.js";
 import type { Api } from "./api.js";
 import { requestPath } from "./endpoint.js";
@@ -11,18 +11,26 @@ const TIMEOUT_MS = 3000;
 const KNOWN_ENDPOINT = "fal-ai/flux/schnell";
 const NO_REQUEST = "00000000-0000-0000-0000-000000000000";
 
-/** Gives an endpoint's price in dollars, or nothing if fal does not tell. It throws only if the key is no good. */
-export async function priceOf(api: Api, endpoint: string): Promise<UnitPrice | undefined> {
+/**
+ * Gives an endpoint's price in dollars if fal tells it, or the reason if a later try may succeed. It throws only if the
+ * key is no good.
+ */
+export async function priceOf(
+  api: Api,
+  endpoint: string,
+): Promise<{ readonly price?: UnitPrice | undefined; readonly quoteError?: string }> {
+  const signal = AbortSignal.timeout(TIMEOUT_MS);
   try {
-    const prices = await readPrices(api, endpoint, AbortSignal.timeout(TIMEOUT_MS));
-    return prices.find(
+    const price = (await readPrices(api, endpoint, signal)).find(
       ({ endpoint_id, currency, unit_price }) =>
         endpoint_id === endpoint && currency.toUpperCase() === "USD" && unit_price >= 0,
     );
+    return { price };
   } catch (error) {
     // The list of models needs no key, so this is the only chance to find a wrong one before other steps are paid for.
     if (isKeyRefused(error) && (await queueRefusesKey(api, endpoint))) throw error;
-    return undefined;
+    const isOutage = signal.aborted || errorInfo(error).retryable;
+    return isOutage ? { quoteError: "fal's pricing API is not answering" } : {};
   }
 }
 

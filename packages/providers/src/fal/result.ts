@@ -40,8 +40,10 @@ export function successOf(job: Job, output: unknown, usage: Usage, clockSkewMs: 
   const images = Array.isArray(fields.has_nsfw_concepts)
     ? pictures.filter((_, index) => flags[index] !== true)
     : [];
-  if (images.length > 0)
-    return { status: "succeeded", output: { ...fields, images }, usage: billed, expiresAt };
+  if (images.length > 0) {
+    const notice = `fal's safety checker blacked out ${pictures.length - images.length} of ${pictures.length} pictures. They are billed, and left out.`;
+    return { status: "succeeded", output: { ...fields, images }, usage: billed, expiresAt, notice };
+  }
   const message = `Request ${job.id} was declined: fal's safety checker flagged its output and blacked it out.`;
   return {
     status: "failed",

@@ -1,8 +1,10 @@
 import { findLeaves, type RunProvider, type RunRequest } from "@replicate-agent/core";
+import { OUTPUT_COUNTS } from "@replicate-agent/core/internal";
 import { exampleOf } from "./example.js";
 import { placeholderFile } from "./media.js";
 
 const LABEL = "offline placeholder";
+const MAX_FILES = 100;
 
 /** Answers for every model with a labelled placeholder, shaped by the agent's `outputType` and `outputSchema`. */
 export function offline(): RunProvider {
@@ -18,8 +20,14 @@ function run({ model, input, outputType = "text", outputSchema, onChunk, saveFil
     .replaceAll(/\s+/g, " ");
   const excerpt = prompt.length > 80 ? `${[...prompt.slice(0, 160)].slice(0, 80).join("")}…` : prompt;
   if (outputType !== "text") {
-    const { content, ...file } = placeholderFile(outputType, [`${LABEL} (${outputType})`, model, excerpt]);
-    return saveFile(content, file);
+    const save = (kind: string): unknown => {
+      const { content, ...file } = placeholderFile(outputType, [`${LABEL} (${kind})`, model, excerpt]);
+      return saveFile(content, file);
+    };
+    const count = OUTPUT_COUNTS.map((name) => Number(input[name])).find((asked) => asked > 1);
+    if (count === undefined) return save(outputType);
+    const length = Math.min(count, MAX_FILES);
+    return Promise.all(Array.from({ length }, (_, index) => save(`${outputType} ${index + 1}`)));
   }
   const text = `[${LABEL}] Here ${model} would answer${excerpt ? `: "${excerpt}"` : "."}`;
   for (const word of text.split(/(?= )/)) onChunk(word);

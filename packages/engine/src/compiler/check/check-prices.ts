@@ -1,9 +1,21 @@
 import { modelName } from "@replicate-agent/core";
-import { pricingOf } from "../pricing.js";
+import { isEstimated, pricingOf } from "../pricing.js";
 import type { Target } from "../target.js";
+import { priceOutageOf } from "../unpriced.js";
+import type { CheckContext } from "./context.js";
 import type { Findings } from "./findings.js";
 
-export function warnOfRunningTimePrice(target: Target, findings: Findings): void {
+/** A price that cannot be read just now refuses nothing, since the run may have paid work to collect. */
+export function checkPrice(target: Target, { findings, reach, options }: CheckContext): void {
+  warnOfRunningTimePrice(target, findings);
+  const outage = priceOutageOf(target);
+  if (reach === "never" || (!options.budgeted && outage === undefined) || isEstimated(target)) return;
+  const effect = options.budgeted ? "Under a budget, its calls will pause." : "Its calls will be unpriced.";
+  if (outage === undefined) findings.unpriced.push(target);
+  else findings.warn(target.location, `${outage} ${effect}`);
+}
+
+function warnOfRunningTimePrice(target: Target, findings: Findings): void {
   const { agent, model, location } = target;
   if (!model?.info.billedByOutput || pricingOf(target).price?.perSecond === undefined) return;
   const gives = agent.outputType ?? model.info.outputType;

@@ -5,10 +5,9 @@ import type { MappedInput } from "../../workflow/expressions.js";
 import type { ExpressionScope } from "../expression-scope.js";
 import { type BoundInput, bindInput, bindingSchema, labelOf, withSecrets } from "../inputs/bind-input.js";
 import { agentInput, type Inputs, modelInput } from "../inputs/build.js";
-import { isEstimated } from "../pricing.js";
 import type { Target } from "../target.js";
 import { assertNoShellVariables, assertNoStrayTemplates } from "./check-constants.js";
-import { warnOfRunningTimePrice } from "./check-prices.js";
+import { checkPrice } from "./check-prices.js";
 import { checkTools } from "./check-tools.js";
 import { type CheckContext, observerOf } from "./context.js";
 import { noteInputSecrets, notePayloadSecrets, noteWrittenSecrets } from "./find-secrets.js";
@@ -40,9 +39,8 @@ function checkInput(target: Target, scope: ExpressionScope, context: CheckContex
     const own = agent.origin && { label: `agent "${agent.safeName}"`, origin: agent.origin };
     findings.problem(target.unavailable, own ?? location, reach, [prefix ? "fallback" : "agent", "model"]);
   }
-  if (context.options.budgeted && reach !== "never" && !isEstimated(target)) findings.unpriced.push(target);
+  checkPrice(target, context);
 
-  warnOfRunningTimePrice(target, findings);
   if (target.outputSchema && takesFiles(target.model?.info.outputSchema ?? {})) {
     const error = new DefinitionError(
       `${agent.model} makes files, so an output_schema has no answer to read.`,

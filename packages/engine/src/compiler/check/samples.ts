@@ -7,7 +7,7 @@ import {
   isRecord,
   type JsonSchema,
 } from "@replicate-agent/core";
-import { isText } from "@replicate-agent/core/internal";
+import { isText, OUTPUT_COUNTS } from "@replicate-agent/core/internal";
 import { mainPartOf, markMainFile } from "../../values/main-file.js";
 import { BadInput, conformInput, conformInputs, type Recipient } from "../../values/schema/conform.js";
 import {
@@ -64,11 +64,14 @@ export function sampleOf(schema: JsonSchema | undefined): unknown {
   return Object.fromEntries([...keys].map((key) => [key, sampleOf(propertyOf(schema, key))]));
 }
 
-export function sampleOutput({ agent, model, tool, outputSchema }: Target): unknown {
+export function sampleOutput({ agent, model, tool, mapping, outputSchema }: Target): unknown {
   const schema = outputSchema ?? tool?.outputSchema ?? model?.info.outputSchema;
   if (schema || !agent.outputType || agent.outputType === "json")
     return markMainFile(sampleOf(schema), model?.provider.mainKeys);
-  return agent.outputType === "text" ? SOME_TEXT : SOME_FILE;
+  if (agent.outputType === "text") return SOME_TEXT;
+  const given = [...Object.keys(agent.defaults ?? {}), ...mapping.inputs.map(({ name }) => name)];
+  const mayBeList = given.some((name) => OUTPUT_COUNTS.includes(name));
+  return mayBeList ? ANYTHING : SOME_FILE;
 }
 
 /** A sample that stands for either of two values. */

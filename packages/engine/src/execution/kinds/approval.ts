@@ -16,6 +16,7 @@ import type { StoredTake } from "../../journal/take-history.js";
 import { TakeIndex } from "../../journal/take-index.js";
 import { summaryOf } from "../../journal/takes.js";
 import { hashOf } from "../../values/hash.js";
+import { mainPartOf } from "../../values/main-file.js";
 import { describeValue, textOf } from "../../values/text.js";
 import type { MappedInput } from "../../workflow/expressions.js";
 import { compileOptional, compileWith } from "../../workflow/expressions.js";
@@ -148,7 +149,7 @@ function takesBehind(
 }
 
 function choicesFrom(choose: CompiledExpression, scope: ExpressionScope): unknown[] {
-  const choices = evaluate(choose, scope);
+  const choices = mainPartOf(evaluate(choose, scope));
   if (Array.isArray(choices) && choices.length > 0) return choices;
   const got = Array.isArray(choices) ? "an empty list" : describeValue(choices);
   throw new InputError(`choose needs a list to pick from, but ${choose.source} is ${got}.`, {

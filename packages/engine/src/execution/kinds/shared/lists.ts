@@ -4,6 +4,7 @@ import type { CompiledExpression } from "@replicate-agent/dsl";
 import { checkPart } from "../../../compiler/check/context.js";
 import { preview } from "../../../compiler/check/preview.js";
 import { ANYTHING, either, isPending } from "../../../compiler/check/samples.js";
+import { mainPartOf } from "../../../values/main-file.js";
 import { describeValue } from "../../../values/text.js";
 import type { SourceLocation } from "../../../workflow/source-location.js";
 import type { CheckedStep } from "./control-flow.js";
@@ -11,7 +12,8 @@ import type { CheckedStep } from "./control-flow.js";
 const MAX_ITEMS: number = 100_000;
 
 /** @param option The option that needs a list, and `source` its expression, for the error. */
-export function listFrom(items: unknown, source: string, option: string): unknown[] {
+export function listFrom(value: unknown, source: string, option: string): unknown[] {
+  const items = mainPartOf(value);
   if (Array.isArray(items) && items.length <= MAX_ITEMS) return items;
   const got = Array.isArray(items)
     ? `has ${items.length} items, and the limit is ${MAX_ITEMS}`
