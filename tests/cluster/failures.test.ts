@@ -5,6 +5,7 @@ import { describe, expect, it, onTestFinished } from "vitest";
 import { tempDir } from "../support/temp.js";
 import { PAINTER, WRITER } from "../support/world.js";
 import { cluster, SLOW, textOf, until, workflows } from "./support/cluster.js";
+import { replay } from "./support/replay.js";
 import { startTemporal } from "./support/server.js";
 
 const DEMO = workflows({ demo: [{ agent: WRITER }, { agent: SLOW, fallback: WRITER }, { agent: PAINTER }] });
@@ -23,6 +24,7 @@ describe("a worker", () => {
     expect(history).toContain(standIn.predictions[1].id);
     finish();
     expect([(await running.done).code, statuses(), count("list")]).toEqual([0, ONE_EACH, 0]);
+    await replay(await histories(id));
   });
 
   it("that is killed between a create and its reply leaves the prediction for the other to claim", async () => {
@@ -183,14 +185,15 @@ it.each([
 });
 
 it("says why a run waits after a redeploy with other definitions, and still cancels its prediction", async () => {
-  const { startWorker, midRun, statuses } = await cluster(DEMO);
+  const { startWorker, midRun, statuses, histories } = await cluster(DEMO);
   const old = await startWorker({ flags: ["--drain", "0"] });
-  const { running } = await midRun("demo");
+  const { running, id } = await midRun("demo");
   await startWorker({ own: workflows({ demo: [{ agent: WRITER }] }) });
   await old.kill("SIGTERM");
   await until(() => running.output.stdout.includes("Their definitions differ"));
   running.child.kill("SIGINT");
   expect([(await running.done).code, statuses()]).toEqual([130, ["succeeded", "canceled"]]);
+  await replay(await histories(id));
 });
 
 it("does not start a worker with another folder than the others have", async () => {

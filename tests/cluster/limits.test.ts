@@ -1,7 +1,6 @@
-import { createRequire } from "node:module";
-import { bundleWorkflowCode, DefaultLogger, Worker } from "@temporalio/worker";
 import { expect, it } from "vitest";
 import { cluster, workflows } from "./support/cluster.js";
+import { replay } from "./support/replay.js";
 
 const FUNCTIONS = {
   "replicate-agent.config.ts": `
@@ -15,12 +14,8 @@ const FUNCTIONS = {
 };
 
 async function expectWithinLimitsAndReplayable(histories) {
-  const workflowsPath = createRequire(import.meta.url).resolve("@replicate-agent/temporal/workflows");
-  const workflowBundle = await bundleWorkflowCode({ workflowsPath, logger: new DefaultLogger("ERROR") });
-  for (const history of histories) {
-    expect(history.events.length).toBeLessThan(10_000);
-    await Worker.runReplayHistory({ workflowBundle }, history);
-  }
+  for (const { events } of histories) expect(events.length).toBeLessThan(10_000);
+  await replay(histories);
 }
 
 it("runs a foreach of 3,000 items over several histories, each of which replays", async () => {

@@ -13,6 +13,7 @@ import { type Activities, FAILURES, type PassEnding, type RunStart } from "../pr
 import type { FencingTokens } from "./fencing-tokens.js";
 import type { Address, GraphShape, Workers } from "./schedule-remotely.js";
 import { nodeId } from "./schedule-remotely.js";
+import { Stopwatch } from "./stopwatch.js";
 import type { UnarchivedLog } from "./unarchived-log.js";
 
 /** After a node has lost this many workers, it is assumed to crash any worker, and the run is given up. */
@@ -56,9 +57,11 @@ export class Dispatcher implements Workers {
   async advance(address: Address): Promise<Verdict | GraphShape> {
     if (this.activeNodes < this.concurrency) this.activeNodes += 1;
     else await new Promise<void>((resolve) => this.queue.push(resolve));
+    const refused = new Stopwatch([SHORT_REFUSAL_TIMEOUT_MS, LONG_REFUSAL_TIMEOUT_MS]);
     try {
-      return await this.advanceWithRetries(address);
+      return await this.advanceWithRetries(address, refused);
     } finally {
+      refused.stop();
       const next = this.queue.shift();
       if (next) next();
       else this.activeNodes -= 1;
@@ -80,10 +83,10 @@ export class Dispatcher implements Workers {
     for (const scope of this.scopes) scope.cancel();
   }
 
-  private async advanceWithRetries(address: Address): Promise<Verdict | GraphShape> {
+  private async advanceWithRetries(address: Address, refused: Stopwatch): Promise<Verdict | GraphShape> {
     const node = nodeId(address);
     let losses = 0;
-    let refusedSince: number | undefined;
+    let refusals = 0;
     for (;;) {
       if (!(await this.tokens.waitForRelease((other) => other === node))) losses += 1;
       if (losses >= MAX_WORKER_LOSSES)
@@ -98,14 +101,15 @@ export class Dispatcher implements Workers {
         const cause = error instanceof ActivityFailure ? error.cause : error;
         if (isCancellation(error) || !(cause instanceof ApplicationFailure) || cause.type === FAILURES.left)
           continue;
-        refusedSince ??= Date.now();
-        const waited = Date.now() - refusedSince;
+        refusals += 1;
+        refused.start();
+        const waited = refused.passedMs;
         const waitsLong = this.wasAccepted && !this.isCanceled;
         if (waitsLong && waited >= SHORT_REFUSAL_TIMEOUT_MS)
           this.notifyOnce(`Waiting for a worker that can go on. ${cause.message}`);
         if (waited >= (waitsLong ? LONG_REFUSAL_TIMEOUT_MS : SHORT_REFUSAL_TIMEOUT_MS))
           this.giveUp(cause.type === FAILURES.refused ? FAILURES.refused : "worker_failed", cause.message);
-        else await sleep(Math.min(1 + waited / 10, 3000));
+        else await sleep(waited === 0 ? 10 * refusals : 2000);
       }
     }
   }

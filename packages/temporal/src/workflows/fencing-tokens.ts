@@ -1,13 +1,11 @@
 import { condition } from "@temporalio/workflow";
 import type { Exchange } from "../protocol.js";
 
-/** How long a worker that has lost its activity may be silent before its node goes to another. */
-const SILENCE_TIMEOUT_MS = 8000;
 /**
- * A timer that fires this late shows that the server or this workflow's worker was down. No worker could report
- * during that time, so the wait starts again.
+ * A worker that has lost its activity also loses its node if it is silent for these two periods in a row. An outage of
+ * the server, during which no worker can report, uses up only the first.
  */
-const LATE_TIMER_MS = 2000;
+const SILENT_PERIODS_MS = [4000, 8000];
 
 /** The state that is carried over when the workflow continues as new. Its field names are a released format. */
 export interface FencingState {
@@ -18,6 +16,12 @@ export interface FencingState {
   readonly sessions: Record<string, number>;
 }
 
+interface Issued {
+  readonly node: string;
+  /** How often a worker has reported under the token. It is 0 until one has started working. */
+  exchanges: number;
+}
+
 /**
  * Issues fencing tokens, which ensure that only one worker at a time has a node. An activity ends when the server has
  * been down too long or the workflow continues as new. A token outlives its activity, so that neither event cuts a
@@ -26,26 +30,26 @@ export interface FencingState {
 export class FencingTokens {
   private next: number;
   private readonly lastSequenceNumbers: Record<string, number>;
-  /** The valid tokens. `lastSeenAt` is unset until a worker has started working under the token. */
-  private readonly open = new Map<number, { readonly node: string; lastSeenAt?: number }>();
+  /** The valid tokens. */
+  private readonly open = new Map<number, Issued>();
 
   constructor(
     { next, working, sessions: lastSequenceNumbers }: FencingState = { next: 0, working: [], sessions: {} },
   ) {
     this.next = next;
     this.lastSequenceNumbers = lastSequenceNumbers;
-    for (const [token, node] of working) this.open.set(token, { node, lastSeenAt: 0 });
+    for (const [token, node] of working) this.open.set(token, { node, exchanges: 1 });
   }
 
   get state(): FencingState {
-    const working = [...this.open].flatMap(([token, { node, lastSeenAt }]) =>
-      lastSeenAt === undefined ? [] : [[token, node] as const],
+    const working = [...this.open].flatMap(([token, { node, exchanges }]) =>
+      exchanges === 0 ? [] : [[token, node] as const],
     );
     return { next: this.next, working, sessions: this.lastSequenceNumbers };
   }
 
   issue(node: string): number {
-    this.open.set(this.next, { node });
+    this.open.set(this.next, { node, exchanges: 0 });
     return this.next++;
   }
 
@@ -69,7 +73,7 @@ export class FencingTokens {
     this.lastSequenceNumbers[participantId] = number;
     for (const token of [...arriving, ...working]) {
       const issued = this.open.get(token);
-      if (issued) issued.lastSeenAt = Date.now();
+      if (issued) issued.exchanges += 1;
     }
     for (const token of done) this.open.delete(token);
     return "new";
@@ -85,16 +89,13 @@ export class FencingTokens {
   }
 
   private async waitForToken(token: number): Promise<boolean> {
-    let since = Date.now();
-    for (;;) {
-      const lastSeenAt = this.open.get(token)?.lastSeenAt;
-      const deadline = Math.max(since, lastSeenAt ?? 0) + SILENCE_TIMEOUT_MS;
-      if (lastSeenAt === undefined || Date.now() >= deadline) {
-        this.open.delete(token);
-        return lastSeenAt === undefined;
-      }
-      await condition(() => !this.has(token), deadline - Date.now());
-      if (Date.now() > deadline + LATE_TIMER_MS) since = Date.now();
+    const issued = this.open.get(token) as Issued;
+    for (let silences = 0; issued.exchanges > 0 && silences < SILENT_PERIODS_MS.length; ) {
+      const before = issued.exchanges;
+      if (await condition(() => !this.has(token), SILENT_PERIODS_MS[silences] as number)) return true;
+      silences = issued.exchanges === before ? silences + 1 : 0;
     }
+    this.open.delete(token);
+    return issued.exchanges === 0;
   }
 }
