@@ -433,7 +433,7 @@ it("gives labelled placeholders offline, with a forecast of the cost", async () 
   expect(steps.map(({ value }) => value)).toEqual([
     expect.stringContaining("[offline placeholder]"),
     { score: 1, tags: ["a", "a", "a"] },
-    expect.objectContaining({ mediaType: "image/svg+xml" }),
+    Array(2).fill(expect.objectContaining({ mediaType: "image/svg+xml" })),
   ]);
   expect([cost, flagged, standIn.requests]).toEqual([{ usd: 0.09, unpriced: 1 }, true, []]);
 });
