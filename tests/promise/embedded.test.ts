@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { WRITER } from "../support/world.js";
 import { commandCases } from "./commands.js";
+import { editCases } from "./edits.js";
 import { fileCases } from "./files.js";
 import { handlerCases } from "./handlers.js";
 import { open } from "./in-process.js";
@@ -18,6 +19,7 @@ fileCases(open);
 secretCases(open);
 moneyCases(open);
 handlerCases(open);
+editCases(open);
 
 describe("runs.db", () => {
   it("is a whole copy of the runs after a clean exit", async () => {

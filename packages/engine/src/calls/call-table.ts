@@ -1,7 +1,7 @@
 import type { CallState } from "../journal/call-history.js";
 import { declaredCaller, isEdited } from "../journal/outline.js";
 import type { CallKey } from "../journal/records.js";
-import { retakeIdOf } from "../journal/take-keys.js";
+import { baseKeyOf, retakeIdOf } from "../journal/take-keys.js";
 import { readCache } from "./cache.js";
 import type { Reply } from "./replies/reply.js";
 import { replyIn } from "./replies/reply.js";
@@ -51,7 +51,7 @@ export class CallTable {
 
   /**
    * A step first looks among its own calls, latest first. It may then take a call of a step that has been removed or
-   * edited, as when ids have shifted. It never takes the call of an unchanged step, whose answer that step still has,
+   * edited, or that now has a result from other inputs. It never takes a call whose answer an unchanged step still has,
    * nor that of a take which another step has replaced. A take that was asked for finds only its own calls.
    */
   private async findEarlier(
@@ -61,6 +61,8 @@ export class CallTable {
     const { journal, coordinator, attendedCalls } = run;
     const { calls, outlineSteps, takes } = journal.history;
     const isReleased = (call: CallState): boolean => {
+      const current = journal.history.currentTake(call.intent.step);
+      if (current && !takes.fits(current, [baseKeyOf(call.intent.key)])) return true;
       const now = declaredCaller(outlineSteps, call.intent.step);
       const then = declaredCaller(call.outlineSteps, call.intent.step);
       return !now || (then !== undefined && isEdited(then, now, "definition"));

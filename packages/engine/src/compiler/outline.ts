@@ -10,9 +10,11 @@ export function outlineOf(graph: PlannedGraph): StepOutline[] {
     const { calls, parameters, conditions } = definitionOfStep(step);
     return {
       id: step.id,
+      hasDefaultId: step.hasDefaultId,
       kind: kind.name,
       label: target.agentTemplate ?? target.agent.model ?? target.agent.safeName,
       parents: step.incoming.map(({ from }) => from),
+      reads: stepsNamedBy(own),
       ...definitionDigests(step, shortDigestOf(calls) as string),
       parameters: shortDigestOf(parameters),
       conditions: shortDigestOf(conditions),
@@ -21,6 +23,12 @@ export function outlineOf(graph: PlannedGraph): StepOutline[] {
       links: links.length > 0 ? links : undefined,
     };
   });
+}
+
+function stepsNamedBy({ target }: PlannedAction): string[] | undefined {
+  const references = target.mapping.expressions.flatMap((expression) => expression.references);
+  const ids = references.flatMap(([name, id]) => (name === "steps" && id !== undefined ? [id] : []));
+  return ids.length > 0 ? [...new Set(ids)] : undefined;
 }
 
 /** A step whose agent a matrix chooses has a digest for each agent, so that adding an agent edits no other cell. */

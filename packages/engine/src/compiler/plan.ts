@@ -42,6 +42,7 @@ export interface PlannedEdge extends ConditionAndTransform {
 
 export interface PlannedStep extends ConditionAndTransform {
   readonly id: string;
+  readonly hasDefaultId?: boolean | undefined;
   /** Its index in its graph. */
   readonly index: number;
   /** They are in the order in which the parents were declared. */

@@ -161,6 +161,7 @@ export class Planner {
     const incoming = edges.toSorted((a, b) => a.parent - b.parent);
     return {
       id: step.id,
+      hasDefaultId: step.hasDefaultId,
       index,
       location,
       condition,

@@ -88,8 +88,7 @@ function groupsOf(spends: readonly NamedSpend[]): CostGroup[] {
 
 /** Gives each of a run's own calls under the declared step that made it, or under the day on which it began. */
 async function spendsOfCalls(store: RunStore, run: StoredRun, by: "step" | "day"): Promise<NamedSpend[]> {
-  const records = await store.records(run.id, { lazy: true });
-  const history = new History(records);
+  const history = new History(await store.records(run.id, { lazy: true }));
   const nameOf = ({ step, at }: { step: string; at: number }): string =>
     by === "day"
       ? new Date(at).toISOString().slice(0, 10)
@@ -97,7 +96,7 @@ async function spendsOfCalls(store: RunStore, run: StoredRun, by: "step" | "day"
 
   const names = new Map<string, string>();
   const spends: NamedSpend[] = [];
-  for (const record of records) {
+  for (const record of history.records) {
     if (record.type === "call.intended") names.set(record.call, nameOf(record));
     if (record.type !== "call.ended" || record.carried) continue;
     const { call, cost } = record;

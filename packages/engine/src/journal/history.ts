@@ -19,7 +19,9 @@ import type {
   StepRetrying,
   StepRouted,
   StepSucceeded,
+  StepsRenamed,
 } from "./records.js";
+import { renamer } from "./renames.js";
 import { isWithin, withoutIndexes } from "./step-path.js";
 import type { StoredTake } from "./take-history.js";
 import { TakeHistory } from "./take-history.js";
@@ -36,6 +38,8 @@ export const FILES_NOTE: string = "files ";
  * but the record. The same fold serves a live run and a resumed one.
  */
 export class History {
+  /** The records so far, in which each step has its latest id. */
+  readonly records: JournalRecord[] = [];
   created: RunCreated | undefined;
   settings: RunSettings = {};
   /** How many passes have begun: the first, and one for each resume. */
@@ -91,8 +95,17 @@ export class History {
     return this.created?.managed === true || this.isPassManaged;
   }
 
+  /** Gives the history as it would be after these renames, and leaves this one as it is. */
+  renamed(renames: StepsRenamed | undefined): History {
+    return renames ? new History(this.records.map(renamer(renames))) : this;
+  }
+
   apply(record: JournalRecord): void {
+    if (record.type !== "steps.renamed") this.records.push(record);
     switch (record.type) {
+      case "steps.renamed":
+        Object.assign(this, this.renamed(record));
+        break;
       case "run.created":
         this.created = record;
         break;

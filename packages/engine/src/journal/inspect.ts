@@ -15,7 +15,7 @@ import { History } from "./history.js";
 import { costsWithOpenCalls } from "./open-calls.js";
 import type { StepOutline } from "./outline.js";
 import { questionId, requestIn } from "./questions.js";
-import type { CallEnded, JournalRecord, ReplyDetails, StepSucceeded } from "./records.js";
+import type { CallEnded, ReplyDetails, StepSucceeded } from "./records.js";
 import { detailsOf, replyDetailsByStep } from "./reply-details.js";
 import { type RunQuery, type RunStore, type StoredRun, unknownRun } from "./store.js";
 import { retakeIdOf } from "./take-keys.js";
@@ -104,8 +104,7 @@ export async function showRun(store: RunStore, id: string): Promise<RunDetail> {
   const run = await store.get(id);
   if (!run) throw unknownRun(id);
 
-  const records = await store.records(id);
-  const history = new History(records);
+  const history = new History(await store.records(id));
   const { created, settings, outline, calls, ending: finished } = history;
   const mask = new Mask();
 
@@ -116,18 +115,15 @@ export async function showRun(store: RunStore, id: string): Promise<RunDetail> {
     input: mask.apply(decode(created?.input ?? null, store.filesDir)),
     settings,
     outline,
-    steps: stepsOf(records, history, store.filesDir).map((step) => mask.apply(step)),
+    steps: stepsOf(history, store.filesDir).map((step) => mask.apply(step)),
     approvals: history.questions.open().map((record) => mask.apply(requestIn(record, store.filesDir))),
     output: finished?.output === undefined ? undefined : mask.apply(decode(finished.output, store.filesDir)),
     error: mask.apply(finished?.error),
   };
 }
 
-function stepsOf(
-  records: readonly JournalRecord[],
-  history: History,
-  filesDir: string | undefined,
-): StepDetail[] {
+function stepsOf(history: History, filesDir: string | undefined): StepDetail[] {
+  const { records } = history;
   const steps = new Map<string, StepState>();
   const calls = new Map<string, CallDetail & { readonly step: string }>();
   const questions = new Map<string, string>();

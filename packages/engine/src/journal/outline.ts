@@ -4,11 +4,15 @@ import { withoutIndexes } from "./step-path.js";
 /** A step of the workflow, with as much of it as is needed to draw it and to tell whether it has been edited. */
 export interface StepOutline {
   readonly id: string;
+  /** The user wrote no id, so an edit of other steps may change it. */
+  readonly hasDefaultId?: boolean | undefined;
   /** `call`, `foreach` and so on. */
   readonly kind: string;
   /** The model, agent, tool or workflow that it calls, or else its kind. */
   readonly label: string;
   readonly parents: readonly string[];
+  /** The ids of the steps that its mapping names, if it names any. */
+  readonly reads?: readonly string[] | undefined;
   /** A digest of what it calls and of how its input is made. */
   readonly definition: string;
   /** In a matrix that chooses the step's agent, that digest with each agent, by name. `definition` then names no agent. */

@@ -187,6 +187,12 @@ export interface ItemsReturned {
   readonly items: readonly (readonly [from: number, to: number])[];
 }
 
+/** An edit has changed the ids of these steps. All earlier records are read as if the steps had always had the new ones. */
+export interface StepsRenamed {
+  readonly type: "steps.renamed";
+  readonly ids: readonly (readonly [staticPath: string, newId: string])[];
+}
+
 /** A pure tool has made files from this input. */
 export interface FilesMade {
   readonly type: "files.made";
@@ -289,6 +295,7 @@ export type JournalEntry =
   | { readonly type: "step.outdated"; readonly step: string }
   | FilesMade
   | ItemsReturned
+  | StepsRenamed
   | TakeRequested
   | TakeChosen
   /** A value from user code. It is kept because the code might give another value on a resume. */

@@ -4,9 +4,9 @@ import { decode } from "../values/codec.js";
 import { hashOf } from "../values/hash.js";
 import type { History } from "./history.js";
 import { byPath, prefixesOf, withoutIndexes } from "./step-path.js";
-import type { StoredTake } from "./take-history.js";
+import type { StoredTake, TakeHistory } from "./take-history.js";
 
-const indexes = new WeakMap<History, TakeIndex>();
+const indexes = new WeakMap<TakeHistory, TakeIndex>();
 
 /**
  * Finds the takes that a step can see, looking nearest to the step first. Each take is indexed under every prefix of
@@ -25,8 +25,8 @@ export class TakeIndex {
   private constructor(private readonly history: History) {}
 
   static of(history: History): TakeIndex {
-    const index = indexes.get(history) ?? new TakeIndex(history);
-    indexes.set(history, index);
+    const index = indexes.get(history.takes) ?? new TakeIndex(history);
+    indexes.set(history.takes, index);
     for (const take of history.takes.all.slice(index.indexed)) index.add(take);
     return index;
   }

@@ -7,7 +7,9 @@ import { resolvePlan } from "../compiler/resolve.js";
 import { assertStoreFor } from "../execution/agents/plan-call.js";
 import { historyOf } from "../journal/find-runs.js";
 import type { History } from "../journal/history.js";
-import type { RunCreated } from "../journal/records.js";
+import { renamesBetween } from "../journal/match-steps.js";
+import type { RunCreated, StepsRenamed } from "../journal/records.js";
+import { renamer } from "../journal/renames.js";
 import { runIsHeld, type StoredRun, unknownRun } from "../journal/store.js";
 import { wasCutShort } from "../journal/unfinished.js";
 import { extensionOf } from "../values/file-type.js";
@@ -34,7 +36,10 @@ import type { Resolution, ResumeOptions } from "./types.js";
 export interface StoppedRun {
   readonly id: string;
   readonly services: Services;
+  /** In it, the steps already have the ids that today's definitions give them. */
   readonly history: History;
+  /** The changes of ids that are still to be journalled. */
+  readonly renames: StepsRenamed | undefined;
   readonly checked: CheckedRun & { readonly input: unknown };
 }
 
@@ -87,20 +92,24 @@ async function resumeAs(
     async check(history) {
       // Another process may have recovered the run and finished it since this one looked.
       if (isRecovery && !wasCutShort(history)) throw runIsHeld(id);
-      const checked = await checkStored(services, stored, history, overrides, options, isRepeat);
-      const stopped = { id, services, history, checked };
+      const stopped = await checkStored(services, stored, history, overrides, options, isRepeat);
+      const { checked, renames } = stopped;
       if (isRecovery) await assertUnedited(stopped);
       await checked.checkpoints?.prepare();
+      // A person answers a question as it was asked, under the id that its step had then.
       const answers = reply
-        ? recordsOfAnswer(history, id, { ...reply, note: checked.secrets.hide(reply.note) })
+        ? recordsOfAnswer(history, id, { ...reply, note: checked.secrets.hide(reply.note) }).map(
+            renamer(renames),
+          )
         : [];
       if (keepsResults) await assertResultsHold(stopped);
       // The executor delivers one approval. A rejection may ask for a take, so it is journalled before the pass.
       const answer = reply?.approved ? answers.pop() : undefined;
-      return { ...checked, answer, answers, prepare: await request?.(stopped) };
+      return { ...checked, renames, answer, answers, prepare: await request?.(stopped) };
     },
-    async prepare(run, { input, answers, prepare }) {
+    async prepare(run, { input, renames, answers, prepare }) {
       await resolvePause(run, resolution);
+      if (renames) run.journal.append(renames);
       await Promise.all(answers.map((answer) => run.journal.commit(answer)));
       await prepare?.(run);
       return input;
@@ -117,15 +126,9 @@ export async function inspectStopped(
   options: ResumeOptions,
 ): Promise<StoppedRun> {
   const stored = await resumableRun(shared, id);
-  return underBatchBudget(shared, stored.batch, async (services) => {
-    const history = await historyOf(shared.store, id);
-    return {
-      id,
-      services,
-      history,
-      checked: await checkStored(services, stored, history, overrides, options),
-    };
-  });
+  return underBatchBudget(shared, stored.batch, async (services) =>
+    checkStored(services, stored, await historyOf(shared.store, id), overrides, options),
+  );
 }
 
 export async function resumableRun({ store, catalog }: Services, id: string): Promise<StoredRun> {
@@ -153,15 +156,15 @@ export function draftOf(
 async function checkStored(
   services: Services,
   stored: StoredRun,
-  history: History,
+  past: History,
   overrides: RunSettings,
   options: ResumeOptions,
   isRepeat: boolean = false,
-): Promise<StoppedRun["checked"]> {
+): Promise<StoppedRun> {
   const { id } = stored;
   const { store } = services;
-  const { created } = history;
-  if (!created || (history.passes === 0 && created.managed))
+  const { created } = past;
+  if (!created || (past.passes === 0 && created.managed))
     throw new InputError(`Run ${id} stopped before it began. Start it again.`, { code: "unknown_run" });
   const draft = draftOf(services, stored, created, options);
   if (draft.workflow.name !== stored.workflow)
@@ -171,11 +174,14 @@ async function checkStored(
 
   const input = isRepeat ? options.input : recallInput(created.input, store.filesDir, options.input);
   if (!isRepeat) assertSameInput(id, draft, created.input, options.input);
-  const settings = isRepeat ? overrides : { ...history.settings, ...overrides };
+  const settings = isRepeat ? overrides : { ...past.settings, ...overrides };
   const checkpoints = checkpointsFor(services, draft, input, settings);
 
   assertStoreFor(services, draft.callees);
-  const checked = await checkRun(services, await resolvePlan(services, draft, history.pins), {
+  const plan = await resolvePlan(services, draft, past.pins);
+  const renames = renamesBetween(past.outline, plan.outline);
+  const history = past.renamed(renames);
+  const checked = await checkRun(services, plan, {
     input,
     settings,
     cwd: created.cwd,
@@ -185,7 +191,7 @@ async function checkStored(
     isDone: (step) => history.hasSucceeded(step),
     history,
   });
-  return { ...checked, checkpoints, input };
+  return { id, services, history, renames, checked: { ...checked, checkpoints, input } };
 }
 
 /** Gives the run's copies of the local files that it has read and that have since been removed, by their original paths. */

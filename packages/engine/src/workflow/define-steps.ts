@@ -55,7 +55,8 @@ function defineStep(declaration: StepDeclaration, ids: StepIds): Step {
   assertSyntax("condition", condition, location, "condition");
   if (saveAs !== undefined) assertSaveAs(saveAs, location);
   const own = defineCall(declaration, kind, location, "", ids);
-  const step = compact({ id, ...own, condition, transform, role, saveAs, streaming, origin });
+  const hasDefaultId = declaration.id === undefined;
+  const step = compact({ id, hasDefaultId, ...own, condition, transform, role, saveAs, streaming, origin });
   if (fallback === undefined) return step;
 
   const declared = declarationOf(fallback);

@@ -69,6 +69,8 @@ export interface CallSpec {
 export interface Step extends CallSpec {
   /** No other step of the workflow has this id, however deep it is nested. */
   readonly id: string;
+  /** The user wrote no id, so an edit of other steps may change it. */
+  readonly hasDefaultId?: boolean;
   readonly condition?: Condition;
   readonly transform?: Transform;
   readonly fallback?: CallSpec;

@@ -3,7 +3,8 @@ import { isBlank } from "@replicate-agent/core/internal";
 import type { DueCall } from "../../compiler/forecast.js";
 import { acceptRunInput } from "../../compiler/inputs/run-input.js";
 import { History } from "../../journal/history.js";
-import type { JournalRecord } from "../../journal/records.js";
+import { renamesBetween } from "../../journal/match-steps.js";
+import type { JournalRecord, StepsRenamed } from "../../journal/records.js";
 import { isWithin } from "../../journal/step-path.js";
 import type { StoredRun } from "../../journal/store.js";
 import type { TakeRequested } from "../../journal/take-records.js";
@@ -25,6 +26,8 @@ export interface CheckedRow extends CheckedRun {
   readonly calls: readonly DueCall[];
   /** The records that the row's run is to copy from the run that it continues. */
   readonly inherited: readonly JournalRecord[];
+  /** The changes of ids that are to be journalled after those records. */
+  readonly renames: StepsRenamed | undefined;
 }
 
 export interface RowRun {
@@ -46,7 +49,9 @@ export async function checkRow(
   const settings = allowDirs ? { ...given, allowDirs } : given;
   const input = acceptRunInput(plan, sheet.inputOf(row));
   const inherited = await recordsToInherit(pass, input, run.records, run.continues);
-  const history = inherited.length > 0 ? new History([...run.records, ...inherited]) : run.history;
+  const past = inherited.length > 0 ? new History([...run.records, ...inherited]) : run.history;
+  const renames = renamesBetween(past.outline, plan.outline);
+  const history = past.renamed(renames);
   const hasSucceeded =
     history.ending?.status === "succeeded" && (inherited.length > 0 || run.status === "succeeded");
 
@@ -59,8 +64,7 @@ export async function checkRow(
   const moved =
     hasMoved &&
     new History([
-      ...run.records,
-      ...inherited,
+      ...history.records,
       { ...created, type: "run.revised", inputDir: sheet.dir, at: Date.now() },
     ]);
   const state = { input, history: moved || history, redone, openFile: fileOpener(openedFiles) };
@@ -86,7 +90,7 @@ export async function checkRow(
     history,
   });
   checked.secrets.add(sheet.secretsOf(row));
-  return { ...checked, input, blanks, requests, calls, inherited };
+  return { ...checked, input, blanks, requests, calls, inherited, renames };
 }
 
 /** A blank that an earlier release sent as empty text is still sent that way, since leaving it out would buy its step again. */

@@ -3,6 +3,7 @@ import { isRecord } from "@replicate-agent/core";
 import { isText } from "@replicate-agent/core/internal";
 import { acceptRunInput } from "../../compiler/inputs/run-input.js";
 import { FILES_NOTE, History } from "../../journal/history.js";
+import { renamesBetween } from "../../journal/match-steps.js";
 import type { JournalRecord } from "../../journal/records.js";
 import { decode } from "../../values/codec.js";
 import { sha256Of } from "../../values/disk.js";
@@ -140,7 +141,7 @@ async function savesWork(pass: BatchPass, input: unknown, history: History): Pro
     const hasSucceeded = past.ending?.status === "succeeded";
     const due = await callsDue(pass, {
       input,
-      history: past,
+      history: past.renamed(renamesBetween(past.outline, pass.plan.outline)),
       hasSucceeded,
       openFile: fileOpener(),
     });

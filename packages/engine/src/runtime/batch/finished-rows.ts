@@ -81,9 +81,9 @@ export class FinishedRows {
     runResults: RunResults,
     { status, cost, truncated, files }: RowResult,
   ): Promise<RowSummary | undefined> {
-    const { run, records, history, steps } = runResults;
+    const { run, history, steps } = runResults;
     // A pass tries again the steps whose failure was handled.
-    if (status !== "succeeded" || hasFailedStep(records)) return undefined;
+    if (status !== "succeeded" || hasFailedStep(history.records)) return undefined;
 
     const isShort = JSON.stringify(runResults.output ?? null).length <= MAX_KEPT_OUTPUT;
     const output = isShort ? runResults.masked(runResults.output) : undefined;

@@ -33,8 +33,9 @@ export async function runRow(
     controls,
     check: (history, records) => checkRow(pass, row, { records, history, status, continues }, settings),
     async prepare(run, checked) {
-      const { blanks, requests, inherited } = checked;
+      const { blanks, requests, inherited, renames } = checked;
       if (inherited.length > 0) await inherit(run, inherited);
+      if (renames) run.journal.append(renames);
       const input = await run.files.keep(checked.input);
       recordInput(run.journal, {
         input: run.journal.encodeInput(input),

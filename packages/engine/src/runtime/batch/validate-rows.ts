@@ -95,16 +95,17 @@ export async function validateRows(
     }
 
     const records = stored ? await store.records(stored.id, { lazy: true }) : [];
-    const history = new History(records);
+    const past = new History(records);
     const run = {
       records,
-      history,
+      history: past,
       status: stored?.status,
       continues: continues && batchJournal?.runOf({ identity: continues }),
     };
 
     try {
       const checked = await checkRow(pass, row, run);
+      const history = past.renamed(checked.renames);
       const isDue = checked.calls.length > 0 || stored?.status !== "succeeded";
       tasks.push({
         row,

@@ -24,7 +24,7 @@ export class RunResults {
     readonly filesDir: string | undefined,
   ) {
     const history = new History(records);
-    const paths = records.flatMap((record) =>
+    const paths = history.records.flatMap((record) =>
       record.type === "step.succeeded" || record.type === "step.restored" ? [record.step] : [],
     );
     this.history = history;

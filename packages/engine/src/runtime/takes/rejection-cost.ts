@@ -1,4 +1,5 @@
 import type { ApprovalRequested } from "../../journal/records.js";
+import { renamer } from "../../journal/renames.js";
 import type { Cost } from "../../values/money.js";
 import { totalCost } from "../../values/money.js";
 import { forecastOf } from "../batch/forecast.js";
@@ -14,11 +15,12 @@ import { reachOf } from "./reach.js";
 export async function costOfRejection(
   services: Services,
   id: string,
-  { redo = [] }: ApprovalRequested,
+  question: ApprovalRequested,
 ): Promise<Cost> {
   const stopped = await inspectStopped(services, id, {}, {});
   await assertResultsHold(stopped);
-  const { history } = stopped;
+  const { history, renames } = stopped;
+  const { redo = [] } = renamer(renames)(question);
   const calls = (await reachOf(stopped, redo)).calls.filter(({ path }) => history.hasSucceeded(path));
   const { nanos, unpriced } = forecastOf(calls);
   const paid = calls.flatMap(({ path }) => history.currentTake(path)?.spend ?? []);
