@@ -15,7 +15,8 @@ const clipsById = (...prompts) =>
     paint(prompt),
     ANIMATE.replace("image: output", `image: steps.painter${at === 0 ? "" : `_${at + 1}`}.output`),
   ]);
-const each = (...steps) => `{ foreach: "range(2)", steps: [${steps.join(", ")}] }`;
+const times = (count, ...steps) => `{ foreach: "range(${count})", steps: [${steps.join(", ")}] }`;
+const each = (...steps) => times(2, ...steps);
 const hashesOf = ({ steps }) => steps.map(({ value }) => value.sha256);
 const NEW_CLIP = ["animator move", "painter new"];
 
@@ -58,6 +59,18 @@ it.each([
     [each(...clips("a")), each(...clips("b"))],
     [each(paint("new")), each(...clips("a")), each(...clips("b"))],
     ["painter new", "painter new"],
+  ],
+  [
+    "a list gets longer, and a shorter one is put before it",
+    [times(2, ...clips("a"))],
+    [times(1, ...clips("new")), times(3, ...clips("a"))],
+    ["animator move", ...NEW_CLIP, "painter a"].sort(),
+  ],
+  [
+    "a list gets another step, and a shorter one is put before it",
+    [times(2, ...clips("a"))],
+    [times(1, ...clips("new")), times(2, ...clips("a"), paint("b"))],
+    [...NEW_CLIP, "painter b", "painter b"].sort(),
   ],
   [
     "a clip is put first in a list",
@@ -163,6 +176,48 @@ it("keeps an approval, and takes an answer to a question that was asked before t
   bought();
   await change(judged("b", "a"));
   expect([(await runtime.approve(id, { question })).status, bought()]).toEqual(["succeeded", []]);
+});
+
+it("does not ask again after an approval's redo has been given its step's new id", async () => {
+  const judged = (prompt, redo) => [paint(prompt), `{ approval: Good?, redo: ${redo} }`];
+  const { runtime, id, change } = await ran(judged("a", "painter"));
+  await runtime.approve(id);
+  await change([...judged("new", "painter"), ...judged("a", "painter_2")]);
+  await runtime.resume(id);
+  expect((await runtime.approve(id)).status).toBe("succeeded");
+});
+
+it("follows two calls of a workflow that change places while that workflow is edited", async () => {
+  const call = (topic) => `{ workflow: clip, input_map: { topic: "'${topic}'" } }`;
+  const inner = [`{ agent: ${PAINTER}, input_map: { prompt: topic } }`, ANIMATE];
+  const both = (topics, steps) =>
+    `${definitions(...topics.map(call))}  - { name: clip, steps: [${steps.join(", ")}] }\n`;
+  const { runtime, edit, bought } = await studio(both(["a", "b"], inner));
+  const first = await runtime.run("demo", {});
+  bought();
+  await edit(both(["b", "a"], [paint("new"), ...inner]));
+  const second = await runtime.resume(first.id);
+  expect([bought(), hashesOf(second)]).toEqual([
+    ["painter new", "painter new"],
+    hashesOf(first).toReversed(),
+  ]);
+});
+
+it.each([
+  ["gone back to", true],
+  ["bought", false],
+])("keeps the take that was %s while another step stood before it", async (_, goesBack) => {
+  // A step that sets only constants may also read the previous value, so its key changes with its parent.
+  const picture = `{ id: picture, agent: ${PAINTER}, with: { prompt: a } }`;
+  const { runtime, id, change, bought } = await ran([picture]);
+  const step = "picture";
+  if (goesBack) await runtime.redo(id, { step });
+  await change(['{ value: "1" }', picture]);
+  await runtime.resume(id);
+  const chosen = await (goesBack ? runtime.use(id, { step, take: 1 }) : runtime.redo(id, { step }));
+  bought();
+  await change([picture]);
+  expect([(await runtime.resume(id)).output.value, bought()]).toEqual([chosen.output.value, []]);
 });
 
 it("gives a late listener the result with today's ids", async () => {

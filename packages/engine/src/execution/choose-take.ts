@@ -5,6 +5,7 @@ import type { RunScope } from "../calls/scopes.js";
 import { bindingSchema } from "../compiler/inputs/bind-input.js";
 import type { PlannedStep } from "../compiler/plan.js";
 import type { Target } from "../compiler/target.js";
+import type { StoredTake } from "../journal/take-history.js";
 import { keyWithRetake } from "../journal/take-keys.js";
 import type { Retake, TakeChanges, TakeChosen } from "../journal/take-records.js";
 import { replaceCredentials } from "../values/credential-names.js";
@@ -40,13 +41,28 @@ export class TakeChooser {
       .find(Boolean);
     const request = takes.waitingRequest(path);
     const latest = takes.latestRetake(path);
+    const kept = this.takeToKeep(choice);
     execution.retake = choice?.retake;
 
     if (request && finishesCall && this.hasCall()) execution.isReplaced = true;
     else if (request?.use !== undefined) this.goBack(request.use);
     else if (request) this.record({ retake: this.newRetake(request, await this.inputHashes()) });
+    else if (kept) this.goBack(kept.number);
     else if (latest && !choice && !this.hasResult()) await this.carryOver(latest);
     else if (latest && latest.id !== choice?.retake?.id) this.reportLapse(latest, choice?.retake ?? {});
+  }
+
+  /**
+   * An edit can give a step back a key under which it once had another take. Its current take was chosen later, so it
+   * stays if it was made from the same inputs.
+   */
+  private takeToKeep(choice: TakeChosen | undefined): StoredTake | undefined {
+    const { history } = this.run.journal;
+    const current = history.currentTake(this.path);
+    if (!current || current.retake?.id === choice?.retake?.id) return undefined;
+    return this.targets.some((target) => history.takes.fits(current, this.baseKeysOf(target)))
+      ? current
+      : undefined;
   }
 
   private goBack(number: number): void {

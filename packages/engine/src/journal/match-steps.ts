@@ -1,5 +1,5 @@
-import { groupBy } from "../values/group-by.js";
 import type { StepOutline } from "./outline.js";
+import { byStaticPath } from "./outline.js";
 import type { StepsRenamed } from "./records.js";
 
 // Default ids are numbered by position, so inserting, removing or moving a step changes the ids of others. This module
@@ -24,52 +24,69 @@ function newIdsWithin(before: Steps, after: Steps, prefix: string): [string, str
 
 /**
  * Matches two lists of siblings by Heckel's diff algorithm, and gives each matched step's new id by its earlier one. A
- * step that keeps an id which the user wrote is matched first, and then each step whose definition occurs once in each
- * list. From those matches, and from the two ends, matching spreads to the neighbours that have equal definitions.
+ * step that keeps an id which the user wrote is matched first, and then each step that has a trait which no other has.
+ * From those matches, and from the two ends, matching spreads to the neighbours that have equal definitions.
  */
 function matchSteps(before: Steps, after: Steps): Map<string, string> {
-  const [earlier, later] = [before.map(signatureOf), after.map(signatureOf)];
-  const matches = new Map<number, number>();
-  const taken = new Set<number>();
-  const match = (from: number, to: number): void => {
-    if (matches.has(from) || taken.has(to)) return;
+  const matches = new Map<StepOutline, StepOutline>();
+  const taken = new Set<StepOutline>();
+  const match = (from: StepOutline | undefined, to: StepOutline | undefined): void => {
+    if (!from || !to || matches.has(from) || taken.has(to)) return;
+    // Between two ids that the user wrote there is no shift to follow, and a guess could only be wrong.
+    if (from.id !== to.id && !from.hasDefaultId && !to.hasDefaultId) return;
     matches.set(from, to);
     taken.add(to);
   };
-  // Between two ids that the user wrote there is no shift to follow, and a guess could only be wrong.
-  const matchIfEqual = (from: number, to: number): void => {
-    if (earlier[from] === later[to] && (before[from]?.hasDefaultId || after[to]?.hasDefaultId))
-      match(from, to);
+
+  const byWrittenId = new Map(after.flatMap((step) => (step.hasDefaultId ? [] : [[step.id, step]])));
+  for (const step of before) match(step, byWrittenId.get(step.id));
+
+  for (const traitsOf of TRAITS) {
+    const later = byUniqueTrait(after, traitsOf);
+    for (const [trait, step] of byUniqueTrait(before, traitsOf)) match(step, later.get(trait));
+  }
+
+  const spread = (earlier: Steps, later: Steps): void => {
+    const following = new Map(later.map((step, index) => [step, later[index + 1]]));
+    let candidate = later[0];
+    for (const step of earlier) {
+      if (candidate && signatureOf(step) === signatureOf(candidate)) match(step, candidate);
+      const matched = matches.get(step);
+      candidate = matched && following.get(matched);
+    }
   };
+  spread(before, after);
+  spread(before.toReversed(), after.toReversed());
 
-  const writtenIds = new Map(after.flatMap(({ id, hasDefaultId }, to) => (hasDefaultId ? [] : [[id, to]])));
-  for (const [from, { id }] of before.entries()) {
-    const to = writtenIds.get(id);
-    if (to !== undefined) match(from, to);
-  }
+  return new Map(Array.from(matches, ([from, to]) => [from.id, to.id]));
+}
 
-  const laterPlaces = groupBy([...later.keys()], (to) => later[to] as string);
-  for (const [signature, places] of groupBy([...earlier.keys()], (from) => earlier[from] as string)) {
-    const others = laterPlaces.get(signature) ?? [];
-    if (places.length === 1 && others.length === 1) matchIfEqual(places[0] as number, others[0] as number);
-  }
+/** What a step can be recognised by, surest first. An edited group still has some of its steps, or its own options. */
+const TRAITS: readonly ((step: StepOutline) => string[])[] = [
+  (step) => [signatureOf(step)],
+  ({ kind, steps = [] }) =>
+    Array.from(byStaticPath(steps).values(), (inner) => `${kind} ${ownSignatureOf(inner)}`),
+  (step) => [ownSignatureOf(step)],
+];
 
-  for (let from = 0; from < before.length; from += 1) {
-    const previous = from === 0 ? -1 : matches.get(from - 1);
-    if (previous !== undefined) matchIfEqual(from, previous + 1);
-  }
-  for (let from = before.length - 1; from >= 0; from -= 1) {
-    const next = from === before.length - 1 ? after.length : matches.get(from + 1);
-    if (next !== undefined) matchIfEqual(from, next - 1);
-  }
-
-  const idAt = (steps: Steps, index: number): string => (steps[index] as StepOutline).id;
-  return new Map(Array.from(matches, ([from, to]) => [idAt(before, from), idAt(after, to)]));
+function byUniqueTrait(
+  steps: Steps,
+  traitsOf: (step: StepOutline) => string[],
+): Map<string, StepOutline | undefined> {
+  const owners = new Map<string, StepOutline | undefined>();
+  for (const step of steps)
+    for (const trait of new Set(traitsOf(step))) owners.set(trait, owners.has(trait) ? undefined : step);
+  return owners;
 }
 
 /** What a step is, apart from its id, its place and its conditions. */
-function signatureOf({ kind, definition, parameters = "", steps = [] }: StepOutline): string {
-  return `${kind} ${definition} ${parameters} (${steps.map(signatureOf).join()})`;
+function signatureOf(step: StepOutline): string {
+  return `${ownSignatureOf(step)} (${step.steps?.map(signatureOf).join() ?? ""})`;
+}
+
+/** An approval's options may name an id that has shifted. It is safe to ignore them, since an answer holds only for what was shown. */
+function ownSignatureOf({ kind, definition, parameters = "" }: StepOutline): string {
+  return kind === "approval" ? kind : `${kind} ${definition} ${parameters}`;
 }
 
 /**
