@@ -1,5 +1,5 @@
 import type { CallState } from "../journal/call-history.js";
-import { declaredCaller, isEdited } from "../journal/outline.js";
+import { isRemovedOrEdited } from "../journal/outline.js";
 import type { CallKey } from "../journal/records.js";
 import { baseKeyOf, retakeIdOf } from "../journal/take-keys.js";
 import { readCache } from "./cache.js";
@@ -52,7 +52,7 @@ export class CallTable {
   /**
    * A step first looks among its own calls, latest first. It may then take a call of a step that has been removed or
    * edited, or that now has a result from other inputs. It never takes a call whose answer an unchanged step still has,
-   * nor that of a take which another step has replaced. A take that was asked for finds only its own calls.
+   * nor that of a take which another step has replaced. A take that was asked for finds only the calls that were made for it.
    */
   private async findEarlier(
     run: RunScope,
@@ -63,17 +63,16 @@ export class CallTable {
     const isReleased = (call: CallState): boolean => {
       const current = journal.history.currentTake(call.intent.step);
       if (current && !takes.fits(current, [baseKeyOf(call.intent.key)])) return true;
-      const now = declaredCaller(outlineSteps, call.intent.step);
-      const then = declaredCaller(call.outlineSteps, call.intent.step);
-      return !now || (then !== undefined && isEdited(then, now, "definition"));
+      return isRemovedOrEdited(call.intent.step, call.outlineSteps, outlineSteps);
     };
 
     const earlier = requests.flatMap((request) => calls.earlierWith(request));
     const own = earlier.filter(({ intent }) => intent.step === step).reverse();
     const retake = retakeIdOf(key);
+    const isOfRetake = ({ intent }: CallState): boolean => retakeIdOf(intent.key) === retake;
     const isChosen = ({ intent }: CallState): boolean => !takes.isReplaced(intent);
     const candidates = retake
-      ? own.filter(({ intent }) => retakeIdOf(intent.key) === retake)
+      ? [...own.filter(isOfRetake), ...earlier.filter((call) => isOfRetake(call) && isReleased(call))]
       : [...own.filter(isChosen), ...own, ...earlier.filter((call) => isReleased(call) && isChosen(call))];
     for (const call of candidates) {
       const { intent, end } = call;

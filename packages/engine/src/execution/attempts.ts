@@ -4,6 +4,7 @@ import type { PlannedAction, PlannedStep } from "../compiler/plan.js";
 import type { Target } from "../compiler/target.js";
 import { sleep } from "../values/abort.js";
 import { hasCode } from "../values/errors.js";
+import { fallbackRecord } from "./fallback.js";
 import type { AttemptResult } from "./kind.js";
 import { runAction } from "./kind.js";
 import type { Position } from "./position.js";
@@ -49,13 +50,17 @@ export async function attemptAll(
     [index, number] = isRetry ? [index, number + 1] : [index + 1, 0];
     const agent = next.target.agent.safeName;
     if (!isRetry) earlierMessage = `${error.message}\nThe fallback ${agent} failed too: `;
-    run.journal.append({
-      type: "step.retrying",
-      step: path,
-      key: execution.keyOf(next.target),
-      work: index,
-      attempt: number,
-    });
+    run.journal.append(
+      isRetry
+        ? {
+            type: "step.retrying",
+            step: path,
+            key: execution.keyOf(next.target),
+            work: index,
+            attempt: number,
+          }
+        : await fallbackRecord(run, action, next, execution),
+    );
     run.emit?.({ type: "step.retrying", step: path, agent, error });
 
     try {
@@ -82,9 +87,11 @@ function resumePoint(
   execution: StepExecution,
   actions: readonly PlannedAction[],
 ): { index: number; number: number } {
-  const reached = history.retrying(execution.path);
+  const reached = history.attempts.retrying(execution.path);
   const hasBegun = reached !== undefined || history.calls.hasAny(execution.path);
-  for (const [index, action] of hasBegun ? [...actions.entries()].reverse() : []) {
+  const first = execution.fallback === "chosen" ? 1 : 0;
+  const possible = [...actions.entries()].slice(first, execution.fallback === "unused" ? 1 : undefined);
+  for (const [index, action] of hasBegun ? possible.reverse() : []) {
     const numbers = action.callees.flatMap((target) =>
       history.calls.of(execution.path, execution.keyOf(target)).map(({ intent }) => intent.attempt),
     );
@@ -92,5 +99,5 @@ function resumePoint(
       numbers.push(reached.attempt);
     if (numbers.length > 0) return { index, number: Math.max(...numbers) };
   }
-  return { index: 0, number: 0 };
+  return { index: first, number: 0 };
 }

@@ -1,26 +1,23 @@
 import { randomBytes } from "node:crypto";
-import { compact, isRecord, mapLeaves } from "@replicate-agent/core";
-import { isText, listOf } from "@replicate-agent/core/internal";
+import { compact } from "@replicate-agent/core";
+import { listOf } from "@replicate-agent/core/internal";
 import type { RunScope } from "../calls/scopes.js";
-import { bindingSchema } from "../compiler/inputs/bind-input.js";
 import type { PlannedStep } from "../compiler/plan.js";
 import type { Target } from "../compiler/target.js";
 import type { StoredTake } from "../journal/take-history.js";
 import { keyWithRetake } from "../journal/take-keys.js";
 import type { Retake, TakeChanges, TakeChosen } from "../journal/take-records.js";
-import { replaceCredentials } from "../values/credential-names.js";
-import { statsOf } from "../values/disk.js";
 import { hashOf } from "../values/hash.js";
-import { propertyOf, takesFiles } from "../values/schema/shape.js";
+import type { InputHashes } from "./fingerprint.js";
+import { claimSubstitute, fingerprintOf, inputHashesOf } from "./fingerprint.js";
 import type { StepExecution } from "./step-execution.js";
-
-type InputHashes = Retake["inputs"];
 
 /** Decides which take a step is to replay or make. It acts on a waiting request, and journals what it has decided. */
 export class TakeChooser {
   private readonly path: string;
   /** The agents of the step's own action. A fallback's key may stay the same when the step's input changes. */
   private readonly targets: readonly Target[];
+  private inputs: Promise<InputHashes> | undefined;
 
   constructor(
     private readonly run: RunScope,
@@ -45,10 +42,10 @@ export class TakeChooser {
     execution.retake = choice?.retake;
 
     if (request && finishesCall && this.hasCall()) execution.isReplaced = true;
-    else if (request?.use !== undefined) this.goBack(request.use);
-    else if (request) this.record({ retake: this.newRetake(request, await this.inputHashes()) });
-    else if (kept) this.goBack(kept.number);
-    else if (latest && !choice && !this.hasResult()) await this.carryOver(latest);
+    else if (request?.use !== undefined) await this.goBack(request.use);
+    else if (request) await this.record({ retake: this.newRetake(request, await this.inputHashes()) });
+    else if (kept) await this.goBack(kept.number);
+    else if (!choice && !this.hasResult()) await this.followEdit(latest);
     else if (latest && latest.id !== choice?.retake?.id) this.reportLapse(latest, choice?.retake ?? {});
   }
 
@@ -65,28 +62,40 @@ export class TakeChooser {
       : undefined;
   }
 
-  private goBack(number: number): void {
+  private async goBack(number: number): Promise<void> {
     const { path, execution, run } = this;
     const { takes } = run.journal.history;
     const take = takes.of(path)[number - 1];
     const target = take && this.step.callees.find((each) => takes.fits(take, this.baseKeysOf(each)));
     if (take && target) {
       const key = keyWithRetake(execution.baseKeyOf(target), take.retake?.id);
-      this.record({ retake: take.retake, use: { take: number, key } });
-      return;
+      return this.record({ retake: take.retake, use: { take: number, key } });
     }
     run.notice(`Take ${number} of ${path} is not used, since the step's inputs have changed.`, path);
-    this.record({ retake: execution.retake });
+    await this.record({ retake: execution.retake });
   }
 
   /**
-   * Follows an edit that has changed the step's key. If the step's inputs are still the same, it keeps its take.
-   * Otherwise each of the take's changes holds as long as the input that it alters is the same.
+   * Follows an edit that has changed the step's key. If the step's inputs are still the same, it keeps its take. If a
+   * take was chosen earlier for its new inputs, under another key or id, it gets that take.
    */
+  private async followEdit(latest: Retake | undefined): Promise<void> {
+    const { history } = this.run.journal;
+    // A handler's call has no takes of its own, and a step that has begun its plain call finishes it.
+    if (!latest && (history.callerOf(this.path) !== this.path || this.hasCall())) return;
+    if (latest && hashOf(await this.inputHashes()) === hashOf(latest.inputs))
+      return this.record({ retake: latest });
+
+    const retakes = history.takes.retakes.get(await this.fingerprint());
+    const earlier = await claimSubstitute(this.run, this.path, retakes);
+    if (earlier) await this.record({ retake: earlier.retake });
+    if (latest && earlier) this.reportLapse(latest, earlier.retake);
+    else if (latest) await this.carryOver(latest);
+  }
+
+  /** Gives the step a new take with those of the latest take's changes whose input is still the same. */
   private async carryOver(latest: Retake): Promise<void> {
     const inputs = await this.inputHashes();
-    if (hashOf(inputs) === hashOf(latest.inputs)) return this.record({ retake: latest });
-
     const [target] = this.targets as [Target];
     const isSame = (name: string): boolean => inputs[name] === latest.inputs[name];
     // An input that the step does not give may be made from any of those that it gives.
@@ -105,7 +114,7 @@ export class TakeChooser {
     };
 
     this.reportLapse(latest, kept);
-    if (kept.set || kept.note !== undefined) this.record({ retake: this.newRetake(kept, inputs) });
+    if (kept.set || kept.note !== undefined) await this.record({ retake: this.newRetake(kept, inputs) });
   }
 
   private reportLapse({ set = {}, note }: TakeChanges, kept: TakeChanges): void {
@@ -122,9 +131,10 @@ export class TakeChooser {
     return compact({ id: randomBytes(6).toString("hex"), number, set, note, noPaths, inputs });
   }
 
-  private record(choice: Pick<TakeChosen, "retake" | "use">): void {
+  private async record(choice: Pick<TakeChosen, "retake" | "use">): Promise<void> {
+    const fingerprint = await this.fingerprint();
     const keys = this.step.callees.flatMap((target) => this.baseKeysOf(target));
-    this.run.journal.append({ type: "take.chosen", step: this.path, keys, ...choice });
+    this.run.journal.append({ type: "take.chosen", step: this.path, keys, fingerprint, ...choice });
     this.execution.retake = choice.retake;
   }
 
@@ -149,22 +159,12 @@ export class TakeChooser {
     );
   }
 
-  /** Credentials are left out, and a local file counts by its content, so that a new key or name makes nothing lapse. */
-  private async inputHashes(): Promise<InputHashes> {
-    const [target] = this.targets as [Target];
-    // If the input cannot be built, the step reports that when it runs.
-    const bound = await this.execution.boundInput(target).catch(() => undefined);
-    const schema = bindingSchema(target);
-    const counted = replaceCredentials(bound?.value, [schema], () => undefined);
-    const value = this.run.journal.secrets.forKey(counted);
-    const asFile = (leaf: unknown): unknown => {
-      const path = isText(leaf) ? bound?.pathOf(leaf) : undefined;
-      return path !== undefined && statsOf(path)?.isFile() ? this.run.openFile(path) : leaf;
-    };
-    const hashes = Object.entries(isRecord(value) ? value : { "": value }).map(([name, input]) => {
-      const content = takesFiles(propertyOf(schema, name) ?? {}) ? mapLeaves(input, asFile) : input;
-      return [name, hashOf(content).slice(0, 16)];
-    });
-    return Object.fromEntries(hashes);
+  private async fingerprint(): Promise<string> {
+    return fingerprintOf(this.targets[0] as Target, await this.inputHashes());
+  }
+
+  private inputHashes(): Promise<InputHashes> {
+    this.inputs ??= inputHashesOf(this.run, this.execution, this.targets[0] as Target);
+    return this.inputs;
   }
 }

@@ -17,6 +17,7 @@ import { TakeChooser } from "./choose-take.js";
 import type { StepInputs } from "./conditions.js";
 import { admitUnconditionally, testConditions } from "./conditions.js";
 import { definitionError } from "./definition-error.js";
+import { recallFallback } from "./fallback.js";
 import type { Skipped, StepOutcome, Success } from "./outcomes.js";
 import type { Position } from "./position.js";
 import { StepExecution } from "./step-execution.js";
@@ -73,8 +74,10 @@ async function executeStep(
 
   const execution = new StepExecution(run, path, step, decision, inputs, position.retake);
   const { takes } = journal.history;
-  if (step.callees.length > 0 && (takes.hasChoices(path) || takes.waitingRequest(path)))
+  const mayHaveRetake = takes.hasChoices(path) || takes.waitingRequest(path) || !takes.retakes.isEmpty;
+  if (step.callees.length > 0 && mayHaveRetake)
     await new TakeChooser(run, step, execution).choose(finishesCall);
+  if (step.actions.length > 1) execution.fallback = await recallFallback(run, step, execution);
   const replayed = execution.isReplaced ? undefined : await replay(position, step, execution);
   if (replayed) return replayed;
 
@@ -150,7 +153,8 @@ async function replay(
   const { history } = journal;
   const { path } = execution;
 
-  for (const target of history.hasSucceeded(path) ? step.callees : []) {
+  const { callees } = execution.fallback === "unused" ? step.actions[0] : step;
+  for (const target of history.hasSucceeded(path) ? callees : []) {
     const successUnder = (key: string): StepSucceeded | undefined => history.success(path, key);
     const formerSuccess = (): StepSucceeded | undefined =>
       execution.retakeId ? undefined : execution.formerKeysOf(target).map(successUnder).find(Boolean);
@@ -177,7 +181,7 @@ async function replay(
   const isMember = position.cancellation !== run.cancellation;
   const failure =
     failureKey &&
-    ((position.failureHandling && history.handledFailure(path, failureKey)) ||
+    ((position.failureHandling && history.attempts.handledFailure(path, failureKey)) ||
       (isMember && history.heldFailure(path, failureKey)) ||
       history.expiredFailure(path, failureKey));
   if (!failure) return undefined;

@@ -17,6 +17,7 @@ import type { Retake } from "../journal/take-records.js";
 import { hashOf } from "../values/hash.js";
 import type { Admitted, StepInputs } from "./conditions.js";
 import { applyTransform, staysTrusted } from "./conditions.js";
+import type { FallbackState } from "./fallback.js";
 
 /** One step at one path in a run, with the values that came to it. It makes the step's keys and builds its inputs, each once. */
 export class StepExecution {
@@ -26,6 +27,8 @@ export class StepExecution {
   retake: Retake | undefined;
   /** Another take has been asked for, so the step only finishes the call that it has already paid for. */
   isReplaced = false;
+  /** It is settled after the take, and before the step is replayed or tried. */
+  fallback: FallbackState = "unused";
 
   private readonly keys = new Map<Target, string>();
   private readonly inputs = new Map<Target, Promise<unknown>>();

@@ -2,9 +2,10 @@ import { join, relative } from "node:path";
 import type { ErrorInfo, Json } from "@replicate-agent/core";
 import { holdsPart } from "../values/codec.js";
 import type { RunSettings } from "../workflow/running/options.js";
+import { AttemptHistory } from "./attempt-history.js";
 import { CallHistory } from "./call-history.js";
 import type { StepOutline } from "./outline.js";
-import { byStaticPath } from "./outline.js";
+import { byStaticPath, isRemovedOrEdited } from "./outline.js";
 import { QuestionHistory } from "./question-history.js";
 import type {
   ApprovalAnswered,
@@ -16,8 +17,6 @@ import type {
   StepDecided,
   StepFailed,
   StepRestored,
-  StepRetrying,
-  StepRouted,
   StepSucceeded,
   StepsRenamed,
 } from "./records.js";
@@ -64,6 +63,7 @@ export class History {
   readonly pins: Map<string, string> = new Map();
   readonly restored: Map<string, StepRestored> = new Map();
   readonly calls: CallHistory = new CallHistory();
+  readonly attempts: AttemptHistory = new AttemptHistory();
   readonly questions: QuestionHistory = new QuestionHistory();
   /** The file hashes and secret marks whose loss stopped the latest pass. */
   damaged: readonly string[] = [];
@@ -82,9 +82,8 @@ export class History {
   private readonly outdated = new Set<string>();
   /** The failures that this pass does not try again, since it is only for a take of another step. */
   private heldFailures = new Map<string, StepFailed>();
-  private readonly handledFailures = new Map<string, StepFailed>();
-  private readonly retries = new Map<string, StepRetrying>();
-  private readonly routes = new Map<string, StepRouted>();
+  /** The workflow's steps as they were defined when each step last succeeded. */
+  private readonly outlinesOfResults = new Map<string, History["outlineSteps"]>();
 
   constructor(records: readonly JournalRecord[] = []) {
     for (const record of records) this.apply(record);
@@ -143,7 +142,7 @@ export class History {
         break;
       }
       case "take.chosen": {
-        const success = this.takes.choose(record);
+        const success = this.takes.choose(record, this.outlineSteps);
         if (success) this.addSuccess(success);
         break;
       }
@@ -185,23 +184,21 @@ export class History {
         this.fruitlessRecoveries = 0;
         this.outdated.delete(record.step);
         this.passedOver.delete(record.step);
-        this.handledFailures.delete(record.step);
-        this.conclude(record.step);
+        this.outlinesOfResults.set(record.step, this.outlineSteps);
+        this.attempts.succeed(record.step);
+        this.calls.forgetEnded(record.step);
         break;
       case "step.failed":
         this.currentResults.delete(record.step);
         if (this.callerOf(record.step) === record.step) this.takes.fail(record);
-        this.conclude(record.step);
-        if (record.tolerance) this.handledFailures.set(record.step, record);
-        // A step that only ran out of visits resumes where it stopped, so the handled failures inside it are kept.
-        else if (record.error.code !== "max_visits") this.reopen(record.step);
+        this.attempts.fail(record);
+        this.calls.forgetEnded(record.step);
         break;
       case "step.retrying":
-        this.reopen(record.step);
-        this.retries.set(record.step, record);
+        this.attempts.retry(record, this.outlineSteps);
         break;
       case "step.routed":
-        this.routes.set(record.step, record);
+        this.attempts.route(record);
         break;
       case "step.noted":
         this.notes.set(record.step, (this.notes.get(record.step) ?? new Map()).set(record.key, record.value));
@@ -213,28 +210,9 @@ export class History {
       case "approval.answered":
         this.noteAnswer(record);
         break;
-      case "run.finished": {
-        this.ending = record;
-        this.fruitlessRecoveries = 0;
-        // A cancellation from outside comes to no step, so it cannot say which results are in use.
-        if (record.passedOver || record.status !== "canceled") {
-          this.passedOver = new Set(record.passedOver);
-          this.outdated.clear();
-        }
-        const goesRound = record.status === "paused" && this.questions.hasRetakesDue;
-        this.heldFailures = new Map(goesRound ? this.takes.failures : []);
-        this.questions.endPass();
-        const waiting = new Set(record.waiting);
-        this.questions.withdraw((step) => !waiting.has(step));
-        if (record.status === "failed" || record.error?.code === "awaiting_approval")
-          this.takes.closeRequests();
-        if (record.status !== "succeeded") break;
-        // The only reason to resume a run that has succeeded is to retry its handled failures, so they are cleared.
-        this.clearHandledFailures(() => true);
-        this.invalidated = [];
-        this.takes.dropRequests();
+      case "run.finished":
+        this.endPass(record);
         break;
-      }
       case "call.intended":
         this.currentResults.delete(record.step);
         if (this.callerOf(record.step) === record.step) this.takes.beginCall(record);
@@ -287,21 +265,11 @@ export class History {
     return this.notes.has(step);
   }
 
-  /** Whether the run goes on from this step's failure, rather than trying the step again. */
-  hasHandledFailure(step: string): boolean {
-    return this.handledFailures.has(step);
-  }
-
   /** Gives the path of the first step whose value contains this file hash or secret mark. */
   producerOf(part: string): string | undefined {
     return [...this.restored.values(), ...this.currentResults.values()].find(({ value }) =>
       holdsPart(value, part),
     )?.step;
-  }
-
-  handledFailure(step: string, key: string): ErrorInfo | undefined {
-    const failure = this.handledFailures.get(step);
-    return failure?.key === key ? failure.error : undefined;
   }
 
   heldFailure(step: string, key: string): ErrorInfo | undefined {
@@ -315,22 +283,40 @@ export class History {
     return failure?.key === key && failure.error.code === "output_expired" ? failure.error : undefined;
   }
 
-  retrying(step: string): StepRetrying | undefined {
-    return this.retries.get(step);
-  }
-
-  routed(step: string, attempt: number): StepRouted | undefined {
-    const route = this.routes.get(step);
-    return route?.attempt === attempt ? route : undefined;
-  }
-
   hasSucceeded(step: string): boolean {
     return this.successes.has(step) || this.restored.has(step);
+  }
+
+  /** Whether the step has had a result, and has not been edited since its latest one. */
+  isUnchangedSinceResult(step: string): boolean {
+    const then = this.outlinesOfResults.get(step);
+    return then !== undefined && !isRemovedOrEdited(step, then, this.outlineSteps);
   }
 
   /** Whether a `run.redrawn` record has invalidated the step. Such a step must not be answered from the cache. */
   isInvalidated(step: string): boolean {
     return isWithin(step, this.invalidated);
+  }
+
+  private endPass(record: RunFinished): void {
+    this.ending = record;
+    this.fruitlessRecoveries = 0;
+    // A cancellation from outside comes to no step, so it cannot say which results are in use.
+    if (record.passedOver || record.status !== "canceled") {
+      this.passedOver = new Set(record.passedOver);
+      this.outdated.clear();
+    }
+    const goesRound = record.status === "paused" && this.questions.hasRetakesDue;
+    this.heldFailures = new Map(goesRound ? this.takes.failures : []);
+    this.questions.endPass();
+    const waiting = new Set(record.waiting);
+    this.questions.withdraw((step) => !waiting.has(step));
+    if (record.status === "failed" || record.error?.code === "awaiting_approval") this.takes.closeRequests();
+    if (record.status !== "succeeded") return;
+    // The only reason to resume a run that has succeeded is to retry its handled failures, so they are cleared.
+    this.attempts.clearHandledFailures();
+    this.invalidated = [];
+    this.takes.dropRequests();
   }
 
   private addSuccess(success: StepSucceeded): void {
@@ -385,6 +371,7 @@ export class History {
     });
 
     this.takes.copy(newPathOf);
+    this.attempts.copy(newPathOf);
     this.questions.copy(newPathOf);
     copyInto(this.successes, (successes) => successes.map(atNewPath));
     copyInto(this.notes, (notes) => new Map(notes));
@@ -393,14 +380,14 @@ export class History {
   private invalidate(steps: readonly string[]): void {
     this.invalidated = [...this.invalidated, ...steps];
     this.calls.invalidate(steps);
+    this.attempts.invalidate(steps);
     for (const step of this.successes.keys()) if (isWithin(step, steps)) this.successes.set(step, []);
     for (const [step, notes] of this.notes) {
       if (isWithin(step, steps))
         for (const key of notes.keys()) if (key.startsWith(HANDLER_NOTE)) notes.delete(key);
     }
-    for (const records of [this.currentResults, this.handledFailures, this.retries]) {
-      for (const [key, { step }] of records) if (isWithin(step, steps)) records.delete(key);
-    }
+    for (const step of this.currentResults.keys())
+      if (isWithin(step, steps)) this.currentResults.delete(step);
   }
 
   /** Forgets every result that holds the file or mark, so that the steps which gave them run again. */
@@ -434,27 +421,5 @@ export class History {
       return { ...success, files: { ...Object.fromEntries(moved), ...success.files } };
     };
     for (const [step, successes] of this.successes) this.successes.set(step, successes.map(follow));
-  }
-
-  /**
-   * Clears the handled failures inside a step, so that a retry of the step also retries the steps that failed inside
-   * it.
-   */
-  private reopen(step: string): void {
-    this.retries.delete(step);
-    this.clearHandledFailures((path) => path.startsWith(`${step}/`) || path.startsWith(`${step}[`));
-  }
-
-  private clearHandledFailures(shouldClear: (path: string) => boolean): void {
-    for (const [path, { tolerance }] of this.handledFailures) {
-      if (tolerance === "for_good" || !shouldClear(path)) continue;
-      this.handledFailures.delete(path);
-      this.retries.delete(path);
-    }
-  }
-
-  private conclude(step: string): void {
-    this.routes.delete(step);
-    this.calls.forgetEnded(step);
   }
 }

@@ -58,14 +58,21 @@ export function byStaticPath(outline: readonly StepOutline[], prefix: string = "
   );
 }
 
+/** Whether the declared step that made the call at `path` has been removed between two outlines, or its definition edited. */
+export function isRemovedOrEdited(
+  path: string,
+  before: ReadonlyMap<string, StepOutline>,
+  after: ReadonlyMap<string, StepOutline>,
+): boolean {
+  const [earlier, later] = [declaredCaller(before, path), declaredCaller(after, path)];
+  return !later || (earlier !== undefined && isEdited(earlier, later, "definition"));
+}
+
 /**
  * Finds the declared step that made the call at `path`. The calls of a handler or of a tool-calling loop are in no
  * outline, so the search ends at the first step that holds no declared steps.
  */
-export function declaredCaller(
-  steps: ReadonlyMap<string, StepOutline>,
-  path: string,
-): StepOutline | undefined {
+function declaredCaller(steps: ReadonlyMap<string, StepOutline>, path: string): StepOutline | undefined {
   let staticPath = "";
   for (const id of withoutIndexes(path).split("/")) {
     const step = steps.get(staticPath + id);

@@ -102,6 +102,10 @@ export interface StepRetrying {
   readonly key: string;
   readonly work: number;
   readonly attempt: number;
+  /** On the first attempt of the fallback of a step that calls an agent or a tool, the action that has failed. */
+  readonly replaces?:
+    | { readonly id: string; readonly keys: readonly string[]; readonly fingerprint: string }
+    | undefined;
 }
 
 export interface StepRouted {

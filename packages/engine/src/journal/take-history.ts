@@ -2,6 +2,8 @@ import { isDeepStrictEqual } from "node:util";
 import type { Spend } from "../values/money.js";
 import { spendOf, totalCost } from "../values/money.js";
 import type { CallState } from "./call-history.js";
+import type { Substitute } from "./fingerprint-index.js";
+import { FingerprintIndex } from "./fingerprint-index.js";
 import type { CallIntended, StepFailed, StepSucceeded } from "./records.js";
 import { baseKeyOf, keyWithRetake, retakeIdOf } from "./take-keys.js";
 import type { Retake, TakeChosen, TakeRequested } from "./take-records.js";
@@ -36,6 +38,8 @@ export class TakeHistory {
   readonly all: StoredTake[] = [];
   /** The latest failure of each step that has not run again since. */
   readonly failures: Map<string, StepFailed> = new Map();
+  /** The takes that were asked for and that steps have chosen. */
+  readonly retakes: FingerprintIndex<Substitute & { readonly retake: Retake }> = new FingerprintIndex();
 
   private readonly steps = new Map<string, StepTakes>();
   /** The steps that have not yet acted on their request. */
@@ -155,8 +159,11 @@ export class TakeHistory {
   }
 
   /** Gives the success that the step is to replay, if it goes back to an earlier take. */
-  choose(record: TakeChosen): StepSucceeded | undefined {
-    const { step, keys, retake, use } = record;
+  choose(record: TakeChosen, outlineSteps: Substitute["outlineSteps"]): StepSucceeded | undefined {
+    const { step, keys, fingerprint, retake, use } = record;
+    if (retake) this.retakes.add(fingerprint, { id: retake.id, step, outlineSteps, retake });
+    else this.retakes.remove(fingerprint, step);
+
     const state = this.ran(step, keyWithRetake(keys[0] as string, retake?.id));
     state.choices ??= new Map();
     for (const key of keys) state.choices.set(key, record);

@@ -42,6 +42,8 @@ export interface TakeChosen {
   readonly type: "take.chosen";
   readonly step: string;
   readonly keys: readonly string[];
+  /** A hash of the step's agent and inputs, by which the choice is found when an edit has changed the keys. */
+  readonly fingerprint: string;
   /** Without it, the step has the take that its keys alone give. */
   readonly retake?: Retake | undefined;
   /** The earlier take that the step goes back to, and the key under which it is now replayed. */

@@ -84,7 +84,7 @@ export class HandlerCalls {
     this.notePrefix = prefixFor(start.input);
     const willBeReplayed = (id: string, failed: boolean): boolean =>
       failed
-        ? history.hasHandledFailure(`${path}/${id}`)
+        ? history.attempts.hasHandledFailure(`${path}/${id}`)
         : history.currentResults.has(`${path}/${id}`) ||
           history.note(path, `${this.notePrefix} ${id}`) !== undefined;
     this.order = new AnswerOrder(

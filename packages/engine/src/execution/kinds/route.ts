@@ -178,7 +178,7 @@ function earlierChoice(
   const { history } = position.run.journal;
   const hasCall = (target: Target): boolean =>
     history.calls.of(execution.path, execution.keyOf(target)).some(({ intent }) => intent.attempt === number);
-  const routed = history.routed(execution.path, number);
+  const routed = history.attempts.routed(execution.path, number);
   return candidates.find(hasCall) ?? candidates.find((target) => execution.keyOf(target) === routed?.key);
 }
 
