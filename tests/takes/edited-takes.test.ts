@@ -31,6 +31,7 @@ describe("a step that has used its fallback", () => {
     ["the value before it changes", [value("y"), picture({ more }), CLIP]],
     ["the step before it is removed", [picture({ more }), CLIP]],
     ["it gets another id", [value("x"), picture({ id: "still", more }), CLIP]],
+    ["it gets another id and another place", [picture({ id: "still", more }), CLIP]],
     [
       "its mapping is written in another way",
       [value("x"), `{ id: picture, agent: ${PAINTER}, input_map: { prompt: "'a'" }, ${more} }`, CLIP],
@@ -63,6 +64,27 @@ describe("a step that has used its fallback", () => {
     expect([(await runtime.resume(id)).output.value, bought()]).toEqual([first.output.value, []]);
     await change(picture({ prompt: "b", more }));
     expect([(await runtime.resume(id)).output.value, bought()]).toEqual([second.output.value, []]);
+  });
+
+  describe.each([
+    ["a model", `fallback: { agent: ${ANIMATOR}, with: { prompt: stock } }`],
+    ["a value", `fallback: ${value("none")}`],
+  ])("of %s in place of a list", (_, more) => {
+    const list = ({ id = "list", items = "['a']", prompt = '"${{ item }}"' } = {}) =>
+      `{ id: ${id}, foreach: "${items}", steps: [${picture({ prompt })}], ${more} }`;
+
+    it.each([
+      ["is renamed", { id: "all" }, []],
+      ["has other items", { items: "['b']" }, ["painter b"]],
+      ["has an edited step", { prompt: "c" }, ["painter c"]],
+    ])("buys only what is new when the list %s", async (_, edit, added) => {
+      const { runtime, id, first, change, bought } = await fellBack(list());
+      await change(list(edit));
+      await runtime.resume(id);
+      expect(bought()).toEqual(added);
+      await change(list());
+      expect([(await runtime.resume(id)).output.value, bought()]).toEqual([first.output.value, []]);
+    });
   });
 
   it("tries its own model first for a new take", async () => {
@@ -138,6 +160,15 @@ describe.each([
     const { runtime, id, chosen, change, bought } = await redone("picture", value("x"), picture());
     await change(value("x"), picture({ prompt: "b" }));
     await runtime.resume(id);
+    bought();
+    await change(value("y"), picture());
+    expect([(await runtime.resume(id)).output.value, bought()]).toEqual([chosen.output.value, []]);
+  });
+
+  it("returns with its model, after another model has had a take of its own", async () => {
+    const { runtime, id, chosen, change, bought } = await redone("picture", value("x"), picture());
+    await change(value("x"), picture({ agent: ANIMATOR }));
+    await runtime.redo(id, { step: "picture", note: "colder" });
     bought();
     await change(value("y"), picture());
     expect([(await runtime.resume(id)).output.value, bought()]).toEqual([chosen.output.value, []]);

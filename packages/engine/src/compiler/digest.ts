@@ -3,7 +3,7 @@ import { isPlainObject } from "@replicate-agent/core";
 import { hashOf } from "../values/hash.js";
 import type { CallSpec } from "../workflow/graph.js";
 import { builtInName } from "../workflow/transforms.js";
-import type { PlannedStep } from "./plan.js";
+import type { PlannedAction, PlannedStep } from "./plan.js";
 import type { Target } from "./target.js";
 import type { Toolbox } from "./toolbox.js";
 
@@ -105,6 +105,18 @@ export function definitionOfStep(
   }
   for (const transform of step.transforms) calls.push([asWritten(transform)]);
   return { calls, parameters, conditions: step.conditions.map((condition) => [asWritten(condition)]) };
+}
+
+/** Gives an action's options, and the whole definitions of the steps inside it at any depth, without their ids. */
+export function definitionWithin({ parameters, children }: PlannedAction): Definition {
+  const inner = children.flatMap(({ steps }) => steps);
+  return [
+    [asWritten(parameters)],
+    ...inner.flatMap((step) => [
+      ...Object.values(definitionOfStep(step)).flat(),
+      ...step.actions.flatMap(definitionWithin),
+    ]),
+  ];
 }
 
 /** Replaces each compiled expression, condition and transform with what the user wrote. */

@@ -76,26 +76,29 @@ export class TakeChooser {
   }
 
   /**
-   * Follows an edit that has changed the step's key. If the step's inputs are still the same, it keeps its take. If a
-   * take was chosen earlier for its new inputs, under another key or id, it gets that take.
+   * Follows an edit that has changed the step's key. If a take was chosen earlier for this agent and these inputs, under
+   * another key or id, the step gets that take. Otherwise its latest take is carried over.
    */
   private async followEdit(latest: Retake | undefined): Promise<void> {
     const { history } = this.run.journal;
     // A handler's call has no takes of its own, and a step that has begun its plain call finishes it.
     if (!latest && (history.callerOf(this.path) !== this.path || this.hasCall())) return;
-    if (latest && hashOf(await this.inputHashes()) === hashOf(latest.inputs))
-      return this.record({ retake: latest });
 
     const retakes = history.takes.retakes.get(await this.fingerprint());
     const earlier = await claimSubstitute(this.run, this.path, retakes);
     if (earlier) await this.record({ retake: earlier.retake });
-    if (latest && earlier) this.reportLapse(latest, earlier.retake);
     else if (latest) await this.carryOver(latest);
+    if (earlier && latest) this.reportLapse(latest, earlier.retake);
   }
 
-  /** Gives the step a new take with those of the latest take's changes whose input is still the same. */
+  /**
+   * If the step's inputs are still the same, it keeps its take. Otherwise each of the take's changes holds as long as
+   * the input that it alters is the same.
+   */
   private async carryOver(latest: Retake): Promise<void> {
     const inputs = await this.inputHashes();
+    if (hashOf(inputs) === hashOf(latest.inputs)) return this.record({ retake: latest });
+
     const [target] = this.targets as [Target];
     const isSame = (name: string): boolean => inputs[name] === latest.inputs[name];
     // An input that the step does not give may be made from any of those that it gives.

@@ -1,10 +1,11 @@
 import { randomBytes } from "node:crypto";
 import type { RunScope } from "../calls/scopes.js";
+import { definitionWithin, digestOf } from "../compiler/digest.js";
 import type { PlannedAction, PlannedStep } from "../compiler/plan.js";
-import type { Target } from "../compiler/target.js";
 import type { FallbackUse } from "../journal/attempt-history.js";
 import type { StepRetrying } from "../journal/records.js";
 import { keyWithRetake } from "../journal/take-keys.js";
+import { hashOf } from "../values/hash.js";
 import { claimSubstitute, fingerprintOf, inputHashesOf } from "./fingerprint.js";
 import type { StepExecution } from "./step-execution.js";
 
@@ -30,12 +31,10 @@ export async function recallFallback(
   const { attempts } = history;
   const { path } = execution;
   if (!fallback) return "unused";
-  // A group has no one request, so only the fallback's key decides.
-  if (own.callees.length === 0) return "usable";
 
   const stands = ({ step, keys, hasFailed }: FallbackUse): boolean =>
     !hasFailed && !keys.some((key) => history.success(step, key));
-  const keys = own.callees.map((target) => execution.keyOf(target));
+  const keys = keysOf(own, execution);
   const known = attempts.fallbackAfter(path, keys);
   if (known) return stands(known) ? "chosen" : "usable";
 
@@ -58,11 +57,7 @@ export async function fallbackRecord(
   fallback: PlannedAction,
   execution: StepExecution,
 ): Promise<StepRetrying> {
-  return turnTo(
-    fallback,
-    execution,
-    own.callees.length > 0 ? await replacedBy(run, own, execution) : undefined,
-  );
+  return turnTo(fallback, execution, await replacedBy(run, own, execution));
 }
 
 function turnTo(
@@ -76,14 +71,27 @@ function turnTo(
 
 async function replacedBy(
   run: RunScope,
-  { callees }: PlannedAction,
+  own: PlannedAction,
   execution: StepExecution,
 ): Promise<NonNullable<StepRetrying["replaces"]>> {
-  const [first] = callees as [Target];
-  const fingerprint = fingerprintOf(first, await inputHashesOf(run, execution, first));
+  const target = own.callees[0] ?? own.target;
+  const fingerprint = fingerprintOf(target, await inputHashesOf(run, execution, target));
   return {
     id: randomBytes(6).toString("hex"),
-    keys: callees.map((target) => execution.keyOf(target)),
-    fingerprint: keyWithRetake(fingerprint, execution.retakeId),
+    keys: keysOf(own, execution),
+    fingerprint: keyWithRetake(
+      own.callees.length > 0 ? fingerprint : withContents(fingerprint, own),
+      execution.retakeId,
+    ),
   };
+}
+
+function keysOf(own: PlannedAction, execution: StepExecution): string[] {
+  if (own.callees.length === 0) return [withContents(execution.keyOf(own.target), own)];
+  return own.callees.map((target) => execution.keyOf(target));
+}
+
+/** A group's key and fingerprint cover only its input, so the steps inside it are added. */
+function withContents(hash: string, group: PlannedAction): string {
+  return hashOf([hash, digestOf(definitionWithin(group))]);
 }

@@ -21,6 +21,7 @@ export class AttemptHistory {
   private readonly handledFailures = new Map<string, StepFailed>();
   /** Each step's uses of its fallback, by the keys of its own action. */
   private readonly fallbacksByKey = new Map<string, Map<string, FallbackUse>>();
+  private readonly latestFallbacks = new Map<string, FallbackUse>();
   /** The steps that have gone to their fallback with no record of what it replaced, as in format 1. */
   private readonly unkeyedFallbacks = new Set<string>();
 
@@ -75,7 +76,8 @@ export class AttemptHistory {
   fail(record: StepFailed): void {
     const { step, key = "", tolerance, error } = record;
     this.routes.delete(step);
-    const use = this.fallbackAfter(step, key.split(","));
+    // A group's own key is not in the record of its failure.
+    const use = this.fallbackAfter(step, key.split(",")) ?? this.latestFallbacks.get(step);
     if (use) use.hasFailed = true;
     if (tolerance) this.handledFailures.set(step, record);
     // A step that only ran out of visits resumes where it stopped, so the handled failures inside it are kept.
@@ -110,6 +112,7 @@ export class AttemptHistory {
     const uses = this.fallbacksByKey.get(use.step) ?? new Map<string, FallbackUse>();
     for (const key of use.keys) uses.set(key, use);
     this.fallbacksByKey.set(use.step, uses);
+    this.latestFallbacks.set(use.step, use);
   }
 
   /**

@@ -15,7 +15,8 @@ export interface Substitute {
  */
 export class FingerprintIndex<Entry extends Substitute> {
   private readonly byFingerprint = new Map<string, Map<string, Entry>>();
-  private readonly fingerprints = new Map<string, { fingerprint: string; step: string }>();
+  /** The step that has each substitute, by the fingerprint and the id. */
+  private readonly holders = new Map<string, string>();
 
   get isEmpty(): boolean {
     return this.byFingerprint.size === 0;
@@ -29,10 +30,10 @@ export class FingerprintIndex<Entry extends Substitute> {
   /** Adds a substitute, and takes it from the step that had it before. */
   add(fingerprint: string, entry: Entry): void {
     const { id, step } = entry;
-    const former = this.fingerprints.get(id);
-    if (former && this.get(former.fingerprint).get(former.step)?.id === id)
-      this.remove(former.fingerprint, former.step);
-    this.fingerprints.set(id, { fingerprint, step });
+    const former = this.holders.get(`${fingerprint} ${id}`);
+    if (former !== undefined && this.get(fingerprint).get(former)?.id === id)
+      this.remove(fingerprint, former);
+    this.holders.set(`${fingerprint} ${id}`, step);
     const entries = this.byFingerprint.get(fingerprint) ?? new Map<string, Entry>();
     this.byFingerprint.set(fingerprint, entries.set(step, entry));
   }

@@ -2,8 +2,8 @@ import type { StepOutline } from "./outline.js";
 import { byStaticPath } from "./outline.js";
 import type { StepsRenamed } from "./records.js";
 
-// Default ids are numbered by position, so inserting, removing or moving a step changes the ids of others. This module
-// works out which step of an edited workflow each earlier step has become.
+// Default ids are numbered by position, so inserting, removing or moving a step changes the ids of others. The user
+// may also rename a step. This module works out which step of an edited workflow each earlier step has become.
 
 type Steps = readonly StepOutline[];
 
@@ -24,12 +24,12 @@ function newIdsWithin(before: Steps, after: Steps, prefix: string): [string, str
 
 /**
  * Matches two lists of siblings by Heckel's diff algorithm, and gives each matched step's new id by its earlier one. A
- * step that keeps an id which the user wrote is matched first, and then each step that has a trait which no other has.
+ * step that has an id which the user wrote is matched first, and then each step that has a trait which no other has.
  * From those matches, and from the two ends, matching spreads to the neighbours that have equal definitions.
  */
 function matchSteps(before: Steps, after: Steps): Map<string, string> {
-  const matches = new Map<StepOutline, StepOutline>();
-  const taken = new Set<StepOutline>();
+  const matches = matchWrittenIds(before, after);
+  const taken = new Set(matches.values());
   const match = (from: StepOutline | undefined, to: StepOutline | undefined): void => {
     if (!from || !to || matches.has(from) || taken.has(to)) return;
     // Between two ids that the user wrote there is no shift to follow, and a guess could only be wrong.
@@ -37,9 +37,6 @@ function matchSteps(before: Steps, after: Steps): Map<string, string> {
     matches.set(from, to);
     taken.add(to);
   };
-
-  const byWrittenId = new Map(after.flatMap((step) => (step.hasDefaultId ? [] : [[step.id, step]])));
-  for (const step of before) match(step, byWrittenId.get(step.id));
 
   for (const traitsOf of TRAITS) {
     const later = byUniqueTrait(after, traitsOf);
@@ -59,6 +56,46 @@ function matchSteps(before: Steps, after: Steps): Map<string, string> {
   spread(before.toReversed(), after.toReversed());
 
   return new Map(Array.from(matches, ([from, to]) => [from.id, to.id]));
+}
+
+/**
+ * Matches the later steps whose ids the user wrote. Such a step is the earlier one with its id, unless it has been
+ * renamed: it is then the earlier one that had the same definition and the same parents.
+ */
+function matchWrittenIds(before: Steps, after: Steps): Map<StepOutline, StepOutline> {
+  const unmatched = new Map(after.flatMap((step) => (step.hasDefaultId ? [] : [[step.id, step]])));
+  const matches = new Map<StepOutline, StepOutline>();
+  const newIds = new Map<string, string>();
+  const matchEach = (find: (step: StepOutline) => StepOutline | undefined): void => {
+    for (const step of before) {
+      const later = matches.has(step) ? undefined : find(step);
+      if (!later) continue;
+      matches.set(step, later);
+      newIds.set(step.id, later.id);
+      unmatched.delete(later.id);
+    }
+  };
+
+  matchEach((step) => {
+    const later = unmatched.get(step.id);
+    return later && signatureOf(later) === signatureOf(step) ? later : undefined;
+  });
+
+  const placeOf = (step: StepOutline, parents: readonly string[]): string =>
+    `${signatureOf(step)} ${parents.toSorted().join("/")}`;
+  const byPlace = new Map<string, StepOutline[]>();
+  for (const step of unmatched.values()) {
+    const place = placeOf(step, step.parents);
+    if (!byPlace.has(place)) byPlace.set(place, []);
+    byPlace.get(place)?.push(step);
+  }
+  matchEach((step) => {
+    const parents = step.parents.map((id) => newIds.get(id) ?? id);
+    return step.hasDefaultId ? undefined : byPlace.get(placeOf(step, parents))?.shift();
+  });
+
+  matchEach((step) => unmatched.get(step.id));
+  return matches;
 }
 
 /** What a step can be recognised by, surest first. An edited group still has some of its steps, or its own options. */

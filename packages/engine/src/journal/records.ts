@@ -102,7 +102,7 @@ export interface StepRetrying {
   readonly key: string;
   readonly work: number;
   readonly attempt: number;
-  /** On the first attempt of the fallback of a step that calls an agent or a tool, the action that has failed. */
+  /** On a fallback's first attempt, the action that has failed. Format 1 did not record it. */
   readonly replaces?:
     | { readonly id: string; readonly keys: readonly string[]; readonly fingerprint: string }
     | undefined;

@@ -18,6 +18,11 @@ export function hashWith(readSource: SourceReader, value: unknown): string {
   return hash("sha256", canonicalText(value, readSource), "base64url");
 }
 
+/** Gives the length of the text that is hashed for a value. */
+export function sizeOf(value: unknown): number {
+  return canonicalText(value, sourceOf).length;
+}
+
 function canonicalText(value: unknown, readSource: SourceReader): string {
   if (typeof value === "function") return `function${JSON.stringify(readSource(value))}`;
   if (typeof value !== "object" || value === null) return JSON.stringify(value) ?? "undefined";

@@ -41,6 +41,8 @@ const ITEMS_NOTE = "items";
 const ORDER_NOTE = "order";
 /** The key of the note that holds the former numbers of items whose places others have taken. */
 const REPLACED_NOTE = "replaced";
+/** The key of the note that holds the hashes of the distinct fields of the item with each number. */
+const FIELDS_NOTE = "fields";
 
 /** Runs its steps once for each item of a list. Its value is the list of their results, in order. */
 export const foreachKind: StepKind<"foreach", ForeachParameters> = controlFlowKind({
@@ -160,19 +162,23 @@ export const foreachKind: StepKind<"foreach", ForeachParameters> = controlFlowKi
 });
 
 function earlierItemsOf(history: History | undefined, path: string): EarlierItems {
-  const [hashes = [], order, replaced = {}] = [ITEMS_NOTE, ORDER_NOTE, REPLACED_NOTE].map((key) =>
-    history?.note(path, key),
-  );
-  return { hashes, order, replaced } as EarlierItems;
+  const [hashes = [], order, replaced = {}, fields = []] = [
+    ITEMS_NOTE,
+    ORDER_NOTE,
+    REPLACED_NOTE,
+    FIELDS_NOTE,
+  ].map((key) => history?.note(path, key));
+  return { hashes, order, replaced, fields } as EarlierItems;
 }
 
 /** Gives the items their numbers, and journals what later passes need to give them the same. */
 function recordNumbers(journal: Journal, path: string, items: readonly unknown[]): number[] {
   const earlier = earlierItemsOf(journal.history, path);
-  const { numbers, hashes, replaced, returned } = numberItems(earlier, items);
+  const { numbers, hashes, fields, replaced, returned } = numberItems(earlier, items);
   if (returned.length > 0) journal.append({ type: "items.returned", step: path, items: returned });
   if (hashes.join() !== earlier.hashes.join()) journal.note(path, ITEMS_NOTE, hashes);
   if (!isDeepStrictEqual(replaced, earlier.replaced)) journal.note(path, REPLACED_NOTE, replaced);
+  if (!isDeepStrictEqual(fields, earlier.fields)) journal.note(path, FIELDS_NOTE, fields);
   if (earlier.order ? earlier.order.join() !== numbers.join() : hasEqualItems(numbers, hashes))
     journal.note(path, ORDER_NOTE, numbers);
   return numbers;

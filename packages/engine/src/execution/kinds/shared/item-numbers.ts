@@ -1,4 +1,6 @@
 import { hashOf } from "../../../values/hash.js";
+import type { DistinctFields } from "./similar-items.js";
+import { distinctFieldsOf, similarItems } from "./similar-items.js";
 
 /** The hash of the item that has each number, or `null` for a number that no item has had. */
 export type ItemHashes = readonly (string | null)[];
@@ -10,9 +12,11 @@ export interface EarlierItems {
   readonly order: readonly number[] | undefined;
   /** The number that each item had until another took its place, by the item's hash. */
   readonly replaced: Readonly<Record<string, number>>;
+  /** The hashes of the distinct fields of the item that has each number. It is empty if no item has had any. */
+  readonly fields: readonly (readonly string[])[];
 }
 
-export interface NumberedItems extends Pick<EarlierItems, "hashes" | "replaced"> {
+export interface NumberedItems extends Pick<EarlierItems, "hashes" | "replaced" | "fields"> {
   readonly numbers: number[];
   /** The items that have come back and found their numbers taken. */
   readonly returned: [from: number, to: number][];
@@ -58,6 +62,15 @@ export function numberItems(earlier: EarlierItems, items: readonly unknown[]): N
     taken.add(number);
   }
 
+  const distinct = distinctFieldsOf(items);
+  const unclaimed = new Map([...earlier.fields.entries()].filter(([number]) => !taken.has(number)));
+  const unknown = new Map([...distinct.entries()].filter(([index]) => kept[index] === undefined));
+  for (const { index, number } of similarItems(unclaimed, unknown)) {
+    if (kept[index] !== undefined || taken.has(number)) continue;
+    kept[index] = number;
+    taken.add(number);
+  }
+
   // An item that is new at its index may be an edit of the old one, whose unchanged steps are then replayed.
   const numbers = kept.map((number, index) => number ?? (taken.has(index) ? unused++ : index));
 
@@ -65,7 +78,19 @@ export function numberItems(earlier: EarlierItems, items: readonly unknown[]): N
   for (const [index, number] of numbers.entries()) hashes[number] = own[index] as string;
   for (const [number, hash] of before.entries())
     if (hash !== null && hash !== hashes[number]) replaced.set(hash, number);
-  return { numbers, hashes, returned, replaced: Object.fromEntries(replaced) };
+  const fields = fieldsByNumber(earlier.fields, numbers, distinct, unused);
+  return { numbers, hashes, fields, returned, replaced: Object.fromEntries(replaced) };
+}
+
+function fieldsByNumber(
+  before: EarlierItems["fields"],
+  numbers: readonly number[],
+  distinct: readonly DistinctFields[],
+  length: number,
+): EarlierItems["fields"] {
+  const fields = Array.from({ length }, (_, number) => before[number] ?? []);
+  for (const [index, number] of numbers.entries()) fields[number] = [...(distinct[index]?.keys() ?? [])];
+  return fields.some((hashes) => hashes.length > 0) ? fields : [];
 }
 
 /** Whether the order of these numbers has to be kept for the next pass, since hashes cannot tell all the items apart. */
