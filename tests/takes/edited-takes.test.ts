@@ -85,6 +85,25 @@ describe("a step that has used its fallback", () => {
       await change(list());
       expect([(await runtime.resume(id)).output.value, bought()]).toEqual([first.output.value, []]);
     });
+
+    it.each([
+      ["its items", { items: "[steps.topic.output]" }],
+      ["a prompt", { prompt: '"${{ steps.topic.output }}"' }],
+    ])("tries the list again only if the step that gives %s has changed", async (_, reads) => {
+      const steps = (topic, other) => [
+        `{ id: topic, value: "'${topic}'" }`,
+        value(other),
+        value("x"),
+        list(reads),
+      ];
+      const { runtime, id, change, bought } = await fellBack(...steps("a", "one"));
+      await change(...steps("a", "two"));
+      await runtime.resume(id);
+      expect(bought()).toEqual([]);
+      await change(...steps("b", "two"));
+      await runtime.resume(id);
+      expect(bought()).toEqual(["painter b"]);
+    });
   });
 
   it("tries its own model first for a new take", async () => {

@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import type { RunScope } from "../calls/scopes.js";
 import { definitionWithin, digestOf } from "../compiler/digest.js";
+import { expressionsWithin } from "../compiler/group-reads.js";
 import type { PlannedAction, PlannedStep } from "../compiler/plan.js";
 import type { FallbackUse } from "../journal/attempt-history.js";
 import type { StepRetrying } from "../journal/records.js";
@@ -80,18 +81,22 @@ async function replacedBy(
     id: randomBytes(6).toString("hex"),
     keys: keysOf(own, execution),
     fingerprint: keyWithRetake(
-      own.callees.length > 0 ? fingerprint : withContents(fingerprint, own),
+      own.callees.length > 0 ? fingerprint : withContents(fingerprint, own, execution),
       execution.retakeId,
     ),
   };
 }
 
 function keysOf(own: PlannedAction, execution: StepExecution): string[] {
-  if (own.callees.length === 0) return [withContents(execution.keyOf(own.target), own)];
+  if (own.callees.length === 0) return [withContents(execution.keyOf(own.target), own, execution)];
   return own.callees.map((target) => execution.keyOf(target));
 }
 
-/** A group's key and fingerprint cover only its input, so the steps inside it are added. */
-function withContents(hash: string, group: PlannedAction): string {
-  return hashOf([hash, digestOf(definitionWithin(group))]);
+/** A group's key and fingerprint cover only its input, so the steps inside it and the values that they read are added. */
+function withContents(hash: string, group: PlannedAction, execution: StepExecution): string {
+  return hashOf([
+    hash,
+    digestOf(definitionWithin(group)),
+    execution.hashOfValuesRead(expressionsWithin(group)),
+  ]);
 }

@@ -1,5 +1,6 @@
 import { type FileValue, findLeaves } from "@replicate-agent/core";
 import { isText } from "@replicate-agent/core/internal";
+import type { CompiledExpression } from "@replicate-agent/dsl";
 import type { RunScope } from "../calls/scopes.js";
 import type { ExpressionScope } from "../compiler/expression-scope.js";
 import { evaluate, valuesRead } from "../compiler/expression-scope.js";
@@ -77,6 +78,10 @@ export class StepExecution {
 
   formerKeysOf(target: Target): string[] {
     return formerStepKeys(target, this.valuesReadBy(target), this.transforms);
+  }
+
+  hashOfValuesRead(expressions: readonly CompiledExpression[]): string {
+    return this.hash(valuesRead(expressions, this.rawScope));
   }
 
   /** The key under which a failure of the whole step is stored. It is empty if the step calls nothing itself. */
