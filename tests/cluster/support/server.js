@@ -1,4 +1,5 @@
 import { spawn } from "node:child_process";
+import { randomInt } from "node:crypto";
 import { once } from "node:events";
 import { createServer } from "node:net";
 import { setTimeout } from "node:timers/promises";
@@ -6,30 +7,34 @@ import { Client, Connection } from "@temporalio/client";
 
 const TEMPORAL = process.env.TEMPORAL_CLI || "temporal";
 
-async function freePort() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address();
-  await once(server.close(), "close");
-  return port;
+/**
+ * Gives free ports below the range that the system hands out. A port in that range could go to another socket, such as
+ * one of Temporal's own, before the server has bound it.
+ */
+async function freePorts(count) {
+  const ports = new Set();
+  while (ports.size < count) {
+    const port = randomInt(20_000, 32_768);
+    const server = createServer().listen(port, "127.0.0.1");
+    try {
+      await once(server, "listening");
+    } catch (error) {
+      if (error.code === "EADDRINUSE") continue;
+      throw error;
+    }
+    await once(server.close(), "close");
+    ports.add(String(port));
+  }
+  return [...ports];
 }
 
 /** Starts Temporal's development server on loopback. With a `database` file, `start` brings it back after `kill`. */
 export async function startTemporal({ database = undefined, settings = [] } = {}) {
-  const port = await freePort();
+  const [port, httpPort, metricsPort] = await freePorts(3);
   const address = `127.0.0.1:${port}`;
   const args = [
-    ...[
-      "server",
-      "start-dev",
-      "--headless",
-      "--ip",
-      "127.0.0.1",
-      "--port",
-      String(port),
-      "--log-level",
-      "never",
-    ],
+    ...["server", "start-dev", "--headless", "--ip", "127.0.0.1", "--log-level", "never"],
+    ...["--port", port, "--http-port", httpPort, "--metrics-port", metricsPort],
     ...["frontend.enableServerVersionCheck=false", ...settings].flatMap((setting) => [
       "--dynamic-config-value",
       setting,
