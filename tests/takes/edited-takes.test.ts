@@ -1,5 +1,6 @@
 // A step whose result came from its fallback, or from a take with changes, has not sent the request that its definition
 // gives. An edit that leaves that request the same must still buy nothing.
+import { workflow } from "@replicate-agent/engine";
 import { describe, expect, it } from "vitest";
 import { PAINTER } from "../support/world.js";
 import { ANIMATOR, CLIP, definitions, studio } from "./support.js";
@@ -230,4 +231,44 @@ describe.each([
     await change(picture({ id: "still" }));
     expect([(await runtime.resume(id)).output.value, bought()]).toEqual([first.output.value, []]);
   });
+});
+
+it.each([
+  ["a step's own action", "{ id: idea, tool: idea, with: { prompt: TOPIC } }"],
+  ["a fallback", "{ id: idea, tool: broken, with: { prompt: TOPIC }, fallback: { tool: idea } }"],
+])("runs a tool that is %s again only if its input has changed", async (_, step) => {
+  const { runtime, tool, change, bought } = await demo([value("x")]);
+  const inputSchema = { type: "object", properties: { prompt: { type: "string" } } };
+  let count = 0;
+  tool({ name: "idea", inputSchema }, ({ prompt }) => `${prompt} ${++count}`);
+  tool({ name: "broken", inputSchema }, () => Promise.reject(new Error("down")));
+  const edit = (before, topic) =>
+    change(value(before), step.replace("TOPIC", topic), `{ agent: ${PAINTER} }`);
+
+  await edit("x", "a");
+  const { id } = await runtime.run("demo", {});
+  await edit("y", "a");
+  await runtime.resume(id);
+  expect(bought()).toEqual(["painter a 1"]);
+  await edit("y", "b");
+  await runtime.resume(id);
+  expect(bought()).toEqual(["painter b 2"]);
+});
+
+it("tries a group that has used its fallback again when a function inside it reads another value", async () => {
+  const { runtime, fail, bought } = await demo([value("x")]);
+  const inner = { agent: PAINTER, transform: (_, { steps }) => steps.topic.value };
+  const about = (topic) =>
+    workflow([
+      { id: "topic", value: `'${topic}'` },
+      { value: "'x'" },
+      { foreach: "[1]", steps: [inner], fallback: { value: "'none'" } },
+    ]);
+  const mend = fail(PAINTER);
+  const { id } = await runtime.run(about("a"), {});
+  mend();
+  bought();
+  await runtime.resume(id, { workflow: about("a") });
+  await runtime.resume(id, { workflow: about("b") });
+  expect(bought()).toEqual(["painter b"]);
 });

@@ -45,12 +45,27 @@ describe("a renamed step", () => {
     expect(bought()).toEqual(["painter a\nwarmer"]);
   });
 
-  it("keeps the takes of identical items apart", async () => {
-    const list = (name) => `{ id: list, foreach: "['a', 'a']", steps: [${paint(name, "item")}] }`;
+  it("has its rejection refused until a resume if a new step has taken its id", async () => {
+    const judged = (name) => [paint(name, "'a'"), `{ approval: Good?, redo: ${name} }`];
+    const { runtime, id, change, bought } = await ran(...judged("picture"));
+    await change(paint("picture", "'new'"), ...judged("still"));
+    await expect(runtime.reject(id, { note: "warmer" })).rejects.toThrow("picture may have become still");
+    expect(bought()).toEqual([]);
+    await runtime.resume(id);
+    await runtime.reject(id, { note: "warmer" });
+    expect(bought()).toEqual(["painter a\nwarmer", "painter new"]);
+  });
+
+  it.each([
+    ["stays in its place", ""],
+    ["is moved", '{ value: "1" }, '],
+  ])("keeps the takes of identical items apart if it %s", async (_, before) => {
+    const list = (name, first = "") =>
+      `{ id: list, foreach: "['a', 'a']", steps: [${first}${paint(name, "item")}] }`;
     const { runtime, id, change, bought } = await ran(list("picture"));
     const redone = await runtime.redo(id, { step: "list[1]", note: "warmer" });
     bought();
-    await change(list("still"));
+    await change(list("still", before));
     expect([hashes(await runtime.resume(id)), bought()]).toEqual([hashes(redone), []]);
   });
 

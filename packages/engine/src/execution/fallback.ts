@@ -1,8 +1,7 @@
 import { randomBytes } from "node:crypto";
 import type { RunScope } from "../calls/scopes.js";
 import { definitionWithin, digestOf } from "../compiler/digest.js";
-import { expressionsWithin } from "../compiler/group-reads.js";
-import type { PlannedAction, PlannedStep } from "../compiler/plan.js";
+import type { PlannedAction } from "../compiler/plan.js";
 import type { FallbackUse } from "../journal/attempt-history.js";
 import type { StepRetrying } from "../journal/records.js";
 import { keyWithRetake } from "../journal/take-keys.js";
@@ -25,13 +24,13 @@ export type FallbackState =
 /** Finds out whether the step has gone to its fallback for this input. If it had another key then, this is journalled. */
 export async function recallFallback(
   run: RunScope,
-  { actions: [own, fallback] }: PlannedStep,
+  own: PlannedAction,
+  fallback: PlannedAction,
   execution: StepExecution,
 ): Promise<FallbackState> {
   const { history } = run.journal;
   const { attempts } = history;
   const { path } = execution;
-  if (!fallback) return "unused";
 
   const stands = ({ step, keys, hasFailed }: FallbackUse): boolean =>
     !hasFailed && !keys.some((key) => history.success(step, key));
@@ -94,9 +93,5 @@ function keysOf(own: PlannedAction, execution: StepExecution): string[] {
 
 /** A group's key and fingerprint cover only its input, so the steps inside it and the values that they read are added. */
 function withContents(hash: string, group: PlannedAction, execution: StepExecution): string {
-  return hashOf([
-    hash,
-    digestOf(definitionWithin(group)),
-    execution.hashOfValuesRead(expressionsWithin(group)),
-  ]);
+  return hashOf([hash, digestOf(definitionWithin(group)), execution.hashOfValuesReadWithin(group)]);
 }

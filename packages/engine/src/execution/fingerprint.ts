@@ -6,6 +6,8 @@ import { bindingSchema } from "../compiler/inputs/bind-input.js";
 import type { Target } from "../compiler/target.js";
 import type { Substitute } from "../journal/fingerprint-index.js";
 import { isRemovedOrEdited } from "../journal/outline.js";
+import { prefixesOf, withoutIndexes } from "../journal/step-path.js";
+import { keyWithRetake } from "../journal/take-keys.js";
 import type { Retake } from "../journal/take-records.js";
 import { replaceCredentials } from "../values/credential-names.js";
 import { statsOf } from "../values/disk.js";
@@ -40,9 +42,25 @@ export async function inputHashesOf(
   return Object.fromEntries(hashes);
 }
 
-export function fingerprintOf({ agent, toolbox, model, tool }: Target, inputs: InputHashes): string {
+export function fingerprintOf({ agent, toolbox, model, tool }: Target, inputs: unknown): string {
   const resources = { toolbox, aliasOf: model?.info.model };
   return hashOf([digestOf(definitionOfAgent(agent, resources, {}, tool && versionOfTool(tool))), inputs]);
+}
+
+/** Gives the fingerprint of this take of a tool's step, or nothing if its input cannot be built. */
+export async function fingerprintOfTool(
+  { journal }: RunScope,
+  execution: StepExecution,
+  target: Target,
+): Promise<string | undefined> {
+  const given = await execution.input(target).then(
+    (input) => [input],
+    () => undefined,
+  );
+  if (!given) return undefined;
+  const counted = replaceCredentials(given[0], [target.agent.inputSchema], () => undefined);
+  const fingerprint = fingerprintOf(target, [journal.secrets.forKey(counted), target.outputSchema]);
+  return keyWithRetake(fingerprint, execution.retakeId);
 }
 
 /**
@@ -60,8 +78,15 @@ export async function claimSubstitute<Entry extends Substitute>(
   if (history.isUnchangedSinceResult(path)) return undefined;
 
   for (const entry of byStep.values()) {
+    if (areInSiblingItems(entry.step, path)) continue;
     const isReleased = isRemovedOrEdited(entry.step, entry.outlineSteps, history.outlineSteps);
     if (isReleased && isUsable(entry) && (await coordinator.tryClaim(entry.id, path))) return entry;
   }
   return undefined;
+}
+
+/** Items keep their numbers, so what one item of a list has had never belongs to another, even if the two are equal. */
+function areInSiblingItems(a: string, b: string): boolean {
+  const [aroundA, aroundB] = [a, b].map((path) => prefixesOf(path).at(-1)) as [string, string];
+  return aroundA !== aroundB && withoutIndexes(aroundA) === withoutIndexes(aroundB);
 }

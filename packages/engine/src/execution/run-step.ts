@@ -18,6 +18,7 @@ import type { StepInputs } from "./conditions.js";
 import { admitUnconditionally, testConditions } from "./conditions.js";
 import { definitionError } from "./definition-error.js";
 import { recallFallback } from "./fallback.js";
+import { fingerprintOfTool } from "./fingerprint.js";
 import type { Skipped, StepOutcome, Success } from "./outcomes.js";
 import type { Position } from "./position.js";
 import { StepExecution } from "./step-execution.js";
@@ -77,12 +78,12 @@ async function executeStep(
   const mayHaveRetake = takes.hasChoices(path) || takes.waitingRequest(path) || !takes.retakes.isEmpty;
   if (step.callees.length > 0 && mayHaveRetake)
     await new TakeChooser(run, step, execution).choose(finishesCall);
-  if (step.actions.length > 1) execution.fallback = await recallFallback(run, step, execution);
+  const [own, fallback] = step.actions;
+  if (fallback) execution.fallback = await recallFallback(run, own, fallback, execution);
   const replayed = execution.isReplaced ? undefined : await replay(position, step, execution);
   if (replayed) return replayed;
 
-  const [{ kind, target: own }] = step.actions;
-  run.emit?.({ type: "step.started", step: path, kind: kind.name, agent: own.agent.safeName });
+  run.emit?.({ type: "step.started", step: path, kind: own.kind.name, agent: own.target.agent.safeName });
   const startedAt = performance.now();
   const within = execution.retake ? { ...position, retake: execution.retake.id } : position;
   const { outcome, target } = await attemptAll(within, execution, step.actions);
@@ -158,7 +159,10 @@ async function replay(
     const successUnder = (key: string): StepSucceeded | undefined => history.success(path, key);
     const formerSuccess = (): StepSucceeded | undefined =>
       execution.retakeId ? undefined : execution.formerKeysOf(target).map(successUnder).find(Boolean);
-    const past = successUnder(execution.keyOf(target)) ?? formerSuccess();
+    const past =
+      successUnder(execution.keyOf(target)) ??
+      formerSuccess() ??
+      (target.tool && (await successWithSameInput(run, execution, target)));
     if (!past || !filesUnchanged(run.openFile, past.files) || (await calledAgentWasEdited(run.runtime, past)))
       continue;
 
@@ -189,6 +193,18 @@ async function replay(
   return { status: "failed", error: journal.secrets.reveal(failure) };
 }
 
+/** A tool has no entry in the table of calls, so after an edit its result is found by the input that it was given. */
+async function successWithSameInput(
+  run: RunScope,
+  execution: StepExecution,
+  target: Target,
+): Promise<StepSucceeded | undefined> {
+  const fingerprint = await fingerprintOfTool(run, execution, target);
+  const successes = fingerprint ? run.journal.history.successesOf(execution.path) : [];
+  const past = successes.findLast((success) => success.fingerprint === fingerprint);
+  return past && { ...past, key: execution.keyOf(target) };
+}
+
 /** A step that calls nothing itself is worked out again on every pass, so its record has no key and is never replayed. */
 async function recordOf(
   run: RunScope,
@@ -212,6 +228,7 @@ async function recordOf(
     ms,
     files: isCall ? execution.filesOf(target) : undefined,
     calledAgents,
+    fingerprint: target.tool && (await fingerprintOfTool(run, execution, target)),
   };
 }
 

@@ -1,16 +1,16 @@
 import { type FileValue, findLeaves } from "@replicate-agent/core";
 import { isText } from "@replicate-agent/core/internal";
-import type { CompiledExpression } from "@replicate-agent/dsl";
 import type { RunScope } from "../calls/scopes.js";
 import type { ExpressionScope } from "../compiler/expression-scope.js";
 import { evaluate, valuesRead } from "../compiler/expression-scope.js";
 import { formerStepKeys } from "../compiler/format-1.js";
+import { valuesReadWithin } from "../compiler/group-reads.js";
 import type { BoundInput } from "../compiler/inputs/bind-input.js";
 import { bindInput, partBound } from "../compiler/inputs/bind-input.js";
 import { withEmptyBlanks } from "../compiler/inputs/blanks.js";
 import { buildInput } from "../compiler/inputs/build.js";
 import { inputsReadingNote, withChanges, withTake } from "../compiler/inputs/take-changes.js";
-import type { PlannedStep } from "../compiler/plan.js";
+import type { PlannedAction, PlannedStep } from "../compiler/plan.js";
 import type { Target } from "../compiler/target.js";
 import { FILES_NOTE } from "../journal/history.js";
 import { keyWithRetake } from "../journal/take-keys.js";
@@ -80,8 +80,8 @@ export class StepExecution {
     return formerStepKeys(target, this.valuesReadBy(target), this.transforms);
   }
 
-  hashOfValuesRead(expressions: readonly CompiledExpression[]): string {
-    return this.hash(valuesRead(expressions, this.rawScope));
+  hashOfValuesReadWithin(group: PlannedAction): string {
+    return this.hash(valuesReadWithin(group, this.rawScope));
   }
 
   /** The key under which a failure of the whole step is stored. It is empty if the step calls nothing itself. */

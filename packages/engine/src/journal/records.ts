@@ -167,6 +167,8 @@ export interface StepSucceeded {
   readonly files?: Readonly<Record<string, string>>;
   /** The digests of the agents that its handler called, by name. */
   readonly calledAgents?: Readonly<Record<string, string>>;
+  /** For a tool, a hash of the tool and of its input. */
+  readonly fingerprint?: string | undefined;
   /** Format 1 stored those digests here, without the agents' tools. */
   readonly agents?: Readonly<Record<string, string>>;
 }

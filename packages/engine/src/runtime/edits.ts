@@ -2,6 +2,9 @@ import { DefinitionError } from "@replicate-agent/core";
 import { listOf } from "@replicate-agent/core/internal";
 import { outlineAfter } from "../compiler/format-1.js";
 import { calledAgentWasEdited } from "../compiler/resolve.js";
+import { byStaticPath } from "../journal/outline.js";
+import type { ApprovalAnswered } from "../journal/records.js";
+import { withoutIndexes } from "../journal/step-path.js";
 import { hashOf } from "../values/hash.js";
 import { fileOpener, filesUnchanged } from "../values/local-file.js";
 import type { StoppedRun } from "./resume.js";
@@ -30,6 +33,23 @@ export async function assertResultsHold(stopped: StoppedRun): Promise<void> {
   throw changed(
     `The workflow was edited after run ${stopped.id} asked this, so going on would buy ${steps} again. Nothing was changed.`,
   );
+}
+
+/** Refuses a rejection if an edit has given the definition of a step that it would redo to another step. */
+export function assertRedoIsClear({ id, history, checked }: StoppedRun, rejection: ApprovalAnswered): void {
+  const [before, after] = [history.outlineSteps, byStaticPath(checked.plan.outline)];
+  for (const step of (history.questions.latest.get(rejection.step)?.redo ?? []).map(withoutIndexes)) {
+    const definition = before.get(step)?.definition;
+    if (after.get(step)?.definition === definition) continue;
+    const [moved] =
+      [...after].find(
+        ([path, now]) => now.definition === definition && before.get(path)?.definition !== definition,
+      ) ?? [];
+    if (moved)
+      throw changed(
+        `Since run ${id} asked this, step ${step} may have become ${moved}, so it is not clear which to redo. Nothing was changed.`,
+      );
+  }
 }
 
 async function isEdited({ services, history, checked }: StoppedRun): Promise<boolean> {

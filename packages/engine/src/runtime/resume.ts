@@ -23,7 +23,7 @@ import { assertNotReplaced } from "./batch/inherit.js";
 import { underBatchBudget } from "./batch/spending.js";
 import type { CheckedRun } from "./check-run.js";
 import { checkpointsFor, checkRun, draftLoneCall } from "./check-run.js";
-import { assertResultsHold, assertUnedited } from "./edits.js";
+import { assertRedoIsClear, assertResultsHold, assertUnedited } from "./edits.js";
 import { execute } from "./execute.js";
 import type { Services } from "./executor.js";
 import { openRun } from "./open-run.js";
@@ -102,6 +102,7 @@ async function resumeAs(
             renamer(renames),
           )
         : [];
+      for (const each of answers) if (!each.approved) assertRedoIsClear(stopped, each);
       if (keepsResults) await assertResultsHold(stopped);
       // The executor delivers one approval. A rejection may ask for a take, so it is journalled before the pass.
       const answer = reply?.approved ? answers.pop() : undefined;
